@@ -7,7 +7,7 @@
 /* Tuning parameters. Rows and depth are upper limits: M and K are shared out evenly. */
 #define BLOCK_ROWS 768    /* tune: 192 384 768 */
 #define BLOCK_COLUMNS 128 /* tune: 64 128 256 */
-#define BLOCK_DEPTH 512   /* tune: 256 384 512 */
+#define BLOCK_DEPTH 768   /* tune: 256 512 768 */
 
 #if defined(__x86_64__) || defined(__aarch64__)
 #define SLAB_DEPTH BLOCK_DEPTH
