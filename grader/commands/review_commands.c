@@ -1,0 +1,3 @@
+#include "grader/commands/commands.h"
+
+const struct command *const review_commands[] = {NULL};

@@ -1,0 +1,26 @@
+# Builds gemm-grader. It shares the harness's pure parts and never links OpenCL.
+
+GRADER_PACKAGES = glib-2.0 libarchive libsodium libcurl libmicrohttpd sqlite3
+GRADER_CPPFLAGS = $(eval GRADER_CPPFLAGS := $$(patsubst -I%,-isystem %,$$(shell \
+    pkg-config --cflags $(GRADER_PACKAGES))))$(GRADER_CPPFLAGS)
+GRADER_LIBS = $(shell pkg-config --libs $(GRADER_PACKAGES)) -lcsv $(COMMON_LIBS)
+GRADER_OBJECTS = $(call objects_of,$(wildcard grader/*/*.c grader/*/*/*.c)) $(BUILD)/obj/builtin_files.o
+
+# The reference kernels, what a handout is made of, and every file in a folder named assets.
+BUILTIN_FILES = $(sort $(wildcard reference/*.json reference/*.cl reference/ladder/*.json \
+    reference/ladder/*/*.cl reference/baseline/*/*.cl harness/*.* harness/*/*.[ch] docs/student.md \
+    docs/launch.md) $(shell find grader -path '*/assets/*' -type f))
+
+.PHONY: grader
+grader: $(BUILD)/gemm-grader
+
+$(BUILD)/gemm-grader: $(BUILD)/obj/grader/main.o $(GRADER_OBJECTS) $(COMMON_OBJECTS)
+	@echo "  LINK  $@" >&2
+	@$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(GRADER_LIBS)
+
+$(BUILD)/obj/grader/%.o: PART_FLAGS = $(GRADER_CPPFLAGS)
+
+$(BUILD)/obj/builtin_files.o: grader/builtin/embed.sh grader/builtin/builtin.h $(BUILTIN_FILES)
+	@mkdir -p $(@D)
+	@sh grader/builtin/embed.sh $(BUILTIN_FILES) > $(@:.o=.c)
+	@$(COMPILE) -c -o $@ $(@:.o=.c)

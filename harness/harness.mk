@@ -1,0 +1,63 @@
+# Builds gemm-harness and runs it. A student's Makefile is this file and nothing more.
+
+BUILD ?= build
+CFLAGS ?= -O2 -g
+WARNINGS = -Wall -Wextra -Wconversion
+PROJECT_CPPFLAGS = -I. -D_XOPEN_SOURCE=700 -D_DEFAULT_SOURCE -D_DARWIN_C_SOURCE
+ASSIGNMENT_BUILT_IN ?= reference/assignment.json
+COMPILE = $(CC) $(PROJECT_CPPFLAGS) $(PART_FLAGS) $(CPPFLAGS) -std=c11 $(WARNINGS) $(CFLAGS) -MMD -MP
+
+# These are expanded late, so that `make deps` can install what they look for.
+HAVE_SECCOMP = $(eval HAVE_SECCOMP := $$(shell $(CC) $(CPPFLAGS) -E -include seccomp.h -x c /dev/null \
+    >/dev/null 2>&1 && echo yes))$(HAVE_SECCOMP)
+HARNESS_CPPFLAGS = -DCL_TARGET_OPENCL_VERSION=120 $(if $(HAVE_SECCOMP),-DHAVE_SECCOMP)
+ifeq ($(shell uname -s),Darwin)
+OPENCL_LIBS ?= -framework OpenCL -liconv
+else
+OPENCL_LIBS ?= -lOpenCL
+endif
+COMMON_LIBS = -lcjson -lm -pthread
+HARNESS_LIBS = $(OPENCL_LIBS) $(if $(HAVE_SECCOMP),-lseccomp) $(COMMON_LIBS)
+
+objects_of = $(patsubst %.c,$(BUILD)/obj/%.o,$(1))
+COMMON_OBJECTS = $(call objects_of,$(wildcard harness/base/*.c harness/model/*.c harness/report/*.c)) \
+    $(BUILD)/obj/default_assignment.o
+HARNESS_OBJECTS = $(call objects_of,$(wildcard \
+    harness/launch/*.c harness/check/*.c harness/supervisor/*.c harness/worker/*.c))
+HARNESS_MAIN = $(call objects_of,$(wildcard harness/*.c))
+
+.PHONY: harness test
+.DELETE_ON_ERROR:
+harness: $(BUILD)/gemm-harness
+
+$(BUILD)/gemm-harness: $(HARNESS_MAIN) $(HARNESS_OBJECTS) $(COMMON_OBJECTS)
+	@echo "  LINK  $@" >&2
+	@$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(HARNESS_LIBS)
+
+$(BUILD)/obj/harness/%.o: PART_FLAGS = $(HARNESS_CPPFLAGS)
+# Drawing and checking matrices must not be the cost of grading.
+$(BUILD)/obj/harness/check/%.o: PART_FLAGS = -ftree-vectorize
+
+$(BUILD)/obj/%.o: %.c
+	@mkdir -p $(@D)
+	@$(COMPILE) -c -o $@ $<
+
+$(BUILD)/obj/default_assignment.o: $(ASSIGNMENT_BUILT_IN)
+	@mkdir -p $(@D)
+	@{ echo 'const char default_assignment_text[] = {'; \
+	   od -An -v -to1 $< | sed "s/[0-7][0-7][0-7]/'\\\\&',/g"; echo '0};'; } > $(@:.o=.c)
+	@$(COMPILE) -c -o $@ $(@:.o=.c)
+
+-include $(wildcard $(BUILD)/obj/*/*.d $(BUILD)/obj/*/*/*.d $(BUILD)/obj/*/*/*/*.d)
+
+KERNEL ?= submissions/mine/kernel.cl
+quoted = '$(subst ','\'',$(1))'
+# Only the command line sets these: a shell may have a DEVICE or a GROUP of its own.
+test_option = $(if $(filter command,$(origin $(2))),$(1) $(call quoted,$($(2))))
+
+test:
+	@$(MAKE) --no-print-directory -s $(if $(findstring -j,$(MAKEFLAGS)),,-j4) harness
+	@GEMMGRADE_VIA_MAKE=1 $(BUILD)/gemm-harness test $(call quoted,$(KERNEL)) \
+	    $(call test_option,--device,DEVICE) $(call test_option,--shape,SHAPE) \
+	    $(call test_option,--group,GROUP) $(call test_option,--seed,SEED) \
+	    $(call test_option,--assignment,ASSIGNMENT) $(call test_option,--json,JSON)

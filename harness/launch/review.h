@@ -1,0 +1,14 @@
+/* What reading the source adds to a result. Both fail only for lack of memory. */
+#ifndef LAUNCH_REVIEW_H
+#define LAUNCH_REVIEW_H
+
+#include "harness/launch/signature.h"
+
+/* Notes the traps that compile in silence, such as M under #if. */
+bool source_review(const struct source *source, struct result *result, struct error *error);
+
+/* Once the cases have their verdicts: flags a failure that may not be the student's. */
+bool outcome_review(const struct source *source, const char *kernel, struct result *result,
+                    struct error *error);
+
+#endif

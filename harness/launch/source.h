@@ -1,0 +1,28 @@
+/* A submission's text: its kernel, its launch.h, and the headers that they include from its own
+ * folder, each decoded to bytes with "\n" line endings. */
+#ifndef LAUNCH_SOURCE_H
+#define LAUNCH_SOURCE_H
+
+#include "harness/model/result.h"
+
+#define SOURCE_FILES_MOST 32
+#define SOURCE_LARGEST (1 * MIB) /* all files together */
+
+struct source_file {
+    char name[128]; /* relative to the kernel's folder */
+    struct buffer text;
+};
+
+struct source {
+    struct source_file files[SOURCE_FILES_MOST]; /* the kernel comes first */
+    size_t file_count;
+    bool per_shape; /* it defines SGEMM_PER_SHAPE */
+};
+
+/* `path` is a kernel file or its folder. No such path is ERROR_INPUT. A file that cannot be a
+ * kernel is ERROR_SUBMISSION, and so is a folder with no kernel.cl, which leaves `file_count` 0.
+ * Free the source whether or not this succeeds. */
+bool source_load(const char *path, struct source *source, struct error *error);
+void source_free(struct source *source);
+
+#endif

@@ -1,0 +1,175 @@
+/* Everything that a course may change: the contents of assignment.json, which
+ * docs/assignment.md describes. A plain value with nothing to free. */
+#ifndef MODEL_ASSIGNMENT_H
+#define MODEL_ASSIGNMENT_H
+
+#include "harness/model/device.h"
+#include "harness/model/shape.h"
+
+#define ASSIGNMENT_FORMAT "gemmgrade-assignment"
+#define ASSIGNMENT_VERSION 1
+#define ASSIGNMENT_LARGEST (256 * KIB)
+#define CASES_MOST 64
+#define CASE_NAME_SIZE 48
+#define BASELINES_MOST 8
+#define RUNGS_MOST 16
+
+enum case_group {
+    GROUP_CORRECTNESS,
+    GROUP_ODD,
+    GROUP_TIMED,
+    GROUP_COUNT
+};
+extern const char *const case_group_names[GROUP_COUNT + 1];
+
+enum case_inputs {
+    INPUTS_UNIFORM, /* in [-1, 1] */
+    INPUTS_WIDE,    /* the same, with A's rows and B's columns scaled by powers of two */
+};
+
+struct test_case {
+    char name[CASE_NAME_SIZE]; /* unique among the cases that one device runs */
+    enum case_group group;
+    struct shape shape;
+    double points;
+    bool hidden;
+    enum device_type device;
+    enum case_inputs inputs;
+    bool inspect; /* also run under Oclgrind */
+};
+
+struct limits {
+    double build_seconds;
+    double launch_seconds;   /* one launch of one case */
+    double inspect_seconds;  /* one case under Oclgrind */
+    double timing_seconds;   /* the budget for one timed case's repeats */
+    double timing_precision; /* repeats end once the median is known to this fraction */
+    int memory_mib;          /* the worker's resident memory, beyond the matrices */
+};
+
+/* What the course's GPU allows, so that a student at home can be warned. */
+struct course_gpu {
+    char name[DEVICE_NAME_SIZE];
+    int work_group_size;
+    int local_memory_bytes;
+};
+
+enum speed_curve_kind {
+    CURVE_LOGARITHMIC,
+    CURVE_LINEAR
+};
+
+/* A timed case earns nothing at `zero_at` times the baseline, and everything at `full_at`. */
+struct speed_curve {
+    enum speed_curve_kind curve;
+    double zero_at, full_at;
+};
+
+struct baseline_speed {
+    struct shape shape;
+    double gflops;
+};
+
+struct rung {
+    char name[48];
+    char title[80];
+    char idea[256];
+    double gflops; /* over the timed cases, as a result's is */
+};
+
+/* The reference kernels' speeds on one device model. */
+struct baseline {
+    char device[DEVICE_NAME_SIZE];
+    struct baseline_speed speeds[16];
+    size_t speed_count;
+    struct rung rungs[RUNGS_MOST]; /* in teaching order */
+    size_t rung_count;
+};
+extern const struct field baseline_fields[];
+
+/* Kernels to time when no baseline is stated, relative to the assignment's file; "" is built in. */
+struct reference_kernels {
+    char cpu[256];
+    char gpu[256];
+};
+
+/* Dates stay text here: only the grader knows time zones. "" is none. */
+struct late_policy {
+    char due[48];
+    char cutoff[48];
+    char time_zone[64];
+    double grace_minutes;
+    double penalty_per_day; /* a fraction of the score, for each day begun */
+};
+
+enum board_keep {
+    KEEP_LATEST,
+    KEEP_BEST
+};
+enum board_names {
+    NAMES_PSEUDONYM,
+    NAMES_NICKNAME,
+    NAMES_ID
+};
+
+struct board_policy {
+    enum board_keep keep;
+    enum board_names names;
+};
+
+enum c_starts {
+    C_STARTS_GARBAGE,
+    C_STARTS_ZERO
+};
+
+struct assignment {
+    char format[48];
+    char name[64]; /* letters, digits, "-", "_" and ".": safe in a URL and a file name */
+    char title[160];
+    double tolerance;
+    enum c_starts c_starts;
+    bool allow_padding;
+    bool release_hidden;
+    struct limits limits;
+    struct course_gpu course_gpu;
+    struct test_case cases[CASES_MOST];
+    size_t case_count;
+    struct speed_curve speed;
+    struct baseline baselines[BASELINES_MOST];
+    size_t baseline_count;
+    struct reference_kernels reference;
+    struct late_policy late;
+    struct board_policy board;
+};
+
+/* Errors name the key at fault. */
+bool assignment_from_json(const cJSON *json, struct assignment *assignment, struct error *error);
+
+/* Reads the file, or the built-in assignment if `path` is NULL. Errors name the file too. */
+bool assignment_load(const char *path, struct assignment *assignment, struct error *error);
+
+/* The built-in assignment's text. */
+extern const char default_assignment_text[];
+
+bool case_runs_on(const struct test_case *test_case, enum device_type type);
+
+/* NULL if devices of this type run no such case. */
+const struct test_case *assignment_case(const struct assignment *assignment, enum device_type type,
+                                        const char *name);
+
+/* Whether a student may see only this case's verdict. */
+bool assignment_hides(const struct assignment *assignment, enum device_type type, const char *name);
+
+/* The stated baseline, if there is one for this device that covers all its timed cases. */
+const struct baseline *assignment_baseline(const struct assignment *assignment,
+                                           const struct device *device);
+
+/* NAN if the baseline has no figure for this shape. */
+double baseline_gflops_at(const struct baseline *baseline, struct shape shape);
+
+/* Appends a canonical text of everything that can change a measurement on such a device, and of
+ * no policy. Stored results are keyed by it, so its spelling must never change. */
+void assignment_describe_setup(const struct assignment *assignment, enum device_type type,
+                               struct buffer *out);
+
+#endif

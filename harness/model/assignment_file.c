@@ -1,0 +1,206 @@
+/* The format of assignment.json: its keys, defaults and rules. */
+#include "harness/model/assignment.h"
+
+#include <ctype.h>
+#include <string.h>
+
+const char *const case_group_names[GROUP_COUNT + 1] = {"correctness", "odd", "timed"};
+static const char *const inputs_names[] = {"uniform", "wide", NULL};
+static const char *const curve_names[] = {"logarithmic", "linear", NULL};
+static const char *const keep_names[] = {"latest", "best", NULL};
+static const char *const naming_names[] = {"pseudonym", "nickname", "id", NULL};
+static const char *const c_starts_names[] = {"garbage", "zero", NULL};
+
+static bool shape_field_parse(const char *text, void *shape, struct error *error)
+{
+    return shape_parse(text, shape, error);
+}
+
+static void shape_field_spell(const void *shape, char *text, size_t size)
+{
+    text_copy(text, size, shape_spelled(*(const struct shape *)shape).text);
+}
+
+#define SHAPE_FIELD(type)                                                                     \
+    "shape", FIELD_PARSED, MEMBER(type, shape), .required = true, .parse = shape_field_parse, \
+                                                .spell = shape_field_spell
+
+static const struct field case_fields[] = {
+    {"name", FIELD_TEXT, MEMBER(struct test_case, name)},
+    {"group", FIELD_CHOICE, MEMBER(struct test_case, group), .choices = case_group_names,
+     .required = true},
+    {SHAPE_FIELD(struct test_case)},
+    {"points", FIELD_NUMBER, MEMBER(struct test_case, points), .high = 1e6, .required = true},
+    {"hidden", FIELD_BOOL, MEMBER(struct test_case, hidden)},
+    {"device", FIELD_CHOICE, MEMBER(struct test_case, device), .choices = device_type_names},
+    {"inputs", FIELD_CHOICE, MEMBER(struct test_case, inputs), .choices = inputs_names},
+    {"inspect", FIELD_BOOL, MEMBER(struct test_case, inspect)},
+    {0},
+};
+
+static const struct field limits_fields[] = {
+    {"build_seconds", FIELD_NUMBER, MEMBER(struct limits, build_seconds), .low = 1, .high = 3600},
+    {"launch_seconds", FIELD_NUMBER, MEMBER(struct limits, launch_seconds), .low = 0.1,
+     .high = 3600},
+    {"inspect_seconds", FIELD_NUMBER, MEMBER(struct limits, inspect_seconds), .low = 0.1,
+     .high = 3600},
+    {"timing_seconds", FIELD_NUMBER, MEMBER(struct limits, timing_seconds), .high = 3600},
+    {"timing_precision", FIELD_NUMBER, MEMBER(struct limits, timing_precision), .low = 0.0001,
+     .high = 1},
+    {"memory_mib", FIELD_INT, MEMBER(struct limits, memory_mib), .low = 256, .high = 1 << 20},
+    {0},
+};
+
+static const struct field course_gpu_fields[] = {
+    {"name", FIELD_TEXT, MEMBER(struct course_gpu, name), .required = true},
+    {"work_group_size", FIELD_INT, MEMBER(struct course_gpu, work_group_size), .low = 1,
+     .high = 1 << 20},
+    {"local_memory_bytes", FIELD_INT, MEMBER(struct course_gpu, local_memory_bytes), .low = 1,
+     .high = 1 << 30},
+    {0},
+};
+
+static const struct field speed_fields[] = {
+    {"curve", FIELD_CHOICE, MEMBER(struct speed_curve, curve), .choices = curve_names},
+    {"zero_at", FIELD_NUMBER, MEMBER(struct speed_curve, zero_at), .high = 100},
+    {"full_at", FIELD_NUMBER, MEMBER(struct speed_curve, full_at), .high = 100},
+    {0},
+};
+
+#define GFLOPS_FIELD(type) \
+    "gflops", FIELD_NUMBER, MEMBER(type, gflops), .low = 1e-6, .high = 1e9, .required = true
+
+static const struct field baseline_speed_fields[] = {
+    {SHAPE_FIELD(struct baseline_speed)},
+    {GFLOPS_FIELD(struct baseline_speed)},
+    {0},
+};
+
+static const struct field rung_fields[] = {
+    {"name", FIELD_TEXT, MEMBER(struct rung, name), .required = true},
+    {"title", FIELD_TEXT, MEMBER(struct rung, title), .required = true},
+    {"idea", FIELD_TEXT, MEMBER(struct rung, idea)},
+    {GFLOPS_FIELD(struct rung)},
+    {0},
+};
+
+const struct field baseline_fields[] = {
+    {"device", FIELD_TEXT, MEMBER(struct baseline, device), .required = true},
+    {"speeds", FIELD_LIST, LIST_MEMBER(struct baseline, speeds, speed_count),
+     .fields = baseline_speed_fields, .required = true},
+    {"rungs", FIELD_LIST, LIST_MEMBER(struct baseline, rungs, rung_count), .fields = rung_fields},
+    {0},
+};
+
+static const struct field reference_fields[] = {
+    {"cpu", FIELD_TEXT, MEMBER(struct reference_kernels, cpu)},
+    {"gpu", FIELD_TEXT, MEMBER(struct reference_kernels, gpu)},
+    {0},
+};
+
+static const struct field late_fields[] = {
+    {"due", FIELD_TEXT, MEMBER(struct late_policy, due)},
+    {"cutoff", FIELD_TEXT, MEMBER(struct late_policy, cutoff)},
+    {"time_zone", FIELD_TEXT, MEMBER(struct late_policy, time_zone)},
+    {"grace_minutes", FIELD_NUMBER, MEMBER(struct late_policy, grace_minutes), .high = 1e6},
+    {"penalty_per_day", FIELD_NUMBER, MEMBER(struct late_policy, penalty_per_day), .high = 1},
+    {0},
+};
+
+static const struct field board_fields[] = {
+    {"keep", FIELD_CHOICE, MEMBER(struct board_policy, keep), .choices = keep_names},
+    {"names", FIELD_CHOICE, MEMBER(struct board_policy, names), .choices = naming_names},
+    {0},
+};
+
+static const struct field assignment_fields[] = {
+    {"format", FIELD_TEXT, MEMBER(struct assignment, format)},
+    {"name", FIELD_TEXT, MEMBER(struct assignment, name)},
+    {"title", FIELD_TEXT, MEMBER(struct assignment, title)},
+    {"tolerance", FIELD_NUMBER, MEMBER(struct assignment, tolerance), .low = 8, .high = 1e6},
+    {"c_starts", FIELD_CHOICE, MEMBER(struct assignment, c_starts), .choices = c_starts_names},
+    {"allow_padding", FIELD_BOOL, MEMBER(struct assignment, allow_padding)},
+    {"release_hidden", FIELD_BOOL, MEMBER(struct assignment, release_hidden)},
+    {"limits", FIELD_OBJECT, MEMBER(struct assignment, limits), .fields = limits_fields},
+    {"course_gpu", FIELD_OBJECT, MEMBER(struct assignment, course_gpu),
+     .fields = course_gpu_fields},
+    {"cases", FIELD_LIST, LIST_MEMBER(struct assignment, cases, case_count), .fields = case_fields},
+    {"speed", FIELD_OBJECT, MEMBER(struct assignment, speed), .fields = speed_fields},
+    {"baselines", FIELD_LIST, LIST_MEMBER(struct assignment, baselines, baseline_count),
+     .fields = baseline_fields},
+    {"reference", FIELD_OBJECT, MEMBER(struct assignment, reference), .fields = reference_fields},
+    {"late", FIELD_OBJECT, MEMBER(struct assignment, late), .fields = late_fields},
+    {"board", FIELD_OBJECT, MEMBER(struct assignment, board), .fields = board_fields},
+    {0},
+};
+
+static void assignment_set_defaults(struct assignment *assignment)
+{
+    memset(assignment, 0, sizeof *assignment);
+    text_copy(assignment->name, sizeof assignment->name, "sgemm");
+    assignment->tolerance = 64;
+    assignment->limits = (struct limits){.build_seconds = 60,
+                                         .launch_seconds = 10,
+                                         .inspect_seconds = 30,
+                                         .timing_seconds = 1,
+                                         .timing_precision = 0.005,
+                                         .memory_mib = 4096};
+    assignment->speed = (struct speed_curve){CURVE_LOGARITHMIC, .zero_at = 0.01, .full_at = 0.6};
+}
+
+static bool name_check(const char *name, struct error *error)
+{
+    bool plain = isalnum((unsigned char)name[0]);
+    for (const char *letter = name; *letter; letter++)
+        plain = plain && (isalnum((unsigned char)*letter) || strchr("-_.", *letter));
+    return plain || error_input(error, "name: is part of the leaderboard's address, so use only "
+                                       "letters, digits, -, _ and . (\"title\" takes any text)");
+}
+
+/* A case with no name is called after its group and place, which tells nothing of its shape. */
+static bool cases_finish(struct assignment *assignment, struct error *error)
+{
+    int in_group[GROUP_COUNT] = {0};
+    for (size_t i = 0; i < assignment->case_count; i++) {
+        struct test_case *next = &assignment->cases[i];
+        in_group[next->group]++;
+        if (!next->name[0])
+            text_format(next->name, sizeof next->name, "%s-%d", case_group_names[next->group],
+                        in_group[next->group]);
+        text_make_safe_line(next->name);
+        for (const struct test_case *earlier = assignment->cases; earlier < next; earlier++)
+            if (strcmp(earlier->name, next->name) == 0 &&
+                (next->device == DEVICE_ANY || case_runs_on(earlier, next->device)))
+                return error_input(error, "cases[%zu].name: \"%s\" is used twice", i, next->name);
+    }
+    return assignment->case_count > 0 || error_input(error, "cases: needs at least one case");
+}
+
+static bool speed_check(const struct speed_curve *speed, struct error *error)
+{
+    if (speed->zero_at >= speed->full_at)
+        return error_input(error, "speed.full_at: must be more than speed.zero_at");
+    return speed->curve == CURVE_LINEAR || speed->zero_at > 0 ||
+           error_input(error, "speed.zero_at: must be more than 0 on a logarithmic curve");
+}
+
+bool assignment_from_json(const cJSON *json, struct assignment *assignment, struct error *error)
+{
+    assignment_set_defaults(assignment);
+    bool versioned = cJSON_GetObjectItemCaseSensitive(json, "format") != NULL;
+    return (!versioned || json_check_format(json, ASSIGNMENT_FORMAT, ASSIGNMENT_VERSION, error)) &&
+           fields_read(json, assignment_fields, assignment, UNKNOWN_KEYS_REFUSED, error) &&
+           name_check(assignment->name, error) && speed_check(&assignment->speed, error) &&
+           cases_finish(assignment, error);
+}
+
+bool assignment_load(const char *path, struct assignment *assignment, struct error *error)
+{
+    const char *text = default_assignment_text;
+    cJSON *json =
+        path ? json_load(path, ASSIGNMENT_LARGEST, error) : json_parse(text, strlen(text), error);
+    bool ok = json && (assignment_from_json(json, assignment, error) ||
+                       error_context(error, "%s", path ? path : "the built-in assignment"));
+    cJSON_Delete(json);
+    return ok;
+}

@@ -1,0 +1,78 @@
+/* One thing that the harness learned about a kernel. A finding holds evidence; the advice that
+ * goes with its kind is added when a report is written. */
+#ifndef MODEL_FINDING_H
+#define MODEL_FINDING_H
+
+#include "harness/model/assignment.h"
+
+#define FINDING_DETAIL_LONGEST (6 * KIB)
+
+/* In the order that a report shows them: faults, then notes, then matters for review. */
+enum finding_kind {
+    FINDING_UNUSABLE_SOURCE,
+    FINDING_CUDA_SOURCE,
+    FINDING_BUILD_FAILED,
+    FINDING_BAD_DECLARATION,
+    FINDING_KERNEL_NOT_FOUND,
+    FINDING_BAD_SIGNATURE,
+    FINDING_EXTRA_ARGUMENT,
+    FINDING_PADDING_REFUSED,
+    FINDING_LAUNCH_REFUSED,
+    FINDING_STRAY_READ,
+    FINDING_STRAY_WRITE,
+    FINDING_INPUT_CHANGED,
+    FINDING_MISALIGNED,
+    FINDING_DIVERGENT_BARRIER,
+    FINDING_DATA_RACE,
+    FINDING_CRASH,
+    FINDING_TIMEOUT,
+    FINDING_WRONG_ANSWER,
+    FINDING_TRANSPOSED,
+    FINDING_ADDS_TO_C,
+    FINDING_NEVER_WRITTEN,
+    FINDING_ALL_ZEROS,
+    FINDING_NOT_FINITE,
+    FINDING_DROPS_TERMS,
+    FINDING_REDUCED_PRECISION,
+    FINDING_ONLY_MULTIPLES,
+    FINDING_ONLY_SQUARES,
+    FINDING_LAUNCH_NOT_FOUND,
+    FINDING_PRINTF,
+    FINDING_COMPILER_WARNING,
+    FINDING_SIZE_UNDER_IF,
+    FINDING_EXCEEDS_COURSE_GPU,
+    FINDING_NOT_INSPECTED,
+    FINDING_POCL_BUG,
+    FINDING_OTHER_KERNELS,
+    FINDING_DISTURBED,
+    FINDING_UNCONFINED,
+    FINDING_KIND_COUNT,
+};
+
+enum finding_role {
+    ROLE_FAULT,  /* why a case failed */
+    ROLE_NOTE,   /* costs nothing, but the student should know */
+    ROLE_REVIEW, /* staff should look: the outcome may not be the student's doing */
+};
+
+struct finding {
+    enum finding_kind kind;
+    char case_name[CASE_NAME_SIZE]; /* the case that led to it; "" if it is about the file */
+    struct shape shape;             /* where it was seen; zeros if nowhere */
+    char file[128];                 /* "" if it has no place in the source */
+    int line;
+    char source[200];  /* the text of that line */
+    char summary[400]; /* the evidence, as a sentence or two */
+    char *detail;      /* lines to show as they are (a log, a map, code to add), or NULL */
+};
+extern const struct field finding_fields[];
+
+/* The public spellings, by kind; ends with NULL. */
+extern const char *const finding_kind_names[FINDING_KIND_COUNT + 1];
+
+/* A few words that name the kind in a list, such as "reads outside an array". */
+const char *finding_label(enum finding_kind kind);
+
+enum finding_role finding_role(enum finding_kind kind);
+
+#endif

@@ -1,0 +1,37 @@
+/* The points that a result earns under an assignment, before any late rule or override. */
+#ifndef MODEL_POINTS_H
+#define MODEL_POINTS_H
+
+#include "harness/model/result.h"
+
+struct tally {
+    double earned, possible;
+};
+
+struct case_points {
+    struct tally tally;
+    double baseline_share; /* its speed ÷ the baseline's, or NAN */
+};
+
+struct points {
+    struct tally total;
+    struct tally groups[GROUP_COUNT];
+    struct case_points cases[CASES_MOST]; /* in the order of the result's cases */
+    bool speed_scored;                    /* if not, timed cases are left out of the tallies */
+    bool speed_voided;                    /* by a race or memory error on an aligned shape */
+    double baseline_share;                /* overall, or NAN */
+};
+
+/* `baseline` may be NULL. The result must not be partial or a system error. Cases of the
+ * assignment that the result lacks earn nothing. */
+void points_award(const struct assignment *assignment, const struct result *result,
+                  const struct baseline *baseline, struct points *points);
+
+/* The part of a timed case's points, from 0 to 1, that this share of the baseline earns. */
+double speed_curve_at(const struct speed_curve *curve, double baseline_share);
+
+/* Makes a baseline, with no rungs, of a reference kernel's result; fails unless that passed. */
+bool baseline_from_result(const struct result *result, struct baseline *baseline,
+                          struct error *error);
+
+#endif

@@ -1,0 +1,31 @@
+/* The sizes of one product: A is M×K, B is K×N, C is M×N. */
+#ifndef MODEL_SHAPE_H
+#define MODEL_SHAPE_H
+
+#include "harness/base/text.h"
+
+/* Multiples of this need no edge handling under any usual tile size. */
+#define SHAPE_ALIGNMENT 128
+#define SHAPE_LONGEST_SIDE (1 << 20)
+#define SHAPE_MOST_ELEMENTS (1 << 28) /* in each matrix: 1 GiB of floats */
+
+struct shape {
+    int m, n, k;
+};
+
+/* Reads "MxNxK", within the limits above. */
+bool shape_parse(const char *text, struct shape *shape, struct error *error);
+
+/* "67x45x29", for commands and files. */
+struct short_text shape_spelled(struct shape shape);
+
+/* "67×45×29", for people. */
+struct short_text shape_shown(struct shape shape);
+
+bool shape_equal(struct shape a, struct shape b);
+bool shape_is_aligned(struct shape shape);
+
+/* M·N·K: the multiply-adds, each two floating-point operations. */
+double shape_volume(struct shape shape);
+
+#endif

@@ -1,0 +1,23 @@
+/* What became of a case or a submission. */
+#ifndef MODEL_VERDICT_H
+#define MODEL_VERDICT_H
+
+enum verdict {
+    VERDICT_SKIPPED, /* first, so that a case nobody ran has not passed */
+    VERDICT_PASSED,
+    VERDICT_WRONG_ANSWER,
+    VERDICT_MEMORY_ERROR,
+    VERDICT_RACE,
+    VERDICT_BUILD_ERROR,
+    VERDICT_LAUNCH_ERROR,
+    VERDICT_CRASHED,
+    VERDICT_TIMEOUT,
+    VERDICT_MISSING,
+    VERDICT_SYSTEM_ERROR,
+    VERDICT_COUNT,
+};
+
+/* The public spellings, by verdict; ends with NULL. */
+extern const char *const verdict_names[VERDICT_COUNT + 1];
+
+#endif
