@@ -1,0 +1,111 @@
+/* A run folder: the only code that knows its format, which docs/run-folder.md describes.
+ *
+ * Any number of readers may work beside one writer: every file appears whole, by rename, and
+ * sources, manifests and results are only ever added. This header has the folder itself and its
+ * sources; manifest.h has who handed in what, and results.h the measurements. */
+#ifndef STORE_STORE_H
+#define STORE_STORE_H
+
+#include "harness/base/file.h"
+#include "harness/model/result.h"
+
+#include <glib.h>
+#include <stdint.h>
+
+#define STORE_KEY_SIZE 32
+#define HASH_SIZE 33 /* 128 bits of BLAKE2b in hexadecimal, and a NUL */
+
+struct hash {
+    char text[HASH_SIZE]; /* "" is none */
+};
+struct hash hash_of(const void *bytes, size_t count);
+
+struct store {
+    char folder[PATH_SIZE]; /* absolute */
+    char id[HASH_SIZE];     /* random; the same for as long as the folder lives */
+    struct device device;   /* the model whose results count; its name is "" before any grading */
+    struct hash reference;  /* the source that is timed when no baseline is stated */
+    int lock;               /* the writer's lock, or -1 */
+};
+
+enum store_access {
+    STORE_READ,
+    STORE_WRITE,  /* refused while another process has the folder for writing */
+    STORE_CREATE, /* the same, and makes the folder if it is absent or empty */
+};
+
+/* Refuses a folder of a newer format untouched. Close only a store that opened. */
+bool store_open(struct store *store, const char *folder, enum store_access access,
+                struct error *error);
+void store_close(struct store *store);
+
+/* Records a change to `device` or `reference`. */
+bool store_save(const struct store *store, struct error *error);
+
+/* The run's secret, for pseudonyms and private links. It never changes. */
+bool store_key(const struct store *store, unsigned char key[STORE_KEY_SIZE], struct error *error);
+
+/* The copies that the TA may edit. Only the assignment always exists. */
+enum store_copy {
+    COPY_ASSIGNMENT,
+    COPY_ROSTER,
+    COPY_OVERRIDES,
+    COPY_TIMES,
+    COPY_SHEET,
+    COPY_COUNT
+};
+struct store_path {
+    char text[PATH_SIZE];
+};
+struct store_path store_copy_path(const struct store *store, enum store_copy copy);
+
+/* Replaces a copy. One that was edited in the folder is first kept under replaced/, and
+ * `*kept` (else "") says where. */
+bool store_copy_replace(const struct store *store, enum store_copy copy, const struct buffer *bytes,
+                        struct store_path *kept, struct error *error);
+
+/* One of a submission's files: kernel.cl, launch.h or a header. */
+struct stored_file {
+    char *name; /* a relative path */
+    char *data; /* followed by a NUL; in whatever encoding the student used */
+    size_t size;
+};
+
+/* An empty list of struct stored_file, to free with g_ptr_array_unref. */
+GPtrArray *stored_files_new(void);
+
+/* Copies a file into the list, in place of any of the same name. The list stays sorted by name. */
+void stored_files_put(GPtrArray *files, const char *name, const void *data, size_t size);
+
+struct hash stored_files_hash(const GPtrArray *files);
+
+/* Writes the files under `folder`, which it makes. */
+bool stored_files_write(const GPtrArray *files, const char *folder, struct error *error);
+
+/* Stores the files, unless they are there already. */
+bool store_source_add(const struct store *store, const GPtrArray *files, struct hash *source,
+                      struct error *error);
+
+/* A source's files, sorted by name, or NULL. Fails if they no longer match their hash. */
+GPtrArray *store_source_read(const struct store *store, struct hash source, struct error *error);
+
+/* The folder that holds them. */
+struct store_path store_source_path(const struct store *store, struct hash source);
+
+/* A small file of some command's own, such as revoked links, which may not exist yet. While it is
+ * open, other processes wait for it. A reader of the store may use it. Write it by file_replace or
+ * json_save, with a format version. */
+struct store_state {
+    struct store_path path;
+    int lock;
+};
+bool store_state_open(const struct store *store, const char *name, struct store_state *state,
+                      struct error *error);
+void store_state_close(struct store_state *state);
+
+/* The number for an upload of this content (its body, less the number): the same as last time if
+ * the content is, else a higher one. It starts at 1. */
+bool store_sequence(const struct store *store, const void *content, size_t count, int *sequence,
+                    struct error *error);
+
+#endif
