@@ -1,0 +1,43 @@
+/* Who is in the class. docs/sheets.md lists the columns; a Canvas, Moodle, Blackboard or GitHub
+ * Classroom sheet serves as it is. */
+#ifndef SHEET_ROSTER_H
+#define SHEET_ROSTER_H
+
+#include "grader/sheet/site.h"
+#include "harness/base/error.h"
+
+#include <glib.h>
+
+/* No text is NULL; "" is none. */
+struct student {
+    const char *id;
+    const char *name;
+    const char *nickname;
+    bool off_board; /* asked to be left off the leaderboard */
+};
+
+/* All zeros is the empty roster. */
+struct roster {
+    struct student *students; /* in the file's order */
+    size_t count;
+    /* The rest is the roster's own. */
+    GStringChunk *texts;
+    GHashTable *by_site[SITE_COUNT];
+    GHashTable *by_alias;
+    GHashTable *by_name;
+};
+
+/* Free the roster whether or not this succeeds. Two students with one id are an error. */
+bool roster_load(const char *path, struct roster *roster, struct error *error);
+void roster_free(struct roster *roster);
+
+/* The student whom `site` calls `id`, or NULL. If the roster has a column for that site, only it is
+ * searched, since sites' numbers collide. Otherwise, as for SITE_PLAIN, the student's own id is
+ * tried, then any other id or e-mail address that belongs to one student alone. */
+const struct student *roster_find(const struct roster *roster, enum site site, const char *id);
+
+/* The only student with this name, in any order of its words, or NULL. For a Moodle download, whose
+ * ids change with each assignment; tell the user of such a match. */
+const struct student *roster_find_name(const struct roster *roster, const char *name);
+
+#endif

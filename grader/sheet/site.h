@@ -1,0 +1,25 @@
+/* The course sites, each of which knows a student by an id of its own. */
+#ifndef SHEET_SITE_H
+#define SHEET_SITE_H
+
+enum site {
+    SITE_PLAIN, /* none: the course's own ids */
+    SITE_CANVAS,
+    SITE_MOODLE,
+    SITE_BLACKBOARD,
+    SITE_GITHUB,
+    SITE_GRADESCOPE,
+    SITE_COUNT,
+};
+
+/* "plain", "canvas"...: for files and flags. Ends with NULL. */
+extern const char *const site_names[SITE_COUNT + 1];
+
+/* "plain", "Canvas", "GitHub Classroom"...: for people. */
+extern const char *const site_titles[SITE_COUNT];
+
+/* What two spellings of one id share: letter case, the form of accents, leading zeros, a
+ * spreadsheet's ".0" and Moodle's "Participant " make no difference. Free it with g_free. */
+char *id_key(const char *id);
+
+#endif
