@@ -19,6 +19,7 @@ struct hash {
     char text[HASH_SIZE]; /* "" is none */
 };
 struct hash hash_of(const void *bytes, size_t count);
+bool hash_equal(struct hash a, struct hash b);
 
 struct store {
     char folder[PATH_SIZE]; /* absolute */
@@ -58,6 +59,13 @@ struct store_path {
     char text[PATH_SIZE];
 };
 struct store_path store_copy_path(const struct store *store, enum store_copy copy);
+
+#define COPY_LARGEST (64 * MIB)
+
+/* Whether these bytes differ from those last given. If not, the copy should stay as it is, so that
+ * repeating a command does not undo an edit. */
+bool store_copy_is_news(const struct store *store, enum store_copy copy, const struct buffer *bytes,
+                        bool *news, struct error *error);
 
 /* Replaces a copy. One that was edited in the folder is first kept under replaced/, and
  * `*kept` (else "") says where. */

@@ -1,0 +1,78 @@
+/* The files that a TA gives to a run, and may then edit in its folder. */
+#include "grader/store/layout.h"
+
+#define COPIES_FORMAT "gemmgrade-copies"
+
+static const char *const copy_names[COPY_COUNT] = {"assignment.json", "roster.csv", "overrides.csv",
+                                                   "times.csv", "sheet.csv"};
+
+/* What each copy held when it was last given, which tells an edit here from an edit there. */
+struct given {
+    struct hash hashes[COPY_COUNT];
+};
+
+static const struct field given_fields[] = {
+    {HASH_FIELD("assignment", struct given, hashes[COPY_ASSIGNMENT])},
+    {HASH_FIELD("roster", struct given, hashes[COPY_ROSTER])},
+    {HASH_FIELD("overrides", struct given, hashes[COPY_OVERRIDES])},
+    {HASH_FIELD("times", struct given, hashes[COPY_TIMES])},
+    {HASH_FIELD("sheet", struct given, hashes[COPY_SHEET])},
+    {0},
+};
+
+struct store_path store_copy_path(const struct store *store, enum store_copy copy)
+{
+    return layout_path(store, "%s", copy_names[copy]);
+}
+
+static bool given_load(const struct store *store, struct given *given, struct error *error)
+{
+    struct store_path path = layout_path(store, "copies.json");
+    *given = (struct given){0};
+    return !path_is_file(path.text) ||
+           layout_load(path.text, COPIES_FORMAT, given_fields, given, error);
+}
+
+bool store_copy_is_news(const struct store *store, enum store_copy copy, const struct buffer *bytes,
+                        bool *news, struct error *error)
+{
+    struct given given;
+    if (!given_load(store, &given, error))
+        return false;
+    *news = !path_is_file(store_copy_path(store, copy).text) ||
+            !hash_equal(given.hashes[copy], hash_of(buffer_text(bytes), bytes->length));
+    return true;
+}
+
+static bool copy_keep_edit(const struct store *store, enum store_copy copy, struct hash given,
+                           struct hash coming, struct store_path *kept, struct error *error)
+{
+    struct store_path path = store_copy_path(store, copy);
+    if (!path_is_file(path.text))
+        return true;
+    struct buffer held = buffer_with_cap(COPY_LARGEST);
+    bool ok = file_read(path.text, &held, error);
+    struct hash hash = hash_of(buffer_text(&held), held.length);
+    if (ok && !hash_equal(hash, given) && !hash_equal(hash, coming)) {
+        *kept = layout_path(store, "replaced/%.8s-%s", hash.text, copy_names[copy]);
+        ok = folder_create(layout_path(store, "replaced").text, error) &&
+             file_replace(kept->text, buffer_text(&held), held.length, error);
+    }
+    buffer_free(&held);
+    return ok;
+}
+
+bool store_copy_replace(const struct store *store, enum store_copy copy, const struct buffer *bytes,
+                        struct store_path *kept, struct error *error)
+{
+    struct hash coming = hash_of(buffer_text(bytes), bytes->length);
+    struct given given;
+    kept->text[0] = '\0';
+    if (!given_load(store, &given, error) ||
+        !copy_keep_edit(store, copy, given.hashes[copy], coming, kept, error) ||
+        !file_replace(store_copy_path(store, copy).text, buffer_text(bytes), bytes->length, error))
+        return false;
+    given.hashes[copy] = coming;
+    return layout_save(layout_path(store, "copies.json").text, COPIES_FORMAT, given_fields, &given,
+                       error);
+}

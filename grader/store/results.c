@@ -1,0 +1,132 @@
+#include "grader/store/results.h"
+
+#include "grader/store/layout.h"
+
+#include <sodium.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+static const char *const standing_endings[STANDING_COUNT] = {
+    ".json", ".proposed.json", ".discarded.json", ".failed.json", ".watch.json"};
+
+static const struct field record_fields[] = {
+    {MOMENT_FIELD("measured", struct record, measured)},
+    {"inspection_off", FIELD_BOOL, MEMBER(struct record, inspection_off)},
+    {0},
+};
+
+struct hash setup_of(const struct assignment *assignment, const struct device *device)
+{
+    struct buffer text = buffer_with_cap(ASSIGNMENT_LARGEST);
+    buffer_printf(&text, "device %s %s\n", device_type_names[device->type], device->name);
+    assignment_describe_setup(assignment, device->type, &text);
+    if (text.out_of_memory)
+        g_error("out of memory"); /* as every GLib allocation would */
+    struct hash setup = hash_of(text.data, text.length);
+    buffer_free(&text);
+    return setup;
+}
+
+static struct store_path key_path(const struct store *store, struct result_key key,
+                                  const char *name, const char *ending)
+{
+    return layout_path(store, "results/%s/%s/%s%s", key.setup.text, key.source.text, name, ending);
+}
+
+static GPtrArray *key_list(const struct store *store, struct result_key key, struct error *error)
+{
+    return layout_list(key_path(store, key, "", "").text, error);
+}
+
+/* A file's name is its number, a dash, a random part and its standing's ending. */
+static bool name_take(const char *file, enum standing standing, struct record *record)
+{
+    const char *ending = strchr(file, '.');
+    return ending && g_ascii_isdigit(file[0]) && strcmp(ending, standing_endings[standing]) == 0 &&
+           text_format(record->name, sizeof record->name, "%.*s", (int)(ending - file), file);
+}
+
+bool results_add(const struct store *store, struct result_key key, enum standing standing,
+                 const struct result *result, struct record *record, struct error *error)
+{
+    g_autoptr(GPtrArray) files = key_list(store, key, error);
+    if (!files || !folder_create(key_path(store, key, "", "").text, error))
+        return false;
+    long last = 0;
+    for (guint i = 0; i < files->len; i++)
+        last = MAX_OF(last, strtol(files->pdata[i], NULL, 10));
+    text_format(record->name, sizeof record->name, "%06ld-%06x", last % 999999 + 1,
+                randombytes_uniform(1U << 24));
+    if (result->verdict == VERDICT_SYSTEM_ERROR)
+        standing = STANDING_FAILED;
+
+    cJSON *json = result_to_json(result);
+    cJSON *added = fields_write(record_fields, record);
+    bool ok = cJSON_AddItemToObject(json, "record", added) || error_memory(error);
+    if (!ok)
+        cJSON_Delete(added);
+    ok = ok && json_save(json, key_path(store, key, record->name, standing_endings[standing]).text,
+                         error);
+    cJSON_Delete(json);
+    return ok;
+}
+
+bool results_latest(const struct store *store, struct result_key key, enum standing standing,
+                    struct result *result, struct record *record, struct error *error)
+{
+    result_init(result);
+    *record = (struct record){0};
+    g_autoptr(GPtrArray) files = key_list(store, key, error);
+    if (!files)
+        return false;
+    guint place = files->len;
+    while (place > 0 && !name_take(files->pdata[place - 1], standing, record))
+        place--;
+    if (place == 0) {
+        record->name[0] = '\0';
+        return true;
+    }
+    record->drifted = path_is_file(key_path(store, key, record->name, ".drifted").text);
+    struct store_path path = key_path(store, key, record->name, standing_endings[standing]);
+    cJSON *json = json_load(path.text, RESULT_LARGEST, error);
+    bool ok = json && ((result_from_json(json, result, error) &&
+                        fields_read(cJSON_GetObjectItemCaseSensitive(json, "record"), record_fields,
+                                    record, UNKNOWN_KEYS_IGNORED, error)) ||
+                       error_context(error, "%s", path.text));
+    cJSON_Delete(json);
+    return ok;
+}
+
+bool results_mark_drifted(const struct store *store, struct result_key key,
+                          const struct record *record, struct error *error)
+{
+    return file_replace(key_path(store, key, record->name, ".drifted").text, "", 0, error);
+}
+
+bool results_settle(const struct store *store, struct result_key key, enum standing standing,
+                    struct error *error)
+{
+    g_autoptr(GPtrArray) files = key_list(store, key, error);
+    /* Latest first, so that an interruption never leaves an earlier try as the one that counts. */
+    for (guint place = files ? files->len : 0; place > 0; place--) {
+        struct record record;
+        if (!name_take(files->pdata[place - 1], STANDING_PROPOSED, &record))
+            continue;
+        struct store_path from = key_path(store, key, files->pdata[place - 1], "");
+        struct store_path to = key_path(store, key, record.name, standing_endings[standing]);
+        if (rename(from.text, to.text) != 0)
+            return error_errno(error, "cannot write %s", to.text);
+    }
+    return files != NULL;
+}
+
+bool results_have_other_setup(const struct store *store, struct hash setup)
+{
+    struct error unreadable;
+    g_autoptr(GPtrArray) setups = layout_list(layout_path(store, "results").text, &unreadable);
+    for (guint i = 0; setups && i < setups->len; i++)
+        if (strlen(setups->pdata[i]) == HASH_SIZE - 1 && strcmp(setups->pdata[i], setup.text) != 0)
+            return true;
+    return false;
+}

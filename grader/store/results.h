@@ -1,0 +1,51 @@
+/* A run's measurements. A result is keyed by its source and its set-up, never by a student or a
+ * policy. None is ever changed or removed; a later one may take an earlier one's place. */
+#ifndef STORE_RESULTS_H
+#define STORE_RESULTS_H
+
+#include "grader/store/store.h"
+
+/* Everything but the source that can change a measurement: cases, limits and the device model. */
+struct hash setup_of(const struct assignment *assignment, const struct device *device);
+
+struct result_key {
+    struct hash setup, source;
+};
+
+enum standing {
+    STANDING_COUNTS,    /* the latest of these is the one that is scored */
+    STANDING_PROPOSED,  /* by a regrade that is not applied yet */
+    STANDING_DISCARDED, /* by a regrade that was turned down */
+    STANDING_FAILED,    /* a system error, whatever standing was asked for */
+    STANDING_WATCH,     /* the baseline again, to see whether the machine drifts */
+    STANDING_COUNT,
+};
+
+/* What is known of a result besides what the harness wrote. */
+struct record {
+    char name[24]; /* among the results of its key; "" if there is no such result */
+    int64_t measured;
+    bool inspection_off; /* by --no-inspect */
+    bool drifted;        /* the baseline's speed moved while it was measured */
+};
+
+/* Sets the record's name. Needs no writer's lock, so that several machines may add at once. */
+bool results_add(const struct store *store, struct result_key key, enum standing standing,
+                 const struct result *result, struct record *record, struct error *error);
+
+/* Loads the latest result of this standing; the record's name is "" if there is none. Free
+ * `result` whatever happens. */
+bool results_latest(const struct store *store, struct result_key key, enum standing standing,
+                    struct result *result, struct record *record, struct error *error);
+
+bool results_mark_drifted(const struct store *store, struct result_key key,
+                          const struct record *record, struct error *error);
+
+/* Gives the key's proposed results a new standing. */
+bool results_settle(const struct store *store, struct result_key key, enum standing standing,
+                    struct error *error);
+
+/* Whether anything was ever measured under another set-up. */
+bool results_have_other_setup(const struct store *store, struct hash setup);
+
+#endif

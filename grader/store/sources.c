@@ -1,0 +1,153 @@
+/* Submissions' files, stored by their hash. */
+#include "grader/store/layout.h"
+
+#include <sodium.h>
+#include <stdio.h>
+#include <string.h>
+
+#define STORED_FILE_LARGEST (16 * MIB)
+#define STORED_NAME_LONGEST 512
+
+struct hash hash_of(const void *bytes, size_t count)
+{
+    unsigned char digest[HASH_SIZE / 2];
+    struct hash hash;
+    crypto_generichash(digest, sizeof digest, bytes, count, NULL, 0);
+    sodium_bin2hex(hash.text, sizeof hash.text, digest, sizeof digest);
+    return hash;
+}
+
+bool hash_equal(struct hash a, struct hash b)
+{
+    return strcmp(a.text, b.text) == 0;
+}
+
+static void stored_file_free(void *pointer)
+{
+    struct stored_file *file = pointer;
+    g_free(file->name);
+    g_free(file->data);
+    g_free(file);
+}
+
+GPtrArray *stored_files_new(void)
+{
+    return g_ptr_array_new_with_free_func(stored_file_free);
+}
+
+static const struct stored_file *file_at(const GPtrArray *files, guint index)
+{
+    return files->pdata[index];
+}
+
+void stored_files_put(GPtrArray *files, const char *name, const void *data, size_t size)
+{
+    struct stored_file *file = g_new(struct stored_file, 1);
+    *file = (struct stored_file){g_strdup(name), g_malloc0(size + 1), size};
+    if (size > 0)
+        memcpy(file->data, data, size);
+    guint place = 0;
+    while (place < files->len && strcmp(file_at(files, place)->name, name) < 0)
+        place++;
+    if (place < files->len && strcmp(file_at(files, place)->name, name) == 0)
+        g_ptr_array_remove_index(files, place);
+    g_ptr_array_insert(files, (gint)place, file);
+}
+
+struct hash stored_files_hash(const GPtrArray *files)
+{
+    g_autoptr(GString) listing = g_string_new("");
+    for (guint i = 0; i < files->len; i++) {
+        const struct stored_file *file = file_at(files, i);
+        g_string_append_printf(listing, "%s %zu %s\n", hash_of(file->data, file->size).text,
+                               strlen(file->name), file->name);
+    }
+    return hash_of(listing->str, listing->len);
+}
+
+static bool name_is_plain(const char *name)
+{
+    g_auto(GStrv) parts = g_strsplit(name, "/", -1);
+    for (char **part = parts; *part; part++)
+        if (!**part || strcmp(*part, ".") == 0 || strcmp(*part, "..") == 0 ||
+            layout_is_temporary(*part))
+            return false;
+    return *name && strlen(name) <= STORED_NAME_LONGEST;
+}
+
+bool stored_files_write(const GPtrArray *files, const char *folder, struct error *error)
+{
+    for (guint i = 0; i < files->len; i++) {
+        const struct stored_file *file = file_at(files, i);
+        char path[PATH_SIZE];
+        char parent[PATH_SIZE];
+        if (!name_is_plain(file->name))
+            return error_submission(error, "\"%.200s\" cannot be a file's name", file->name);
+        if (!path_join(path, folder, file->name, error))
+            return false;
+        path_folder(parent, path);
+        if (!folder_create(parent, error) || !file_replace(path, file->data, file->size, error))
+            return false;
+    }
+    return folder_create(folder, error);
+}
+
+struct store_path store_source_path(const struct store *store, struct hash source)
+{
+    return layout_path(store, "sources/%s", source.text);
+}
+
+/* Adds the file or folder at `path`, whose name in the source starts at `path + skipped`. */
+static bool files_gather(GPtrArray *files, const char *path, size_t skipped, struct error *error)
+{
+    if (!path_is_folder(path)) {
+        struct buffer bytes = buffer_with_cap(STORED_FILE_LARGEST);
+        bool ok = file_read(path, &bytes, error);
+        if (ok)
+            stored_files_put(files, path + skipped, buffer_text(&bytes), bytes.length);
+        buffer_free(&bytes);
+        return ok;
+    }
+    g_autoptr(GPtrArray) names = layout_list(path, error);
+    for (guint i = 0; names && i < names->len; i++) {
+        char inner[PATH_SIZE];
+        if (strcmp(names->pdata[i], ".DS_Store") != 0 &&
+            (!path_join(inner, path, names->pdata[i], error) ||
+             !files_gather(files, inner, skipped, error)))
+            return false;
+    }
+    return names != NULL;
+}
+
+GPtrArray *store_source_read(const struct store *store, struct hash source, struct error *error)
+{
+    struct store_path folder = store_source_path(store, source);
+    g_autoptr(GPtrArray) files = stored_files_new();
+    if (path_is_folder(folder.text) &&
+        !files_gather(files, folder.text, strlen(folder.text) + 1, error))
+        return NULL;
+    if (hash_equal(stored_files_hash(files), source))
+        return g_steal_pointer(&files);
+    error_set(error, ERROR_INPUT,
+              "%s was changed or removed; grade the download again to restore "
+              "it",
+              folder.text);
+    return NULL;
+}
+
+bool store_source_add(const struct store *store, const GPtrArray *files, struct hash *source,
+                      struct error *error)
+{
+    *source = stored_files_hash(files);
+    struct error absent;
+    g_autoptr(GPtrArray) held = store_source_read(store, *source, &absent);
+    if (held)
+        return true;
+    struct store_path staged = layout_path(store, "incoming");
+    struct store_path folder = store_source_path(store, *source);
+    return folder_remove(staged.text, error) && stored_files_write(files, staged.text, error) &&
+           folder_create(layout_path(store, "sources").text, error) &&
+           folder_remove(folder.text, error) &&
+           (rename(staged.text, folder.text) == 0 ||
+            error_errno(error, "cannot write %s", folder.text));
+}

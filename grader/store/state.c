@@ -1,0 +1,56 @@
+/* Small files that commands keep beside the results. */
+#include "grader/store/layout.h"
+
+#include <sys/file.h>
+#include <unistd.h>
+
+#define SEQUENCE_FORMAT "gemmgrade-sequence"
+
+bool store_state_open(const struct store *store, const char *name, struct store_state *state,
+                      struct error *error)
+{
+    state->path = layout_path(store, "state/%s", name);
+    state->lock = -1;
+    if (!folder_create(layout_path(store, "state").text, error))
+        return false;
+    state->lock = layout_lock(layout_path(store, "state/%s.lock", name).text, LOCK_EX);
+    return state->lock >= 0 || error_errno(error, "cannot lock %s", state->path.text);
+}
+
+void store_state_close(struct store_state *state)
+{
+    if (state->lock >= 0)
+        close(state->lock);
+    state->lock = -1;
+}
+
+struct sequence {
+    int number;
+    struct hash content;
+};
+
+static const struct field sequence_fields[] = {
+    {"number", FIELD_INT, MEMBER(struct sequence, number), .high = 1e9, .required = true},
+    {HASH_FIELD("content", struct sequence, content)},
+    {0},
+};
+
+bool store_sequence(const struct store *store, const void *content, size_t count, int *sequence,
+                    struct error *error)
+{
+    struct store_state state;
+    if (!store_state_open(store, "sequence.json", &state, error))
+        return false;
+    const char *path = state.path.text;
+    struct sequence last = {0};
+    struct hash now = hash_of(content, count);
+    bool ok =
+        !path_is_file(path) || layout_load(path, SEQUENCE_FORMAT, sequence_fields, &last, error);
+    if (ok && !hash_equal(last.content, now)) {
+        last = (struct sequence){last.number + 1, now};
+        ok = layout_save(path, SEQUENCE_FORMAT, sequence_fields, &last, error);
+    }
+    *sequence = last.number;
+    store_state_close(&state);
+    return ok;
+}

@@ -1,0 +1,144 @@
+/* Opening, making and locking a run folder. */
+#include "grader/store/layout.h"
+
+#include <errno.h>
+#include <ftw.h>
+#include <sodium.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/file.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#define RUN_FORMAT "gemmgrade-run"
+#define RUN_FILE "run.json"
+#define KEY_FILE "secret.key"
+#define LOCK_FILE "lock"
+
+static const struct field run_fields[] = {
+    {"id", FIELD_TEXT, MEMBER(struct store, id), .required = true},
+    {"device", FIELD_OBJECT, MEMBER(struct store, device), .fields = device_fields},
+    {HASH_FIELD("reference", struct store, reference)},
+    {0},
+};
+
+bool store_save(const struct store *store, struct error *error)
+{
+    return layout_save(layout_path(store, RUN_FILE).text, RUN_FORMAT, run_fields, store, error);
+}
+
+static bool store_exists(const struct store *store)
+{
+    return path_is_file(layout_path(store, RUN_FILE).text);
+}
+
+static bool store_load(struct store *store, struct error *error)
+{
+    return layout_load(layout_path(store, RUN_FILE).text, RUN_FORMAT, run_fields, store, error);
+}
+
+/* A making that was cut short leaves only the lock and the key. */
+static bool store_check_vacant(const struct store *store, struct error *error)
+{
+    g_autoptr(GPtrArray) names = layout_list(store->folder, error);
+    for (guint i = 0; names && i < names->len; i++) {
+        const char *name = names->pdata[i];
+        if (name[0] != '.' && strcmp(name, LOCK_FILE) != 0 && strcmp(name, KEY_FILE) != 0 &&
+            strcmp(name, "lost+found") != 0)
+            return error_input(error,
+                               "%s holds other files, and is not a run folder; name a new "
+                               "or empty one",
+                               store->folder);
+    }
+    return names != NULL;
+}
+
+static bool store_make(struct store *store, struct error *error)
+{
+    unsigned char secret[STORE_KEY_SIZE];
+    char spelled[2 * STORE_KEY_SIZE + 1];
+    randombytes_buf(secret, sizeof secret);
+    sodium_bin2hex(spelled, sizeof spelled, secret, sizeof secret);
+    mode_t usual = umask(S_IRWXG | S_IRWXO);
+    bool ok = file_replace(layout_path(store, KEY_FILE).text, spelled, strlen(spelled), error);
+    umask(usual);
+
+    unsigned char id[HASH_SIZE / 2];
+    randombytes_buf(id, sizeof id);
+    sodium_bin2hex(store->id, sizeof store->id, id, sizeof id);
+    return ok && store_save(store, error);
+}
+
+bool store_key(const struct store *store, unsigned char key[STORE_KEY_SIZE], struct error *error)
+{
+    struct store_path path = layout_path(store, KEY_FILE);
+    struct buffer text = buffer_with_cap(KIB);
+    size_t length = 0;
+    bool ok = file_read(path.text, &text, error);
+    if (ok && (sodium_hex2bin(key, STORE_KEY_SIZE, buffer_text(&text), text.length, " \r\n",
+                              &length, NULL) != 0 ||
+               length != STORE_KEY_SIZE))
+        ok = error_input(error, "%s is damaged; restore it from a backup", path.text);
+    buffer_free(&text);
+    return ok;
+}
+
+static int leftover_remove(const char *path, const struct stat *status, int type, struct FTW *place)
+{
+    (void)status;
+    /* Readers write under state/ without the writer's lock. A leftover that stays is harmless. */
+    if (type == FTW_F && layout_is_temporary(path + place->base) &&
+        !g_pattern_match_simple("*/state/*", path + MAX_OF(place->base - 7, 0)))
+        (void)unlink(path);
+    return 0;
+}
+
+static bool store_sweep(const struct store *store, struct error *error)
+{
+    return folder_remove(layout_path(store, "incoming").text, error) &&
+           (nftw(store->folder, leftover_remove, 8, FTW_PHYS) == 0 || errno == ENOENT ||
+            error_errno(error, "cannot read %s", store->folder));
+}
+
+static bool store_take(struct store *store, struct error *error)
+{
+    store->lock = layout_lock(layout_path(store, LOCK_FILE).text, LOCK_EX | LOCK_NB);
+    if (store->lock < 0 && errno == EWOULDBLOCK)
+        return error_input(error, "another gemm-grader is working in %s; wait for it to end",
+                           store->folder);
+    if (store->lock < 0)
+        return error_errno(error, "cannot lock %s", store->folder);
+    /* The writer before us may have made or changed it since we looked. */
+    return (store_exists(store) ? store_load(store, error) : store_make(store, error)) &&
+           store_sweep(store, error);
+}
+
+bool store_open(struct store *store, const char *folder, enum store_access access,
+                struct error *error)
+{
+    *store = (struct store){.lock = -1};
+    if (access == STORE_CREATE && !folder_create(folder, error))
+        return false;
+    if (!realpath(folder, store->folder))
+        return error_errno(error, "cannot open the run folder %s", folder);
+    if (strlen(store->folder) >= PATH_SIZE - LAYOUT_LONGEST)
+        return error_input(error, "the path is too long: %.200s...", store->folder);
+    bool exists = store_exists(store);
+    if (!exists && access != STORE_CREATE)
+        return error_input(error,
+                           "%s is not a run folder: \"gemm-grader grade SOURCE --out RUN\" "
+                           "makes one",
+                           folder);
+    if ((exists ? store_load(store, error) : store_check_vacant(store, error)) &&
+        (access == STORE_READ || store_take(store, error)))
+        return true;
+    store_close(store);
+    return false;
+}
+
+void store_close(struct store *store)
+{
+    if (store->lock >= 0)
+        close(store->lock);
+    store->lock = -1;
+}
