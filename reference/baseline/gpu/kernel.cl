@@ -4,47 +4,55 @@
  *   - a block that would cross an edge of C slides back inside, and stores only its own part;
  *   - the one step along K that may be short is taken first;
  *   - rows that are not 16-byte aligned are still read by neighbouring work-items side by side;
- *   - operands go from local memory to registers one k ahead of their use, even across a barrier. */
+ *   - global memory is read two steps ahead, and local memory one k ahead, across the barrier. */
 
-/* Tuning parameters: a work-group's block of C, its step along K, and a work-item's share. */
+/* Tuning parameters: a group's block of C, its step along K, a work-item's share, a warp's
+ * width, and the k of a step at which the next tiles go into local memory. */
 #define BLOCK_M 128 /* tune: 64 128 */
-#define BLOCK_N 128 /* tune: 64 128 */
-#define BLOCK_K 8   /* tune: 8 16 */
-#define ITEM_M 16   /* tune: 8 16 */
-#define ITEM_N 8    /* tune: 8 16 */
-#define LANES_N 8   /* tune: 4 8 */
-#define ORDER 0
-#define AVEC 0
-#define UNROLL 1
-#define STASH_AT (BLOCK_K - 1)
+#define BLOCK_N 128
+#define BLOCK_K 16     /* tune: 8 16 */
+#define TALL_ITEM_M 16 /* tune: 8 16 */
+#define ITEM_N 8
+#define LANES_N 8 /* tune: 4 8 */
+#define STASH_K 2 /* tune: 1 2 3 6 */
+
+/* With fewer blocks than this, shorter work-items and twice as many keep the GPU busier. */
+#define FEW_BLOCKS 200
+
+#define CEIL_DIV(a, b) (((a) + (b)-1) / (b))
+#if CEIL_DIV(SGEMM_M, BLOCK_M) * CEIL_DIV(SGEMM_N, BLOCK_N) < FEW_BLOCKS
+#define ITEM_M 8
+#else
+#define ITEM_M TALL_ITEM_M
+#endif
 
 /* 32 work-items that run in step (a warp) stand LANES_M by LANES_N over a patch of the block. */
 #define LANES_M (32 / LANES_N)
 #define WARPS_N (BLOCK_N / (LANES_N * ITEM_N))
 #define ITEMS (BLOCK_M / ITEM_M * (BLOCK_N / ITEM_N))
 
-/* Operands move in quads, four floats at a time. A is kept transposed, and its extra quad a row
- * spreads the transposing stores over the banks of local memory. */
-#define A_PITCH (BLOCK_M / 4 + 1)
-#define B_PITCH (BLOCK_N / 4)
-#define A_QUADS (BLOCK_M * BLOCK_K / 4 / ITEMS)
-#define B_QUADS (BLOCK_N * BLOCK_K / 4 / ITEMS)
-
-#if ITEM_M * ITEM_N > 128 || BLOCK_M % (LANES_M * ITEM_M) || BLOCK_N % (LANES_N * ITEM_N)
-#error "these tuning parameters do not fit together"
+#if BLOCK_M % (LANES_M * ITEM_M) || BLOCK_N % (LANES_N * ITEM_N)
+#error "a block must be a whole number of warps' patches"
 #endif
 
 #define SGEMM_PER_SHAPE
 #define SGEMM_LOCAL ITEMS, 1
 #define SGEMM_GLOBAL CEIL_DIV(N, BLOCK_N) * ITEMS, CEIL_DIV(M, BLOCK_M)
 
+/* Operands move in quads of four floats. Each work-item copies this many in a step. */
+#define A_QUADS (BLOCK_M * BLOCK_K / 4 / ITEMS)
+#define B_QUADS (BLOCK_N * BLOCK_K / 4 / ITEMS)
+#define ROW_QUADS (BLOCK_N / 4)
+
 #define N_ALIGNED (SGEMM_N % 4 == 0)
-#define FIRST_DEPTH ((SGEMM_K - 1) % BLOCK_K + 1)
+#define STEPS CEIL_DIV(SGEMM_K, BLOCK_K)
+#define FIRST_DEPTH (SGEMM_K - (STEPS - 1) * BLOCK_K)
 #define INLINE static inline __attribute__((always_inline))
 
+/* A is kept transposed. Its padding spreads the stores over the banks of local memory. */
 struct tiles {
-    float4 a[BLOCK_K][A_PITCH];
-    float4 b[BLOCK_K][B_PITCH];
+    float4 a[BLOCK_K][BLOCK_M / 4 + 1];
+    float4 b[BLOCK_K][ROW_QUADS];
 };
 
 /* A work-item's part of the next tiles, on its way from global to local memory. */
@@ -61,33 +69,33 @@ struct operands {
 /* Which column of the block an element of a quad holds. */
 INLINE int quad_column(int quad, int element)
 {
-    return N_ALIGNED ? 4 * quad + element : quad + element * B_PITCH;
+    return N_ALIGNED ? 4 * quad + element : quad + element * ROW_QUADS;
 }
 
-/* Only a matrix smaller than one block needs its indices clamped. */
-INLINE int row_clamp(int row)
+/* Reads line `first + offset`, where lines are `stride` apart. The offset is a constant, and so
+ * part of the load instruction, unless the matrix is smaller than a block and must be clamped. */
+INLINE float line_read(__global const float *from, int first, int offset, int stride, int lines,
+                       int block)
 {
-    return SGEMM_M < BLOCK_M ? min(row, SGEMM_M - 1) : row;
+    if (lines < block)
+        return from[min(first + offset, lines - 1) * stride];
+    return (from + first * stride)[offset * stride];
 }
 
-INLINE int column_clamp(int column)
+/* Four rows of A at one k. */
+INLINE float4 a_quad_fetch(__global const float *a, int quad, int quads_down)
 {
-    return SGEMM_N < BLOCK_N ? min(column, SGEMM_N - (N_ALIGNED ? 4 : 1)) : column;
+#define A_ROW(e) line_read(a, 4 * quad, 4 * quads_down + e, SGEMM_K, SGEMM_M, BLOCK_M)
+    return (float4)(A_ROW(0), A_ROW(1), A_ROW(2), A_ROW(3));
 }
 
-INLINE float4 a_quad_fetch(__global const float *a, int quad, int step)
-{
-#define A_ELEMENT(e) \
-    (SGEMM_M < BLOCK_M ? a[row_clamp(4 * (quad + step) + e) * SGEMM_K] : (a + 4 * quad * SGEMM_K)[(4 * step + e) * SGEMM_K])
-    return (float4)(A_ELEMENT(0), A_ELEMENT(1), A_ELEMENT(2), A_ELEMENT(3));
-}
-
+/* Four columns of B at one k. */
 INLINE float4 b_quad_fetch(__global const float *b, int quad)
 {
     if (N_ALIGNED)
-        return *(__global const float4 *)(b + column_clamp(4 * quad));
-#define B_ELEMENT(e) (SGEMM_N < BLOCK_N ? b[column_clamp(quad_column(quad, e))] : (b + quad)[e * B_PITCH])
-    return (float4)(B_ELEMENT(0), B_ELEMENT(1), B_ELEMENT(2), B_ELEMENT(3));
+        return ((__global const float4 *)b)[SGEMM_N < BLOCK_N ? min(quad, SGEMM_N / 4 - 1) : quad];
+#define B_COLUMN(e) line_read(b, quad, quad_column(0, e), 1, SGEMM_N, BLOCK_N)
+    return (float4)(B_COLUMN(0), B_COLUMN(1), B_COLUMN(2), B_COLUMN(3));
 }
 
 /* Anything at or past `depth` along K reads as zero. */
@@ -95,20 +103,19 @@ INLINE void cargo_fetch(struct cargo *cargo, __global const float *a, __global c
                         int depth)
 {
     const uint item = get_local_id(0);
+    const int a_k = item % BLOCK_K, b_k = item / ROW_QUADS;
 #pragma unroll
     for (int i = 0; i < A_QUADS; i++) {
-#if AVEC && SGEMM_K % 4 == 0
-        const int k = item % (BLOCK_K / 4) * 4;
-        cargo->a[i] = k < depth ? *(__global const float4 *)(a + k + item / (BLOCK_K / 4) * SGEMM_K + i * (ITEMS * 4 / BLOCK_K) * SGEMM_K) : (float4)0.0f;
-#else
-        const int k = item % BLOCK_K;
-        cargo->a[i] = k < depth ? a_quad_fetch(a + k, item / BLOCK_K, i * (ITEMS / BLOCK_K)) : (float4)0.0f;
-#endif
+        cargo->a[i] = 0.0f;
+        if (a_k < depth)
+            cargo->a[i] = a_quad_fetch(a + a_k, item / BLOCK_K, i * (ITEMS / BLOCK_K));
     }
 #pragma unroll
     for (int i = 0; i < B_QUADS; i++) {
-        const int k = item / B_PITCH, step = i * (ITEMS / B_PITCH);
-        cargo->b[i] = depth == BLOCK_K || k + step < depth ? b_quad_fetch(b + k * SGEMM_N + step * SGEMM_N, item % B_PITCH) : (float4)0.0f;
+        const int down = i * (ITEMS / ROW_QUADS);
+        cargo->b[i] = 0.0f;
+        if (depth == BLOCK_K || b_k + down < depth)
+            cargo->b[i] = b_quad_fetch(b + b_k * SGEMM_N + down * SGEMM_N, item % ROW_QUADS);
     }
 }
 
@@ -116,20 +123,11 @@ INLINE void cargo_stash(const struct cargo *cargo, __local struct tiles *tiles)
 {
     const uint item = get_local_id(0);
 #pragma unroll
-    for (int i = 0; i < A_QUADS; i++) {
-#if AVEC && SGEMM_K % 4 == 0
-        __local float *to = (__local float *)tiles->a[item % (BLOCK_K / 4) * 4] + item / (BLOCK_K / 4) + i * (ITEMS * 4 / BLOCK_K);
-        to[0] = cargo->a[i].x;
-        to[4 * A_PITCH] = cargo->a[i].y;
-        to[8 * A_PITCH] = cargo->a[i].z;
-        to[12 * A_PITCH] = cargo->a[i].w;
-#else
+    for (int i = 0; i < A_QUADS; i++)
         tiles->a[item % BLOCK_K][item / BLOCK_K + i * (ITEMS / BLOCK_K)] = cargo->a[i];
-#endif
-    }
 #pragma unroll
     for (int i = 0; i < B_QUADS; i++)
-        tiles->b[item / B_PITCH + i * (ITEMS / B_PITCH)][item % B_PITCH] = cargo->b[i];
+        tiles->b[item / ROW_QUADS + i * (ITEMS / ROW_QUADS)][item % ROW_QUADS] = cargo->b[i];
 }
 
 INLINE void quad_unpack(float4 quad, float *to)
@@ -151,40 +149,37 @@ INLINE void operands_load(struct operands *to, __local const struct tiles *tiles
         quad_unpack(tiles->b[k][place.x + j * LANES_N], &to->b[4 * j]);
 }
 
+/* Runs to and fro, so that each product shares an operand with the last: one register read less. */
 INLINE void operands_multiply(const struct operands *from, float sum[ITEM_M][ITEM_N])
 {
-#if ORDER < 2
 #pragma unroll
     for (int i = 0; i < ITEM_M; i++)
 #pragma unroll
         for (int n = 0; n < ITEM_N; n++) {
-            const int j = ORDER && i % 2 ? ITEM_N - 1 - n : n;
+            const int j = i % 2 ? ITEM_N - 1 - n : n;
             sum[i][j] += from->a[i] * from->b[j];
         }
-#else
-#pragma unroll
-    for (int j = 0; j < ITEM_N; j++)
-#pragma unroll
-        for (int n = 0; n < ITEM_M; n++) {
-            const int i = ORDER == 3 && j % 2 ? ITEM_M - 1 - n : n;
-            sum[i][j] += from->a[i] * from->b[j];
-        }
-#endif
 }
 
-/* Stores the columns of one quad that are this block's own: from `own` to the edge of C. */
-INLINE void quad_store(const float *sum, __global float *row, int origin, int quad, int own)
+/* Stores the sums that are the block's own: from `own` to the edges of C. */
+INLINE void sums_store(float sum[ITEM_M][ITEM_N], __global float *C, int2 place, int2 origin,
+                       int2 own)
 {
 #pragma unroll
-    for (int e = 0; e < (N_ALIGNED ? 1 : 4); e++) {
-        const int column = origin + quad_column(quad, e);
-        if (column < own || column >= SGEMM_N)
-            continue;
-        if (N_ALIGNED)
-            *(__global float4 *)(row + column) = (float4)(sum[0], sum[1], sum[2], sum[3]);
-        else
-            row[column] = sum[e];
-    }
+    for (int i = 0; i < ITEM_M; i++)
+#pragma unroll
+        for (int j = 0; j < ITEM_N; j += N_ALIGNED ? 4 : 1) {
+            const int row = origin.y + 4 * (place.y + i / 4 * LANES_M) + i % 4;
+            const int column = origin.x + quad_column(place.x + j / 4 * LANES_N, j % 4);
+            if (row < own.y || row >= SGEMM_M || column < own.x || column >= SGEMM_N)
+                continue;
+            __global float *to = C + (size_t)row * SGEMM_N + column;
+            if (N_ALIGNED)
+                *(__global float4 *)to =
+                    (float4)(sum[i][j], sum[i][j + 1], sum[i][j + 2], sum[i][j + 3]);
+            else
+                *to = sum[i][j];
+        }
 }
 
 __kernel __attribute__((reqd_work_group_size(ITEMS, 1, 1))) void
@@ -209,21 +204,26 @@ sgemm(__global const float *restrict A, __global const float *restrict B,
     cargo_stash(&cargo, &tiles[0]);
     a += FIRST_DEPTH;
     b += FIRST_DEPTH * SGEMM_N;
+    if (STEPS > 1)
+        cargo_fetch(&cargo, a, b, BLOCK_K);
     barrier(CLK_LOCAL_MEM_FENCE);
     operands_load(&operands[0], &tiles[0], 0, place);
 
     int now = 0;
-#pragma unroll UNROLL
-    for (int step = 0; step < (SGEMM_K - 1) / BLOCK_K; step++) {
-        cargo_fetch(&cargo, a, b, BLOCK_K);
-        a += BLOCK_K;
-        b += BLOCK_K * SGEMM_N;
+#pragma unroll 1
+    for (int step = 0; step < STEPS - 1; step++) {
 #pragma unroll
         for (int k = 1; k < BLOCK_K; k++) {
             operands_load(&operands[k % 2], &tiles[now], k, place);
             operands_multiply(&operands[(k - 1) % 2], sum);
-            if (k == STASH_AT)
+            if (k == STASH_K) {
                 cargo_stash(&cargo, &tiles[now ^ 1]);
+                /* At the end of K, fetching the last tiles again is cheaper than a branch. */
+                const int advance = step + 1 < STEPS - 1 ? BLOCK_K : 0;
+                a += advance;
+                b += advance * SGEMM_N;
+                cargo_fetch(&cargo, a, b, BLOCK_K);
+            }
         }
         now ^= 1;
         barrier(CLK_LOCAL_MEM_FENCE);
@@ -235,14 +235,5 @@ sgemm(__global const float *restrict A, __global const float *restrict B,
         operands_load(&operands[0], &tiles[now], k, place);
         operands_multiply(&operands[0], sum);
     }
-
-#pragma unroll
-    for (int i = 0; i < ITEM_M; i++) {
-        const int row = origin.y + 4 * (place.y + i / 4 * LANES_M) + i % 4;
-#pragma unroll
-        for (int j = 0; j < ITEM_N / 4; j++)
-            if (row >= own.y && row < SGEMM_M)
-                quad_store(&sum[i][4 * j], C + (size_t)row * SGEMM_N, origin.x,
-                           place.x + j * LANES_N, own.x);
-    }
+    sums_store(sum, C, place, origin, own);
 }

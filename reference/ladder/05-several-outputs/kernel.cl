@@ -31,9 +31,7 @@ sgemm(__global const float *A, __global const float *B, __global float *C, int M
     /* An array stays in registers only if its loops unroll, so that each index is a constant. */
     float sum[OUTPUTS] = {0.0f};
     for (int start = 0; start < K; start += TILE) {
-#pragma unroll
-        for (int i = 0; i < OUTPUTS; i++) {
-            const int y = first_y + i;
+        for (int y = get_local_id(1); y < TILE; y += GROUP_ROWS) {
             a_tile[y][x] = element_or_zero(A, M, K, top + y, start + x);
             b_tile[y][x] = element_or_zero(B, K, N, start + y, column);
         }

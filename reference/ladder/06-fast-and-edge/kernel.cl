@@ -1,8 +1,9 @@
 /* Rung 6: a fast path and an edge path.
  *
  * Rung 5 tests every element it copies against the edges, although nearly all tiles lie well inside
- * the matrices. Now one test for the whole tile picks a copy with no tests in it. The whole group
- * makes the same choice, and the barriers stay outside the branch. */
+ * the matrices. Now one test for the whole tile picks a copy that is a straight run of loads, all
+ * in flight together. The careful loop is kept for the edges, and the barriers stay outside the
+ * branch. */
 
 /* Tuning parameters: the side of a tile, and the outputs of a work-item. */
 #define TILE 32   /* tune: 16 32 */

@@ -5,7 +5,7 @@
  * a step is then enough. All that changes is the kernel at the foot of the file. */
 
 /* Tuning parameters: a group's block of C, its step along K, and a work-item's share. */
-#define BLOCK_M 128 /* tune: 64 128 */
+#define BLOCK_M 64  /* tune: 64 128 */
 #define BLOCK_N 128 /* tune: 64 128 */
 #define BLOCK_K 16  /* tune: 8 16 */
 #define ITEM_M 8    /* tune: 8 16 */
