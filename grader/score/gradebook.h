@@ -3,7 +3,9 @@
 #ifndef SCORE_GRADEBOOK_H
 #define SCORE_GRADEBOOK_H
 
-#include "grader/store/store.h"
+#include "grader/score/late.h"
+#include "grader/sheet/roster.h"
+#include "grader/store/manifest.h"
 #include "harness/model/points.h"
 
 enum grade_state {
@@ -20,6 +22,7 @@ enum review_flag {
     REVIEW_UNUSABLE,
     REVIEW_NOT_IN_ROSTER,
     REVIEW_INTAKE_CHOICE,
+    REVIEW_ATTACHED,
     REVIEW_LATE_UNKNOWN,
     REVIEW_PAST_CUTOFF,
     REVIEW_DISTURBED,
@@ -35,29 +38,26 @@ struct review_text {
 };
 extern const struct review_text review_texts[REVIEW_COUNT];
 
-/* Times are seconds since 1970, or 0 if there is none. */
-struct lateness {
-    int64_t due, cutoff; /* this student's, with any extension */
-    int days;            /* days begun since the due date; 0 within the grace */
-    bool past_cutoff;    /* the whole score is lost, and the entry is not ranked */
-    double fraction;     /* of the points, that is lost */
-};
-
-/* Text is never NULL, and lives as long as the gradebook. It comes from users: escape it. */
+/* Text is never NULL, and lives as long as the gradebook. It comes from users: escape it.
+ * A moment (see date.h) is TIME_NONE if there is none. */
 struct grade {
     const char *id;
-    const char *name;             /* from the roster, else from the download, else "" */
-    const char *nickname;         /* or "" */
-    const char *const *other_ids; /* from the roster and the download; ends with NULL */
-    bool off_board;               /* asked to be left off the public board */
+    const char *name;     /* from the roster, else from the download, else "" */
+    const char *nickname; /* or "" */
+    enum site site;       /* of the download */
+    const char *site_id;  /* what the download calls the student, or "" */
+    bool off_board;       /* asked to be left off the public board */
 
     enum grade_state state;
     enum verdict verdict; /* `missing` with no kernel, `system-error` if not measured */
     const char *message;  /* one line, safe to show to the student */
+    const char *origin;   /* where the kernel lay in the download, or "" */
     struct hash source;   /* "" with no kernel */
     int64_t submitted;
     bool marked_late; /* by the course site */
     int64_t measured;
+    bool proposed;       /* its result is a regrade's, not applied yet */
+    bool inspection_off; /* it was measured with --no-inspect */
 
     int rank;           /* from 1; 0 for the unranked */
     struct speed speed; /* NAN unless every timed case passed; even then it may be unranked */
@@ -80,11 +80,12 @@ struct grade {
 struct gradebook {
     struct store store; /* open for reading */
     struct assignment assignment;
+    const struct roster *roster; /* empty if the run has none */
     struct device device;
     struct hash setup;                         /* the key of the results that count */
     const struct baseline *baseline;           /* NULL if it has yet to be measured */
     bool baseline_stated;                      /* by the assignment, not measured in this run */
-    int64_t baseline_measured;                 /* 0 if it is stated */
+    int64_t baseline_measured;                 /* TIME_NONE if it is stated */
     int64_t measured;                          /* the latest result that counts */
     const struct test_case *timed[CASES_MOST]; /* this device's; hidden ones too */
     size_t timed_count;
@@ -92,6 +93,7 @@ struct gradebook {
     struct grade *grades; /* the ranked by speed, then the rest by score and id */
     size_t count;
     GPtrArray *warnings; /* of char *: edits that call for new measurements, unmatched rows */
+    const GPtrArray *intake_notes; /* of char *: files of the download that belong to nobody */
     struct gradebook_inner *inner;
 };
 
@@ -112,6 +114,10 @@ const struct grade *gradebook_find(const struct gradebook *book, const char *id)
 /* The same, with an error that suggests an id. */
 const struct grade *gradebook_require(const struct gradebook *book, const char *id,
                                       struct error *error);
+
+/* The attempt that counts, or NULL, and the manifest that holds it. */
+struct hand_in *gradebook_hand_in(const struct gradebook *book, const struct grade *grade);
+const struct manifest *gradebook_manifest(const struct gradebook *book);
 
 /* Whether gradebook_result has anything to load. */
 bool grade_has_result(const struct grade *grade);

@@ -1,5 +1,7 @@
 #include "grader/store/layout.h"
 
+#include "grader/sheet/date.h"
+
 #include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
@@ -111,14 +113,14 @@ void hash_field_spell(const void *hash, char *text, size_t size)
 bool moment_field_parse(const char *text, void *moment, struct error *error)
 {
     g_autoptr(GDateTime) parsed = *text ? g_date_time_new_from_iso8601(text, NULL) : NULL;
-    *(int64_t *)moment = parsed ? g_date_time_to_unix(parsed) : 0;
+    *(int64_t *)moment = parsed ? g_date_time_to_unix(parsed) : TIME_NONE;
     return parsed || !*text || error_input(error, "is not a time");
 }
 
 void moment_field_spell(const void *moment, char *text, size_t size)
 {
     int64_t seconds = *(const int64_t *)moment;
-    g_autoptr(GDateTime) utc = seconds ? g_date_time_new_from_unix_utc(seconds) : NULL;
+    g_autoptr(GDateTime) utc = seconds != TIME_NONE ? g_date_time_new_from_unix_utc(seconds) : NULL;
     g_autofree char *spelled = utc ? g_date_time_format_iso8601(utc) : NULL;
     text_copy(text, size, spelled ? spelled : "");
 }

@@ -35,7 +35,7 @@ void hash_field_spell(const void *hash, char *text, size_t size);
 #define HASH_FIELD(key, type, member) \
     key, FIELD_PARSED, MEMBER(type, member), .parse = hash_field_parse, .spell = hash_field_spell
 
-/* A field of type int64_t, spelled as a time in UTC, or "" for 0. */
+/* A field of type int64_t, spelled as a time in UTC, or "" for TIME_NONE. */
 bool moment_field_parse(const char *text, void *moment, struct error *error);
 void moment_field_spell(const void *moment, char *text, size_t size);
 #define MOMENT_FIELD(key, type, member)                                   \

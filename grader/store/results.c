@@ -1,5 +1,6 @@
 #include "grader/store/results.h"
 
+#include "grader/sheet/date.h"
 #include "grader/store/layout.h"
 
 #include <sodium.h>
@@ -8,7 +9,7 @@
 #include <string.h>
 
 static const char *const standing_endings[STANDING_COUNT] = {
-    ".json", ".proposed.json", ".discarded.json", ".failed.json", ".watch.json"};
+    ".json", ".proposed.json", ".discarded.json", ".failed.json", ".baseline.json", ".watch.json"};
 
 static const struct field record_fields[] = {
     {MOMENT_FIELD("measured", struct record, measured)},
@@ -76,7 +77,7 @@ bool results_latest(const struct store *store, struct result_key key, enum stand
                     struct result *result, struct record *record, struct error *error)
 {
     result_init(result);
-    *record = (struct record){0};
+    *record = (struct record){.measured = TIME_NONE};
     g_autoptr(GPtrArray) files = key_list(store, key, error);
     if (!files)
         return false;

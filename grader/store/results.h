@@ -17,6 +17,7 @@ enum standing {
     STANDING_PROPOSED,  /* by a regrade that is not applied yet */
     STANDING_DISCARDED, /* by a regrade that was turned down */
     STANDING_FAILED,    /* a system error, whatever standing was asked for */
+    STANDING_BASELINE,  /* the timed cases of the reference kernel; the latest counts */
     STANDING_WATCH,     /* the baseline again, to see whether the machine drifts */
     STANDING_COUNT,
 };
