@@ -2,13 +2,8 @@
 #ifndef LAUNCH_INFER_H
 #define LAUNCH_INFER_H
 
+#include "harness/launch/rule.h"
 #include "harness/launch/signature.h"
-
-/* A launch as a rule for any shape. */
-struct launch_rule {
-    int dimensions;
-    int local[3];
-};
 
 enum trial_outcome {
     TRIAL_RIGHT,
@@ -44,8 +39,5 @@ extern const struct shape inference_shape;
 /* Fails only for lack of memory. */
 bool launch_infer(const struct inference *inference, struct inferred *inferred,
                   struct error *error);
-
-/* Supplies what the plan for `shape` does not declare. */
-void launch_rule_apply(const struct launch_rule *rule, struct shape shape, struct plan *plan);
 
 #endif

@@ -42,6 +42,20 @@ struct plan {
     struct shape pad;
 };
 
+/* The planning kernel's text, in parts. The table ends with an empty row. */
+struct plan_part {
+    const char *text;
+    const char *macro; /* the one that this part evaluates, or NULL */
+};
+extern const struct plan_part plan_parts[];
+
+/* Writes a finding's summary, and is false. */
+#define fault_say(fault, ...) \
+    (text_format((fault)->summary, sizeof(fault)->summary, __VA_ARGS__), error_false())
+
+/* Rounds each global size up to whole work-groups. */
+void geometry_round_up(struct geometry *geometry);
+
 /* The answer is untrusted. A mistake in the macros returns false and fills `fault`. */
 bool plan_read(const struct plan_answer *answer, struct shape shape, struct plan *plan,
                struct finding *fault);

@@ -5,12 +5,15 @@
 
 #include "harness/model/result.h"
 
+#define LAUNCH_HEADER "launch.h"
 #define SOURCE_FILES_MOST 32
+#define SOURCE_NAME_SIZE 128
 #define SOURCE_LARGEST (1 * MIB) /* all files together */
 
 struct source_file {
-    char name[128]; /* relative to the kernel's folder */
+    char name[SOURCE_NAME_SIZE]; /* relative to the kernel's folder */
     struct buffer text;
+    bool once; /* it is read at most once: launch.h, or a header with #pragma once */
 };
 
 struct source {
@@ -24,5 +27,11 @@ struct source {
  * Free the source whether or not this succeeds. */
 bool source_load(const char *path, struct source *source, struct error *error);
 void source_free(struct source *source);
+
+/* NULL if no file has this name. */
+const struct source_file *source_find(const struct source *source, const char *name);
+
+/* Fills the finding's file, line and source. */
+void source_locate(const struct source_file *file, int line, struct finding *finding);
 
 #endif

@@ -6,15 +6,29 @@
 #include "harness/launch/source.h"
 
 #define UNIT_LARGEST (4 * MIB)
+#define STRETCHES_MOST 512
 
 enum unit_purpose {
     UNIT_FOR_DEVICE,
     UNIT_FOR_OCLGRIND
 };
 
+/* From `first_line` on, the unit's lines are those of `file` from `file_line` on. */
+struct stretch {
+    int first_line;
+    const struct source_file *file; /* NULL if the lines are ours */
+    int file_line;
+    const char *macro; /* the launch macro that our lines evaluate, or NULL */
+};
+
 struct unit {
     const struct source *source;
+    struct shape shape;
     struct buffer text;
+    int line_count;
+    int plan_line; /* the first line after the student's files */
+    struct stretch stretches[STRETCHES_MOST];
+    size_t stretch_count;
 };
 
 /* `shape` matters only if the source is built per shape. Free the unit whatever this returns;
@@ -25,5 +39,8 @@ void unit_free(struct unit *unit);
 
 /* Fills the finding's file, line and source from a line of the unit; false if the line is ours. */
 bool unit_locate(const struct unit *unit, int line, struct finding *finding);
+
+/* The launch macro that this line of the planning kernel evaluates, or NULL. */
+const char *unit_macro_at(const struct unit *unit, int line);
 
 #endif

@@ -1,0 +1,27 @@
+/* The directives that we obey ourselves, since the compiler is given one text and no files. */
+#ifndef LAUNCH_INCLUDE_H
+#define LAUNCH_INCLUDE_H
+
+#include "harness/launch/source.h"
+#include "harness/launch/token.h"
+
+enum directive_kind {
+    DIRECTIVE_INCLUDE,
+    DIRECTIVE_ONCE,     /* #pragma once */
+    DIRECTIVE_LINE,     /* would spoil our map of lines */
+    DIRECTIVE_PER_SHAPE /* #define SGEMM_PER_SHAPE */
+};
+
+struct directive {
+    enum directive_kind kind;
+    const char *start, *end; /* from the "#" to the end of its last token */
+    /* An include's file, relative to the kernel's folder; "" if its name leads out of it. The
+     * first is as seen from the including file, the second from the kernel. */
+    char names[2][SOURCE_NAME_SIZE];
+};
+
+/* Finds the next such directive of `file`, whose text the lexer is reading. */
+bool directive_next(struct lexer *lexer, const struct source_file *file,
+                    struct directive *directive);
+
+#endif

@@ -1,0 +1,173 @@
+#include "harness/launch/review.h"
+
+#include "harness/launch/code.h"
+
+#include <string.h>
+
+#define TESTS_REVIEWED_MOST 256
+
+static const struct shape aligned_shape = {SHAPE_ALIGNMENT, SHAPE_ALIGNMENT, SHAPE_ALIGNMENT};
+static const struct shape odd_shape = {67, 45, 29};
+
+/* A source too large to assemble is refused at the build, so here it only has nothing to note. */
+static bool unreadable_is_harmless(const struct error *error)
+{
+    return error->kind == ERROR_SUBMISSION;
+}
+
+static bool is_defined_too_late(struct code *code, const struct token *name,
+                                const struct finding *use, struct finding *definition)
+{
+    const struct macro *macro = macros_find(&code->macros, name);
+    return macro && macro->name->line > name->line && strcmp(use->file, LAUNCH_HEADER) == 0 &&
+           unit_locate(&code->unit, macro->name->line, definition) &&
+           strcmp(definition->file, LAUNCH_HEADER) != 0;
+}
+
+/* Leaves the summary empty if testing this undefined name is no trap. */
+static void trap_describe(struct code *code, const struct token *name, struct finding *finding)
+{
+    struct finding definition = {0};
+    if (!unit_locate(&code->unit, name->line, finding))
+        return;
+    bool compares = !strstr(finding->source, "ifdef");
+    if (is_defined_too_late(code, name, finding, &definition))
+        text_format(finding->summary, sizeof finding->summary,
+                    "%.*s is not yet defined here, so it counts as 0: " LAUNCH_HEADER
+                    " is read before %s, which defines it at line %d. Move that #define above this "
+                    "line.",
+                    name->length, name->text, definition.file, definition.line);
+    else if (compares && token_among(name, "M N K"))
+        text_format(finding->summary, sizeof finding->summary,
+                    "Under #if, %c is always 0: it is an argument, which the preprocessor cannot "
+                    "see. Define SGEMM_PER_SHAPE and test SGEMM_%c instead.",
+                    name->text[0], name->text[0]);
+    else if (compares && token_among(name, "SGEMM_M SGEMM_N SGEMM_K"))
+        text_format(finding->summary, sizeof finding->summary,
+                    "%.*s is always 0 here, because the file does not define SGEMM_PER_SHAPE. Add "
+                    "#define SGEMM_PER_SHAPE.",
+                    name->length, name->text);
+}
+
+static bool traps_note(const struct source *source, struct shape shape, struct result *result,
+                       struct error *error)
+{
+    struct code *code = code_read(source, shape, error);
+    if (!code)
+        return unreadable_is_harmless(error);
+    bool ok = true;
+    int noted = 0;
+    for (size_t i = 0; ok && noted < 3 && i < MIN_OF(code->undefined.count, TESTS_REVIEWED_MOST);
+         i++) {
+        struct finding finding = {.kind = FINDING_SIZE_UNDER_IF};
+        trap_describe(code, &code->undefined.items[i], &finding);
+        noted += *finding.summary != '\0';
+        ok = !*finding.summary || result_add_finding(result, &finding, error);
+    }
+    code_free(code);
+    return ok;
+}
+
+bool source_review(const struct source *source, struct result *result, struct error *error)
+{
+    return traps_note(source, aligned_shape, result, error) &&
+           (!source->per_shape || traps_note(source, odd_shape, result, error));
+}
+
+static const struct token *call_find(struct span body, const struct token *name)
+{
+    while (body.at != body.end) {
+        const struct token *token = span_take(&body);
+        if (token_equal(token, name) && token_is(span_peek(body, 0), "("))
+            return token;
+    }
+    return NULL;
+}
+
+static bool ran_wrongly_on_pocl(const struct result *result)
+{
+    const struct device *device = &result->device;
+    bool pocl = text_contains_folded(device->driver, "pocl") ||
+                text_contains_folded(device->driver, "portable computing") ||
+                text_starts_with(device->name, "pthread-") ||
+                text_starts_with(device->name, "cpu-");
+    for (size_t i = 0; pocl && i < result->case_count; i++)
+        if (result->cases[i].verdict == VERDICT_WRONG_ANSWER ||
+            result->cases[i].verdict == VERDICT_CRASHED)
+            return true;
+    return false;
+}
+
+static bool pocl_bug_flag(const struct code *code, const struct function *kernel,
+                          struct result *result, struct error *error)
+{
+    struct function callee;
+    for (struct span rest = span_of(&code->tokens); function_take(&rest, &callee);) {
+        bool at_risk = callee.is_kernel && span_find(callee.body, "__local local");
+        const struct token *call = at_risk ? call_find(kernel->body, callee.name) : NULL;
+        if (!call)
+            continue;
+        struct finding finding = {.kind = FINDING_POCL_BUG};
+        unit_locate(&code->unit, call->line, &finding);
+        text_format(finding.summary, sizeof finding.summary,
+                    "This calls %.*s, a kernel with __local arrays, and PoCL is known to "
+                    "miscompute such a call, so the failure may not be yours. Make it a plain "
+                    "function that is passed the arrays, or choose it with SGEMM_KERNEL.",
+                    call->length, call->text);
+        return result_add_finding(result, &finding, error);
+    }
+    return true;
+}
+
+static bool passes_only_aligned(const struct result *result)
+{
+    bool aligned_passed = false, odd_failed = false;
+    for (size_t i = 0; i < result->case_count; i++) {
+        const struct case_result *outcome = &result->cases[i];
+        bool aligned = shape_is_aligned(outcome->shape);
+        bool failed = outcome->verdict != VERDICT_PASSED && outcome->verdict != VERDICT_SKIPPED;
+        if (aligned && failed)
+            return false;
+        aligned_passed |= aligned && outcome->verdict == VERDICT_PASSED;
+        odd_failed |= failed;
+    }
+    return aligned_passed && odd_failed;
+}
+
+static bool other_kernels_flag(const struct code *code, const char *kernel, struct result *result,
+                               struct error *error)
+{
+    char names[120] = "";
+    struct function other;
+    for (struct span rest = span_of(&code->tokens); function_take(&rest, &other);) {
+        size_t used = strlen(names);
+        if (other.is_kernel && !token_is(other.name, kernel))
+            text_format(names + used, sizeof names - used, "%s%.*s", used ? ", " : "",
+                        other.name->length, other.name->text);
+    }
+    struct finding finding = {.kind = FINDING_OTHER_KERNELS};
+    text_format(finding.summary, sizeof finding.summary,
+                "Only %s was launched, and it passes only aligned shapes. The file's other kernels "
+                "(%s) may be meant to pad the matrices or to handle odd sizes. Declare that with "
+                "SGEMM_PAD, or with SGEMM_PER_SHAPE and SGEMM_KERNEL.",
+                kernel, names);
+    return !*names || result_add_finding(result, &finding, error);
+}
+
+bool outcome_review(const struct source *source, const char *kernel, struct result *result,
+                    struct error *error)
+{
+    bool may_be_pocl = ran_wrongly_on_pocl(result);
+    bool may_be_launch = result->launch.origin == LAUNCH_INFERRED && passes_only_aligned(result);
+    if (!may_be_pocl && !may_be_launch)
+        return true;
+    struct code *code = code_read(source, aligned_shape, error);
+    if (!code)
+        return unreadable_is_harmless(error);
+    struct function function;
+    bool ok = (!may_be_pocl || !code_find_kernel(code, kernel, &function) ||
+               pocl_bug_flag(code, &function, result, error)) &&
+              (!may_be_launch || other_kernels_flag(code, kernel, result, error));
+    code_free(code);
+    return ok;
+}

@@ -1,0 +1,25 @@
+/* A launch as a rule for any shape. */
+#ifndef LAUNCH_RULE_H
+#define LAUNCH_RULE_H
+
+#include "harness/launch/plan.h"
+
+/* The work-groups along one dimension number CEIL_DIV(M, rows) × CEIL_DIV(N, columns), where a
+ * zero leaves its factor out; or, if `cells` is not zero, CEIL_DIV(M × N, cells). */
+struct extent {
+    int rows, columns, cells;
+};
+
+struct launch_rule {
+    int dimensions;
+    int local[3];
+    struct extent extents[3];
+};
+
+/* Supplies what the plan for `shape` does not declare. */
+void launch_rule_apply(const struct launch_rule *rule, struct shape shape, struct plan *plan);
+
+/* Writes the values of SGEMM_LOCAL and SGEMM_GLOBAL that give the same launch for every shape. */
+void launch_rule_spell(const struct launch_rule *rule, struct launch_record *record);
+
+#endif
