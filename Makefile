@@ -18,7 +18,7 @@ deps:
 
 LINT_FILES ?= $(shell find harness grader reference tests -name '*.[ch]' | sort)
 LINT_SOURCES = $(filter %.c,$(LINT_FILES))
-LINT_FLAGS = $(PROJECT_CPPFLAGS) $(HARNESS_CPPFLAGS) $(GRADER_CPPFLAGS) $(TEST_CPPFLAGS) -std=c11
+LINT_FLAGS = $(PROJECT_CPPFLAGS) $(HARNESS_CPPFLAGS) $(GRADER_CPPFLAGS) $(TEST_CPPFLAGS) -std=c11 -fopenmp-simd
 JOBS ?= $(shell getconf _NPROCESSORS_ONLN)
 
 lint:

@@ -48,7 +48,7 @@ struct launch_record {
     int trials;
 };
 
-/* Where the wall-clock time went. Inspection overlaps the rest on a GPU. */
+/* Where the wall-clock time went. */
 struct time_spent {
     double starting, building, inferring, checking, timing, inspecting, explaining, waiting, total;
 };

@@ -1,0 +1,41 @@
+#include "harness/worker/protocol.h"
+
+#include <string.h>
+
+bool reply_is_well_formed(const struct reply *reply)
+{
+    return reply->status < REPLY_STATUS_COUNT && reply->payload_length <= PAYLOAD_LARGEST;
+}
+
+bool payload_read(const struct buffer *payload, void *out, size_t size)
+{
+    if (payload->length != size)
+        return false;
+    memcpy(out, buffer_text(payload), size);
+    return true;
+}
+
+static void text_tame(char *text, size_t size)
+{
+    text[size - 1] = '\0';
+    text_make_safe_line(text);
+}
+
+bool payload_read_signature(const struct buffer *payload, struct signature *signature)
+{
+    if (!payload_read(payload, signature, sizeof *signature))
+        return false;
+    signature->found = payload->data[offsetof(struct signature, found)] != 0;
+    text_tame(signature->kernels, sizeof signature->kernels);
+    for (size_t i = 0; i < PARAMETERS_MOST; i++) {
+        struct parameter *parameter = &signature->parameters[i];
+        text_tame(parameter->name, sizeof parameter->name);
+        text_tame(parameter->type, sizeof parameter->type);
+        if ((unsigned)parameter->space > SPACE_LOCAL)
+            return false;
+    }
+    for (int i = 0; i < 3; i++)
+        if (signature->required_local[i] > SHAPE_LONGEST_SIDE)
+            return false;
+    return true;
+}

@@ -1,0 +1,169 @@
+/* Buffers, arguments and launches. */
+#include "harness/worker/session.h"
+
+#include <string.h>
+#include <time.h>
+
+static bool buffers_release(struct session *session, struct error *error)
+{
+    bool ok = true;
+    for (int i = 0; i < MATRIX_COUNT; i++) {
+        cl_mem held[] = {session->inner[i], session->buffers[i]};
+        for (size_t j = 0; j < COUNT_OF(held); j++)
+            ok = ok &&
+                 (!held[j] || opencl_ok(clReleaseMemObject(held[j]), "clReleaseMemObject", error));
+        session->inner[i] = session->buffers[i] = NULL;
+    }
+    return ok;
+}
+
+static bool plan_run(struct session *session, cl_kernel kernel, struct shape shape,
+                     struct plan_answer *answer, struct error *error)
+{
+    cl_int sides[] = {shape.m, shape.n, shape.k};
+    cl_int code = clSetKernelArg(kernel, 0, sizeof(cl_mem), &session->buffers[0]);
+    for (cl_uint i = 0; i < COUNT_OF(sides) && code == CL_SUCCESS; i++)
+        code = clSetKernelArg(kernel, i + 1, sizeof sides[i], &sides[i]);
+    size_t one = 1;
+    return opencl_ok(code, "clSetKernelArg", error) &&
+           opencl_ok(
+               clEnqueueNDRangeKernel(session->queue, kernel, 1, NULL, &one, &one, 0, NULL, NULL),
+               "clEnqueueNDRangeKernel", error) &&
+           opencl_ok(clEnqueueReadBuffer(session->queue, session->buffers[0], CL_TRUE, 0,
+                                         sizeof *answer, answer, 0, NULL, NULL),
+                     "clEnqueueReadBuffer", error) &&
+           session_finish(session, error);
+}
+
+bool session_plan(struct session *session, struct shape shape, struct plan_answer *answer,
+                  struct error *error)
+{
+    memset(answer, 0, sizeof *answer);
+    if (!buffers_release(session, error))
+        return false;
+    /* Three, though one is used: Oclgrind recycles its buffer numbers in turn, and its log names
+     * A, B and C by nothing else. */
+    cl_int code = CL_SUCCESS;
+    for (int i = 0; i < MATRIX_COUNT && code == CL_SUCCESS; i++)
+        session->buffers[i] =
+            clCreateBuffer(session->context, CL_MEM_READ_WRITE | CL_MEM_COPY_HOST_PTR,
+                           sizeof *answer, answer, &code);
+    if (!opencl_ok(code, "clCreateBuffer", error))
+        return false;
+    cl_kernel kernel = clCreateKernel(session->program, PLAN_KERNEL, &code);
+    bool ok = opencl_ok(code, "clCreateKernel", error) &&
+              plan_run(session, kernel, shape, answer, error) &&
+              opencl_ok(clReleaseKernel(kernel), "clReleaseKernel", error);
+    if (code == CL_INVALID_KERNEL_NAME)
+        return error_submission(error, "the file hides what follows it from the compiler");
+    return ok;
+}
+
+static bool buffer_create(struct session *session, int matrix, struct extent extent,
+                          struct error *error)
+{
+    size_t margin = session->style == BUFFERS_GUARDED ? GUARD_BYTES : 0;
+    struct extent copied = {extent.offset - margin, extent.size + 2 * margin};
+    bool in_place = session->style == BUFFERS_IN_PLACE;
+    cl_int code;
+    session->copied[matrix] = copied;
+    session->buffers[matrix] =
+        clCreateBuffer(session->context, CL_MEM_READ_WRITE | (in_place ? CL_MEM_USE_HOST_PTR : 0),
+                       copied.size, in_place ? session->arena + copied.offset : NULL, &code);
+    if (code == CL_SUCCESS && margin > 0)
+        session->inner[matrix] = clCreateSubBuffer(session->buffers[matrix], CL_MEM_READ_WRITE,
+                                                   CL_BUFFER_CREATE_TYPE_REGION,
+                                                   &(cl_buffer_region){margin, extent.size}, &code);
+    return opencl_ok(code, "clCreateBuffer", error);
+}
+
+bool session_bind(struct session *session, struct shape shape, const struct binding *binding,
+                  struct error *error)
+{
+    struct layout layout = layout_of(shape);
+    if (!buffers_release(session, error))
+        return false;
+    for (int i = 0; i < MATRIX_COUNT; i++)
+        if (!buffer_create(session, i, layout.matrices[i], error))
+            return false;
+    const cl_mem *matrices = session->style == BUFFERS_GUARDED ? session->inner : session->buffers;
+    for (cl_uint i = 0; i < binding->count; i++) {
+        const struct argument *argument = &binding->arguments[i];
+        cl_int code = argument->role == ARGUMENT_SCALAR
+                          ? clSetKernelArg(session->kernel, i, argument->size, argument->bytes)
+                          : clSetKernelArg(session->kernel, i, sizeof(cl_mem),
+                                           &matrices[argument->role - ARGUMENT_A]);
+        if (!opencl_ok(code, "clSetKernelArg", error))
+            return error_submission(error, "%s for argument %u", error->message, i + 1);
+    }
+    return true;
+}
+
+/* In place these two copy nothing, but a driver is free to keep a copy of its own. */
+bool session_load(struct session *session, struct error *error)
+{
+    cl_int code = CL_SUCCESS;
+    for (int i = 0; i < MATRIX_COUNT && code == CL_SUCCESS; i++)
+        code = clEnqueueWriteBuffer(session->queue, session->buffers[i], CL_FALSE, 0,
+                                    session->copied[i].size,
+                                    session->arena + session->copied[i].offset, 0, NULL, NULL);
+    return opencl_ok(code, "clEnqueueWriteBuffer", error);
+}
+
+bool session_fetch(struct session *session, struct error *error)
+{
+    cl_int code = CL_SUCCESS;
+    for (int i = 0; i < MATRIX_COUNT && code == CL_SUCCESS; i++)
+        code = clEnqueueReadBuffer(session->queue, session->buffers[i], CL_FALSE, 0,
+                                   session->copied[i].size,
+                                   session->arena + session->copied[i].offset, 0, NULL, NULL);
+    return opencl_ok(code, "clEnqueueReadBuffer", error);
+}
+
+bool session_launch(struct session *session, const struct geometry *geometry, cl_event *event,
+                    struct error *error)
+{
+    cl_int code =
+        clEnqueueNDRangeKernel(session->queue, session->kernel, (cl_uint)geometry->dimensions, NULL,
+                               geometry->global, geometry->local, 0, NULL, event);
+    if (opencl_ok(code, "clEnqueueNDRangeKernel", error))
+        return true;
+    if (code != CL_MEM_OBJECT_ALLOCATION_FAILURE && code != CL_OUT_OF_HOST_MEMORY)
+        error->kind = ERROR_SUBMISSION;
+    return false;
+}
+
+static bool event_status(cl_event event, cl_int *status, struct error *error)
+{
+    return opencl_ok(
+        clGetEventInfo(event, CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof *status, status, NULL),
+        "clGetEventInfo", error);
+}
+
+bool launch_await_start(struct session *session, cl_event event, struct error *error)
+{
+    cl_int status = CL_QUEUED;
+    bool ok = opencl_ok(clFlush(session->queue), "clFlush", error);
+    while (ok && (ok = event_status(event, &status, error)) && status > CL_RUNNING)
+        nanosleep(&(struct timespec){.tv_nsec = 500000}, NULL);
+    return ok;
+}
+
+bool session_finish(struct session *session, struct error *error)
+{
+    return opencl_ok(clFinish(session->queue), "clFinish", error);
+}
+
+bool launch_conclude(cl_event event, uint64_t *nanoseconds, struct error *error)
+{
+    cl_int status;
+    cl_ulong moments[2] = {0, 0};
+    const cl_profiling_info names[] = {CL_PROFILING_COMMAND_START, CL_PROFILING_COMMAND_END};
+    bool ok = event_status(event, &status, error) && opencl_ok(status, "the launch", error);
+    for (int i = 0; ok && i < 2; i++)
+        ok = opencl_ok(
+            clGetEventProfilingInfo(event, names[i], sizeof moments[i], &moments[i], NULL),
+            "clGetEventProfilingInfo", error);
+    *nanoseconds = moments[1] - moments[0];
+    return ok && opencl_ok(clReleaseEvent(event), "clReleaseEvent", error);
+}
