@@ -13,7 +13,8 @@
 #define ATTEMPT_ID_LONGEST 127 /* bytes; a longer id is cut, and a name too */
 
 struct attempt_file {
-    const char *name; /* "kernel.cl", "launch.h", or a header's safe path from the kernel's folder */
+    const char
+        *name; /* "kernel.cl", "launch.h", or a header's safe path from the kernel's folder */
     const char *bytes;
     size_t size;
 };
@@ -42,7 +43,8 @@ struct attempt {
 
 struct intake_request {
     const char *path;
-    const char *zone; /* of the times in file names: see date.h */
+    const char *zone;      /* of the times in file names: see date.h */
+    const char *leave_out; /* a folder that may lie within `path`, such as the run's; or NULL */
     /* Called for each attempt, in order of id and then of time, so a student's attempts come
      * together. The attempt lasts only for the call. Returning false ends the intake. */
     bool (*visit)(const struct attempt *attempt, void *context, struct error *error);

@@ -18,6 +18,12 @@ extern const char *const site_names[SITE_COUNT + 1];
 /* "plain", "Canvas", "GitHub Classroom"...: for people. */
 extern const char *const site_titles[SITE_COUNT];
 
+/* The "123" of Moodle's "Participant 123", in its commoner languages; NULL for any other text. */
+const char *participant_number(const char *id);
+
+/* Text in lower case, with one form of each character and no outer spaces. Free it with g_free. */
+char *text_fold(const char *text);
+
 /* What two spellings of one id share: letter case, the form of accents, leading zeros, a
  * spreadsheet's ".0" and Moodle's "Participant " make no difference. Free it with g_free. */
 char *id_key(const char *id);

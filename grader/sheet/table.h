@@ -11,7 +11,7 @@
 #define TABLE_CELLS_MOST 2000000
 
 struct table_cell {
-    const char *text;  /* UTF-8, without quotes or outer spaces */
+    const char *text;  /* UTF-8 on one line, without quotes or outer spaces */
     size_t start, end; /* where it lies in the table's `source`, quotes included */
 };
 
@@ -36,7 +36,7 @@ struct table {
 typedef bool heading_test(const char *heading);
 
 /* The header is the row near the top, and the separator the one, that gives most known headings;
- * with none, it is the first row. Free the table whether or not these succeed. */
+ * with none, it is the widest. Free the table whether or not these succeed. */
 bool table_load(const char *path, heading_test *is_known, struct table *table, struct error *error);
 bool table_parse(const char *path, const struct buffer *bytes, heading_test *is_known,
                  struct table *table, struct error *error);

@@ -1,0 +1,26 @@
+/* A download, opened: which site's it is, and whose each file. */
+#ifndef INTAKE_DOWNLOAD_H
+#define INTAKE_DOWNLOAD_H
+
+#include "grader/intake/layout.h"
+
+#define DOWNLOAD_ENTRIES_MOST 1000000
+#define DOWNLOAD_UNPACKED_LARGEST_GIB 8 /* for a tar, which must be unpacked even to list it */
+#define DOWNLOAD_WRAPPED_LARGEST (256 * MIB)
+
+struct download {
+    struct layout layout;
+    const char *path;
+    const char *leave_out;
+    struct buffer unwrapped; /* the real download, if `path` held nothing but that */
+};
+
+/* Close it whether or not this succeeds. `leave_out` is as in a walk. */
+bool download_open(struct download *download, const char *path, const char *leave_out,
+                   struct error *error);
+void download_close(struct download *download);
+
+/* A walk over the entries that the layout names; the caller sets its visitor. */
+struct walk download_walk(const struct download *download);
+
+#endif

@@ -1,0 +1,247 @@
+/* Layouts with a folder or a file for each student: plain ones, and GitHub Classroom's clones. The
+ * work is in telling students from the folders that wrap or group them. */
+#include "grader/intake/layout.h"
+#include "grader/intake/names.h"
+
+#include <string.h>
+
+#define CLONES_SUFFIX "-submissions"
+#define LOOSE_FILES_FOR_A_CLASS 3
+
+struct node {
+    char *name;
+    GPtrArray *children; /* of struct node; NULL for a file */
+    GHashTable *by_name;
+    bool is_link, is_clone;
+    bool has_work;       /* it is, or holds, a kernel or an archive */
+    bool has_own_kernel; /* a kernel.cl lies directly in it */
+    size_t inside;       /* how many students it would hold, were it no student itself */
+    struct owner *owner;
+};
+
+static void node_free(void *pointer)
+{
+    struct node *node = pointer;
+    g_clear_pointer(&node->by_name, g_hash_table_unref);
+    g_clear_pointer(&node->children, g_ptr_array_unref);
+    g_free(node->name);
+    g_free(node);
+}
+
+static void node_make_folder(struct node *node)
+{
+    if (node->children)
+        return;
+    node->children = g_ptr_array_new_with_free_func(node_free);
+    node->by_name = g_hash_table_new(g_str_hash, g_str_equal);
+}
+
+static void tree_add(struct node *node, const struct placement *placement)
+{
+    g_auto(GStrv) parts = g_strsplit(placement->path, "/", -1);
+    for (char **part = parts; *part; part++) {
+        if (!**part || path_climbs(*part))
+            return;
+        node_make_folder(node);
+        struct node *child = g_hash_table_lookup(node->by_name, *part);
+        if (!child) {
+            child = g_new0(struct node, 1);
+            child->name = g_strdup(*part);
+            g_ptr_array_add(node->children, child);
+            g_hash_table_insert(node->by_name, child->name, child);
+        }
+        node = child;
+    }
+    if (placement->kind == ENTRY_FOLDER || placement->kind == ENTRY_CLONE)
+        node_make_folder(node);
+    node->is_link = placement->kind == ENTRY_LINK;
+    node->is_clone = placement->kind == ENTRY_CLONE;
+}
+
+static size_t folder_students(const struct node *folder)
+{
+    g_autofree char *path = g_strconcat(folder->name, "/", NULL);
+    if (!folder->has_work || path_is_aside(path))
+        return 0;
+    return folder_name_is_generic(folder->name) ? folder->inside : MAX_OF(folder->inside, 1);
+}
+
+static void node_measure(struct node *node)
+{
+    if (!node->children) {
+        node->has_work = path_role(node->name) >= FILE_STAND_IN;
+        return;
+    }
+    size_t loose = 0;
+    for (guint i = 0; i < node->children->len; i++) {
+        struct node *child = node->children->pdata[i];
+        node_measure(child);
+        node->has_work |= child->has_work;
+        if (child->children)
+            node->inside += folder_students(child);
+        else if (child->has_work && file_name_is_generic(child->name))
+            node->has_own_kernel = true;
+        else
+            loose += path_role(child->name) >= FILE_KERNEL;
+    }
+    if (!node->has_own_kernel || loose >= LOOSE_FILES_FOR_A_CLASS)
+        node->inside += loose;
+}
+
+static bool node_could_group(const struct node *node)
+{
+    return !node->is_clone && node->inside > (node->has_own_kernel ? 1 : 0);
+}
+
+/* Whether two children hold work under one name, as students do and groups of them do not. */
+static bool grandchildren_repeat(const struct node *node)
+{
+    g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
+    for (guint i = 0; i < node->children->len; i++) {
+        const struct node *child = node->children->pdata[i];
+        for (guint j = 0; node_could_group(child) && j < child->children->len; j++) {
+            struct node *grandchild = child->children->pdata[j];
+            if (grandchild->has_work && !g_hash_table_add(seen, grandchild->name))
+                return true;
+        }
+    }
+    return false;
+}
+
+static bool children_are_groups(const struct node *node)
+{
+    size_t grouped = 0;
+    size_t single = 0;
+    size_t others = 0;
+    for (guint i = 0; i < node->children->len; i++) {
+        const struct node *child = node->children->pdata[i];
+        if (node_could_group(child) && child->inside > 1)
+            grouped += child->inside;
+        else if (child->has_work && (child->children || !file_name_is_generic(child->name)))
+            single++;
+        else
+            others += child->children != NULL;
+    }
+    bool wraps_one = grouped == 0 && single == 1 && others == 0;
+    return wraps_one || (grouped > 2 * single && !grandchildren_repeat(node));
+}
+
+/* What the names of the folders that hold work share, up to its last hyphen. */
+static char *shared_prefix(const struct node *node)
+{
+    g_autofree char *prefix = NULL;
+    size_t count = 0;
+    for (guint i = 0; i < node->children->len; i++) {
+        const struct node *child = node->children->pdata[i];
+        if (!child->children || !child->has_work)
+            continue;
+        if (count++ == 0)
+            prefix = g_strdup(child->name);
+        for (size_t at = 0; prefix[at]; at++)
+            if (prefix[at] != child->name[at]) {
+                prefix[at] = '\0';
+                break;
+            }
+    }
+    const char *hyphen = count > 1 ? strrchr(prefix, '-') : NULL;
+    return hyphen ? g_strndup(prefix, (size_t)(hyphen - prefix) + 1) : NULL;
+}
+
+/* The "ASSIGNMENT-" before each login if these are GitHub Classroom's clones, else NULL. */
+static char *clones_prefix(const struct node *node)
+{
+    bool is_named = g_str_has_suffix(node->name, CLONES_SUFFIX);
+    g_autofree char *slug =
+        g_strndup(node->name, is_named ? strlen(node->name) - strlen(CLONES_SUFFIX) + 1 : 0);
+    g_autofree char *shared = shared_prefix(node);
+    bool are_clones = false;
+    for (guint i = 0; i < node->children->len; i++) {
+        const struct node *child = node->children->pdata[i];
+        if (is_named && child->children && g_str_has_prefix(child->name, slug))
+            return g_steal_pointer(&slug);
+        bool has_login = shared && g_str_has_prefix(child->name, shared) &&
+                         g_ascii_isalpha(child->name[strlen(shared)]);
+        are_clones |= has_login && (is_named || child->is_clone);
+    }
+    return are_clones ? g_steal_pointer(&shared) : NULL;
+}
+
+/* A second repository for one login ends in "-1", but so may a login. */
+static void clone_own(struct layout *layout, const struct node *parent, struct node *clone,
+                      const char *prefix)
+{
+    const char *hyphen = strrchr(clone->name + strlen(prefix) + 1, '-');
+    bool is_numbered = hyphen && g_ascii_isdigit(hyphen[1]) && !hyphen[2];
+    g_autofree char *first =
+        g_strndup(clone->name, is_numbered ? (size_t)(hyphen - clone->name) : 0);
+    bool is_second = is_numbered && g_hash_table_contains(parent->by_name, first);
+    struct owner *owner =
+        layout_owner(layout, clone->name, (is_second ? first : clone->name) + strlen(prefix));
+    clone->owner = owner;
+    if (!is_numbered)
+        return;
+    g_free(owner->note);
+    owner->note = g_strdup_printf(is_second ? "Took %s as a second repository of %s."
+                                            : "%s may be a second repository of %s.",
+                                  clone->name, first + strlen(prefix));
+    g_ptr_array_add(layout->notes, g_strdup(owner->note));
+}
+
+static void owners_mark(struct layout *layout, struct node *node)
+{
+    g_autofree char *prefix = clones_prefix(node);
+    bool are_groups = !prefix && children_are_groups(node);
+    if (prefix)
+        layout->site = SITE_GITHUB;
+    for (guint i = 0; i < node->children->len; i++) {
+        struct node *child = node->children->pdata[i];
+        bool is_folder = child->children || child->is_link;
+        g_autofree char *id = child->children ? g_strdup(child->name) : path_stem(child->name);
+        if (prefix) {
+            if (is_folder && g_str_has_prefix(child->name, prefix) && child->name[strlen(prefix)])
+                clone_own(layout, node, child, prefix);
+        } else if (are_groups && node_could_group(child)) {
+            if (child->inside < node->inside)
+                g_ptr_array_add(
+                    layout->notes,
+                    g_strdup_printf("Took %s as a folder of several students.", child->name));
+            owners_mark(layout, child);
+        } else if (is_folder ||
+                   (path_role(child->name) >= FILE_KERNEL && !file_name_is_generic(child->name))) {
+            child->owner = layout_owner(layout, id, id);
+        }
+    }
+}
+
+static void placement_own(const struct node *node, struct placement *placement)
+{
+    const char *inner = placement->path;
+    while (node && !node->owner && *inner) {
+        size_t length = strcspn(inner, "/");
+        g_autofree char *part = g_strndup(inner, length);
+        node = node->children ? g_hash_table_lookup(node->by_name, part) : NULL;
+        if (node && (node->children || !node->owner))
+            inner += length + (inner[length] == '/');
+    }
+    if (node && node->owner) {
+        placement->owner = node->owner;
+        placement->inner = g_strdup(inner);
+    }
+}
+
+void layout_settle_by_folders(struct layout *layout)
+{
+    struct node *top = g_new0(struct node, 1);
+    top->name = g_strdup(layout->name);
+    node_make_folder(top);
+    for (guint i = 0; i < layout->placements->len; i++)
+        tree_add(top, layout->placements->pdata[i]);
+    node_measure(top);
+    if (top->has_own_kernel && top->inside == 0)
+        top->owner = layout_owner(layout, top->name, top->name);
+    else
+        owners_mark(layout, top);
+    for (guint i = 0; i < layout->placements->len; i++)
+        placement_own(top, layout->placements->pdata[i]);
+    node_free(top);
+}

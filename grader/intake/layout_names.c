@@ -1,0 +1,115 @@
+/* Layouts in which the site names each student's file or folder. */
+#include "grader/intake/layout.h"
+#include "grader/intake/names.h"
+#include "grader/sheet/pattern.h"
+
+#include <string.h>
+
+#define PART "^(?:[^/]*/)*?"
+#define REST "(?:/(?<rest>.*))?$"
+
+/* The likelier a name is to fit a pattern by chance, the later that pattern comes. */
+static struct site_pattern {
+    enum site site;
+    struct pattern pattern;
+} site_patterns[] = {
+    {SITE_MOODLE,
+     {.text = PART
+      "(?<name>[^/]*)_(?<id>[0-9]+)_assignsubmission_(?:file|onlinetext)_?(?<file>[^/]*)" REST}},
+    {SITE_BLACKBOARD,
+     {.text = PART "(?<id>[^/]+?_[^/]+?)_[^_/]+_(?<time>[0-9]{4}(?:-[0-9]{2}){5})(?:_(?<file>[^/"
+                   "]+)|\\.txt)" REST}},
+    {SITE_GRADESCOPE, {.text = PART "submission_(?<id>[0-9]+)" REST}},
+    {SITE_CANVAS,
+     {.text = PART "(?<late>late_)?anon_(?<id>[a-z0-9]+)_(?<sequence>[0-9]+)_(?<file>[^/]+)" REST}},
+    {SITE_CANVAS,
+     {.text = PART "(?<name>[^_/]*(?:_[^_/0-9]+)*?)_(?<late>late_)?(?<id>[0-9]+)_"
+                   "(?:(?<sequence>[0-9]+)_|(?=(?:text|link)\\.html$))(?<file>[^/]+)" REST}},
+};
+
+static GMatchInfo *site_match(enum site site, const char *path)
+{
+    GMatchInfo *match = NULL;
+    for (size_t i = 0; !match && i < COUNT_OF(site_patterns); i++)
+        if (site_patterns[i].site == site)
+            match = pattern_match(&site_patterns[i].pattern, path);
+    return match;
+}
+
+/* A site's download may have strays in it, and a student's own file may look like a site's. */
+static bool site_names_most(const struct layout *layout, enum site site)
+{
+    size_t named = 0;
+    size_t unnamed = 0;
+    for (guint i = 0; i < layout->placements->len; i++) {
+        const struct placement *placement = layout->placements->pdata[i];
+        g_autoptr(GMatchInfo) match = site_match(site, placement->path);
+        named += match && placement->kind == ENTRY_FILE;
+        unnamed += !match && path_role(placement->path) >= FILE_KERNEL;
+    }
+    return named > unnamed;
+}
+
+static void group_keep(const GMatchInfo *match, const char *group, char **text)
+{
+    g_free(*text);
+    *text = match_group(match, group);
+}
+
+static void placement_fill(struct layout *layout, struct placement *placement,
+                           const GMatchInfo *match)
+{
+    g_autofree char *id = match_group(match, "id");
+    g_autofree char *time = match_group(match, "time");
+    g_autofree char *late = match_group(match, "late");
+    g_autofree char *sequence = match_group(match, "sequence");
+    g_autofree char *file = match_group(match, "file");
+    g_autofree char *rest = match_group(match, "rest");
+    g_autofree char *key = g_strjoin("/", id, time, NULL);
+    struct owner *owner = layout_owner(layout, key, id);
+    group_keep(match, "name", &owner->name);
+    group_keep(match, "time", &owner->time);
+    owner->marked_late |= *late != '\0';
+    placement->owner = owner;
+    placement->inner = g_strconcat(file, *file && *rest ? "/" : "", rest, NULL);
+    placement->sequence = g_ascii_strtoll(sequence, NULL, 10);
+}
+
+/* Blackboard writes TITLE_USERNAME, and either may hold underscores: the title is what all share.
+ */
+static void titles_strip(struct layout *layout)
+{
+    g_autofree char *title = g_strdup(((struct owner *)layout->owners->pdata[0])->id);
+    for (guint i = 0; i < layout->owners->len; i++) {
+        const struct owner *owner = layout->owners->pdata[i];
+        size_t shared = 0;
+        while (title[shared] && title[shared] == owner->id[shared] && owner->id[shared + 1])
+            shared++;
+        title[shared] = '\0';
+    }
+    const char *title_end = strrchr(title, '_');
+    for (guint i = 0; i < layout->owners->len; i++) {
+        char *id = ((struct owner *)layout->owners->pdata[i])->id;
+        const char *username = 1 + (title_end ? id + (title_end - title) : strrchr(id, '_'));
+        if (*username)
+            memmove(id, username, strlen(username) + 1);
+    }
+}
+
+bool layout_settle_by_names(struct layout *layout)
+{
+    for (size_t i = 0; layout->site == SITE_PLAIN && i < COUNT_OF(site_patterns); i++)
+        if (site_names_most(layout, site_patterns[i].site))
+            layout->site = site_patterns[i].site;
+    if (layout->site == SITE_PLAIN)
+        return false;
+    for (guint i = 0; i < layout->placements->len; i++) {
+        struct placement *placement = layout->placements->pdata[i];
+        g_autoptr(GMatchInfo) match = site_match(layout->site, placement->path);
+        if (match)
+            placement_fill(layout, placement, match);
+    }
+    if (layout->site == SITE_BLACKBOARD)
+        titles_strip(layout);
+    return true;
+}

@@ -1,0 +1,102 @@
+#include "grader/intake/names.h"
+
+#include "grader/sheet/encoding.h"
+#include "grader/sheet/pattern.h"
+#include "harness/base/file.h"
+#include "harness/base/text.h"
+
+#include <string.h>
+
+#define ARCHIVE_ENDING "\\.(zip|7z|rar|tgz|tbz2?|txz|tar(-[0-9]+)?(\\.(gz|bz2|xz|zst))?)$"
+#define KERNEL_ENDING "\\.(cl|ocl|opencl)(\\.txt)*$"
+
+static void part_append(GString *path, const char *part)
+{
+    const char *encoding = encoding_guess(part, strlen(part), "CP437");
+    g_autofree char *decoded =
+        g_str_is_ascii(part) ? NULL : g_convert(part, -1, "UTF-8", encoding, NULL, NULL, NULL);
+    g_autofree char *composed = decoded ? g_utf8_normalize(decoded, -1, G_NORMALIZE_NFC) : NULL;
+    if (path->len > 0 && path->str[path->len - 1] != '/')
+        g_string_append_c(path, '/');
+    g_string_append(path, composed ? composed : part);
+}
+
+char *path_clean(const char *raw)
+{
+    g_auto(GStrv) parts = g_strsplit_set(raw, "/\\", -1);
+    GString *path = g_string_new(*raw == '/' || *raw == '\\' ? "/" : "");
+    for (char **part = parts; *part; part++)
+        if (**part && strcmp(*part, ".") != 0)
+            part_append(path, *part);
+    text_make_safe_line(path->str);
+    return g_string_free(path, FALSE);
+}
+
+bool path_climbs(const char *path)
+{
+    static struct pattern climbs = {.text = "^/|^[a-z]:/|(^|/)\\.\\.(/|$)"};
+    return pattern_matches(&climbs, path);
+}
+
+bool path_is_junk(const char *path)
+{
+    static struct pattern junk = {.text =
+                                      "(^|/)(\\.[^/]*|__macosx|thumbs\\.db|desktop\\.ini)(/|$)|~$"};
+    return pattern_matches(&junk, path) && !path_climbs(path);
+}
+
+enum file_role path_role(const char *path)
+{
+    static struct {
+        struct pattern pattern;
+        enum file_role role;
+    } roles[] = {
+        {{.text = KERNEL_ENDING}, FILE_KERNEL},
+        {{.text = "\\.(h|hpp|clh|inc|inl|def)(\\.txt)*$"}, FILE_HEADER},
+        {{.text = ARCHIVE_ENDING}, FILE_ARCHIVE},
+        {{.text = "(kernel|gemm|matmul).*\\.(txt|c|cpp|cu)$|^kernel$"}, FILE_STAND_IN},
+    };
+    for (size_t i = 0; i < COUNT_OF(roles); i++)
+        if (pattern_matches(&roles[i].pattern, path_name(path)))
+            return roles[i].role;
+    return FILE_OTHER;
+}
+
+bool path_is_aside(const char *path)
+{
+    static struct pattern aside = {.text = "(^|/"
+                                           ")(reference|ladder|baseline|samples?|examples?|"
+                                           "skeleton|harness|tests?|build|old|backup|bak)/"};
+    return pattern_matches(&aside, path);
+}
+
+char *path_stem(const char *path)
+{
+    static struct pattern ending = {.text = ARCHIVE_ENDING "|" KERNEL_ENDING};
+    return pattern_remove(&ending, path_name(path));
+}
+
+char *path_original_name(const char *path)
+{
+    static struct pattern added = {
+        .text = "(-[0-9]{1,3}| ?\\([0-9]+\\)|[-_ ]?[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}){1,3}"
+                "(?=\\.[a-z.]+$)|(?<=\\.cl|\\.h)(\\.txt|\\.cl){1,3}$"};
+    g_autofree char *lower = g_ascii_strdown(path_name(path), -1);
+    return pattern_remove(&added, lower);
+}
+
+bool file_name_is_generic(const char *name)
+{
+    static struct pattern generic = {.text = "^(kernels?|s?gemm|matmul|skeleton)(\\.|$)"};
+    g_autofree char *original = path_original_name(name);
+    return pattern_matches(&generic, original);
+}
+
+bool folder_name_is_generic(const char *name)
+{
+    static struct pattern generic = {.text =
+                                         "^(src|source|code|kernels?|opencl|cl|s?gemm|matmul|"
+                                         "submissions?|mine|solution|final|new|"
+                                         "(v|hw|lab|pa|homework|assignment|project)[-_ ]?[0-9]?)$"};
+    return pattern_matches(&generic, name);
+}

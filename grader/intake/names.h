@@ -1,0 +1,42 @@
+/* What a name in a download says about its file. Pure. */
+#ifndef INTAKE_NAMES_H
+#define INTAKE_NAMES_H
+
+#include <stdbool.h>
+
+#define ENTRY_PATH_LONGEST 1024
+
+enum file_role {
+    FILE_OTHER,
+    FILE_HEADER,
+    FILE_STAND_IN, /* such as kernel.txt: a kernel only if there is no better */
+    FILE_KERNEL,
+    FILE_ARCHIVE,
+};
+
+/* A path as an archive or a disk has it, in UTF-8, CP949 or CP437, as safe UTF-8 with single
+ * slashes and no "." parts. ".." parts and a leading slash stay. Free it with g_free. */
+char *path_clean(const char *raw);
+
+/* These take a clean path. */
+bool path_climbs(const char *path);
+bool path_is_junk(const char *path);
+enum file_role path_role(const char *path);
+
+/* Whether it passes through a folder of other people's kernels or old ones, such as reference/. */
+bool path_is_aside(const char *path);
+
+/* The last part without its extensions: "s01" for "a/s01.tar.gz". Free it with g_free. */
+char *path_stem(const char *path);
+
+/* The last part in lower case, less what sites and browsers add: "kernel.cl" for "Kernel-1.CL.txt"
+ * and for "kernel (2).cl". Free it with g_free. */
+char *path_original_name(const char *path);
+
+/* Whether a file is named for what it is, as kernel.cl and sgemm.cl are, and not for a student. */
+bool file_name_is_generic(const char *name);
+
+/* The same for a folder, as src is. */
+bool folder_name_is_generic(const char *name);
+
+#endif

@@ -1,0 +1,295 @@
+#include "grader/intake/select.h"
+
+#include "grader/sheet/pattern.h"
+#include "harness/base/file.h"
+#include "harness/launch/source.h"
+
+#include <string.h>
+
+#define KERNEL_NAME "kernel.cl"
+#define LAUNCH_NAME "launch.h"
+#define RIVALS_NAMED_MOST 4
+#define INCLUDES_MOST 256
+
+struct candidate {
+    const struct bundle_file *file;
+    char *name; /* by path_original_name */
+    char *folder;
+    bool is_aside;
+    bool has_kernel, has_sgemm;
+    bool taken;
+};
+
+struct picker {
+    struct bundle *bundle;
+    struct selection *selection;
+    GArray *candidates;
+    const struct candidate *kernel;
+    size_t size;
+    int includes;
+};
+
+static struct candidate *candidate_at(const struct picker *picker, guint index)
+{
+    return &g_array_index(picker->candidates, struct candidate, index);
+}
+
+/* Source in any encoding as valid UTF-8, in which at least its ASCII is right. */
+static char *source_text(const char *bytes, size_t size)
+{
+    struct error ignored; /* the harness explains such a file to the student */
+    struct buffer text = buffer_with_cap(2 * SOURCE_LARGEST);
+    (void)text_decode(bytes, size, &text, &ignored);
+    char *valid = g_utf8_make_valid(buffer_text(&text), (gssize)text.length);
+    buffer_free(&text);
+    return valid;
+}
+
+static bool candidates_list(struct picker *picker, struct error *error)
+{
+    static struct pattern kernel = {.text = "\\b(__kernel|kernel\\s+void|__global__)\\b"};
+    for (guint i = 0; i < picker->bundle->files->len; i++) {
+        const struct bundle_file *file = picker->bundle->files->pdata[i];
+        g_autofree char *bytes = bundle_read(picker->bundle, file, error);
+        if (!bytes)
+            return false;
+        g_autofree char *text = source_text(bytes, file->role == FILE_HEADER ? 0 : file->size);
+        struct candidate candidate = {.file = file,
+                                      .name = path_original_name(file->path),
+                                      .folder = g_path_get_dirname(file->path),
+                                      .is_aside = path_is_aside(file->path),
+                                      .has_kernel = pattern_matches(&kernel, text),
+                                      .has_sgemm = text_contains_folded(text, "sgemm")};
+        g_array_append_val(picker->candidates, candidate);
+    }
+    return true;
+}
+
+static bool could_be_kernel(const struct candidate *candidate)
+{
+    return candidate->file->role == FILE_KERNEL ||
+           (candidate->file->role == FILE_STAND_IN && candidate->has_kernel);
+}
+
+static int64_t path_depth(const char *path)
+{
+    int64_t depth = 0;
+    for (; *path; path++)
+        depth += *path == '/';
+    return depth;
+}
+
+/* Puts the likelier kernel first: each line counts only if those above it tie. */
+static int candidates_compare(const void *left, const void *right)
+{
+    const struct candidate *a = left;
+    const struct candidate *b = right;
+    const char *a_path = a->file->path;
+    const char *b_path = b->file->path;
+    const int64_t merits[][2] = {
+        {could_be_kernel(a), could_be_kernel(b)},
+        {a->file->size > 0 || a->file->too_large, b->file->size > 0 || b->file->too_large},
+        {!a->is_aside, !b->is_aside},
+        {a->file->role, b->file->role},
+        {strcmp(a->name, KERNEL_NAME) == 0, strcmp(b->name, KERNEL_NAME) == 0},
+        {a->has_kernel, b->has_kernel},
+        {a->has_sgemm, b->has_sgemm},
+        {a->file->sequence, b->file->sequence},
+        {strcmp(path_name(a->folder), "mine") == 0, strcmp(path_name(b->folder), "mine") == 0},
+        {-path_depth(a_path), -path_depth(b_path)},
+        {strcmp(path_name(a_path), a->name) == 0, strcmp(path_name(b_path), b->name) == 0},
+        {strcmp(a_path, b_path), 0}, /* v2 before v1 */
+        {a->file->offset, b->file->offset},
+    };
+    for (size_t i = 0; i < COUNT_OF(merits); i++)
+        if (merits[i][0] != merits[i][1])
+            return merits[i][0] > merits[i][1] ? -1 : 1;
+    return 0;
+}
+
+static bool name_is_taken(const struct picker *picker, const char *name)
+{
+    const GArray *files = picker->selection->files;
+    for (guint i = 0; i < files->len; i++)
+        if (strcmp(g_array_index(files, struct attempt_file, i).name, name) == 0)
+            return true;
+    return false;
+}
+
+static bool candidate_take(struct picker *picker, struct candidate *candidate, const char *name,
+                           struct error *error)
+{
+    picker->size += candidate->file->size;
+    if (candidate->file->too_large || picker->size > SOURCE_LARGEST)
+        return error_submission(error, "the kernel and its headers come to more than %zu MiB",
+                                SOURCE_LARGEST / MIB);
+    if (picker->selection->files->len == SOURCE_FILES_MOST)
+        return error_submission(error, "the kernel and its headers are more than %d files",
+                                SOURCE_FILES_MOST);
+    const char *bytes = bundle_read(picker->bundle, candidate->file, error);
+    if (!bytes)
+        return false;
+    struct attempt_file file = {g_strdup(name), bytes, candidate->file->size};
+    g_array_append_val(picker->selection->files, file);
+    candidate->taken = true;
+    return true;
+}
+
+static bool folder_has_rival(const struct picker *picker, const char *folder)
+{
+    for (guint i = 1; i < picker->candidates->len && could_be_kernel(candidate_at(picker, i)); i++)
+        if (strcmp(candidate_at(picker, i)->folder, folder) == 0)
+            return true;
+    return false;
+}
+
+/* The file that `name` means: at that place under that name, or renamed there, or else elsewhere,
+ * unless it is another kernel's there. Sites rename files, and flatten folders. */
+static struct candidate *companion_find(const struct picker *picker, const char *name)
+{
+    g_autofree char *joined = g_build_filename(picker->kernel->folder, name, NULL);
+    g_autofree char *path = path_clean(joined);
+    g_autofree char *folder = g_path_get_dirname(path);
+    g_autofree char *original = path_original_name(name);
+    struct candidate *best = NULL;
+    int best_fit = 0;
+    for (guint i = 1; i < picker->candidates->len; i++) {
+        struct candidate *candidate = candidate_at(picker, i);
+        if (strcmp(candidate->name, original) != 0)
+            continue;
+        int fit = 0;
+        if (strcmp(candidate->folder, folder) == 0)
+            fit =
+                strcmp(candidate->file->path, path) == 0 && candidate->file->sequence == 0 ? 3 : 2;
+        else if (best_fit == 0 && !candidate->is_aside &&
+                 !folder_has_rival(picker, candidate->folder))
+            fit = 1;
+        if (fit > best_fit) {
+            best = candidate;
+            best_fit = fit;
+        }
+    }
+    return best;
+}
+
+static bool companion_take(struct picker *picker, const char *name, struct error *error)
+{
+    /* No folder in it has a dot, and the file has one, so that no name is both. */
+    static struct pattern safe = {.text = "^(?=.{1,100}$)([^./:]+/)*[^./:][^/:]*\\.[a-z]+$"};
+    if (!pattern_matches(&safe, name) || strlen(name) > ATTEMPT_ID_LONGEST ||
+        name_is_taken(picker, name))
+        return true;
+    struct candidate *candidate = companion_find(picker, name);
+    if (!candidate)
+        return true;
+    if (strcmp(candidate->folder, picker->kernel->folder) != 0 && !strchr(name, '/'))
+        g_ptr_array_add(
+            picker->bundle->notes,
+            g_strdup_printf("Took %s, from another folder, as %s.", candidate->file->path, name));
+    return candidate_take(picker, candidate, name, error);
+}
+
+/* Names are resolved under a made-up top folder, so that one which leaves it shows. */
+static bool includes_take(struct picker *picker, struct attempt_file file, struct error *error)
+{
+    static struct pattern include = {
+        .text = "(?m)^[ \\t]*#[ \\t]*include[ \\t]*[\"<](?<name>[^\">\\n]{1,200})[\">]"};
+    g_autofree char *text = source_text(file.bytes, file.size);
+    g_autofree char *folder = g_path_get_dirname(file.name);
+    g_autoptr(GMatchInfo) match = pattern_match(&include, text);
+    for (bool more = match; more && picker->includes++ < INCLUDES_MOST;
+         more = g_match_info_next(match, NULL)) {
+        g_autofree char *typed = match_group(match, "name");
+        g_autofree char *rooted = g_strconcat("/top/", folder, NULL);
+        g_autofree char *resolved = g_canonicalize_filename(typed, rooted);
+        if (!text_starts_with(resolved, "/top/"))
+            continue;
+        g_autofree char *beside = path_clean(resolved + strlen("/top/"));
+        if (!companion_take(picker, beside, error))
+            return false;
+    }
+    return true;
+}
+
+static void choice_note(const struct picker *picker)
+{
+    const struct candidate *kernel = picker->kernel;
+    g_autoptr(GString) rivals = g_string_new(NULL);
+    size_t count = 0;
+    for (guint i = 1; i < picker->candidates->len; i++) {
+        const struct candidate *other = candidate_at(picker, i);
+        bool matters = could_be_kernel(other) || strcmp(other->name, LAUNCH_NAME) == 0;
+        if (matters && !other->taken && other->is_aside <= kernel->is_aside &&
+            ++count <= RIVALS_NAMED_MOST)
+            g_string_append_printf(rivals, "%s%s", count > 1 ? ", " : ", and left out ",
+                                   other->file->path);
+    }
+    if (count > RIVALS_NAMED_MOST)
+        g_string_append_printf(rivals, " and %zu more", count - RIVALS_NAMED_MOST);
+    if (count > 0 || kernel->is_aside || kernel->file->role != FILE_KERNEL)
+        g_ptr_array_add(picker->bundle->notes, g_strdup_printf("Took %s as the kernel%s.",
+                                                               kernel->file->path, rivals->str));
+}
+
+static int files_compare(const void *left, const void *right)
+{
+    const char *a = ((const struct attempt_file *)left)->name;
+    const char *b = ((const struct attempt_file *)right)->name;
+    int kernel_first = (strcmp(b, KERNEL_NAME) == 0) - (strcmp(a, KERNEL_NAME) == 0);
+    return kernel_first != 0 ? kernel_first : strcmp(a, b);
+}
+
+static bool files_pick(struct picker *picker, struct error *error)
+{
+    GArray *files = picker->selection->files;
+    g_array_sort(picker->candidates, candidates_compare);
+    if (picker->candidates->len == 0 || !could_be_kernel(candidate_at(picker, 0)))
+        return true;
+    picker->kernel = candidate_at(picker, 0);
+    picker->selection->origin = picker->kernel->file->origin;
+    if (!candidate_take(picker, candidate_at(picker, 0), KERNEL_NAME, error) ||
+        !companion_take(picker, LAUNCH_NAME, error))
+        return false;
+    for (guint i = 0; i < files->len; i++)
+        if (!includes_take(picker, g_array_index(files, struct attempt_file, i), error))
+            return false;
+    choice_note(picker);
+    g_array_sort(files, files_compare);
+    return true;
+}
+
+static void candidate_clear(void *pointer)
+{
+    struct candidate *candidate = pointer;
+    g_free(candidate->name);
+    g_free(candidate->folder);
+}
+
+static void attempt_file_clear(void *pointer)
+{
+    struct attempt_file *file = pointer;
+    g_free((char *)file->name);
+    g_free((char *)file->bytes);
+}
+
+bool selection_make(struct bundle *bundle, struct selection *selection, struct error *error)
+{
+    *selection =
+        (struct selection){.files = g_array_new(FALSE, FALSE, sizeof(struct attempt_file))};
+    g_array_set_clear_func(selection->files, attempt_file_clear);
+    g_autoptr(GArray) candidates = g_array_new(FALSE, FALSE, sizeof(struct candidate));
+    g_array_set_clear_func(candidates, candidate_clear);
+    struct picker picker = {.bundle = bundle, .selection = selection, .candidates = candidates};
+    if (bundle->refusal || (candidates_list(&picker, error) && files_pick(&picker, error)))
+        return true;
+    if (error->kind != ERROR_SUBMISSION)
+        return false;
+    bundle->refusal = g_strdup(error->message);
+    g_array_set_size(selection->files, 0);
+    return true;
+}
+
+void selection_free(struct selection *selection)
+{
+    g_array_unref(selection->files);
+}

@@ -1,0 +1,192 @@
+#include "grader/intake/walk.h"
+
+#include "grader/intake/names.h"
+#include "harness/base/file.h"
+#include "harness/base/text.h"
+
+#include <archive.h>
+#include <archive_entry.h>
+#include <glib.h>
+#include <locale.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#define BLOCK_SIZE (64 * KIB)
+
+static bool entry_offer(const struct walk *walk, struct entry entry, const char *raw_path,
+                        struct error *error)
+{
+    char cut[ENTRY_PATH_LONGEST];
+    text_copy(cut, sizeof cut, raw_path);
+    g_autofree char *path = path_clean(strlen(raw_path) < sizeof cut ? raw_path : cut);
+    const char *git =
+        g_str_has_suffix(path, "/.git") ? strrchr(path, '/') : strstr(path, "/.git/HEAD");
+    if (git && !path_climbs(path)) {
+        path[git - path] = '\0';
+        entry.kind = ENTRY_CLONE;
+    }
+    /* Junk is passed off as the top folder, so that it still counts against limits. */
+    if (!*path || path_is_junk(path)) {
+        *path = '\0';
+        entry.kind = ENTRY_FOLDER;
+    }
+    entry.path = path;
+    return walk->visit(&entry, walk->context, error);
+}
+
+static bool is_left_out(const struct walk *walk, const struct stat *status)
+{
+    struct stat other;
+    return walk->leave_out && stat(walk->leave_out, &other) == 0 &&
+           other.st_dev == status->st_dev && other.st_ino == status->st_ino;
+}
+
+/* Offers one name on disk, and adds it to `folders` if it is to be entered. */
+static bool disk_offer(const struct walk *walk, const char *inner, GPtrArray *folders,
+                       struct error *error)
+{
+    g_autofree char *path = g_build_filename(walk->path, inner, NULL);
+    struct stat status;
+    struct entry entry = {.kind = ENTRY_LINK, .disk_path = path};
+    bool known = lstat(path, &status) == 0;
+    if (known && S_ISREG(status.st_mode)) {
+        entry.kind = ENTRY_FILE;
+        entry.size = (uint64_t)status.st_size;
+    } else if (known && S_ISDIR(status.st_mode) && access(path, R_OK | X_OK) == 0) {
+        if (is_left_out(walk, &status))
+            return true;
+        entry.kind = ENTRY_FOLDER;
+        g_autofree char *name = path_clean(path_name(inner));
+        if (!path_is_junk(name) && strlen(inner) < ENTRY_PATH_LONGEST)
+            g_ptr_array_add(folders, g_strdup(inner));
+    }
+    return entry_offer(walk, entry, inner, error);
+}
+
+static bool folder_walk(const struct walk *walk, struct error *error)
+{
+    g_autoptr(GPtrArray) folders = g_ptr_array_new_with_free_func(g_free);
+    g_ptr_array_add(folders, g_strdup("."));
+    while (folders->len > 0) {
+        g_autofree char *folder = g_ptr_array_steal_index(folders, folders->len - 1);
+        g_autofree char *path = g_build_filename(walk->path, folder, NULL);
+        g_autoptr(GError) failure = NULL;
+        g_autoptr(GDir) listing = g_dir_open(path, 0, &failure);
+        if (!listing)
+            return error_input(error, "%s", failure->message);
+        for (const char *name; (name = g_dir_read_name(listing));) {
+            g_autofree char *inner = g_build_filename(folder, name, NULL);
+            if (!disk_offer(walk, inner, folders, error))
+                return false;
+        }
+    }
+    return true;
+}
+
+static const char *archive_cause(struct archive *archive)
+{
+    const char *cause = archive_error_string(archive);
+    return cause ? cause : "it is damaged";
+}
+
+static bool archive_start(struct archive *archive, const struct walk *walk)
+{
+    /* Not "all": that would run outside programs, and read a zip whose end is lost as if whole. */
+    static int (*const supports[])(struct archive *) = {
+        archive_read_support_format_zip_seekable, archive_read_support_format_tar,
+        archive_read_support_format_7zip,         archive_read_support_format_rar,
+        archive_read_support_format_rar5,         archive_read_support_filter_gzip,
+        archive_read_support_filter_bzip2,        archive_read_support_filter_xz,
+        archive_read_support_filter_zstd};
+    for (size_t i = 0; i < COUNT_OF(supports); i++)
+        if (supports[i](archive) < ARCHIVE_WARN)
+            return false;
+    if (walk->bytes)
+        return archive_read_open_memory(archive, buffer_text(walk->bytes), walk->bytes->length) ==
+               ARCHIVE_OK;
+    return archive_read_open_filename(archive, walk->path, BLOCK_SIZE) == ARCHIVE_OK;
+}
+
+static enum entry_kind header_kind(struct archive_entry *header)
+{
+    if (archive_entry_filetype(header) == AE_IFDIR)
+        return ENTRY_FOLDER;
+    return archive_entry_filetype(header) == AE_IFREG && !archive_entry_hardlink(header)
+               ? ENTRY_FILE
+               : ENTRY_LINK;
+}
+
+static bool archive_visit(struct archive *archive, const struct walk *walk, struct error *error)
+{
+    if (!archive_start(archive, walk))
+        return error_input(error, "%s is not a whole zip, tar, 7z or rar archive (%s)", walk->path,
+                           archive_cause(archive));
+    for (;;) {
+        struct archive_entry *header = NULL;
+        int status = archive_read_next_header(archive, &header);
+        if (status == ARCHIVE_EOF)
+            return true;
+        if (status != ARCHIVE_OK && status != ARCHIVE_WARN)
+            return error_input(error, "%s cannot be read to its end (%s)", walk->path,
+                               archive_cause(archive));
+        const char *name = archive_entry_pathname(header);
+        bool is_zip = archive_format(archive) == ARCHIVE_FORMAT_ZIP;
+        struct entry entry = {.kind = header_kind(header),
+                              .size = (uint64_t)MAX_OF(archive_entry_size(header), 0),
+                              .costs_to_skip = !is_zip || archive_filter_count(archive) > 1,
+                              .archive = archive};
+        if (!entry_offer(walk, entry, name ? name : "(unreadable name)", error))
+            return false;
+    }
+}
+
+static bool archive_walk(const struct walk *walk, struct error *error)
+{
+    struct archive *archive = archive_read_new();
+    if (!archive)
+        return error_memory(error);
+    /* libarchive converts names to the locale's encoding, and drops those that do not fit. */
+    locale_t unicode = newlocale(LC_CTYPE_MASK, "C.UTF-8", (locale_t)0);
+    locale_t before = uselocale(unicode);
+    bool ok = archive_visit(archive, walk, error);
+    archive_read_free(archive);
+    uselocale(before);
+    if (unicode)
+        freelocale(unicode);
+    return ok;
+}
+
+bool walk_run(const struct walk *walk, struct error *error)
+{
+    if (walk->bytes)
+        return archive_walk(walk, error);
+    if (access(walk->path, R_OK) != 0)
+        return error_errno(error, "cannot read %s", walk->path);
+    if (path_is_folder(walk->path))
+        return folder_walk(walk, error);
+    return path_is_file(walk->path)
+               ? archive_walk(walk, error)
+               : error_input(error, "%s is neither a folder nor a file", walk->path);
+}
+
+bool entry_read(const struct entry *entry, struct buffer *out, struct error *error)
+{
+    if (entry->size > out->cap) {
+        out->truncated = true;
+        return true;
+    }
+    if (!entry->archive)
+        return file_read(entry->disk_path, out, error);
+    while (!out->truncated && !out->out_of_memory) {
+        char block[16 * KIB];
+        la_ssize_t count = archive_read_data(entry->archive, block, sizeof block);
+        if (count < 0)
+            return error_input(error, "%s cannot be unpacked (%s)", entry->path,
+                               archive_cause(entry->archive));
+        if (count == 0)
+            break;
+        buffer_append(out, block, (size_t)count);
+    }
+    return !out->out_of_memory || error_memory(error);
+}

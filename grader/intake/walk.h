@@ -1,0 +1,38 @@
+/* Visits what a folder or an archive holds, without following a link or writing a file. */
+#ifndef INTAKE_WALK_H
+#define INTAKE_WALK_H
+
+#include "harness/base/buffer.h"
+
+#include <stdint.h>
+
+enum entry_kind {
+    ENTRY_FILE,
+    ENTRY_FOLDER,
+    ENTRY_CLONE, /* a folder again, on meeting its .git */
+    ENTRY_LINK,  /* or a device, a pipe, or a folder that cannot be read */
+};
+
+struct entry {
+    const char *path; /* from the top, by path_clean; it may climb out. "" for junk */
+    enum entry_kind kind;
+    uint64_t size;           /* as claimed, which an archive may do falsely */
+    bool costs_to_skip;      /* as in a compressed tar */
+    struct archive *archive; /* where its bytes are: here, */
+    const char *disk_path;   /* or else here */
+};
+
+struct walk {
+    const char *path;           /* a folder or an archive, and its name in errors */
+    const struct buffer *bytes; /* the archive itself, or NULL to read `path` */
+    const char *leave_out;      /* a folder not to enter, or NULL */
+    bool (*visit)(const struct entry *entry, void *context, struct error *error);
+    void *context;
+};
+
+bool walk_run(const struct walk *walk, struct error *error);
+
+/* Appends a file's bytes, once, during its visit. It stops at the cap, and `out` then says so. */
+bool entry_read(const struct entry *entry, struct buffer *out, struct error *error);
+
+#endif

@@ -1,0 +1,170 @@
+#include "grader/sheet/columns.h"
+
+#include "grader/sheet/pattern.h"
+#include "grader/sheet/site.h"
+
+#include <math.h>
+#include <string.h>
+
+#define HEADING_LONGEST 400
+
+/* Keeps letters, digits and the "|" between names. */
+static char *words_squeeze(const char *text)
+{
+    g_autofree char *folded = g_str_is_ascii(text) ? g_ascii_strdown(text, -1) : text_fold(text);
+    GString *key = g_string_new(NULL);
+    for (const char *at = folded; *at; at = g_utf8_next_char(at))
+        if (*at == '|' || g_unichar_isalnum(g_utf8_get_char(at)))
+            g_string_append_unichar(key, g_utf8_get_char(at));
+    return g_string_free(key, FALSE);
+}
+
+/* Lower for a name earlier in the list; SIZE_MAX if the heading is not in it. */
+static size_t heading_rank(const char *heading, const char *names)
+{
+    if (!*heading || strlen(heading) > HEADING_LONGEST || strchr(heading, '|'))
+        return SIZE_MAX;
+    g_autofree char *key = words_squeeze(heading);
+    g_autofree char *keys = words_squeeze(names);
+    g_autofree char *wanted = g_strconcat("|", key, "|", NULL);
+    g_autofree char *listed = g_strconcat("|", keys, "|", NULL);
+    const char *found = strstr(listed, wanted);
+    return found ? (size_t)(found - listed) : SIZE_MAX;
+}
+
+bool heading_is(const char *heading, const char *names)
+{
+    return heading_rank(heading, names) != SIZE_MAX;
+}
+
+bool column_find(const struct table *table, const char *names, int *column, struct error *error)
+{
+    size_t best = SIZE_MAX;
+    int twin = -1;
+    *column = -1;
+    for (int i = 0; i < table_width(table); i++) {
+        size_t rank = heading_rank(table_text(table, 0, i), names);
+        if (rank < best) {
+            best = rank;
+            *column = i;
+            twin = -1;
+        } else if (rank == best && *column >= 0) {
+            twin = i;
+        }
+    }
+    if (twin < 0)
+        return true;
+    error_set(error, ERROR_INPUT, "columns %d and %d are both headed \"%s\"; rename one",
+              *column + 1, twin + 1, table_text(table, 0, twin));
+    return table_blame(table, 0, error);
+}
+
+bool column_require(const struct table *table, const char *names, int *column, struct error *error)
+{
+    if (!column_find(table, names, column, error))
+        return false;
+    return *column >= 0 || error_input(error, "%s has no column headed \"%.*s\"", table->path,
+                                       (int)strcspn(names, "|"), names);
+}
+
+bool headings_check_spelling(const struct table *table, const char *word, heading_test *is_known,
+                             struct error *error)
+{
+    for (int i = 0; i < table_width(table); i++) {
+        const char *heading = table_text(table, 0, i);
+        struct suggestion slip = {.typed = heading};
+        suggestion_offer(&slip, word);
+        if (is_known(heading) || (!slip.best && !text_contains_folded(heading, word)))
+            continue;
+        error_set(error, ERROR_INPUT,
+                  "the heading \"%s\" is unknown; write \"%s\", or something unlike it", heading,
+                  word);
+        return table_blame(table, 0, error);
+    }
+    return true;
+}
+
+bool column_settle_dates(const struct table *table, int column, struct date_rules *rules,
+                         struct error *error)
+{
+    const char *proof = "";
+    rules->order = DATE_ORDER_UNKNOWN;
+    for (size_t row = 1; row < table_height(table); row++) {
+        const char *text = table_text(table, row, column);
+        enum date_order order = date_order_of(text);
+        if (order == DATE_ORDER_UNKNOWN || order == rules->order)
+            continue;
+        if (rules->order != DATE_ORDER_UNKNOWN) {
+            error_set(error, ERROR_INPUT,
+                      "\"%s\" and \"%s\" put day and month in opposite orders; write dates as "
+                      "2026-03-14",
+                      proof, text);
+            return table_blame(table, row, error);
+        }
+        rules->order = order;
+        proof = text;
+    }
+    return true;
+}
+
+bool cell_is_blank(const char *text)
+{
+    return !*text || strcmp(text, "-") == 0 || strcmp(text, "–") == 0 ||
+           g_ascii_strcasecmp(text, "n/a") == 0;
+}
+
+bool id_check_intact(const char *id, struct error *error)
+{
+    static struct pattern rounded = {.text = "^[0-9]([.,][0-9]+)?[Ee]\\+[0-9]+$"};
+    if (cell_is_blank(id))
+        return error_input(error, "the row has no id");
+    if (pattern_matches(&rounded, id))
+        return error_input(error,
+                           "a spreadsheet has turned an id into \"%s\"; format that column "
+                           "as text, and fill it again",
+                           id);
+    return true;
+}
+
+static void characters_drop(char *text, const char *unwanted)
+{
+    char *kept = text;
+    for (; *text; text++)
+        if (!strchr(unwanted, *text))
+            *kept++ = *text;
+    *kept = '\0';
+}
+
+bool number_parse(const char *text, double *value, struct error *error)
+{
+    static struct pattern doubtful = {.text = "^[1-9][0-9]{0,2},[0-9]{3}$"};
+    static struct pattern grouped = {.text = "^[0-9]{1,3}([, '][0-9]{3})+(\\.[0-9]+)?$"};
+    static struct pattern grouped_by_points = {.text = "^[0-9]{1,3}([. ][0-9]{3})+,[0-9]+$"};
+    g_autofree char *plain = text_fold(text);
+    if (pattern_matches(&doubtful, plain))
+        return error_input(error,
+                           "the comma in \"%s\" could mark thousands or decimals; write the "
+                           "number without it, or with a point",
+                           text);
+    if (pattern_matches(&grouped, plain) && *plain != '0')
+        characters_drop(plain, ", '");
+    else if (pattern_matches(&grouped_by_points, plain))
+        characters_drop(plain, ". ");
+    g_strdelimit(plain, ",", '.');
+    char *end = NULL;
+    *value = g_ascii_strtod(plain, &end);
+    if (end == plain || *end || !isfinite(*value) || strchr(plain, 'x'))
+        return error_input(error, "\"%s\" is not a number", text);
+    return true;
+}
+
+bool yes_no_parse(const char *text, bool *value, struct error *error)
+{
+    *value = strcmp(text, "1.0") == 0 || strcmp(text, "✓") == 0 ||
+             (!strchr(text, '-') &&
+              heading_is(text, "yes|y|true|1|x|ex|excused|oui|vrai|ja|wahr|sí|si|verdadero|예|네"));
+    if (*value || cell_is_blank(text) ||
+        heading_is(text, "no|n|false|0|0.0|non|faux|nein|falsch|falso|아니오|아니요"))
+        return true;
+    return error_input(error, "\"%s\" is neither yes nor no", text);
+}

@@ -1,0 +1,20 @@
+/* Takes a written date apart, for date.c. It knows no calendar and no time zone. */
+#ifndef SHEET_DATE_TEXT_H
+#define SHEET_DATE_TEXT_H
+
+#include <stdbool.h>
+
+struct date_text {
+    int year, month, day;
+    bool order_unknown; /* as in 03/04/2026: `day` was written first, and `month` second */
+    bool has_clock;
+    int hour, minute, second;
+    bool has_offset;
+    int offset_seconds;
+    char abbreviation[8]; /* a word left over, which may name the zone: "kst" */
+};
+
+/* `text` comes from text_fold. */
+bool date_text_read(const char *text, struct date_text *date);
+
+#endif

@@ -1,0 +1,242 @@
+#include "grader/sheet/roster.h"
+
+#include "grader/sheet/columns.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum {
+    COLUMN_NAME = SITE_COUNT,
+    COLUMN_FIRST_NAME,
+    COLUMN_LAST_NAME,
+    COLUMN_NICKNAME,
+    COLUMN_OFF_BOARD,
+    COLUMN_ON_BOARD,
+    COLUMN_COUNT,
+};
+
+static const char *const headings[COLUMN_COUNT] = {
+    [SITE_PLAIN] = ID_HEADINGS,
+    [SITE_CANVAS] = "canvas|canvas id|canvas user id",
+    [SITE_MOODLE] = "moodle|moodle id|participant|participant id|moodle participant id",
+    [SITE_BLACKBOARD] = "blackboard|blackboard id|blackboard username",
+    [SITE_GITHUB] = "github|github username|github login|github user|github handle|github id",
+    [SITE_GRADESCOPE] =
+        "gradescope|gradescope submission|gradescope submission id|submission id|gradescope id",
+    [COLUMN_NAME] = "full name|name|student name|student|nom complet|vollständiger name|nombre "
+                    "completo|이름|성명",
+    [COLUMN_FIRST_NAME] = "first name|given name|prénom|vorname",
+    [COLUMN_LAST_NAME] = "last name|family name|surname|nom|nachname",
+    [COLUMN_NICKNAME] = "nickname|board name|별명",
+    [COLUMN_OFF_BOARD] = "off board|left off board|opt out|opted out|hide|hidden",
+    [COLUMN_ON_BOARD] = "on board|board|leaderboard",
+};
+
+struct reading {
+    const struct table *table;
+    int columns[COLUMN_COUNT];
+    GArray *alias_columns; /* of int */
+};
+
+static bool heading_is_known(const char *heading)
+{
+    for (size_t i = 0; i < COLUMN_COUNT; i++)
+        if (heading_is(heading, headings[i]))
+            return true;
+    return false;
+}
+
+static int words_compare(const void *left, const void *right)
+{
+    return strcmp(*(char *const *)left, *(char *const *)right);
+}
+
+static char *name_key(const char *name)
+{
+    g_auto(GStrv) words = g_str_tokenize_and_fold(name, "C", NULL);
+    qsort(words, g_strv_length(words), sizeof *words, words_compare);
+    return g_strjoinv(" ", words);
+}
+
+/* Takes the key. One that two students share is kept, and leads to nobody. */
+static bool index_add(GHashTable **index, char *key, struct student *student)
+{
+    if (!*index)
+        *index = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    void *holder = student;
+    g_hash_table_lookup_extended(*index, key, NULL, &holder);
+    g_hash_table_insert(*index, key, holder == student ? student : NULL);
+    return holder == student;
+}
+
+static bool id_add(struct roster *roster, enum site site, const char *id, struct student *student,
+                   struct error *error)
+{
+    if (cell_is_blank(id))
+        return true;
+    (void)index_add(&roster->by_alias, id_key(id), student);
+    return index_add(&roster->by_site[site], id_key(id), student) ||
+           error_input(error, "an earlier row has the id \"%s\" too", id);
+}
+
+static const char *row_text(const struct reading *reading, size_t row, int column)
+{
+    return table_text(reading->table, row, reading->columns[column]);
+}
+
+/* A student with no id of the course's own goes by a site's. */
+static const char *row_id(const struct reading *reading, size_t row)
+{
+    for (int site = 0; site < SITE_COUNT; site++)
+        if (!cell_is_blank(row_text(reading, row, site)))
+            return row_text(reading, row, site);
+    return NULL;
+}
+
+static char *row_name(const struct reading *reading, size_t row)
+{
+    const char *name = row_text(reading, row, COLUMN_NAME);
+    const char *last = row_text(reading, row, COLUMN_LAST_NAME);
+    if (*name && !*last)
+        return g_strdup(name);
+    const char *first = row_text(reading, row, COLUMN_FIRST_NAME);
+    if (*name && (*first || strstr(name, last)))
+        return g_strdup(name);
+    return g_strstrip(g_strjoin(" ", *first ? first : name, last, NULL));
+}
+
+static bool board_read(const struct reading *reading, size_t row, struct student *student,
+                       struct error *error)
+{
+    const char *wish = row_text(reading, row, COLUMN_ON_BOARD);
+    bool on_board = true;
+    if (!yes_no_parse(row_text(reading, row, COLUMN_OFF_BOARD), &student->off_board, error) ||
+        (!cell_is_blank(wish) && !yes_no_parse(wish, &on_board, error)))
+        return false;
+    student->off_board |= !on_board;
+    return true;
+}
+
+static bool ids_add(struct roster *roster, const struct reading *reading, size_t row,
+                    struct student *student, struct error *error)
+{
+    if (participant_number(row_text(reading, row, SITE_PLAIN)) &&
+        !id_add(roster, SITE_MOODLE, student->id, student, error))
+        return false;
+    for (enum site site = 0; site < SITE_COUNT; site++)
+        if (!id_add(roster, site,
+                    site == SITE_PLAIN ? student->id : row_text(reading, row, (int)site), student,
+                    error))
+            return false;
+    for (guint i = 0; i < reading->alias_columns->len; i++) {
+        const char *alias =
+            table_text(reading->table, row, g_array_index(reading->alias_columns, int, i));
+        if (!cell_is_blank(alias))
+            (void)index_add(&roster->by_alias, id_key(alias), student);
+    }
+    return true;
+}
+
+static const char *text_keep(struct roster *roster, const char *text)
+{
+    char *kept = g_string_chunk_insert(roster->texts, text);
+    text_make_safe_line(kept);
+    return kept;
+}
+
+static bool row_read(struct roster *roster, const struct reading *reading, size_t row,
+                     struct error *error)
+{
+    const char *id = row_id(reading, row);
+    g_autofree char *name = row_name(reading, row);
+    /* Canvas puts "Points Possible", in the user's language, under its header. */
+    bool is_preamble = roster->count == 0 && heading_is(table_text(reading->table, 0, 2),
+                                                        "sis user id|sis login id|section");
+    if (!id)
+        return !*name || is_preamble || heading_is(name, "points possible") ||
+               error_input(error, "\"%s\" has no id", name);
+    if (!id_check_intact(id, error))
+        return false;
+    struct student *student = &roster->students[roster->count++];
+    *student = (struct student){
+        .id = text_keep(roster, participant_number(id) ? participant_number(id) : id),
+        .name = text_keep(roster, name),
+        .nickname = text_keep(roster, row_text(reading, row, COLUMN_NICKNAME))};
+    if (*name)
+        (void)index_add(&roster->by_name, name_key(name), student);
+    return board_read(reading, row, student, error) &&
+           ids_add(roster, reading, row, student, error);
+}
+
+static bool columns_find(struct reading *reading, struct error *error)
+{
+    const struct table *table = reading->table;
+    bool has_id = false;
+    for (int i = 0; i < COLUMN_COUNT; i++) {
+        if (!column_find(table, headings[i], &reading->columns[i], error))
+            return false;
+        has_id |= i < SITE_COUNT && reading->columns[i] >= 0;
+    }
+    for (int column = 0; column < table_width(table); column++)
+        if (heading_is(table_text(table, 0, column), ID_HEADINGS))
+            g_array_append_val(reading->alias_columns, column);
+    /* A wish to stay off a public board must not be lost to a slip. */
+    return (has_id || column_require(table, ID_HEADINGS, &reading->columns[SITE_PLAIN], error)) &&
+           (reading->columns[COLUMN_OFF_BOARD] >= 0 ||
+            headings_check_spelling(table, "off_board", heading_is_known, error));
+}
+
+static bool rows_read(struct roster *roster, const struct reading *reading, struct error *error)
+{
+    roster->students = g_new0(struct student, table_height(reading->table));
+    roster->texts = g_string_chunk_new(4 * KIB);
+    for (size_t row = 1; row < table_height(reading->table); row++)
+        if (!row_read(roster, reading, row, error))
+            return table_blame(reading->table, row, error);
+    return roster->count > 0 || error_input(error, "%s lists no students", reading->table->path);
+}
+
+bool roster_load(const char *path, struct roster *roster, struct error *error)
+{
+    *roster = (struct roster){0};
+    struct table table;
+    struct reading reading = {.table = &table,
+                              .alias_columns = g_array_new(FALSE, FALSE, sizeof(int))};
+    bool ok = table_load(path, heading_is_known, &table, error) && columns_find(&reading, error) &&
+              rows_read(roster, &reading, error);
+    g_array_unref(reading.alias_columns);
+    table_free(&table);
+    return ok;
+}
+
+void roster_free(struct roster *roster)
+{
+    g_free(roster->students);
+    g_clear_pointer(&roster->texts, g_string_chunk_free);
+    for (size_t site = 0; site < SITE_COUNT; site++)
+        g_clear_pointer(&roster->by_site[site], g_hash_table_unref);
+    g_clear_pointer(&roster->by_alias, g_hash_table_unref);
+    g_clear_pointer(&roster->by_name, g_hash_table_unref);
+    *roster = (struct roster){0};
+}
+
+static const struct student *index_find(GHashTable *index, const char *key)
+{
+    return index ? g_hash_table_lookup(index, key) : NULL;
+}
+
+const struct student *roster_find(const struct roster *roster, enum site site, const char *id)
+{
+    g_autofree char *key = id_key(id);
+    if (site != SITE_PLAIN && roster->by_site[site])
+        return index_find(roster->by_site[site], key);
+    const struct student *student = index_find(roster->by_site[SITE_PLAIN], key);
+    return student ? student : index_find(roster->by_alias, key);
+}
+
+const struct student *roster_find_name(const struct roster *roster, const char *name)
+{
+    g_autofree char *valid = g_utf8_make_valid(name, -1);
+    g_autofree char *key = name_key(valid);
+    return index_find(roster->by_name, key);
+}

@@ -1,0 +1,52 @@
+#include "grader/sheet/site.h"
+
+#include "harness/base/text.h"
+
+#include <glib.h>
+#include <string.h>
+
+const char *const site_names[SITE_COUNT + 1] = {"plain",  "canvas",     "moodle", "blackboard",
+                                                "github", "gradescope", NULL};
+
+const char *const site_titles[SITE_COUNT] = {"plain",      "Canvas",           "Moodle",
+                                             "Blackboard", "GitHub Classroom", "Gradescope"};
+
+static bool is_number(const char *text, size_t length)
+{
+    return length > 0 && strspn(text, "0123456789") == length;
+}
+
+const char *participant_number(const char *id)
+{
+    static const char *const words[] = {
+        "participante", "participant", "partecipante", "teilnehmer/in", "teilnehmer:in",
+        "deelnemer",    "참가자",      "참여자",       "参加者",        "参与者"};
+    for (size_t i = 0; i < COUNT_OF(words); i++) {
+        if (g_ascii_strncasecmp(id, words[i], strlen(words[i])) != 0)
+            continue;
+        const char *number = id + strlen(words[i]);
+        number += strspn(number, " ");
+        if (is_number(number, strlen(number)))
+            return number;
+    }
+    return NULL;
+}
+
+char *text_fold(const char *text)
+{
+    g_autofree char *valid = g_utf8_make_valid(text, -1);
+    g_autofree char *folded = g_utf8_casefold(valid, -1);
+    return g_strstrip(g_utf8_normalize(folded, -1, G_NORMALIZE_NFKC));
+}
+
+char *id_key(const char *id)
+{
+    g_autofree char *folded = text_fold(id);
+    const char *number = participant_number(folded);
+    const char *key = number ? number : folded;
+    size_t length = strlen(key);
+    if (g_str_has_suffix(key, ".0") && is_number(key, length - 2))
+        length -= 2;
+    size_t zeros = is_number(key, length) ? MIN_OF(strspn(key, "0"), length - 1) : 0;
+    return g_strndup(key + zeros, length - zeros);
+}

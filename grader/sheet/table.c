@@ -1,0 +1,285 @@
+#include "grader/sheet/table.h"
+
+#include "grader/sheet/encoding.h"
+#include "grader/sheet/writer.h"
+#include "harness/base/file.h"
+
+#include <csv.h>
+#include <stdint.h>
+#include <string.h>
+
+#define BYTE_ORDER_MARK "\xef\xbb\xbf"
+#define HEADER_WITHIN_ROWS 40
+
+/* libcsv reports no positions, so it is fed a byte at a time, and `at` is that byte. */
+struct splitter {
+    struct table *table;
+    size_t at;
+    size_t cell_start;
+    int line;
+    struct table_row row;
+    GString *text;
+};
+
+static bool is_invisible(gunichar character)
+{
+    return character == 0 || character == 0x200b || character == 0xfeff;
+}
+
+static void cell_clean(GString *text, const char *bytes, size_t count)
+{
+    g_string_truncate(text, 0);
+    for (const char *at = bytes; at < bytes + count; at = g_utf8_next_char(at)) {
+        gunichar character = g_utf8_get_char(at);
+        if (!is_invisible(character))
+            g_string_append_unichar(text, g_unichar_isspace(character) ? ' ' : character);
+    }
+    g_strstrip(text->str);
+}
+
+static void cell_end(void *bytes, size_t count, void *context)
+{
+    struct splitter *splitter = context;
+    cell_clean(splitter->text, count > 0 ? bytes : "", count);
+    const char *text = splitter->text->str;
+    if (text[0] == '\'' && text_is_formula(text + 1))
+        text++;
+    g_autofree char *composed =
+        g_str_is_ascii(text) ? NULL : g_utf8_normalize(text, -1, G_NORMALIZE_NFC);
+    struct table_cell cell = {
+        g_string_chunk_insert(splitter->table->texts, composed ? composed : text),
+        splitter->cell_start, splitter->at};
+    g_array_append_val(splitter->table->cells, cell);
+    splitter->row.cell_count++;
+    splitter->cell_start = splitter->at + 1;
+}
+
+/* The number of cells up to the last that holds something. */
+static size_t row_extent(const struct table *table, const struct table_row *row)
+{
+    size_t extent = row->cell_count;
+    while (extent > 0 &&
+           !*g_array_index(table->cells, struct table_cell, row->first_cell + extent - 1).text)
+        extent--;
+    return extent;
+}
+
+static bool row_is_data(const struct table *table, const struct table_row *row)
+{
+    size_t extent = row_extent(table, row);
+    if (extent != 1)
+        return extent > 1;
+    const char *only = g_array_index(table->cells, struct table_cell, row->first_cell).text;
+    return !text_starts_with(only, "# ") && !text_starts_with(only, "```");
+}
+
+static void row_end(int terminator, void *context)
+{
+    (void)terminator;
+    struct splitter *splitter = context;
+    struct table *table = splitter->table;
+    if (row_is_data(table, &splitter->row))
+        g_array_append_val(table->rows, splitter->row);
+    splitter->row = (struct table_row){splitter->line, table->cells->len, 0};
+    splitter->cell_start = splitter->at + 1;
+}
+
+static int is_space(unsigned char character)
+{
+    return character == ' ';
+}
+
+/* A quote within plain text is harmless, but a slip within quotes would swallow other rows. */
+static void strictness_follow_quotes(struct csv_parser *parser)
+{
+    csv_set_opts(parser, CSV_REPALL_NL | (parser->quoted ? CSV_STRICT | CSV_STRICT_FINI : 0));
+}
+
+static bool splitter_feed(struct splitter *splitter, struct csv_parser *parser, size_t rows_most)
+{
+    const struct table *table = splitter->table;
+    for (; splitter->at < table->source_length; splitter->at++) {
+        if (table->rows->len >= rows_most || table->cells->len > TABLE_CELLS_MOST)
+            return true;
+        const char *byte = table->source + splitter->at;
+        splitter->line += *byte == '\n' || (*byte == '\r' && byte[1] != '\n');
+        strictness_follow_quotes(parser);
+        if (csv_parse(parser, byte, 1, cell_end, row_end, splitter) != 1)
+            return false;
+    }
+    strictness_follow_quotes(parser);
+    return csv_fini(parser, cell_end, row_end, splitter) == 0;
+}
+
+static bool table_split(struct table *table, size_t rows_most, struct error *error)
+{
+    struct csv_parser parser;
+    if (csv_init(&parser, 0) != 0)
+        return error_memory(error);
+    csv_set_delim(&parser, (unsigned char)table->separator);
+    csv_set_space_func(&parser, is_space);
+    csv_set_blk_size(&parser, 64 * KIB);
+    g_array_set_size(table->rows, 0);
+    g_array_set_size(table->cells, 0);
+    g_string_chunk_clear(table->texts);
+    size_t start = text_starts_with(table->source, BYTE_ORDER_MARK) ? strlen(BYTE_ORDER_MARK) : 0;
+    struct splitter splitter = {table, start, start, 1, {.line = 1}, g_string_new(NULL)};
+    bool ok = splitter_feed(&splitter, &parser, rows_most);
+    csv_free(&parser);
+    g_string_free(splitter.text, TRUE);
+    if (!ok)
+        return error_input(error,
+                           "%s, line %d: a cell opens with a quotation mark but does not end with "
+                           "one; within such a cell, write \"\" for each mark",
+                           table->path, splitter.row.line);
+    if (table->cells->len > TABLE_CELLS_MOST)
+        return error_input(error, "%s has more than %d cells", table->path, TABLE_CELLS_MOST);
+    return true;
+}
+
+struct header_choice {
+    char separator;
+    size_t row;
+    size_t known, extent;
+};
+
+static void header_offer(const struct table *table, size_t row, heading_test *is_known,
+                         struct header_choice *best)
+{
+    struct header_choice offer = {table->separator, row, 0,
+                                  row_extent(table, table_row(table, row))};
+    for (size_t column = 0; column < offer.extent; column++)
+        offer.known += is_known(table_text(table, row, (int)column));
+    /* Width decides only where no heading is known, or a wide row of data could beat its header. */
+    bool wider = offer.extent > best->extent && (offer.known == 0 || row == best->row);
+    if (offer.known > best->known || (offer.known == best->known && wider))
+        *best = offer;
+}
+
+static struct header_choice header_find(struct table *table, heading_test *is_known)
+{
+    struct header_choice best = {.separator = ','};
+    for (const char *separator = ",;\t|"; *separator; separator++) {
+        struct error ignored; /* the wrong separator may well misread quotes */
+        table->separator = *separator;
+        (void)table_split(table, HEADER_WITHIN_ROWS, &ignored);
+        for (size_t row = 0; row < table_height(table); row++)
+            header_offer(table, row, is_known, &best);
+    }
+    return best;
+}
+
+static bool table_decode(struct table *table, const struct buffer *bytes, struct error *error)
+{
+    const char *data = buffer_text(bytes);
+    if (text_starts_with(data, "PK\3\4") || text_starts_with(data, "\xd0\xcf\x11\xe0"))
+        return error_input(error, "%s is a workbook or an archive; save it as CSV", table->path);
+    table->encoding = text_wide_encoding(data, bytes->length);
+    if (!table->encoding)
+        table->encoding = encoding_guess(data, bytes->length, "CP1252");
+    table->source = g_convert(data, (gssize)bytes->length, "UTF-8", table->encoding, NULL,
+                              &table->source_length, NULL);
+    if (!table->source ||
+        text_valid_prefix(table->source, table->source_length) < table->source_length)
+        return error_input(error,
+                           "%s is damaged, or in an unknown encoding; save it as CSV in UTF-8",
+                           table->path);
+    return true;
+}
+
+/* A row that outgrows the header has slipped sideways, so its cells cannot be trusted. */
+static bool rows_fit_header(const struct table *table, struct error *error)
+{
+    for (size_t row = 1; row < table_height(table); row++) {
+        size_t extent = row_extent(table, table_row(table, row));
+        if (extent <= table_row(table, 0)->cell_count)
+            continue;
+        error_set(error, ERROR_INPUT,
+                  "%zu cells under %d headings; put quotation marks round a cell that holds \"%c\"",
+                  extent, table_width(table), table->separator);
+        return table_blame(table, row, error);
+    }
+    return true;
+}
+
+static void totals_drop(struct table *table)
+{
+    static const char *const labels[] = {"total", "totals", "average", "합계", "평균"};
+    size_t last = table_height(table) - 1;
+    for (size_t i = 0; last > 0 && i < COUNT_OF(labels); i++)
+        if (g_ascii_strcasecmp(table_text(table, last, 0), labels[i]) == 0)
+            g_array_set_size(table->rows, (guint)last);
+}
+
+bool table_parse(const char *path, const struct buffer *bytes, heading_test *is_known,
+                 struct table *table, struct error *error)
+{
+    *table = (struct table){.path = path,
+                            .rows = g_array_new(FALSE, FALSE, sizeof(struct table_row)),
+                            .cells = g_array_new(FALSE, FALSE, sizeof(struct table_cell)),
+                            .texts = g_string_chunk_new(4 * KIB)};
+    if (!table_decode(table, bytes, error))
+        return false;
+    struct header_choice header = header_find(table, is_known);
+    table->separator = header.separator;
+    if (!table_split(table, SIZE_MAX, error))
+        return false;
+    if (table_height(table) == 0)
+        return error_input(error, "%s is empty", path);
+    g_array_remove_range(table->rows, 0, (guint)header.row);
+    totals_drop(table);
+    return header.known == 0 || rows_fit_header(table, error);
+}
+
+bool table_load(const char *path, heading_test *is_known, struct table *table, struct error *error)
+{
+    *table = (struct table){0};
+    struct buffer bytes = buffer_with_cap(TABLE_LARGEST);
+    bool ok = file_read(path, &bytes, error) && table_parse(path, &bytes, is_known, table, error);
+    buffer_free(&bytes);
+    return ok;
+}
+
+void table_free(struct table *table)
+{
+    g_free(table->source);
+    g_clear_pointer(&table->rows, g_array_unref);
+    g_clear_pointer(&table->cells, g_array_unref);
+    g_clear_pointer(&table->texts, g_string_chunk_free);
+    *table = (struct table){0};
+}
+
+size_t table_height(const struct table *table)
+{
+    return table->rows->len;
+}
+
+int table_width(const struct table *table)
+{
+    return (int)table_row(table, 0)->cell_count;
+}
+
+const struct table_row *table_row(const struct table *table, size_t row)
+{
+    return &g_array_index(table->rows, struct table_row, row);
+}
+
+const struct table_cell *table_cell(const struct table *table, size_t row, int column)
+{
+    const struct table_row *cells = table_row(table, row);
+    if (column < 0 || (size_t)column >= cells->cell_count)
+        return NULL;
+    return &g_array_index(table->cells, struct table_cell, cells->first_cell + (size_t)column);
+}
+
+const char *table_text(const struct table *table, size_t row, int column)
+{
+    const struct table_cell *cell = table_cell(table, row, column);
+    return cell ? cell->text : "";
+}
+
+bool table_blame(const struct table *table, size_t row, struct error *error)
+{
+    text_make_safe_line(error->message);
+    return error_context(error, "%s, line %d", table->path, table_row(table, row)->line);
+}

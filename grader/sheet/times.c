@@ -1,0 +1,108 @@
+#include "grader/sheet/times.h"
+
+#include "grader/sheet/columns.h"
+
+#define TIME_HEADINGS                                                                               \
+    "last modified (submission)|dernière modification (travail remis)|zuletzt geändert (abgabe)|" \
+    "última modificación (entrega)|submitted at|submission time|submitted|handed in|timestamp|"   \
+    "제출 시간|제출 일시|time|submission date|date"
+#define DAY_HEADINGS "submission date|date"
+
+struct reading {
+    const struct table *table;
+    int id, time;
+    int day; /* where the day has a column to itself, else -1 */
+    struct date_rules dates;
+    GHashTable *by_id; /* of struct handed_in */
+};
+
+static bool heading_is_known(const char *heading)
+{
+    return heading_is(heading, ID_HEADINGS "|student|" TIME_HEADINGS);
+}
+
+static bool time_read(const struct reading *reading, size_t row, int64_t *time, struct error *error)
+{
+    const char *text = table_text(reading->table, row, reading->time);
+    if (date_parse(text, &reading->dates, time, error))
+        return true;
+    if (reading->day < 0)
+        return false;
+    g_autofree char *both =
+        g_strjoin(" ", table_text(reading->table, row, reading->day), text, NULL);
+    return date_parse(both, &reading->dates, time, error);
+}
+
+static bool row_read(struct times *times, const struct reading *reading, size_t row,
+                     struct error *error)
+{
+    const char *id = table_text(reading->table, row, reading->id);
+    if (participant_number(id)) {
+        times->site = SITE_MOODLE;
+        id = participant_number(id);
+    }
+    if (cell_is_blank(table_text(reading->table, row, reading->time)) &&
+        cell_is_blank(table_text(reading->table, row, reading->day)))
+        return true;
+    int64_t time = TIME_NONE;
+    if (!id_check_intact(id, error) || !time_read(reading, row, &time, error))
+        return false;
+    g_autofree char *key = id_key(id);
+    struct handed_in *item = g_hash_table_lookup(reading->by_id, key);
+    if (!item) {
+        char *kept = g_string_chunk_insert(times->texts, id);
+        text_make_safe_line(kept);
+        item = &times->items[times->count++];
+        *item = (struct handed_in){kept, table_row(reading->table, row)->line, time};
+        g_hash_table_insert(reading->by_id, g_steal_pointer(&key), item);
+    }
+    item->time = MAX_OF(item->time, time);
+    return true;
+}
+
+static bool columns_find(struct reading *reading, struct error *error)
+{
+    const struct table *table = reading->table;
+    if (!column_require(table, ID_HEADINGS "|student", &reading->id, error) ||
+        !column_find(table, TIME_HEADINGS, &reading->time, error) ||
+        !column_find(table, DAY_HEADINGS, &reading->day, error))
+        return false;
+    if (reading->time < 0)
+        return error_input(error, "%s has no column headed \"time\"", table->path);
+    if (reading->day == reading->time)
+        reading->day = -1;
+    return column_settle_dates(table, reading->day >= 0 ? reading->day : reading->time,
+                               &reading->dates, error);
+}
+
+static bool rows_read(struct times *times, const struct reading *reading, struct error *error)
+{
+    times->items = g_new0(struct handed_in, table_height(reading->table));
+    times->texts = g_string_chunk_new(4 * KIB);
+    for (size_t row = 1; row < table_height(reading->table); row++)
+        if (!row_read(times, reading, row, error))
+            return table_blame(reading->table, row, error);
+    return true;
+}
+
+bool times_load(const char *path, const char *zone, struct times *times, struct error *error)
+{
+    *times = (struct times){0};
+    struct table table;
+    struct reading reading = {.table = &table,
+                              .dates = {.zone = zone},
+                              .by_id =
+                                  g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL)};
+    bool ok = table_load(path, heading_is_known, &table, error) && columns_find(&reading, error) &&
+              rows_read(times, &reading, error);
+    g_hash_table_unref(reading.by_id);
+    table_free(&table);
+    return ok;
+}
+
+void times_free(struct times *times)
+{
+    g_free(times->items);
+    g_clear_pointer(&times->texts, g_string_chunk_free);
+    *times = (struct times){0};
+}
