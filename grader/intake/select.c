@@ -189,23 +189,32 @@ static bool companion_take(struct picker *picker, const char *name, struct error
     return candidate_take(picker, candidate, name, error);
 }
 
-/* Names are resolved under a made-up top folder, so that one which leaves it shows. */
+/* The name is resolved under a made-up top folder, so that one which leaves it shows. */
+static bool include_take(struct picker *picker, const char *folder, const char *typed,
+                         struct error *error)
+{
+    g_autofree char *rooted = g_strconcat("/top/", folder, NULL);
+    g_autofree char *resolved = g_canonicalize_filename(typed, rooted);
+    if (!text_starts_with(resolved, "/top/"))
+        return true;
+    g_autofree char *name = path_clean(resolved + strlen("/top/"));
+    return companion_take(picker, name, error);
+}
+
+/* The harness looks beside the including file, and then beside the kernel. */
 static bool includes_take(struct picker *picker, struct attempt_file file, struct error *error)
 {
     static struct pattern include = {
-        .text = "(?m)^[ \\t]*#[ \\t]*include[ \\t]*[\"<](?<name>[^\">\\n]{1,200})[\">]"};
+        .text = "#[ \\t]*include[ \\t]*[\"<](?<name>[^\">\\n]{1,200})[\">]"};
     g_autofree char *text = source_text(file.bytes, file.size);
     g_autofree char *folder = g_path_get_dirname(file.name);
     g_autoptr(GMatchInfo) match = pattern_match(&include, text);
     for (bool more = match; more && picker->includes++ < INCLUDES_MOST;
          more = g_match_info_next(match, NULL)) {
         g_autofree char *typed = match_group(match, "name");
-        g_autofree char *rooted = g_strconcat("/top/", folder, NULL);
-        g_autofree char *resolved = g_canonicalize_filename(typed, rooted);
-        if (!text_starts_with(resolved, "/top/"))
-            continue;
-        g_autofree char *beside = path_clean(resolved + strlen("/top/"));
-        if (!companion_take(picker, beside, error))
+        guint before = picker->selection->files->len;
+        if (!include_take(picker, folder, typed, error) ||
+            (picker->selection->files->len == before && !include_take(picker, ".", typed, error)))
             return false;
     }
     return true;
