@@ -40,8 +40,6 @@ static const struct advice error_advice[] = {
 static const struct advice macro_advice[] = {
     {"undeclared identifier", "A launch macro may use M, N, K and other macros, but not the "
                               "kernel's variables."},
-    {"result unused", "Write the list without brackets round it."},
-    {"comma operator", "Write the list without brackets round it."},
     {"scalar initializer", "Write the list without braces round it."},
     {"expected", "It must be values separated by commas, with no \"=\" and no \";\"."},
     {0},

@@ -3,7 +3,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#define NESTING_DEEPEST 100
 /* Larger numbers are unknown, so that no operation can overflow. */
 #define NUMBER_LARGEST ((int64_t)INT32_MAX)
 #define PAIR(first, second) ((first) << 8 | (second))
@@ -124,7 +123,7 @@ static struct value operand_take_plain(struct evaluator *evaluator)
 struct value expression_take_operand(struct evaluator *evaluator)
 {
     struct value value = unknown;
-    if (++evaluator->depth > NESTING_DEEPEST)
+    if (++evaluator->depth > EXPRESSION_DEEPEST)
         evaluator->rest.at = evaluator->rest.end;
     else if (!evaluator->operand(evaluator, &value))
         value = operand_take_plain(evaluator);

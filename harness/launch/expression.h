@@ -7,11 +7,14 @@
 
 #include <stdint.h>
 
+#define EXPRESSION_DEEPEST 100
+
 struct value {
     bool known;
     int64_t number; /* for a pointer, how many floats it is past the start of its array */
     int array;      /* for a pointer, the caller's number for its array; else 0 */
     int stride;     /* for a pointer, the floats in what it points to */
+    int rank;       /* for a pointer, the dimensions of what it points to */
 };
 
 struct evaluator {

@@ -39,6 +39,20 @@ static void names_resolve(const struct source_file *file, const char *operand,
             directive->names[i][0] = '\0';
 }
 
+static bool is_bracketed_list(const struct token *name)
+{
+    struct lexer lexer = {.next = name->text + name->length, .within_line = true};
+    bool has_comma = false;
+    int depth = 0;
+    for (struct token token; !(token = lexer_next(&lexer)).opens_line && token.kind != TOKEN_END;) {
+        if (depth == 0 && !token_is(&token, "("))
+            return false;
+        depth += token_is(&token, "(") - token_is(&token, ")");
+        has_comma |= depth == 1 && token_is(&token, ",");
+    }
+    return has_comma;
+}
+
 static bool directive_classify(const struct token words[2], enum directive_kind *kind)
 {
     if (token_among(&words[0], "include include_next import"))
@@ -49,6 +63,10 @@ static bool directive_classify(const struct token words[2], enum directive_kind 
         *kind = DIRECTIVE_LINE;
     else if (token_is(&words[0], "define") && token_is(&words[1], "SGEMM_PER_SHAPE"))
         *kind = DIRECTIVE_PER_SHAPE;
+    else if (token_is(&words[0], "define") &&
+             token_among(&words[1], "SGEMM_LOCAL SGEMM_GLOBAL SGEMM_PAD SGEMM_SCALARS") &&
+             is_bracketed_list(&words[1]))
+        *kind = DIRECTIVE_BRACKETED;
     else
         return false;
     return true;

@@ -1,23 +1,119 @@
+/* First the best guesses are tried as they are. If reading the kernel left doubts, the tile is then
+ * measured instead: one work-group is launched alone, and the cells that it writes are counted. */
 #include "harness/launch/infer.h"
 
-const struct shape inference_shape = {256, 384, 128};
+#include "harness/launch/guess.h"
+
+#include <math.h>
+
+#define GUESSES_TRIED_MOST 3
+#define TIMEOUTS_MOST 2
+#define TILE_SIDE_LARGEST 256
+/* A later launch is the likelier only if it gets this much more of C right. */
+#define CLEAR_LEAD 0.25
+
+const struct shape inference_shape = {384, 512, 128};
+
+struct search {
+    const struct inference *inference;
+    struct inferred *inferred;
+    double best_share;
+    int timeouts;
+    bool aborted;
+};
+
+static bool search_is_over(const struct search *search)
+{
+    return search->inferred->right || search->aborted || search->timeouts == TIMEOUTS_MOST ||
+           search->inferred->record.trials == TRIALS_MOST;
+}
+
+static struct trial rule_launch(struct search *search, const struct launch_rule *rule)
+{
+    struct plan plan = *search->inference->plan;
+    launch_rule_apply(rule, inference_shape, &plan);
+    struct trial trial = search->inference->try_launch(search->inference->context, &plan.geometry);
+    search->inferred->record.trials++;
+    search->timeouts += trial.outcome == TRIAL_TIMED_OUT;
+    search->aborted = trial.outcome == TRIAL_ABORTED;
+    return trial;
+}
+
+static struct trial rule_try(struct search *search, const struct launch_rule *rule)
+{
+    bool first = search->inferred->record.trials == 0;
+    struct trial trial = rule_launch(search, rule);
+    search->inferred->right = trial.outcome == TRIAL_RIGHT;
+    if (first || search->inferred->right || trial.right_share > search->best_share + CLEAR_LEAD) {
+        search->inferred->rule = *rule;
+        search->best_share = trial.right_share;
+    }
+    return trial;
+}
+
+static void guesses_try(struct search *search, const struct guesses *guesses)
+{
+    const struct guess *best = &guesses->items[0];
+    for (size_t i = 0; i < MIN_OF(guesses->count, GUESSES_TRIED_MOST); i++) {
+        const struct guess *guess = &guesses->items[i];
+        if (search_is_over(search) || (best->doubts == 0 && guess->doubts > 0))
+            return;
+        struct trial trial = rule_try(search, &guess->rule);
+        /* Nothing else that the size could change: the kernel itself is wrong. */
+        if (guess->doubts == 0 && !guess->uses_local && trial.outcome != TRIAL_REFUSED)
+            return;
+    }
+}
+
+/* Tries a tile with each way of laying the dimensions over it. */
+static void tile_try(struct search *search, struct launch_rule rule, int rows, int columns)
+{
+    for (int down = 0; down < MIN_OF(rule.dimensions, 2) && !search_is_over(search); down++) {
+        int across = rule.dimensions == 1 ? 0 : 1 - down;
+        rule.extents[down].rows = rows;
+        rule.extents[across].columns = columns;
+        rule_try(search, &rule);
+        rule.extents[down].rows = rule.extents[across].columns = 0;
+    }
+}
+
+static void tile_measure(struct search *search, struct launch_rule rule)
+{
+    for (int i = 0; i < 3; i++)
+        rule.extents[i] = (struct extent){.items = rule.local[i]};
+    struct trial alone = rule_launch(search, &rule);
+    int cells = (int)lround(alone.right_share * inference_shape.m * inference_shape.n);
+    if (alone.outcome == TRIAL_RIGHT) {
+        search->inferred->right = true;
+        search->inferred->rule = rule;
+    }
+    if (alone.outcome != TRIAL_WRONG || alone.right_share < alone.written_share * 0.99)
+        return;
+    for (int side = (int)sqrt(cells); side > 0 && cells / side <= TILE_SIDE_LARGEST; side--) {
+        if (cells % side != 0)
+            continue;
+        tile_try(search, rule, side, cells / side);
+        if (side * side != cells)
+            tile_try(search, rule, cells / side, side);
+    }
+}
 
 bool launch_infer(const struct inference *inference, struct inferred *inferred, struct error *error)
 {
-    static const struct launch_rule rules[] = {
-        {2, {16, 16, 1}, {{.rows = 16}, {.columns = 16}}},
-        {2, {16, 16, 1}, {{.columns = 16}, {.rows = 16}}},
-    };
-    (void)error;
-    *inferred = (struct inferred){.rule = rules[0], .record.origin = LAUNCH_INFERRED};
-    for (size_t i = 0; i < COUNT_OF(rules) && !inferred->right; i++) {
-        struct plan plan = *inference->plan;
-        launch_rule_apply(&rules[i], inference_shape, &plan);
-        inferred->record.trials++;
-        inferred->right =
-            inference->try_launch(inference->context, &plan.geometry).outcome == TRIAL_RIGHT;
-        if (inferred->right)
-            inferred->rule = rules[i];
+    *inferred = (struct inferred){.record.origin = LAUNCH_INFERRED};
+    struct subject subject = {inference->source, inference->plan, inference->signature,
+                              inference_shape};
+    struct guesses guesses;
+    if (!guesses_make(&subject, &guesses, error))
+        return false;
+    struct search search = {.inference = inference, .inferred = inferred};
+    guesses_try(&search, &guesses);
+    bool in_doubt = guesses.items[0].doubts > 0;
+    for (size_t i = 0; in_doubt && i < guesses.count && !search_is_over(&search); i++) {
+        if (!inference->plan->has_global)
+            tile_measure(&search, guesses.items[i].rule);
+        else if (i >= GUESSES_TRIED_MOST)
+            rule_try(&search, &guesses.items[i].rule);
     }
     launch_rule_spell(&inferred->rule, &inferred->record);
     return true;

@@ -5,6 +5,8 @@
 #include "harness/launch/rule.h"
 #include "harness/launch/signature.h"
 
+#define TRIALS_MOST 24
+
 enum trial_outcome {
     TRIAL_RIGHT,
     TRIAL_WRONG,

@@ -41,11 +41,9 @@ const struct plan_part plan_parts[] = {
      "#ifndef SGEMM_KERNEL\n#define SGEMM_KERNEL sgemm\n#endif\n"
      "#define GEMMGRADE_SPELL(words) #words\n"
      "#define GEMMGRADE_SPELLED(macro) GEMMGRADE_SPELL(macro)\n"
-     /* In brackets, a list would quietly become one of its values. */
+     /* In braces, a list would quietly become one of its values. */
      "#ifdef __clang__\n"
-     "#pragma clang diagnostic error \"-Wunused-value\"\n"
      "#pragma clang diagnostic error \"-Wbraced-scalar-init\"\n"
-     "#pragma clang diagnostic error \"-Wexcess-initializers\"\n"
      "#pragma clang diagnostic error \"-Wdivision-by-zero\"\n"
      "#endif\n"
      "__kernel void " PLAN_KERNEL "(__global long *gemmgrade_answer, int M, int N, int K) {\n",

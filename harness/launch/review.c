@@ -140,10 +140,8 @@ static bool other_kernels_flag(const struct code *code, const char *kernel, stru
     char names[120] = "";
     struct function other;
     for (struct span rest = span_of(&code->tokens); function_take(&rest, &other);) {
-        size_t used = strlen(names);
         if (other.is_kernel && !token_is(other.name, kernel))
-            text_format(names + used, sizeof names - used, "%s%.*s", used ? ", " : "",
-                        other.name->length, other.name->text);
+            text_join(names, sizeof names, ", ", token_spelled(other.name).text);
     }
     struct finding finding = {.kind = FINDING_OTHER_KERNELS};
     text_format(finding.summary, sizeof finding.summary,

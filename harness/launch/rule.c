@@ -1,36 +1,28 @@
 #include "harness/launch/rule.h"
 
-#include <string.h>
+#include "harness/launch/token.h"
 
-static size_t parts_of(size_t size, int part)
+static size_t parts_of(int size, int part)
 {
-    return part ? (size + (size_t)part - 1) / (size_t)part : 1;
+    return part ? (size_t)((size + part - 1) / part) : 1;
 }
 
 void launch_rule_apply(const struct launch_rule *rule, struct shape shape, struct plan *plan)
 {
     struct geometry *geometry = &plan->geometry;
-    size_t m = (size_t)shape.m, n = (size_t)shape.n;
     if (plan->has_local && plan->has_global)
         return;
     geometry->dimensions = MAX_OF(geometry->dimensions, rule->dimensions);
     for (int i = 0; i < 3; i++) {
         const struct extent *extent = &rule->extents[i];
-        size_t local = i < rule->dimensions ? (size_t)rule->local[i] : 1;
         if (!plan->has_local)
-            geometry->local[i] = local;
+            geometry->local[i] = (size_t)MAX_OF(rule->local[i], 1);
         if (!plan->has_global)
-            geometry->global[i] = local * parts_of(m, extent->rows) * parts_of(n, extent->columns) *
-                                  parts_of(m * n, extent->cells);
+            geometry->global[i] = parts_of(shape.m, extent->rows) *
+                                  parts_of(shape.n, extent->columns) *
+                                  (size_t)MAX_OF(extent->items, 1);
     }
     geometry_round_up(geometry);
-}
-
-/* Adds `separator` unless the text is empty. */
-static void text_join(char *text, size_t size, const char *separator, const char *part)
-{
-    size_t used = strlen(text);
-    text_format(text + used, size - used, "%s%s", used ? separator : "", part);
 }
 
 static void factor_spell(const char *size, int part, char *text, size_t room)
@@ -43,16 +35,16 @@ static void factor_spell(const char *size, int part, char *text, size_t room)
 
 static void extent_spell(struct extent extent, int local, char *text, size_t size)
 {
-    /* Rounding up to whole groups comes free, so a lone factor can be per work-item. */
-    int part = extent.rows + extent.columns + extent.cells;
-    int share = part > 0 && part % local == 0 && !(extent.rows && extent.columns) ? local : 1;
-    char multiplier[16];
-    text_format(multiplier, sizeof multiplier, "%d", local);
-    factor_spell("M", extent.rows / share, text, size);
-    factor_spell("N", extent.columns / share, text, size);
-    factor_spell("M * N", extent.cells / share, text, size);
-    if (share != local || part == 0)
-        text_join(text, size, " * ", multiplier);
+    /* Rounding up to whole groups comes free, so a lone factor can be given per work-item. */
+    int part = extent.rows + extent.columns;
+    if (extent.items == local && !extent.rows != !extent.columns && part % local == 0)
+        extent = (struct extent){extent.rows / local, extent.columns / local, 1};
+    char items[16];
+    text_format(items, sizeof items, "%d", MAX_OF(extent.items, 1));
+    factor_spell("M", extent.rows, text, size);
+    factor_spell("N", extent.columns, text, size);
+    if (extent.items > 1 || part == 0)
+        text_join(text, size, " * ", items);
 }
 
 void launch_rule_spell(const struct launch_rule *rule, struct launch_record *record)

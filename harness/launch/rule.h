@@ -4,10 +4,10 @@
 
 #include "harness/launch/plan.h"
 
-/* The work-groups along one dimension number CEIL_DIV(M, rows) × CEIL_DIV(N, columns), where a
- * zero leaves its factor out; or, if `cells` is not zero, CEIL_DIV(M × N, cells). */
+/* The global size in one dimension: CEIL_DIV(M, rows) × CEIL_DIV(N, columns) × items, where a zero
+ * leaves its factor out. */
 struct extent {
-    int rows, columns, cells;
+    int rows, columns, items;
 };
 
 struct launch_rule {

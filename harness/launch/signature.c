@@ -79,10 +79,8 @@ static bool absence_explain(struct binder *binder)
     for (struct token name; (name = lexer_next(&lexer)).kind != TOKEN_END;) {
         if (name.kind != TOKEN_NAME || token_is(&name, PLAN_KERNEL))
             continue;
-        size_t used = strlen(names);
-        text_format(names + used, sizeof names - used, "%s%.*s", used ? ", " : "", name.length,
-                    name.text);
-        if (used == 0)
+        text_join(names, sizeof names, ", ", token_spelled(&name).text);
+        if (!*first)
             text_copy(first, sizeof first, names);
     }
     binder->fault->kind = FINDING_KERNEL_NOT_FOUND;
@@ -167,9 +165,8 @@ static void scalars_suggest(struct binder *binder, char *extras, size_t size)
         buffer_printf(binder->detail, "%s %s", i ? "," : "", value ? value : "0");
         if (!value)
             buffer_printf(binder->detail, " /* %s */", scalar->name);
-        size_t used = strlen(extras);
         if (!is_size)
-            text_format(extras + used, size - used, "%s%s", used ? ", " : "", scalar->name);
+            text_join(extras, size, ", ", scalar->name);
     }
     buffer_add(binder->detail, "\n");
 }

@@ -207,6 +207,19 @@ const struct token *span_find(struct span span, const char *words)
     return NULL;
 }
 
+struct spelling token_spelled(const struct token *token)
+{
+    struct spelling spelling;
+    text_format(spelling.text, sizeof spelling.text, "%.*s", token->length, token->text);
+    return spelling;
+}
+
+void text_join(char *text, size_t size, const char *separator, const char *part)
+{
+    size_t used = strlen(text);
+    text_format(text + used, size - used, "%s%s", used ? separator : "", part);
+}
+
 bool token_is(const struct token *token, const char *text)
 {
     size_t length = (size_t)token->length;

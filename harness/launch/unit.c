@@ -22,7 +22,7 @@ static const char oclgrind_prelude[] =
     "#define GEMMGRADE_FIRST(first, ...) first\n";
 
 static const char include_refusal[] =
-    "#error this header is not in the kernel's own folder, and nothing else can be included "
+    "#error this header is not in the folder of the kernel, and nothing else can be included "
     "(OpenCL C needs no standard headers)";
 
 struct assembler {
@@ -66,6 +66,8 @@ static void directive_replace(struct assembler *assembler, const struct source_f
         header = source_find(unit->source, directive->names[1]);
     if (!header && directive->kind == DIRECTIVE_INCLUDE)
         buffer_add(&unit->text, include_refusal);
+    if (directive->kind == DIRECTIVE_BRACKETED)
+        buffer_add(&unit->text, "#error write this list without the brackets round it");
     text_add(unit, "\n", 1);
     if (header)
         file_add(assembler, header);

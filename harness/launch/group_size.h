@@ -1,0 +1,28 @@
+/* The work-group sizes worth considering for a kernel. */
+#ifndef LAUNCH_GROUP_SIZE_H
+#define LAUNCH_GROUP_SIZE_H
+
+#include "harness/launch/trace.h"
+
+#define GROUP_ITEMS_MOST 1024 /* what GPUs allow, so that every device gets the same launch */
+#define GROUP_SIZES_MOST 400
+
+struct group_size {
+    int sides[3];
+};
+
+struct group_sizes {
+    struct group_size items[GROUP_SIZES_MOST]; /* the more usual come first */
+    size_t count;                              /* at least 1 */
+    int dimensions;
+};
+
+/* Sides are powers of two, or divide a number in the code. If the plan or the signature fixes the
+ * size, it is the only one. */
+void group_sizes_list(const struct code *code, const struct tracer *tracer, const struct plan *plan,
+                      const struct signature *signature, struct group_sizes *sizes);
+
+/* How many of its sides are not powers of two. */
+int group_size_oddness(const struct group_size *size);
+
+#endif
