@@ -5,8 +5,8 @@
  * own. */
 
 /* Tuning parameters: the work-group's size. */
-#define GROUP_ROWS 32
-#define GROUP_COLUMNS 8
+#define GROUP_ROWS 32   /* tune: 32 64 */
+#define GROUP_COLUMNS 8 /* tune: 4 8 */
 
 #define SGEMM_LOCAL GROUP_ROWS, GROUP_COLUMNS
 #define SGEMM_GLOBAL M, N

@@ -1,0 +1,13 @@
+/* The commands of gemm-bench. Both run from the top of the tree. */
+#ifndef BENCH_COMMANDS_H
+#define BENCH_COMMANDS_H
+
+#include "harness/base/command.h"
+
+/* Measures the ladder, the baseline and the peers; writes table.md and chart.svg. */
+bool compare_run(const struct arguments *arguments, struct error *error);
+
+/* Tries every setting of a kernel's parameters; writes the fastest right one as kernel.cl. */
+bool tune_run(const struct arguments *arguments, struct error *error);
+
+#endif

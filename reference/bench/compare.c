@@ -1,0 +1,203 @@
+#include "reference/bench/commands.h"
+
+#include "harness/base/file.h"
+#include "reference/bench/peer.h"
+#include "reference/bench/trial.h"
+
+#include <glob.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* A CPU's speed drifts, so there the baseline and OpenBLAS take turns, several times over. */
+#define CPU_ROUNDS 5
+
+/* Large enough for a CPU's best kernels to reach their peak, and too large for the low rungs. */
+static const struct shape cpu_large_shapes[] = {{1536, 1536, 1536}, {1535, 1537, 1533}};
+
+/* The vendor's library comes last, which makes it the yardstick. */
+static const struct peer *const peers[] = {&peer_clblast, &peer_openblas, &peer_cublas};
+
+struct contender {
+    char kernel[256];
+    const struct peer *peer; /* instead of a kernel */
+    bool keeps_up;           /* it runs in every round, and at every shape */
+};
+
+struct comparison {
+    struct setup setup;
+    const char *only;
+    struct standings standings;
+    struct contender contenders[ROWS_MOST]; /* one for each row */
+};
+
+/* Whether `name` holds one of the comma-separated words of --only. */
+static bool name_is_wanted(const char *only, const char *name)
+{
+    if (!only)
+        return true;
+    while (*only) {
+        char word[64];
+        const size_t length = strcspn(only, ",");
+        text_format(word, sizeof word, "%.*s", (int)length, only);
+        if (text_contains_folded(name, word))
+            return true;
+        only += length + (only[length] == ',');
+    }
+    return false;
+}
+
+static struct row *row_add(struct comparison *comparison, const char *name, enum role role,
+                           const struct contender *contender)
+{
+    const size_t index = comparison->standings.row_count++;
+    struct row *row = &comparison->standings.rows[index];
+    comparison->contenders[index] = *contender;
+    text_copy(row->name, sizeof row->name, name);
+    row->role = role;
+    return row;
+}
+
+static void kernel_enter(struct comparison *comparison, const char *name, enum role role,
+                         const char *path)
+{
+    struct contender contender = {.keeps_up = role == ROLE_BASELINE};
+    text_copy(contender.kernel, sizeof contender.kernel, path);
+    if (name_is_wanted(comparison->only, name))
+        row_add(comparison, name, role, &contender);
+}
+
+static void peer_enter(struct comparison *comparison, const struct peer *peer)
+{
+    char note[sizeof comparison->standings.rows[0].note] = "";
+    if (!name_is_wanted(comparison->only, peer->name))
+        return;
+    if (!peer->load(&comparison->setup, note, sizeof note)) {
+        fprintf(stderr, "%s is not installed, or not for this device\n", peer->name);
+        return;
+    }
+    const struct contender contender = {.peer = peer, .keeps_up = peer != &peer_clblast};
+    text_copy(row_add(comparison, peer->name, ROLE_PEER, &contender)->note, sizeof note, note);
+}
+
+static bool contenders_enter(struct comparison *comparison, struct error *error)
+{
+    glob_t rungs = {0};
+    const bool found =
+        glob("reference/ladder/[0-9]*", 0, NULL, &rungs) == 0 && rungs.gl_pathc <= RUNGS_MOST;
+    for (size_t i = 0; found && i < rungs.gl_pathc; i++)
+        kernel_enter(comparison, path_name(rungs.gl_pathv[i]), ROLE_RUNG, rungs.gl_pathv[i]);
+    globfree(&rungs);
+    if (!found)
+        return error_input(error, "reference/ladder must be here, with 1 to %d rungs", RUNGS_MOST);
+
+    kernel_enter(comparison, "baseline", ROLE_BASELINE, setup_baseline(&comparison->setup));
+    for (size_t i = 0; i < COUNT_OF(peers); i++)
+        peer_enter(comparison, peers[i]);
+    return comparison->standings.row_count > 0 ||
+           error_input(error, "nothing here is named like \"%s\"", comparison->only);
+}
+
+/* A shape that the harness never reached takes the verdict of whatever stopped it. */
+static struct measurement measurement_at(const struct result *result, struct shape shape,
+                                         double tolerance)
+{
+    for (size_t i = 0; i < result->case_count; i++) {
+        const struct case_result *found = &result->cases[i];
+        if (shape_equal(found->shape, shape) && found->verdict != VERDICT_SKIPPED)
+            return (struct measurement){found->verdict, found->speed.gflops,
+                                        found->error_ratio * tolerance};
+    }
+    return (struct measurement){.verdict = result->verdict};
+}
+
+static bool kernel_round(const struct setup *setup, const char *kernel, const struct shapes *shapes,
+                         struct row *row, struct error *error)
+{
+    struct result result;
+    const bool ok = trial_run(setup, kernel, shapes, &result, error);
+    for (size_t i = 0; ok && i < shapes->count; i++)
+        cell_add(&row->cells[i], measurement_at(&result, shapes->list[i], setup->tolerance));
+    result_free(&result);
+    return ok;
+}
+
+static bool peer_round(const struct setup *setup, const struct peer *peer,
+                       const struct shapes *shapes, struct row *row, struct error *error)
+{
+    for (size_t i = 0; i < shapes->count; i++) {
+        struct measurement measurement;
+        if (!peer_measure(peer, setup, shapes->list[i], &measurement, error))
+            return false;
+        cell_add(&row->cells[i], measurement);
+    }
+    return true;
+}
+
+static bool round_run(struct comparison *comparison, long round, struct error *error)
+{
+    const struct setup *setup = &comparison->setup;
+    for (size_t i = 0; i < comparison->standings.row_count; i++) {
+        const struct contender *contender = &comparison->contenders[i];
+        struct row *row = &comparison->standings.rows[i];
+        if (round > 1 && !contender->keeps_up)
+            continue;
+        const struct shapes *shapes =
+            contender->keeps_up ? &comparison->standings.shapes : &setup->shapes;
+        fprintf(stderr, "Round %ld: %s\n", round, row->name);
+        if (!(contender->peer ? peer_round(setup, contender->peer, shapes, row, error)
+                              : kernel_round(setup, contender->kernel, shapes, row, error)))
+            return false;
+    }
+    return true;
+}
+
+static bool standings_publish(const struct comparison *comparison, struct error *error)
+{
+    struct buffer table = buffer_with_cap(MIB), chart = buffer_with_cap(MIB);
+    standings_table(&comparison->standings, &table);
+    standings_chart(&comparison->standings, &chart);
+    const bool ok = command_print(&table, error) &&
+                    setup_save(&comparison->setup, "table.md", &table, error) &&
+                    setup_save(&comparison->setup, "chart.svg", &chart, error);
+    buffer_free(&chart);
+    buffer_free(&table);
+    return ok;
+}
+
+static bool comparison_run(struct comparison *comparison, const struct arguments *arguments,
+                           struct error *error)
+{
+    struct standings *standings = &comparison->standings;
+    if (!setup_read(arguments, &comparison->setup, error))
+        return false;
+    comparison->only = argument_value(arguments, "--only");
+    standings->device = comparison->setup.device;
+    standings->shapes = comparison->setup.shapes;
+
+    const bool on_cpu = standings->device.type == DEVICE_CPU;
+    if (on_cpu && !argument_value(arguments, "--shape"))
+        for (size_t i = 0; i < COUNT_OF(cpu_large_shapes); i++)
+            if (!shapes_add(&standings->shapes, cpu_large_shapes[i], error))
+                return false;
+
+    long rounds = on_cpu ? CPU_ROUNDS : 1;
+    if (!argument_number(arguments, "--rounds", 1, SAMPLES_MOST, &rounds, error) ||
+        !contenders_enter(comparison, error))
+        return false;
+    for (long round = 1; round <= rounds; round++)
+        if (!round_run(comparison, round, error))
+            return false;
+    return standings_publish(comparison, error) &&
+           (standings_passed(standings) || error_submission(error, "not every result passed"));
+}
+
+bool compare_run(const struct arguments *arguments, struct error *error)
+{
+    struct comparison *comparison = calloc(1, sizeof *comparison);
+    if (!comparison)
+        return error_memory(error);
+    const bool ok = comparison_run(comparison, arguments, error);
+    free(comparison);
+    return ok;
+}

@@ -1,0 +1,92 @@
+#include "reference/bench/peer.h"
+
+#include "harness/base/process.h"
+#include "harness/base/random.h"
+#include "harness/check/verify.h"
+
+#include <dlfcn.h>
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#define REPEATS_FEWEST 5
+#define BUDGET_SECONDS 1.0
+#define PAGE_BYTES 4096
+
+static bool symbols_find(void *library, const struct symbol *symbols)
+{
+    for (; symbols->name; symbols++) {
+        void *address = dlsym(library, symbols->name);
+        if (!address)
+            return false;
+        memcpy(symbols->function, &address, sizeof address);
+    }
+    return true;
+}
+
+bool library_load(const char *const *files, const struct symbol *symbols)
+{
+    for (; *files; files++) {
+        void *library = dlopen(*files, RTLD_NOW | RTLD_LOCAL);
+        if (library && symbols_find(library, symbols))
+            return true;
+    }
+    return false;
+}
+
+struct launch {
+    double seconds;
+    struct mismatch worst;
+};
+
+static bool peer_launch(const struct peer *peer, struct shape shape, void *memory,
+                        struct launch *launch, struct error *error)
+{
+    struct problem problem = {.shape = shape, .used = shape, .style = STYLE_UNIFORM};
+    if (!random_from_system(&problem.input_key, error) ||
+        !random_from_system(&problem.check_key, error))
+        return false;
+    problem_draw(&problem, memory);
+    return peer->multiply(&problem, &launch->seconds, error) &&
+           verify_product(&problem, &launch->worst, error);
+}
+
+static bool peer_repeat(const struct peer *peer, struct shape shape, void *memory,
+                        struct measurement *measurement, struct error *error)
+{
+    struct launch launch;
+    if (!peer_launch(peer, shape, memory, &launch, error))
+        return false;
+    measurement->units = launch.worst.units;
+
+    struct samples seconds = {0};
+    const double end = clock_seconds() + BUDGET_SECONDS;
+    while (seconds.count < REPEATS_FEWEST ||
+           (seconds.count < SAMPLES_MOST && clock_seconds() < end)) {
+        if (!peer_launch(peer, shape, memory, &launch, error))
+            return false;
+        samples_add(&seconds, launch.seconds);
+        measurement->units = fmax(measurement->units, launch.worst.units);
+    }
+    measurement->gflops = 2e-9 * shape_volume(shape) / samples_median(&seconds);
+    return true;
+}
+
+bool peer_measure(const struct peer *peer, const struct setup *setup, struct shape shape,
+                  struct measurement *measurement, struct error *error)
+{
+    const struct layout layout = layout_of(shape);
+    void *memory;
+    if (posix_memalign(&memory, PAGE_BYTES, layout.size) != 0)
+        return error_memory(error);
+    const bool ok = (!peer->open || peer->open(setup, &layout, error)) &&
+                    peer_repeat(peer, shape, memory, measurement, error);
+    if (peer->close)
+        peer->close();
+    free(memory);
+    if (!ok)
+        return error_context(error, "%s", peer->name);
+    measurement->verdict =
+        measurement->units <= setup->tolerance ? VERDICT_PASSED : VERDICT_WRONG_ANSWER;
+    return true;
+}

@@ -1,0 +1,114 @@
+/* CLBlast, on the same OpenCL device. One call may launch several kernels, so it is timed on the
+ * host's clock. */
+#include "reference/bench/peer.h"
+
+#include "harness/base/process.h"
+
+#include <string.h>
+
+enum {
+    ROW_MAJOR = 101,
+    NOT_TRANSPOSED = 111
+};
+
+static struct {
+    int (*sgemm)(int order, int a_form, int b_form, size_t m, size_t n, size_t k, float alpha,
+                 cl_mem a, size_t a_offset, size_t a_stride, cl_mem b, size_t b_offset,
+                 size_t b_stride, float beta, cl_mem c, size_t c_offset, size_t c_stride,
+                 cl_command_queue *queue, cl_event *event);
+    int (*clear_cache)(void);
+} clblast;
+
+static struct {
+    cl_context context;
+    cl_command_queue queue;
+    cl_mem matrices[MATRIX_COUNT];
+    struct layout layout;
+} session;
+
+static bool clblast_load(const struct setup *setup, char *note, size_t size)
+{
+    static const char *const files[] = {"libclblast.so.1", "libclblast.dylib", NULL};
+    static const struct symbol symbols[] = {
+        {"CLBlastSgemm", &clblast.sgemm},
+        {"CLBlastClearCache", &clblast.clear_cache},
+        {0},
+    };
+    (void)setup;
+    text_copy(note, size, "as installed, with its own tuning; timed on the host's clock");
+    return library_load(files, symbols);
+}
+
+static bool clblast_open(const struct setup *setup, const struct layout *layout,
+                         struct error *error)
+{
+    cl_int code;
+    session.layout = *layout;
+    session.context = clCreateContext(NULL, 1, &setup->device_id, NULL, NULL, &code);
+    if (!opencl_ok(code, "clCreateContext", error))
+        return false;
+    session.queue = clCreateCommandQueue(session.context, setup->device_id, 0, &code);
+    if (!opencl_ok(code, "clCreateCommandQueue", error))
+        return false;
+    for (int i = 0; i < MATRIX_COUNT; i++) {
+        session.matrices[i] = clCreateBuffer(session.context, CL_MEM_READ_WRITE,
+                                             layout->matrices[i].size, NULL, &code);
+        if (!opencl_ok(code, "clCreateBuffer", error))
+            return false;
+    }
+    return true;
+}
+
+static void clblast_close(void)
+{
+    clblast.clear_cache(); /* its programs would keep the context alive */
+    for (int i = 0; i < MATRIX_COUNT; i++)
+        if (session.matrices[i])
+            clReleaseMemObject(session.matrices[i]);
+    if (session.queue)
+        clReleaseCommandQueue(session.queue);
+    if (session.context)
+        clReleaseContext(session.context);
+    memset(&session, 0, sizeof session);
+}
+
+static bool matrix_upload(enum matrix matrix, const float *from, struct error *error)
+{
+    return opencl_ok(clEnqueueWriteBuffer(session.queue, session.matrices[matrix], CL_TRUE, 0,
+                                          session.layout.matrices[matrix].size, from, 0, NULL,
+                                          NULL),
+                     "clEnqueueWriteBuffer", error);
+}
+
+static bool clblast_multiply(const struct problem *problem, double *seconds, struct error *error)
+{
+    const size_t m = (size_t)problem->shape.m, n = (size_t)problem->shape.n,
+                 k = (size_t)problem->shape.k;
+    if (!matrix_upload(MATRIX_A, problem->a, error) ||
+        !matrix_upload(MATRIX_B, problem->b, error) ||
+        !matrix_upload(MATRIX_C, problem->c, error) ||
+        !opencl_ok(clFinish(session.queue), "clFinish", error))
+        return false;
+
+    const double start = clock_seconds();
+    const int code = clblast.sgemm(ROW_MAJOR, NOT_TRANSPOSED, NOT_TRANSPOSED, m, n, k, 1,
+                                   session.matrices[MATRIX_A], 0, k, session.matrices[MATRIX_B], 0,
+                                   n, 0, session.matrices[MATRIX_C], 0, n, &session.queue, NULL);
+    if (!opencl_ok(code, "CLBlastSgemm", error) ||
+        !opencl_ok(clFinish(session.queue), "clFinish", error))
+        return false;
+    *seconds = clock_seconds() - start;
+
+    return opencl_ok(clEnqueueReadBuffer(session.queue, session.matrices[MATRIX_C], CL_TRUE, 0,
+                                         session.layout.matrices[MATRIX_C].size, problem->c, 0,
+                                         NULL, NULL),
+                     "clEnqueueReadBuffer", error);
+}
+
+const struct peer peer_clblast = {
+    .name = "CLBlast",
+    .load = clblast_load,
+    .open = clblast_open,
+    .close = clblast_close,
+    .multiply = clblast_multiply,
+};

@@ -1,0 +1,88 @@
+#include "reference/bench/setup.h"
+
+#include "harness/base/file.h"
+#include "harness/worker/platforms.h"
+
+#include <stdio.h>
+
+bool shapes_add(struct shapes *shapes, struct shape shape, struct error *error)
+{
+    for (size_t i = 0; i < shapes->count; i++)
+        if (shape_equal(shapes->list[i], shape))
+            return true;
+    if (shapes->count == SHAPES_MOST)
+        return error_input(error, "more than %d shapes", SHAPES_MOST);
+    shapes->list[shapes->count++] = shape;
+    return true;
+}
+
+static bool device_find(const char *wanted, struct setup *setup, struct error *error)
+{
+    struct device_survey survey;
+    cl_device_id ids[DEVICES_MOST];
+    platforms_survey(&survey, ids);
+    struct device_list list = {.count = survey.count};
+    for (size_t i = 0; i < survey.count; i++)
+        list.devices[i] = survey.addresses[i].device;
+
+    const struct device *device = device_choose(&list, wanted, error);
+    if (!device)
+        return false;
+    setup->device = *device;
+    setup->device_id = ids[device->index];
+    return true;
+}
+
+static bool shapes_find(const struct arguments *arguments, const struct assignment *assignment,
+                        struct setup *setup, struct error *error)
+{
+    const char *text;
+    for (int i = 0; (text = argument_value_at(arguments, "--shape", i)); i++) {
+        struct shape shape;
+        if (!shape_parse(text, &shape, error) || !shapes_add(&setup->shapes, shape, error))
+            return false;
+    }
+    if (setup->shapes.count > 0)
+        return true;
+    for (size_t i = 0; i < assignment->case_count; i++) {
+        const struct test_case *test_case = &assignment->cases[i];
+        if (test_case->group == GROUP_TIMED && case_runs_on(test_case, setup->device.type) &&
+            !shapes_add(&setup->shapes, test_case->shape, error))
+            return false;
+    }
+    return setup->shapes.count > 0 ||
+           error_input(error, "the assignment times nothing on %s: name a shape",
+                       setup->device.name);
+}
+
+bool setup_read(const struct arguments *arguments, struct setup *setup, struct error *error)
+{
+    *setup = (struct setup){
+        .harness = argument_value(arguments, "--harness"),
+        .out = argument_value(arguments, "--out"),
+        .assignment = argument_value(arguments, "--assignment"),
+    };
+    struct assignment assignment;
+    if (!assignment_load(setup->assignment, &assignment, error))
+        return false;
+    setup->tolerance = assignment.tolerance;
+    return device_find(argument_value(arguments, "--device"), setup, error) &&
+           shapes_find(arguments, &assignment, setup, error) && folder_create(setup->out, error);
+}
+
+const char *setup_baseline(const struct setup *setup)
+{
+    return setup->device.type == DEVICE_CPU ? "reference/baseline/cpu/kernel.cl"
+                                            : "reference/baseline/gpu/kernel.cl";
+}
+
+bool setup_save(const struct setup *setup, const char *name, const struct buffer *text,
+                struct error *error)
+{
+    char path[PATH_SIZE];
+    if (!buffer_check(text, error) || !path_join(path, setup->out, name, error) ||
+        !file_replace(path, buffer_text(text), text->length, error))
+        return false;
+    fprintf(stderr, "Wrote %s\n", path);
+    return true;
+}

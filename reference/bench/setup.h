@@ -1,0 +1,39 @@
+/* What a comparison or a search runs on, and where it writes. */
+#ifndef BENCH_SETUP_H
+#define BENCH_SETUP_H
+
+#include "harness/base/command.h"
+#include "harness/model/assignment.h"
+#include "harness/worker/opencl.h"
+
+#define SHAPES_MOST 20
+
+struct shapes {
+    struct shape list[SHAPES_MOST];
+    size_t count;
+};
+
+struct setup {
+    const char *harness;
+    const char *out;        /* a folder */
+    const char *assignment; /* NULL for the built-in one */
+    double tolerance;
+    struct device device;
+    cl_device_id device_id;
+    struct shapes shapes; /* from --shape, or else the assignment's timed cases */
+};
+
+/* Reads --harness, --out, --assignment, --device and --shape, and makes the folder. */
+bool setup_read(const struct arguments *arguments, struct setup *setup, struct error *error);
+
+/* Does nothing if the shape is already there. */
+bool shapes_add(struct shapes *shapes, struct shape shape, struct error *error);
+
+/* The baseline kernel for this type of device, from the top of the tree. */
+const char *setup_baseline(const struct setup *setup);
+
+/* Writes a finished buffer to a file in the output folder, and says so. */
+bool setup_save(const struct setup *setup, const char *name, const struct buffer *text,
+                struct error *error);
+
+#endif

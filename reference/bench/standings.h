@@ -1,0 +1,73 @@
+/* The measurements of one comparison: a row for each contender, a cell for each shape. */
+#ifndef BENCH_STANDINGS_H
+#define BENCH_STANDINGS_H
+
+#include "harness/model/verdict.h"
+#include "reference/bench/setup.h"
+
+#define SAMPLES_MOST 256
+#define ROWS_MOST (RUNGS_MOST + 4)
+
+struct samples {
+    double sorted[SAMPLES_MOST];
+    size_t count;
+};
+
+/* A sample past SAMPLES_MOST is dropped. */
+void samples_add(struct samples *samples, double value);
+
+/* NAN if there are none. */
+double samples_median(const struct samples *samples);
+
+struct measurement {
+    enum verdict verdict;
+    double gflops; /* if it passed */
+    double units;  /* the worst error seen */
+};
+
+/* One contender at one shape, over every round. A zeroed cell was not run. */
+struct cell {
+    enum verdict verdict; /* of the first round that failed, if any did */
+    struct samples gflops;
+    double units;
+};
+
+void cell_add(struct cell *cell, struct measurement measurement);
+
+/* The median of the rounds; NAN unless all of them passed. */
+double cell_gflops(const struct cell *cell);
+
+enum role {
+    ROLE_RUNG,
+    ROLE_BASELINE,
+    ROLE_PEER
+};
+
+struct row {
+    char name[48];
+    char note[200]; /* which build of a peer it was */
+    enum role role;
+    struct cell cells[SHAPES_MOST];
+};
+
+struct standings {
+    struct device device;
+    struct shapes shapes;
+    struct row rows[ROWS_MOST];
+    size_t row_count;
+};
+
+/* The row that ratios are taken against: the last peer, or without one the baseline. May be NULL.
+ */
+const struct row *standings_yardstick(const struct standings *standings);
+
+/* Whether everything that ran passed. */
+bool standings_passed(const struct standings *standings);
+
+/* Appends a Markdown table. */
+void standings_table(const struct standings *standings, struct buffer *out);
+
+/* Appends an SVG bar chart, with a panel for each shape. */
+void standings_chart(const struct standings *standings, struct buffer *out);
+
+#endif
