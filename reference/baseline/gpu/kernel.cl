@@ -14,7 +14,7 @@
 #define TALL_ITEM_M 16 /* tune: 8 16 */
 #define ITEM_N 8
 #define LANES_N 8 /* tune: 4 8 */
-#define STASH_K 2 /* tune: 1 2 3 6 */
+#define STASH_K 1 /* tune: 1 2 3 6 */
 
 /* With fewer blocks than this, shorter work-items and twice as many keep the GPU busier. */
 #define FEW_BLOCKS 200

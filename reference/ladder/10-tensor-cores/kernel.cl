@@ -78,10 +78,12 @@ INLINE uint b_swizzle(uint k, uint column)
 
 #ifdef __NV_CL_C_VERSION
 
-/* The compiler turns this into a constant, and drops the path not taken. A product of one step has
- * no speed to gain, and too few terms for the split's errors to cancel. */
+/* The compiler turns this into a constant, and drops the paths not taken. */
 int target_query(__constant char *name) __asm__("llvm.nvvm.reflect");
-#define ON_TENSOR_CORES (target_query("__CUDA_ARCH") >= 800 && STEPS > 1)
+#define ARCHITECTURE target_query("__CUDA_ARCH")
+
+/* A single step has no speed to gain, and too few terms for the split's errors to cancel. */
+#define ON_TENSOR_CORES (ARCHITECTURE >= 800 && STEPS > 1)
 
 /* Starts a copy that passes through no register, and does not wait for it. */
 INLINE void run_copy_async(__local float *to, __global const float *from, int run)
@@ -101,6 +103,16 @@ INLINE void copies_await(void)
         asm volatile("cp.async.wait_all;" ::: "memory");
 }
 
+/* Rounds away the last 13 bits. From Hopper on, that is one instruction. */
+INLINE uint tf32_nearest(float value)
+{
+    if (ARCHITECTURE < 900)
+        return (as_uint(value) + 0x1000) & 0xffffe000;
+    uint bits;
+    asm("cvt.rn.tf32.f32 %0, %1;" : "=r"(bits) : "f"(value));
+    return bits;
+}
+
 /* Reads four floats, and splits each into its nearest TF32 value and the remainder. */
 INLINE void quad_split(__local const float *from, uint high[4], uint low[4])
 {
@@ -108,7 +120,7 @@ INLINE void quad_split(__local const float *from, uint high[4], uint low[4])
     const float values[4] = {quad.x, quad.y, quad.z, quad.w};
 #pragma unroll
     for (int e = 0; e < 4; e++) {
-        high[e] = (as_uint(values[e]) + 0x1000) & 0xffffe000;
+        high[e] = tf32_nearest(values[e]);
         low[e] = as_uint(values[e] - as_float(high[e]));
     }
 }
@@ -147,9 +159,9 @@ INLINE void tiles_multiply_split(__local const struct tiles *tiles, struct place
             /* The small products go first, while the sum is still small enough to keep them. */
             float part[4] = {0.0f};
             fragments_multiply(part, a_low, b_high, j, 0);
-            fragments_multiply(part, a_high, b_low, j, 0);
             fragments_multiply(part, a_low, b_high, j, 2);
             fragments_multiply(part, a_high, b_low, j, 2);
+            fragments_multiply(part, a_high, b_low, j, 0);
             fragments_multiply(part, a_high, b_high, j, 0);
             fragments_multiply(part, a_high, b_high, j, 2);
 #pragma unroll
