@@ -1,0 +1,78 @@
+#include "grader/server/http.h"
+#include "grader/server/listener.h"
+#include "harness/base/command.h"
+
+#include <signal.h>
+#include <stdio.h>
+#include <unistd.h>
+
+static bool limits_read(const struct arguments *arguments, struct http_limits *limits,
+                        struct error *error)
+{
+    long connections = 512;
+    long idle_seconds = 30;
+    bool ok = argument_number(arguments, "--connections", 4, 10000, &connections, error) &&
+              argument_number(arguments, "--idle", 1, 3600, &idle_seconds, error);
+    *limits = (struct http_limits){(unsigned)connections, (unsigned)idle_seconds};
+    return ok;
+}
+
+/* Before any thread starts, so that all of them leave these signals to sigwait. */
+static bool signals_hold(sigset_t *stops, struct error *error)
+{
+    return (sigemptyset(stops) == 0 && sigaddset(stops, SIGTERM) == 0 &&
+            sigaddset(stops, SIGINT) == 0 && sigprocmask(SIG_BLOCK, stops, NULL) == 0 &&
+            signal(SIGPIPE, SIG_IGN) != SIG_ERR) ||
+           error_errno(error, "cannot set up signals");
+}
+
+static bool address_announce(const struct listener *listener, struct error *error)
+{
+    if (!listener->loopback)
+        fputs("Warning: other machines can reach this address, over plain HTTP. Listen on "
+              "127.0.0.1, behind a proxy that has TLS.\n",
+              stderr);
+    return (printf("Listening on %s\n", listener->url) > 0 && fflush(stdout) == 0) ||
+           error_errno(error, "cannot write to standard output");
+}
+
+static bool serve_run(const struct arguments *arguments, struct error *error)
+{
+    const char *address = argument_value(arguments, "--listen");
+    struct http_limits limits;
+    struct listener listener;
+    sigset_t stops;
+    if (!limits_read(arguments, &limits, error) || !signals_hold(&stops, error) ||
+        !listener_open(address ? address : "127.0.0.1:8080", &listener, error))
+        return false;
+    struct service *service = service_open(argument_value(arguments, "--db"), error);
+    if (!service) {
+        close(listener.socket);
+        return false;
+    }
+    struct http *http = http_start(service, listener.socket, limits, error);
+    int received;
+    bool ok = http && address_announce(&listener, error) &&
+              (sigwait(&stops, &received) == 0 || error_system(error, "cannot wait for a signal"));
+    if (http)
+        http_stop(http);
+    service_close(service);
+    return ok;
+}
+
+const struct command serve_command = {
+    .name = "serve",
+    .summary = "Run the results server",
+    .details = "Prints its address, then logs each request on standard error, until SIGTERM or\n"
+               "Ctrl-C. It speaks plain HTTP: to put it online, run a proxy with TLS in front.\n",
+    .flags =
+        (const struct flag[]){
+            {"--db", "FILE", "the database, which is made if it is absent", .required = true},
+            {"--listen", "HOST:PORT", .help = "where to listen (127.0.0.1:8080); port 0 takes any"},
+            {"--connections", "N", .help = "keep at most N connections open (512)"},
+            {"--idle", "SECONDS", .help = "close a connection that is silent for so long (30)"},
+            {0},
+        },
+    .examples = "gemm-grader serve --db board.db\n",
+    .run = serve_run,
+};

@@ -1,0 +1,95 @@
+#include "grader/server/tokens.h"
+#include "harness/base/command.h"
+
+typedef bool token_task(struct database *database, const char *name, struct buffer *out,
+                        struct error *error);
+
+static bool task_run(token_task *task, enum database_access access,
+                     const struct arguments *arguments, struct error *error)
+{
+    struct database *database = database_open(argument_value(arguments, "--db"), access, error);
+    struct buffer out = buffer_with_cap(16 * MIB);
+    bool ok = database && task(database, arguments->operands[0], &out, error) &&
+              command_print(&out, error);
+    buffer_free(&out);
+    database_close(database);
+    return ok;
+}
+
+static bool add_task(struct database *database, const char *name, struct buffer *out,
+                     struct error *error)
+{
+    struct short_text token;
+    if (!token_add(database, name, &token, error))
+        return false;
+    buffer_printf(out, "%s\n", token.text);
+    return true;
+}
+
+static bool list_task(struct database *database, const char *name, struct buffer *out,
+                      struct error *error)
+{
+    (void)name;
+    cJSON *rows = token_list(database, error);
+    if (!rows)
+        return false;
+    for (const cJSON *row = rows->child; row; row = row->next)
+        buffer_printf(out, "%s  %s\n", row_text(row, "created"), row_text(row, "name"));
+    cJSON_Delete(rows);
+    return true;
+}
+
+static bool revoke_task(struct database *database, const char *name, struct buffer *out,
+                        struct error *error)
+{
+    buffer_printf(out, "Revoked the token %s.\n", name);
+    return token_revoke(database, name, error);
+}
+
+static bool add_run(const struct arguments *arguments, struct error *error)
+{
+    return task_run(add_task, DATABASE_CREATE, arguments, error);
+}
+
+static bool list_run(const struct arguments *arguments, struct error *error)
+{
+    return task_run(list_task, DATABASE_EXISTING, arguments, error);
+}
+
+static bool revoke_run(const struct arguments *arguments, struct error *error)
+{
+    return task_run(revoke_task, DATABASE_EXISTING, arguments, error);
+}
+
+static const struct flag flags[] = {
+    {"--db", "FILE", "the server's database", .required = true},
+    {0},
+};
+
+const struct command token_add_command = {
+    .name = "token add",
+    .operands = "NAME",
+    .summary = "Make a token for a member of staff",
+    .details = "Prints the token once: the database keeps only its hash. A running server accepts\n"
+               "it at once. NAME appears in the server's log.\n",
+    .flags = flags,
+    .examples = "gemm-grader token add ta --db board.db > ta.token\n",
+    .run = add_run,
+};
+
+const struct command token_list_command = {
+    .name = "token list",
+    .summary = "List the tokens' names, and when each was made",
+    .flags = flags,
+    .examples = "gemm-grader token list --db board.db\n",
+    .run = list_run,
+};
+
+const struct command token_revoke_command = {
+    .name = "token revoke",
+    .operands = "NAME",
+    .summary = "Revoke a token, at once",
+    .flags = flags,
+    .examples = "gemm-grader token revoke ta --db board.db\n",
+    .run = revoke_run,
+};

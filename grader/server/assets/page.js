@@ -1,0 +1,113 @@
+// @ts-check
+// What the pages share. Text only ever enters a page as a text node, so it is never markup.
+
+export const ABSENT = "–";
+
+/**
+ * @param {string} id
+ * @returns {HTMLElement}
+ */
+export function byId(id) {
+  return /** @type {HTMLElement} */ (document.getElementById(id));
+}
+
+/**
+ * @template {Element} T
+ * @param {T} node
+ * @param {Record<string, string | number>} attributes
+ * @param {(Node | string)[]} children
+ * @returns {T}
+ */
+export function fill(node, attributes, children) {
+  for (const [name, value] of Object.entries(attributes)) node.setAttribute(name, String(value));
+  node.append(...children);
+  return node;
+}
+
+/**
+ * @param {string} tag
+ * @param {Record<string, string | number>} attributes
+ * @param {...(Node | string)} children
+ * @returns {HTMLElement}
+ */
+export function element(tag, attributes, ...children) {
+  return fill(document.createElement(tag), attributes, children);
+}
+
+const threeFigures = new Intl.NumberFormat("en", {
+  minimumSignificantDigits: 3,
+  maximumSignificantDigits: 3,
+});
+const whole = new Intl.NumberFormat("en", { maximumFractionDigits: 0 });
+
+/**
+ * @param {number | null} gflops
+ * @returns {string} as the harness shows it: "1.62", "10.1", "6,546"
+ */
+export function speedText(gflops) {
+  return gflops === null ? ABSENT : (gflops < 100 ? threeFigures : whole).format(gflops);
+}
+
+/**
+ * @param {number | null} share
+ * @returns {string}
+ */
+export function shareText(share) {
+  return share === null ? ABSENT : `${(share * 100).toFixed(share < 0.0995 ? 1 : 0)}%`;
+}
+
+/**
+ * @param {string} moment
+ * @returns {HTMLElement} in the reader's own time zone
+ */
+export function timeElement(moment) {
+  const text = new Date(moment).toLocaleString([], { dateStyle: "medium", timeStyle: "short" });
+  return element("time", { datetime: moment, title: moment }, text);
+}
+
+/**
+ * @param {string} label
+ * @param {string} value
+ * @param {string} unit
+ * @param {Node | string} note
+ * @returns {HTMLElement} a tile for the row of figures
+ */
+export function figure(label, value, unit, note) {
+  return element(
+    "div",
+    {},
+    element("dt", {}, label),
+    element("dd", { class: "value" }, value, " ", element("small", {}, unit)),
+    element("dd", { class: "note" }, note),
+  );
+}
+
+/**
+ * @param {string | null} since
+ * @param {string} meaning
+ */
+export function showFreeze(since, meaning) {
+  const notice = byId("frozen");
+  notice.hidden = since === null;
+  if (since === null) return;
+  const headline = element("strong", {}, "The board has been frozen since ", timeElement(since), ".");
+  notice.replaceChildren(headline, " ", meaning);
+}
+
+/**
+ * @param {boolean} empty
+ * @param {URL} server
+ * @param {string} board the name to upload to, or ""
+ */
+export function showUploadHelp(empty, server, board) {
+  const address = server.href.replace(/\/$/, "");
+  const upload = `gemm-grader upload RUN --server ${address} --token-file ta.token`;
+  byId("empty").hidden = !empty;
+  byId("empty").replaceChildren(
+    element("h2", {}, "Nobody is ranked yet"),
+    element("p", {}, "A kernel appears once staff upload it, if it passes every case."),
+    element("p", {}, "Staff: make a token on the server, then upload a graded run."),
+    element("pre", { tabindex: 0 }, "gemm-grader token add ta --db FILE > ta.token"),
+    element("pre", { tabindex: 0 }, board ? `${upload} --board ${board}` : upload),
+  );
+}

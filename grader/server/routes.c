@@ -1,0 +1,280 @@
+#include "grader/server/routes.h"
+
+#include "grader/builtin/builtin.h"
+#include "grader/server/actions.h"
+#include "grader/server/merge.h"
+#include "grader/server/tokens.h"
+#include "grader/server/views.h"
+#include "harness/base/file.h"
+
+#include <stdio.h>
+#include <string.h>
+
+#define JSON_TYPE "application/json"
+#define ORDER_LARGEST (4 * KIB)
+#define NO_BOARD "there is no board of that name"
+
+struct route {
+    const char *method;
+    const char *pattern; /* "*" stands for a name */
+    struct reply (*answer)(struct service *service, const struct request *request);
+    const char *page;
+    bool staff_only;
+    size_t body_most;
+};
+
+/* Takes `json`. */
+static struct reply reply_json(unsigned status, cJSON *json)
+{
+    struct document document = document_of_json(json);
+    return (struct reply){document.bytes ? status : 500, JSON_TYPE, .document = document};
+}
+
+static struct reply reply_refusal(unsigned status, const char *message)
+{
+    cJSON *json = cJSON_CreateObject();
+    /* A message may quote part of a character. */
+    g_autofree char *valid = g_utf8_make_valid(message, -1);
+    if (!cJSON_AddStringToObject(json, "error", valid))
+        g_clear_pointer(&json, cJSON_Delete);
+    return reply_json(status, json);
+}
+
+/* The cause of the server's own trouble goes to its log, not to the public. */
+static struct reply reply_failure(const struct error *error)
+{
+    if (error->kind == ERROR_INPUT)
+        return reply_refusal(400, error->message);
+    fprintf(stderr, "%s error: %s\n", timestamp_now().text, error->message);
+    return reply_refusal(500, "the server failed; its log says why");
+}
+
+static struct reply reply_view(bool ok, cJSON *view, const char *absent, const struct error *error)
+{
+    if (!ok)
+        return reply_failure(error);
+    return view ? reply_json(200, view) : reply_refusal(404, absent);
+}
+
+static struct reply answer_asset(struct service *service, const struct request *request)
+{
+    static const char *const types[][2] = {
+        {".html", "text/html; charset=utf-8"},
+        {".css", "text/css; charset=utf-8"},
+        {".js", "text/javascript; charset=utf-8"},
+        {".svg", "image/svg+xml"},
+    };
+    (void)service;
+    const char *name = request->route->page ? request->route->page : request->name;
+    g_autofree char *path = g_strconcat("grader/server/assets/", name, NULL);
+    const struct builtin_file *file = builtin_find(path);
+    for (size_t i = 0; file && i < COUNT_OF(types); i++)
+        if (g_str_has_suffix(name, types[i][0]))
+            return (struct reply){200, types[i][1],
+                                  .document = {g_bytes_new_static(file->data, file->size),
+                                               secret_digest(NULL, file->data, file->size)}};
+    return reply_refusal(404, "there is no such file");
+}
+
+static struct reply answer_health(struct service *service, const struct request *request)
+{
+    (void)request;
+    struct error error;
+    bool ok = sql_run(service_read(service), "SELECT count(*) FROM boards", NULL, &error);
+    service_read_end(service);
+    return ok ? (struct reply){200, "text/plain", .document = {g_bytes_new_static("ok\n", 3)}}
+              : reply_failure(&error);
+}
+
+static struct reply answer_index(struct service *service, const struct request *request)
+{
+    (void)request;
+    struct error error;
+    cJSON *view;
+    bool ok = view_index(service_read(service), &view, &error);
+    service_read_end(service);
+    return reply_view(ok, view, NO_BOARD, &error);
+}
+
+static struct reply answer_board(struct service *service, const struct request *request)
+{
+    struct document board = service_board(service, request->name);
+    return board.bytes ? (struct reply){200, JSON_TYPE, .document = board}
+                       : reply_refusal(404, NO_BOARD);
+}
+
+static struct reply answer_student(struct service *service, const struct request *request)
+{
+    struct error error;
+    cJSON *view;
+    bool ok = view_student(service_read(service), request->name, request->bearer, &view, &error);
+    service_read_end(service);
+    return reply_view(ok, view, "this private link is wrong, or has been revoked", &error);
+}
+
+static struct reply answer_links(struct service *service, const struct request *request)
+{
+    struct error error;
+    cJSON *view;
+    bool ok = view_links(service_read(service), request->name, &view, &error);
+    service_read_end(service);
+    return reply_view(ok, view, NO_BOARD, &error);
+}
+
+static struct reply answer_upload(struct service *service, const struct request *request)
+{
+    static const struct field outcome_fields[] = {
+        {"repeated", FIELD_BOOL, MEMBER(struct merge_outcome, repeated)},
+        {"stored", FIELD_INT, MEMBER(struct merge_outcome, stored)},
+        {"forgotten", FIELD_INT, MEMBER(struct merge_outcome, forgotten)},
+        {0},
+    };
+    const char *text = buffer_text(&request->body);
+    struct error error;
+    struct upload upload;
+    struct merge_outcome outcome = {0};
+    bool ok = upload_parse(text, request->body.length, &upload, &error);
+    if (ok) {
+        struct merge merge = {request->name, &upload,
+                              secret_digest(NULL, text, request->body.length), request->force};
+        ok = merge_upload(service_write(service), &merge, &outcome, &error);
+        ok = service_write_end(service, request->name, &error) && ok;
+    }
+    upload_free(&upload);
+    if (outcome.conflict)
+        return reply_refusal(409, error.message);
+    return ok ? reply_json(200, fields_write(outcome_fields, &outcome)) : reply_failure(&error);
+}
+
+static bool student_id_read(const struct buffer *body, char id[STUDENT_ID_SIZE],
+                            struct error *error)
+{
+    static const struct field fields[] = {
+        {"id", FIELD_TEXT, .size = STUDENT_ID_SIZE, .required = true},
+        {0},
+    };
+    cJSON *json = json_parse(buffer_text(body), body->length, error);
+    bool ok = json && fields_read(json, fields, id, UNKNOWN_KEYS_IGNORED, error);
+    cJSON_Delete(json);
+    return ok;
+}
+
+static struct reply answer_action(struct service *service, const struct request *request)
+{
+    struct error error;
+    char id[STUDENT_ID_SIZE] = "";
+    struct action_order order = {action_find(path_name(request->path)), request->name, id};
+    if (order.action->takes_student && !student_id_read(&request->body, id, &error))
+        return reply_failure(&error);
+    bool found = false;
+    bool ok = action_apply(service_write(service), &order, &found, &error);
+    if (!service_write_end(service, request->name, &error) || !ok)
+        return reply_failure(&error);
+    if (found)
+        return reply_json(200, cJSON_CreateObject());
+    return reply_refusal(404, *id ? "that board has no student with that id" : NO_BOARD);
+}
+
+#define BOARD_API "/api/v1/boards/*"
+#define ACTION(name)                                                                              \
+    {                                                                                             \
+        "POST", BOARD_API "/" name, answer_action, .staff_only = true, .body_most = ORDER_LARGEST \
+    }
+
+static const struct route routes[] = {
+    {"GET", BOARD_API, .answer = answer_board},
+    {"GET", "/", answer_asset, .page = "index.html"},
+    {"GET", "/boards/*", answer_asset, .page = "board.html"},
+    {"GET", "/boards/*/me", answer_asset, .page = "me.html"},
+    {"GET", "/assets/*", .answer = answer_asset},
+    {"GET", "/healthz", .answer = answer_health},
+    {"GET", "/api/v1/boards", .answer = answer_index},
+    {"GET", BOARD_API "/me", .answer = answer_student},
+    {"GET", BOARD_API "/links", answer_links, .staff_only = true},
+    {"POST", BOARD_API "/results", answer_upload, .staff_only = true, .body_most = UPLOAD_LARGEST},
+    ACTION("freeze"),
+    ACTION("unfreeze"),
+    ACTION("delete"),
+    ACTION("hide"),
+    ACTION("unhide"),
+    ACTION("forget"),
+    ACTION("readmit"),
+    ACTION("revoke-link"),
+};
+
+static bool route_matches(const struct route *route, const char *path, char name[BOARD_NAME_SIZE])
+{
+    const char *star = strchr(route->pattern, '*');
+    if (!star)
+        return strcmp(route->pattern, path) == 0;
+    size_t before = (size_t)(star - route->pattern);
+    if (strncmp(route->pattern, path, before) != 0)
+        return false;
+    size_t length = strcspn(path + before, "/");
+    return strcmp(star + 1, path + before + length) == 0 &&
+           text_format(name, BOARD_NAME_SIZE, "%.*s", (int)length, path + before) &&
+           board_name_is_valid(name);
+}
+
+static bool refuse(struct reply *refusal, struct reply reply)
+{
+    *refusal = reply;
+    return false;
+}
+
+static struct reply reply_with_header(struct reply reply, const char *header, const char *value)
+{
+    reply.header = header;
+    reply.header_value = value;
+    return reply;
+}
+
+static struct reply reply_too_large(const struct route *route)
+{
+    char message[80];
+    text_format(message, sizeof message, "the body is larger than this route's limit of %zu bytes",
+                route->body_most);
+    return reply_refusal(413, message);
+}
+
+static bool staff_check(struct service *service, struct request *request, struct reply *refusal)
+{
+    struct error error;
+    bool ok = token_identify(service_read(service), request->bearer, request->staff,
+                             sizeof request->staff, &error);
+    service_read_end(service);
+    if (!ok)
+        return refuse(refusal, reply_failure(&error));
+    return request->staff[0] ||
+           refuse(refusal,
+                  reply_with_header(reply_refusal(401, "the token is missing, wrong or revoked"),
+                                    "WWW-Authenticate", "Bearer"));
+}
+
+bool request_admit(struct service *service, struct request *request, struct reply *refusal)
+{
+    for (size_t i = 0; !request->route && i < COUNT_OF(routes); i++)
+        if (route_matches(&routes[i], request->path, request->name))
+            request->route = &routes[i];
+    const struct route *route = request->route;
+    if (!route)
+        return refuse(refusal, reply_refusal(404, "there is nothing at this address"));
+    const char *method = strcmp(request->method, "HEAD") == 0 ? "GET" : request->method;
+    if (strcmp(method, route->method) != 0)
+        return refuse(refusal, reply_with_header(reply_refusal(405, "that is the wrong method"),
+                                                 "Allow", route->method));
+    if (route->staff_only && !staff_check(service, request, refusal))
+        return false;
+    request->body = buffer_with_cap(route->body_most);
+    return request->declared_length <= route->body_most || refuse(refusal, reply_too_large(route));
+}
+
+struct reply request_answer(struct service *service, const struct request *request)
+{
+    struct error error;
+    if (request->body.truncated)
+        return reply_too_large(request->route);
+    if (!buffer_check(&request->body, &error))
+        return reply_failure(&error);
+    return request->route->answer(service, request);
+}
