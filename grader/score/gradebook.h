@@ -108,6 +108,9 @@ struct gradebook *gradebook_load_proposed(const char *run_folder, struct error *
 
 void gradebook_free(struct gradebook *book);
 
+/* Fails, as the machine's fault, if any submission still awaits a measurement. */
+bool gradebook_check_whole(const struct gradebook *book, struct error *error);
+
 /* By any of a student's ids, in any letter case where that is not ambiguous. NULL if none. */
 const struct grade *gradebook_find(const struct gradebook *book, const char *id);
 

@@ -31,6 +31,9 @@ struct lateness {
 /* Work with no time is never late. */
 struct lateness lateness_of(const struct late_rule *rule, int64_t submitted);
 
+/* "2 days", "past cut-off", "LATE" if only the course site's mark says so, or "". */
+struct short_text lateness_shown(const struct lateness *late, bool only_marked);
+
 /* What is left of `points`, to two decimals. */
 double lateness_apply(const struct lateness *late, double points);
 

@@ -9,7 +9,7 @@
 #include <string.h>
 
 static const char *const standing_endings[STANDING_COUNT] = {
-    ".json", ".proposed.json", ".discarded.json", ".failed.json", ".baseline.json", ".watch.json"};
+    ".json", ".proposed.json", ".discarded.json", ".failed.json", ".watch.json"};
 
 static const struct field record_fields[] = {
     {MOMENT_FIELD("measured", struct record, measured)},
@@ -27,6 +27,11 @@ struct hash setup_of(const struct assignment *assignment, const struct device *d
     struct hash setup = hash_of(text.data, text.length);
     buffer_free(&text);
     return setup;
+}
+
+bool record_suffices(const struct record *record, bool inspection_off)
+{
+    return record->name[0] && (!record->inspection_off || inspection_off);
 }
 
 static struct store_path key_path(const struct store *store, struct result_key key,

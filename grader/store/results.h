@@ -17,7 +17,6 @@ enum standing {
     STANDING_PROPOSED,  /* by a regrade that is not applied yet */
     STANDING_DISCARDED, /* by a regrade that was turned down */
     STANDING_FAILED,    /* a system error, whatever standing was asked for */
-    STANDING_BASELINE,  /* the timed cases of the reference kernel; the latest counts */
     STANDING_WATCH,     /* the baseline again, to see whether the machine drifts */
     STANDING_COUNT,
 };
@@ -29,6 +28,9 @@ struct record {
     bool inspection_off; /* by --no-inspect */
     bool drifted;        /* the baseline's speed moved while it was measured */
 };
+
+/* Whether it stands for a measurement, as thorough as one made with or without inspection. */
+bool record_suffices(const struct record *record, bool inspection_off);
 
 /* Sets the record's name. Needs no writer's lock, so that several machines may add at once. */
 bool results_add(const struct store *store, struct result_key key, enum standing standing,

@@ -7,6 +7,8 @@
 
 #define STORED_FILE_LARGEST (16 * MIB)
 #define STORED_NAME_LONGEST 512
+#define STORED_PART_LONGEST 240 /* leaves room for a temporary ending */
+#define FINDER_FILE ".DS_Store" /* appears wherever a Mac looks */
 
 struct hash hash_of(const void *bytes, size_t count)
 {
@@ -70,19 +72,34 @@ static bool name_is_plain(const char *name)
     g_auto(GStrv) parts = g_strsplit(name, "/", -1);
     for (char **part = parts; *part; part++)
         if (!**part || strcmp(*part, ".") == 0 || strcmp(*part, "..") == 0 ||
+            strcmp(*part, FINDER_FILE) == 0 || strlen(*part) > STORED_PART_LONGEST ||
             layout_is_temporary(*part))
             return false;
     return *name && strlen(name) <= STORED_NAME_LONGEST;
 }
 
+bool stored_files_check(const GPtrArray *files, struct error *error)
+{
+    for (guint i = 0; i < files->len; i++) {
+        const char *name = file_at(files, i)->name;
+        g_autofree char *as_folder = g_strconcat(name, "/", NULL);
+        bool usable = name_is_plain(name);
+        for (guint j = i + 1; usable && j < files->len; j++)
+            usable = !text_starts_with(file_at(files, j)->name, as_folder);
+        if (!usable)
+            return error_submission(error, "\"%.200s\" cannot be a file's name", name);
+    }
+    return true;
+}
+
 bool stored_files_write(const GPtrArray *files, const char *folder, struct error *error)
 {
+    if (!stored_files_check(files, error))
+        return false;
     for (guint i = 0; i < files->len; i++) {
         const struct stored_file *file = file_at(files, i);
         char path[PATH_SIZE];
         char parent[PATH_SIZE];
-        if (!name_is_plain(file->name))
-            return error_submission(error, "\"%.200s\" cannot be a file's name", file->name);
         if (!path_join(path, folder, file->name, error))
             return false;
         path_folder(parent, path);
@@ -111,7 +128,7 @@ static bool files_gather(GPtrArray *files, const char *path, size_t skipped, str
     g_autoptr(GPtrArray) names = layout_list(path, error);
     for (guint i = 0; names && i < names->len; i++) {
         char inner[PATH_SIZE];
-        if (strcmp(names->pdata[i], ".DS_Store") != 0 &&
+        if (strcmp(names->pdata[i], FINDER_FILE) != 0 &&
             (!path_join(inner, path, names->pdata[i], error) ||
              !files_gather(files, inner, skipped, error)))
             return false;
@@ -150,4 +167,13 @@ bool store_source_add(const struct store *store, const GPtrArray *files, struct 
            folder_remove(folder.text, error) &&
            (rename(staged.text, folder.text) == 0 ||
             error_errno(error, "cannot write %s", folder.text));
+}
+
+bool store_reference_add(struct store *store, enum device_type type, GPtrArray *files,
+                         struct error *error)
+{
+    stored_files_put(files, "REFERENCE", "", 0);
+    struct hash earlier = store->references[type];
+    return store_source_add(store, files, &store->references[type], error) &&
+           (hash_equal(earlier, store->references[type]) || store_save(store, error));
 }

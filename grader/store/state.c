@@ -24,6 +24,15 @@ void store_state_close(struct store_state *state)
     state->lock = -1;
 }
 
+bool store_job_folder(const struct store *store, struct store_path *folder, struct error *error)
+{
+    int number = 1;
+    do
+        *folder = layout_path(store, "slurm/%04d", number++);
+    while (path_is_folder(folder->text));
+    return folder_create(folder->text, error);
+}
+
 struct sequence {
     int number;
     struct hash content;

@@ -3,6 +3,7 @@
 
 #include <errno.h>
 #include <ftw.h>
+#include <signal.h>
 #include <sodium.h>
 #include <stdlib.h>
 #include <string.h>
@@ -18,7 +19,8 @@
 static const struct field run_fields[] = {
     {"id", FIELD_TEXT, MEMBER(struct store, id), .required = true},
     {"device", FIELD_OBJECT, MEMBER(struct store, device), .fields = device_fields},
-    {HASH_FIELD("reference", struct store, reference)},
+    {HASH_FIELD("cpu_reference", struct store, references[DEVICE_CPU])},
+    {HASH_FIELD("gpu_reference", struct store, references[DEVICE_GPU])},
     {0},
 };
 
@@ -27,9 +29,15 @@ bool store_save(const struct store *store, struct error *error)
     return layout_save(layout_path(store, RUN_FILE).text, RUN_FORMAT, run_fields, store, error);
 }
 
-static bool store_exists(const struct store *store)
+bool store_is_at(const char *folder)
 {
-    return path_is_file(layout_path(store, RUN_FILE).text);
+    g_autofree char *path = g_build_filename(folder, RUN_FILE, NULL);
+    g_autofree char *key = g_build_filename(folder, KEY_FILE, NULL);
+    g_autofree char *lock = g_build_filename(folder, LOCK_FILE, NULL);
+    g_autofree char *intakes = g_build_filename(folder, "intakes", NULL);
+    /* Other things are called run.json too, and a copy may lack the key. */
+    return path_is_file(path) &&
+           (path_is_file(key) || path_is_file(lock) || path_is_folder(intakes));
 }
 
 static bool store_load(struct store *store, struct error *error)
@@ -102,6 +110,8 @@ static bool store_sweep(const struct store *store, struct error *error)
 
 static bool store_take(struct store *store, struct error *error)
 {
+    /* Past a limit on file size, a write should fail with a message rather than end us. */
+    (void)signal(SIGXFSZ, SIG_IGN);
     store->lock = layout_lock(layout_path(store, LOCK_FILE).text, LOCK_EX | LOCK_NB);
     if (store->lock < 0 && errno == EWOULDBLOCK)
         return error_input(error, "another gemm-grader is working in %s; wait for it to end",
@@ -109,7 +119,7 @@ static bool store_take(struct store *store, struct error *error)
     if (store->lock < 0)
         return error_errno(error, "cannot lock %s", store->folder);
     /* The writer before us may have made or changed it since we looked. */
-    return (store_exists(store) ? store_load(store, error) : store_make(store, error)) &&
+    return (store_is_at(store->folder) ? store_load(store, error) : store_make(store, error)) &&
            store_sweep(store, error);
 }
 
@@ -123,7 +133,7 @@ bool store_open(struct store *store, const char *folder, enum store_access acces
         return error_errno(error, "cannot open the run folder %s", folder);
     if (strlen(store->folder) >= PATH_SIZE - LAYOUT_LONGEST)
         return error_input(error, "the path is too long: %.200s...", store->folder);
-    bool exists = store_exists(store);
+    bool exists = store_is_at(store->folder);
     if (!exists && access != STORE_CREATE)
         return error_input(error,
                            "%s is not a run folder: \"gemm-grader grade SOURCE --out RUN\" "

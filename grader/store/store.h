@@ -25,8 +25,8 @@ struct store {
     char folder[PATH_SIZE]; /* absolute */
     char id[HASH_SIZE];     /* random; the same for as long as the folder lives */
     struct device device;   /* the model whose results count; its name is "" before any grading */
-    struct hash reference;  /* the source that is timed when no baseline is stated */
-    int lock;               /* the writer's lock, or -1 */
+    struct hash references[DEVICE_GPU + 1]; /* the baseline's kernel, by device type */
+    int lock;                               /* the writer's lock, or -1 */
 };
 
 enum store_access {
@@ -35,12 +35,15 @@ enum store_access {
     STORE_CREATE, /* the same, and makes the folder if it is absent or empty */
 };
 
+/* Whether `folder` is a run folder, of any format version. */
+bool store_is_at(const char *folder);
+
 /* Refuses a folder of a newer format untouched. Close only a store that opened. */
 bool store_open(struct store *store, const char *folder, enum store_access access,
                 struct error *error);
 void store_close(struct store *store);
 
-/* Records a change to `device` or `reference`. */
+/* Records a change to `device` or `references`. */
 bool store_save(const struct store *store, struct error *error);
 
 /* The run's secret, for pseudonyms and private links. It never changes. */
@@ -87,12 +90,20 @@ void stored_files_put(GPtrArray *files, const char *name, const void *data, size
 
 struct hash stored_files_hash(const GPtrArray *files);
 
+/* Fails, as the submission's fault, if the names cannot all be files of one folder. */
+bool stored_files_check(const GPtrArray *files, struct error *error);
+
 /* Writes the files under `folder`, which it makes. */
 bool stored_files_write(const GPtrArray *files, const char *folder, struct error *error);
 
 /* Stores the files, unless they are there already. */
 bool store_source_add(const struct store *store, const GPtrArray *files, struct hash *source,
                       struct error *error);
+
+/* Stores a kernel as the reference for a type of device. It adds a file to the list, so that a
+ * student who hands in the same kernel has results of their own. */
+bool store_reference_add(struct store *store, enum device_type type, GPtrArray *files,
+                         struct error *error);
 
 /* A source's files, sorted by name, or NULL. Fails if they no longer match their hash. */
 GPtrArray *store_source_read(const struct store *store, struct hash source, struct error *error);
@@ -110,6 +121,9 @@ struct store_state {
 bool store_state_open(const struct store *store, const char *name, struct store_state *state,
                       struct error *error);
 void store_state_close(struct store_state *state);
+
+/* Makes a new folder for one Slurm job's script, list and logs. */
+bool store_job_folder(const struct store *store, struct store_path *folder, struct error *error);
 
 /* The number for an upload of this content (its body, less the number): the same as last time if
  * the content is, else a higher one. It starts at 1. */

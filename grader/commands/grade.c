@@ -1,0 +1,174 @@
+#include "grader/commands/grading.h"
+#include "grader/run/admit.h"
+#include "grader/run/measure.h"
+#include "grader/run/slurm.h"
+#include "grader/run/slurm_job.h"
+#include "grader/score/standings.h"
+
+static const char *const copy_flags[COPY_COUNT] = {"--assignment", "--roster", "--overrides",
+                                                   "--times", "--sheet"};
+
+struct order {
+    const char *run; /* NULL only in a dry run */
+    struct admission admission;
+    struct slurm_request slurm;
+    bool by_slurm;
+    bool may_switch;
+    GPtrArray *sbatch_options;
+};
+
+static bool sbatch_options_read(const struct arguments *arguments, GPtrArray *options,
+                                struct error *error)
+{
+    const char *text;
+    for (int i = 0; (text = argument_value_at(arguments, "--sbatch", i)); i++) {
+        g_auto(GStrv) words = NULL;
+        if (!g_shell_parse_argv(text, NULL, &words, NULL) || words[0][0] != '-')
+            return error_input(error,
+                               "--sbatch takes sbatch's options, such as "
+                               "\"--partition=gpu --gres=gpu:1\", not \"%s\"",
+                               text);
+        for (char **word = words; *word; word++)
+            g_ptr_array_add(options, g_strdup(*word));
+    }
+    g_ptr_array_add(options, NULL);
+    return true;
+}
+
+static bool order_read(const struct arguments *arguments, struct order *order, struct error *error)
+{
+    order->run = argument_value(arguments, "--out");
+    order->admission.source = arguments->operand_count > 0 ? arguments->operands[0] : NULL;
+    for (enum store_copy copy = 0; copy < COPY_COUNT; copy++)
+        order->admission.given[copy] = argument_value(arguments, copy_flags[copy]);
+    order->by_slurm = argument_value(arguments, "--slurm") != NULL;
+    order->may_switch = argument_value(arguments, "--switch-device") != NULL;
+    if (!order->admission.source && !(order->run && store_is_at(order->run)))
+        return error_input(error, "grade needs SOURCE, the folder or archive of submissions");
+    if (!order->run && !argument_value(arguments, "--dry-run"))
+        return error_input(error, "grade needs --out RUN, the folder to keep results in");
+    long tasks = 0;
+    if (!machine_flags_read(arguments, &order->slurm.machine, error) ||
+        !argument_number(arguments, "--tasks", 1, SLURM_TASKS_MOST, &tasks, error) ||
+        !sbatch_options_read(arguments, order->sbatch_options, error))
+        return false;
+    order->slurm.tasks = (int)tasks;
+    order->slurm.options = (char *const *)order->sbatch_options->pdata;
+    return order->by_slurm || (tasks == 0 && !order->slurm.options[0]) ||
+           error_input(error, "--sbatch and --tasks need --slurm");
+}
+
+static bool order_rehearse(const struct order *order, struct error *error)
+{
+    struct store store;
+    bool exists = order->run && store_is_at(order->run);
+    if (exists && !store_open(&store, order->run, STORE_READ, error))
+        return false;
+    struct buffer out = buffer_with_cap(LISTING_LONGEST);
+    bool ok = admission_rehearse(&order->admission, exists ? &store : NULL, &out, error);
+    if (exists)
+        store_close(&store);
+    return listing_finish(ok, &out, error);
+}
+
+static bool order_submit(const struct order *order, struct store *store, struct error *error)
+{
+    if (order->may_switch && !measure_adopt_device(store, &(struct device){0}, error))
+        return false;
+    return slurm_measure_missing(store, &order->slurm, error);
+}
+
+static bool run_summarise(const char *run, struct error *error)
+{
+    struct gradebook *book = gradebook_open(run, error);
+    if (!book)
+        return false;
+    struct buffer out = buffer_with_cap(LISTING_LONGEST);
+    standings_write_summary(book, &out);
+    bool ok = listing_finish(true, &out, error) && gradebook_check_whole(book, error);
+    gradebook_free(book);
+    return ok;
+}
+
+/* A new folder is made only once the machine has been found fit. */
+static bool order_carry_out(const struct order *order, struct error *error)
+{
+    struct store store = {.lock = -1};
+    g_autofree struct machine *machine = g_new(struct machine, 1);
+    bool exists = store_is_at(order->run);
+    bool ok =
+        admission_check(&order->admission, error) &&
+        (!exists || store_open(&store, order->run, STORE_WRITE, error)) &&
+        (order->by_slurm || measure_find_machine(exists ? &store : NULL, &order->slurm.machine,
+                                                 order->may_switch, machine, error)) &&
+        (exists || store_open(&store, order->run, STORE_CREATE, error)) &&
+        admission_apply(&order->admission, &store, error) &&
+        (order->by_slurm ? order_submit(order, &store, error)
+                         : measure_missing(&store, machine, error)) &&
+        run_summarise(order->run, error);
+    store_close(&store);
+    return ok;
+}
+
+static bool grade_run(const struct arguments *arguments, struct error *error)
+{
+    g_autoptr(GPtrArray) options = g_ptr_array_new_with_free_func(g_free);
+    struct order order = {.sbatch_options = options};
+    if (!order_read(arguments, &order, error))
+        return false;
+    return argument_value(arguments, "--dry-run") ? order_rehearse(&order, error)
+                                                  : order_carry_out(&order, error);
+}
+
+const struct command grade_command = {
+    .name = "grade",
+    .operands = "[SOURCE]",
+    .summary = "Measure a class's submissions into a run folder",
+    .details =
+        "SOURCE is a folder of ID/kernel.cl, or a Canvas, Moodle, Blackboard or GitHub\n"
+        "Classroom download, unpacked or not. Only results that the run lacks are measured,\n"
+        "so the same command resumes after a stop and picks up new submissions. Without\n"
+        "SOURCE it finishes the submissions that the run has. The files given are copied\n"
+        "into the run folder, and serve until they are edited there or given anew.\n",
+    .flags =
+        (const struct flag[]){
+            {"--out", "RUN",
+             .help = "the run folder, made if it is absent; needed except by --dry-run"},
+            {"--assignment", "F",
+             .help = "the assignment; default: the run's, else the built-in one"},
+            {"--roster", "F", .help = "the class list, so that nobody is missed"},
+            {"--overrides", "F", .help = "extensions, excusals and scores set by staff"},
+            {"--times", "F", .help = "when each student handed in"},
+            {"--sheet", "F", .help = "the course site's grade sheet, for its times and for export"},
+            {"--dry-run", .help = "list who would be graded on which file, and write nothing"},
+            MACHINE_FLAGS,
+            {"--switch-device",
+             .help = "move the run to another device model, and measure everybody on it"},
+            {"--slurm", .help = "measure in a Slurm job array, and wait for it"},
+            {"--sbatch", "OPTIONS", .help = "the site's options for sbatch", .repeats = true},
+            {"--tasks", "N", .help = "the array's size; default: one task for 20 kernels"},
+            {0},
+        },
+    .examples =
+        "gemm-grader grade submissions.zip --roster roster.csv --dry-run\n"
+        "gemm-grader grade submissions.zip --roster roster.csv --out run\n"
+        "gemm-grader grade --out run --overrides overrides.csv\n"
+        "gemm-grader grade submissions.zip --out run --slurm --sbatch '--gres=gpu:1 -c 8'\n",
+    .run = grade_run,
+};
+
+static bool slurm_task_command_run(const struct arguments *arguments, struct error *error)
+{
+    long task = 0;
+    return argument_number(arguments, "--task", 0, SLURM_TASKS_MOST, &task, error) &&
+           slurm_task_run(arguments->operands[0], arguments->operands[1], (int)task, error);
+}
+
+const struct command slurm_task_command = {
+    .name = "slurm-task",
+    .operands = "RUN JOB",
+    .flags =
+        (const struct flag[]){{"--task", "N", "its index in the array", .required = true}, {0}},
+    .examples = "gemm-grader slurm-task run run/slurm/0001 --task 0\n",
+    .run = slurm_task_command_run,
+};

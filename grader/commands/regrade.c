@@ -1,0 +1,168 @@
+#include "grader/commands/grading.h"
+#include "grader/run/measure.h"
+#include "grader/score/standings.h"
+
+#include <stdio.h>
+
+struct regrade {
+    const struct arguments *arguments;
+    struct store store;
+    struct gradebook *before;
+    struct gradebook *after;
+    GHashTable *chosen; /* the text of each source to regrade */
+    bool whole;         /* everybody, and so the baseline too */
+};
+
+static bool regrade_choose(struct regrade *regrade, struct error *error)
+{
+    bool disturbed = argument_value(regrade->arguments, "--disturbed") != NULL;
+    regrade->whole = !disturbed && !argument_value(regrade->arguments, "--only");
+    const char *id;
+    for (int i = 0; (id = argument_value_at(regrade->arguments, "--only", i)); i++) {
+        const struct grade *grade = gradebook_require(regrade->before, id, error);
+        if (!grade)
+            return false;
+        if (!grade->source.text[0])
+            return error_input(error, "%s has no kernel to measure", grade->id);
+        g_hash_table_add(regrade->chosen, g_strdup(grade->source.text));
+    }
+    for (size_t i = 0; i < regrade->before->count; i++) {
+        const struct grade *grade = &regrade->before->grades[i];
+        if (grade->source.text[0] &&
+            (regrade->whole || (disturbed && grade->review[REVIEW_DISTURBED])))
+            g_hash_table_add(regrade->chosen, g_strdup(grade->source.text));
+    }
+    return true;
+}
+
+static bool grade_awaits_measure(const struct grade *grade, const void *context)
+{
+    const struct regrade *regrade = context;
+    return !grade->proposed && g_hash_table_contains(regrade->chosen, grade->source.text);
+}
+
+static bool grade_awaits_decision(const struct grade *grade, const void *context)
+{
+    const struct regrade *regrade = context;
+    return grade->proposed && g_hash_table_contains(regrade->chosen, grade->source.text);
+}
+
+static guint regrade_count(const struct regrade *regrade, grade_test *wanted)
+{
+    g_autoptr(GArray) items = batch_items(regrade->after, wanted, regrade);
+    return items->len;
+}
+
+static bool regrade_reload(struct regrade *regrade, bool proposed, struct error *error)
+{
+    gradebook_free(regrade->after);
+    regrade->after =
+        (proposed ? gradebook_load_proposed : gradebook_load)(regrade->store.folder, error);
+    return regrade->after != NULL;
+}
+
+static bool regrade_measure(struct regrade *regrade, struct error *error)
+{
+    g_autoptr(GArray) items = batch_items(regrade->after, grade_awaits_measure, regrade);
+    if (items->len == 0)
+        return true;
+    struct machine_request request;
+    g_autofree struct machine *machine = g_new(struct machine, 1);
+    struct store_path assignment = store_copy_path(&regrade->store, COPY_ASSIGNMENT);
+    struct batch batch = {.store = &regrade->store,
+                          .machine = machine,
+                          .assignment_path = assignment.text,
+                          .standing = STANDING_PROPOSED,
+                          .baseline_standing = regrade->whole ? STANDING_PROPOSED : STANDING_COUNTS,
+                          .items = items};
+    return machine_flags_read(regrade->arguments, &request, error) &&
+           measure_find_machine(&regrade->store, &request, false, machine, error) &&
+           batch_measure(&batch, error) && regrade_reload(regrade, true, error);
+}
+
+static bool regrade_settle(struct regrade *regrade, enum standing standing, struct error *error)
+{
+    const struct store *store = &regrade->store;
+    struct result_key key = {regrade->after->setup, store->references[store->device.type]};
+    if (regrade->whole && !results_settle(store, key, standing, error))
+        return false;
+    g_autoptr(GArray) items = batch_items(regrade->after, grade_awaits_decision, regrade);
+    for (guint i = 0; i < items->len; i++) {
+        key.source = g_array_index(items, struct batch_item, i).source;
+        if (!results_settle(store, key, standing, error))
+            return false;
+    }
+    fprintf(stderr, "New results %s: %u.\n", standing == STANDING_COUNTS ? "applied" : "discarded",
+            items->len);
+    return regrade_reload(regrade, false, error);
+}
+
+static bool regrade_carry_out(struct regrade *regrade, struct error *error)
+{
+    if (argument_value(regrade->arguments, "--discard"))
+        return regrade_settle(regrade, STANDING_DISCARDED, error);
+    /* What is applied is what was shown, so --apply measures only if nothing is waiting. */
+    bool apply = argument_value(regrade->arguments, "--apply") != NULL;
+    bool measures = !apply || regrade_count(regrade, grade_awaits_decision) == 0;
+    if (measures && !regrade_measure(regrade, error))
+        return false;
+    guint failed = measures ? regrade_count(regrade, grade_awaits_measure) : 0;
+    guint waiting = regrade_count(regrade, grade_awaits_decision);
+    if (apply && !regrade_settle(regrade, STANDING_COUNTS, error))
+        return false;
+    struct buffer out = buffer_with_cap(LISTING_LONGEST);
+    standings_write_changes(regrade->before, regrade->after, &out);
+    if (!apply && waiting > 0)
+        buffer_printf(&out,
+                      "New results waiting: %u. The old ones count until you repeat this with "
+                      "--apply; --discard turns them down.\n",
+                      waiting);
+    return listing_finish(true, &out, error) &&
+           (failed == 0 || error_system(error,
+                                        "the machine failed on %u, which keep their old "
+                                        "results",
+                                        failed));
+}
+
+static bool regrade_run(const struct arguments *arguments, struct error *error)
+{
+    if (argument_value(arguments, "--apply") && argument_value(arguments, "--discard"))
+        return error_input(error, "give --apply or --discard, not both");
+    struct regrade regrade = {.arguments = arguments};
+    if (!store_open(&regrade.store, arguments->operands[0], STORE_WRITE, error))
+        return false;
+    regrade.chosen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    regrade.before = gradebook_open(regrade.store.folder, error);
+    bool ok = regrade.before &&
+              (regrade.store.device.name[0] ||
+               error_input(error, "nothing is measured yet: run \"gemm-grader grade\" first")) &&
+              regrade_choose(&regrade, error) && regrade_reload(&regrade, true, error) &&
+              regrade_carry_out(&regrade, error);
+    gradebook_free(regrade.after);
+    gradebook_free(regrade.before);
+    g_hash_table_unref(regrade.chosen);
+    store_close(&regrade.store);
+    return ok;
+}
+
+const struct command regrade_command = {
+    .name = "regrade",
+    .operands = "RUN",
+    .summary = "Measure again, and show who would go up or down",
+    .details =
+        "The old results count until --apply, and are kept after it. Students who handed in\n"
+        "the same files share one result. Regrading everybody also measures the baseline\n"
+        "again, unless the assignment states it.\n",
+    .flags =
+        (const struct flag[]){
+            {"--only", "ID", .help = "this student alone", .repeats = true},
+            {"--disturbed", .help = "those who were timed while the machine was unsteady"},
+            {"--apply", .help = "make the waiting results count; with none waiting, measure first"},
+            {"--discard", .help = "turn the waiting results down"},
+            MACHINE_FLAGS,
+            {0},
+        },
+    .examples = "gemm-grader regrade run --only s1042\n"
+                "gemm-grader regrade run --only s1042 --apply\n",
+    .run = regrade_run,
+};

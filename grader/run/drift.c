@@ -1,0 +1,29 @@
+#include "grader/run/drift.h"
+
+#include <math.h>
+
+/* A quiet GPU repeats within 1%. A CPU shares its caches and its power with everything else. */
+#define GPU_USUAL_RATIO 1.03
+#define CPU_USUAL_RATIO 1.25
+
+static bool speed_is_below(struct speed slow, struct speed fast, double ratio)
+{
+    return slow.gflops * ratio < fast.gflops &&
+           fmax(slow.high, slow.gflops) < fmin(fast.low, fast.gflops);
+}
+
+enum drift drift_between(struct speed before, struct speed now, enum device_type type)
+{
+    double ratio = type == DEVICE_GPU ? GPU_USUAL_RATIO : CPU_USUAL_RATIO;
+    if (speed_is_below(now, before, ratio))
+        return DRIFT_SLOWER;
+    return speed_is_below(before, now, ratio) ? DRIFT_FASTER : DRIFT_NONE;
+}
+
+bool drift_could_change(const struct result *result)
+{
+    for (size_t i = 0; i < result->case_count; i++)
+        if (result->cases[i].verdict == VERDICT_TIMEOUT || !isnan(result->cases[i].speed.gflops))
+            return true;
+    return result->verdict == VERDICT_TIMEOUT;
+}

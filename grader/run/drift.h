@@ -1,0 +1,20 @@
+/* Decides whether a machine's speed has moved, from two measurements of the reference kernel. */
+#ifndef RUN_DRIFT_H
+#define RUN_DRIFT_H
+
+#include "harness/model/result.h"
+
+enum drift {
+    DRIFT_NONE,
+    DRIFT_SLOWER,
+    DRIFT_FASTER
+};
+
+/* It has moved if the intervals are apart, and the medians differ by more than is usual for the
+ * type of device. */
+enum drift drift_between(struct speed before, struct speed now, enum device_type type);
+
+/* Whether the machine's speed could have changed this result: it has a time, or ran out of it. */
+bool drift_could_change(const struct result *result);
+
+#endif

@@ -1,0 +1,36 @@
+/* What a student gets back. */
+#include "grader/score/columns.h"
+#include "grader/score/explain.h"
+#include "harness/report/report.h"
+
+#pragma weak report_write
+
+static bool feedback_report(const struct gradebook *book, const struct grade *grade,
+                            struct buffer *out, struct error *error)
+{
+    struct result result;
+    bool ok = gradebook_result(book, grade, &result, error);
+    if (ok && report_write)
+        report_write(&(struct report){.assignment = &book->assignment,
+                                      .result = &result,
+                                      .baseline = book->baseline,
+                                      .subject = grade->id},
+                     out);
+    result_free(&result);
+    return ok;
+}
+
+bool gradebook_feedback(const struct gradebook *book, const struct grade *grade, struct buffer *out,
+                        struct error *error)
+{
+    if (grade->verdict == VERDICT_MISSING)
+        safe_printf(out, "%s: no kernel was graded: %s\n", grade->id, grade->message);
+    else if (!grade_has_result(grade))
+        safe_printf(out, "%s: your kernel has not been measured yet. That is no fault of yours.\n",
+                    grade->id);
+    else if (!feedback_report(book, grade, out, error))
+        return false;
+    buffer_add(out, "\n");
+    explain_score(book, grade, out);
+    return buffer_check(out, error);
+}

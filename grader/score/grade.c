@@ -1,0 +1,175 @@
+#include "grader/score/grade.h"
+
+#include "grader/score/rank.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+const char *const grade_state_names[] = {"graded", "missing", "excused", "ungraded", NULL};
+
+const struct review_text review_texts[REVIEW_COUNT] = {
+    [REVIEW_UNMEASURED] = {"unmeasured", "has no score yet: run grade again"},
+    [REVIEW_UNUSABLE] = {"unusable", "handed in something with no usable kernel"},
+    [REVIEW_NOT_IN_ROSTER] = {"not-in-roster", "is not on the roster"},
+    [REVIEW_INTAKE_CHOICE] = {"intake-choice", "a file or an owner had to be chosen"},
+    [REVIEW_ATTACHED] = {"attached", "has a launch.h from staff"},
+    [REVIEW_LATE_UNKNOWN] = {"marked-late", "is marked LATE, but has no time and so no penalty"},
+    [REVIEW_PAST_CUTOFF] = {"past-cutoff", "came after the cut-off"},
+    [REVIEW_DISTURBED] = {"disturbed", "was timed while the machine was unsteady"},
+    [REVIEW_NOT_INSPECTED] = {"not-inspected", "was not inspected for races and stray reads"},
+    [REVIEW_POCL_BUG] = {"pocl-bug", "may have met a known bug of PoCL"},
+    [REVIEW_OTHER_KERNELS] = {"other-kernels", "may have been meant to run with its other kernels"},
+    [REVIEW_UNCONFINED] = {"unconfined", "ran unconfined"},
+};
+
+static const struct speed no_speed = {NAN, NAN, NAN};
+
+static void grade_take_hand_in(struct grade *grade, const struct hand_in *hand_in)
+{
+    grade->site = hand_in->site;
+    grade->site_id = hand_in->id;
+    grade->origin = hand_in->origin;
+    grade->marked_late = hand_in->marked_late;
+    grade->source = hand_in_source(hand_in);
+    grade->review[REVIEW_ATTACHED] = hand_in->attachment.source.text[0] != '\0';
+    grade->review[REVIEW_LATE_UNKNOWN] = hand_in->marked_late && grade->submitted == TIME_NONE;
+    grade->review[REVIEW_UNUSABLE] = hand_in->state != ATTEMPT_READY;
+    grade->message = hand_in->problem;
+    /* A refusal may be our limit's doing, so staff decide what it is worth. */
+    if (hand_in->state != ATTEMPT_EMPTY)
+        grade->state = GRADE_UNGRADED;
+    if (hand_in->state == ATTEMPT_READY) {
+        grade->verdict = VERDICT_SYSTEM_ERROR;
+        grade->message = "not measured yet";
+        grade->review[REVIEW_UNMEASURED] = true;
+    }
+}
+
+void grade_begin(struct grade *grade, const struct gradebook *book, const struct member *member,
+                 struct speed *timed)
+{
+    *grade = (struct grade){.id = member->id,
+                            .name = member->name,
+                            .nickname = member->student ? member->student->nickname : "",
+                            .site_id = "",
+                            .off_board = member->student && member->student->off_board,
+                            .state = GRADE_MISSING,
+                            .verdict = VERDICT_MISSING,
+                            .message = "nothing was handed in",
+                            .origin = "",
+                            .submitted = member->submitted,
+                            .measured = TIME_NONE,
+                            .speed = no_speed,
+                            .timed = timed,
+                            .baseline_share = NAN,
+                            .points = NAN,
+                            .late = member->late,
+                            .override = NAN,
+                            .reason = "",
+                            .maximum = book->maximum,
+                            .notes = member->notes->str};
+    for (size_t i = 0; i < book->timed_count; i++)
+        timed[i] = no_speed;
+    grade->review[REVIEW_INTAKE_CHOICE] = member->doubtful;
+    grade->review[REVIEW_PAST_CUTOFF] = member->late.past_cutoff;
+    if (member->chosen)
+        grade_take_hand_in(grade, member->chosen);
+    if (grade->state == GRADE_MISSING)
+        grade->points = 0;
+}
+
+bool result_is_disturbed(const struct result *result)
+{
+    for (size_t i = 0; i < result->case_count; i++)
+        if (result->cases[i].disturbed)
+            return true;
+    return result_finding(result, FINDING_DISTURBED) != NULL;
+}
+
+void grade_take_result(struct grade *grade, const struct gradebook *book,
+                       const struct result *result, const struct record *record,
+                       struct speed *timed)
+{
+    grade->verdict = result->verdict;
+    grade->measured = record->measured;
+    grade->inspection_off = record->inspection_off;
+    grade->speed = result->speed;
+    for (size_t i = 0; i < book->timed_count; i++) {
+        const struct case_result *measured = result_case(result, book->timed[i]->name);
+        if (measured && measured->verdict == VERDICT_PASSED)
+            timed[i] = measured->speed;
+    }
+    grade->review[REVIEW_DISTURBED] = record->drifted || result_is_disturbed(result);
+    grade->review[REVIEW_NOT_INSPECTED] = result_finding(result, FINDING_NOT_INSPECTED) != NULL;
+    grade->review[REVIEW_POCL_BUG] = result_finding(result, FINDING_POCL_BUG) != NULL;
+    grade->review[REVIEW_OTHER_KERNELS] = result_finding(result, FINDING_OTHER_KERNELS) != NULL;
+    grade->review[REVIEW_UNCONFINED] = result_finding(result, FINDING_UNCONFINED) != NULL;
+    if (!book->baseline && book->timed_count > 0)
+        return;
+
+    struct points points;
+    points_award(&book->assignment, result, book->baseline, &points);
+    grade->state = GRADE_GRADED;
+    grade->review[REVIEW_UNMEASURED] = false;
+    grade->baseline_share = points.baseline_share;
+    grade->points = points.total.earned;
+    memcpy(grade->groups, points.groups, sizeof grade->groups);
+}
+
+void grade_finish(struct grade *grade, const struct override *override)
+{
+    grade->score = lateness_apply(&grade->late, grade->points);
+    grade->penalty = isnan(grade->points) ? 0 : grade->points * grade->late.fraction;
+    if (!override)
+        return;
+    grade->reason = override->reason;
+    if (override->excused) {
+        grade->state = GRADE_EXCUSED;
+        grade->score = NAN;
+    } else if (!isnan(override->score)) {
+        grade->state = GRADE_GRADED;
+        grade->score = grade->override = override->score;
+    }
+}
+
+bool grade_has_result(const struct grade *grade)
+{
+    return grade->verdict != VERDICT_MISSING && grade->verdict != VERDICT_SYSTEM_ERROR;
+}
+
+/* What a grade is sorted by: the ranked come first. */
+static double grade_merit(const struct grade *grade)
+{
+    if (grade->rank > 0)
+        return grade->speed.gflops;
+    return isnan(grade->score) ? -INFINITY : grade->score;
+}
+
+static int grades_compare(const void *left, const void *right)
+{
+    const struct grade *a = left;
+    const struct grade *b = right;
+    if ((a->rank > 0) != (b->rank > 0))
+        return a->rank > 0 ? -1 : 1;
+    if (grade_merit(a) != grade_merit(b))
+        return grade_merit(a) > grade_merit(b) ? -1 : 1;
+    return strcmp(a->id, b->id);
+}
+
+void grades_rank(struct grade *grades, size_t count)
+{
+    if (count == 0)
+        return;
+    g_autofree struct contender *contenders = g_new(struct contender, count);
+    for (size_t i = 0; i < count; i++) {
+        bool ranked = grades[i].verdict == VERDICT_PASSED && !grades[i].late.past_cutoff;
+        contenders[i] = (struct contender){.name = grades[i].id,
+                                           .speed = ranked ? grades[i].speed : no_speed,
+                                           .owner = &grades[i]};
+    }
+    rank_contenders(contenders, count);
+    for (size_t i = 0; i < count; i++)
+        ((struct grade *)contenders[i].owner)->rank = contenders[i].rank;
+    qsort(grades, count, sizeof *grades, grades_compare);
+}

@@ -1,0 +1,184 @@
+#include "grader/score/standings.h"
+
+#include "grader/score/columns.h"
+
+#include <math.h>
+#include <string.h>
+
+#define IDS_NAMED_MOST 8
+
+static struct short_text rank_shown(int rank)
+{
+    struct short_text shown = {"-"};
+    if (rank > 0)
+        text_format(shown.text, sizeof shown.text, "%d", rank);
+    return shown;
+}
+
+static const char *verdict_shown(const struct grade *grade)
+{
+    return grade->review[REVIEW_UNMEASURED] && !grade_has_result(grade)
+               ? "unmeasured"
+               : verdict_names[grade->verdict];
+}
+
+static void remark_add(GString *remarks, const char *remark)
+{
+    g_string_append_printf(remarks, "%s%s", remarks->len > 0 ? ", " : "", remark);
+}
+
+static void grade_add_row(struct columns *table, const struct grade *grade)
+{
+    g_autoptr(GString) remarks = g_string_new("");
+    if (grade->state == GRADE_EXCUSED)
+        remark_add(remarks, "excused");
+    if (!isnan(grade->override))
+        remark_add(remarks, "overridden");
+    for (enum review_flag flag = 0; flag < REVIEW_COUNT; flag++)
+        if (grade->review[flag])
+            remark_add(remarks, review_texts[flag].name);
+    columns_add(table, "%s", rank_shown(grade->rank).text);
+    columns_add(table, "%s", grade->id);
+    columns_add(table, "%s", grade->name);
+    columns_add(table, "%s", points_shown(grade->score).text);
+    columns_add(table, "%s", verdict_shown(grade));
+    columns_add(table, "%s", speed_shown(grade->speed.gflops).text);
+    if (isnan(grade->baseline_share))
+        columns_add(table, "%s", "");
+    else
+        columns_add(table, "%.1f%%", grade->baseline_share * 100);
+    columns_add(table, "%s", lateness_shown(&grade->late, grade->review[REVIEW_LATE_UNKNOWN]).text);
+    columns_add(table, "%s", remarks->str);
+}
+
+void standings_write(const struct gradebook *book, struct buffer *out)
+{
+    safe_printf(out, "%s on %s, out of %s\n\n", book->assignment.name,
+                book->device.name[0] ? book->device.name : "no device yet",
+                points_shown(book->maximum).text);
+    struct columns table = columns_new("rllrlrrll");
+    columns_add_headings(&table, "rank|id|name|score|verdict|GFLOP/s|of baseline|late|notes");
+    for (size_t i = 0; i < book->count; i++)
+        grade_add_row(&table, &book->grades[i]);
+    columns_finish(&table, out);
+}
+
+static bool number_add(cJSON *object, const char *key, double value)
+{
+    return isnan(value) ? cJSON_AddNullToObject(object, key) != NULL
+                        : cJSON_AddNumberToObject(object, key, value) != NULL;
+}
+
+static bool grade_add_entry(cJSON *entries, const struct grade *grade)
+{
+    cJSON *entry = cJSON_CreateObject();
+    bool ok = cJSON_AddItemToArray(entries, entry) &&
+              cJSON_AddStringToObject(entry, "id", grade->id) &&
+              number_add(entry, "rank", grade->rank > 0 ? (double)grade->rank : NAN) &&
+              number_add(entry, "score", grade->score) &&
+              cJSON_AddStringToObject(entry, "verdict", verdict_names[grade->verdict]) &&
+              number_add(entry, "gflops", grade->speed.gflops) &&
+              number_add(entry, "gflops_low", grade->speed.low) &&
+              number_add(entry, "gflops_high", grade->speed.high) &&
+              number_add(entry, "baseline_share", grade->baseline_share) &&
+              cJSON_AddStringToObject(entry, "name", grade->name) &&
+              cJSON_AddStringToObject(entry, "state", grade_state_names[grade->state]) &&
+              number_add(entry, "late_days", grade->late.days);
+    cJSON *review = ok ? cJSON_AddArrayToObject(entry, "review") : NULL;
+    for (enum review_flag flag = 0; review && flag < REVIEW_COUNT; flag++)
+        if (grade->review[flag] &&
+            !cJSON_AddItemToArray(review, cJSON_CreateString(review_texts[flag].name)))
+            return false;
+    return review != NULL;
+}
+
+bool standings_write_json(const struct gradebook *book, struct buffer *out, struct error *error)
+{
+    cJSON *json = cJSON_CreateObject();
+    bool ok = cJSON_AddStringToObject(json, "format", "gemmgrade-ranking/1") &&
+              cJSON_AddItemToObject(json, "device", fields_write(device_fields, &book->device)) &&
+              number_add(json, "maximum", book->maximum);
+    cJSON *entries = cJSON_AddArrayToObject(json, "entries");
+    for (size_t i = 0; ok && i < book->count; i++)
+        ok = grade_add_entry(entries, &book->grades[i]);
+    ok = json_print(ok && entries ? json : NULL, out, error);
+    cJSON_Delete(json);
+    return ok;
+}
+
+static void summary_write_flag(const struct gradebook *book, enum review_flag flag,
+                               struct buffer *out)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < book->count; i++) {
+        if (!book->grades[i].review[flag] || ++count > IDS_NAMED_MOST)
+            continue;
+        if (count == 1)
+            buffer_printf(out, "To review (%s):", review_texts[flag].meaning);
+        safe_printf(out, "%s %s", count > 1 ? "," : "", book->grades[i].id);
+    }
+    if (count > IDS_NAMED_MOST)
+        buffer_printf(out, " and %zu more", count - IDS_NAMED_MOST);
+    if (count > 0)
+        buffer_add(out, "\n");
+}
+
+void standings_write_summary(const struct gradebook *book, struct buffer *out)
+{
+    size_t counts[VERDICT_COUNT] = {0};
+    for (size_t i = 0; i < book->count; i++)
+        counts[book->grades[i].verdict]++;
+    buffer_printf(out, "%zu in the class", book->count);
+    const char *separator = ":";
+    for (enum verdict verdict = 0; verdict < VERDICT_COUNT; verdict++)
+        if (counts[verdict] > 0) {
+            buffer_printf(out, "%s %zu %s", separator, counts[verdict], verdict_names[verdict]);
+            separator = ",";
+        }
+    buffer_add(out, ".\n");
+    for (enum review_flag flag = 0; flag < REVIEW_COUNT; flag++)
+        summary_write_flag(book, flag, out);
+}
+
+static const char *change_direction(const struct grade *old, const struct grade *new)
+{
+    if (isnan(old->score) != isnan(new->score))
+        return isnan(old->score) ? "scored" : "unscored";
+    if (!isnan(old->score) && old->score != new->score)
+        return new->score > old->score ? "up" : "down";
+    return old->rank != new->rank || old->verdict != new->verdict ? "same score" : NULL;
+}
+
+static void change_add(struct columns *table, const char *old, const char *new)
+{
+    if (strcmp(old, new) == 0)
+        columns_add(table, "%s", new);
+    else
+        columns_add(table, "%s → %s", *old ? old : "-", *new ? new : "-");
+}
+
+void standings_write_changes(const struct gradebook *before, const struct gradebook *after,
+                             struct buffer *out)
+{
+    struct columns table = columns_new("llllll");
+    columns_add_headings(&table, "id|change|score|verdict|rank|GFLOP/s");
+    size_t changed = 0;
+    for (size_t i = 0; i < after->count; i++) {
+        const struct grade *new = &after->grades[i];
+        const struct grade *old = gradebook_find(before, new->id);
+        const char *direction = old ? change_direction(old, new) : NULL;
+        if (!direction)
+            continue;
+        changed++;
+        columns_add(&table, "%s", new->id);
+        columns_add(&table, "%s", direction);
+        change_add(&table, points_shown(old->score).text, points_shown(new->score).text);
+        change_add(&table, verdict_shown(old), verdict_shown(new));
+        change_add(&table, rank_shown(old->rank).text, rank_shown(new->rank).text);
+        change_add(&table, speed_shown(old->speed.gflops).text,
+                   speed_shown(new->speed.gflops).text);
+    }
+    columns_finish(&table, out);
+    if (changed == 0)
+        buffer_add(out, "No score, verdict or rank changes.\n");
+}
