@@ -1,3 +1,5 @@
 #include "grader/commands/commands.h"
 
-const struct command *const export_commands[] = {NULL};
+extern const struct command export_command, feedback_command;
+
+const struct command *const export_commands[] = {&export_command, &feedback_command, NULL};

@@ -1,8 +1,8 @@
 #include "grader/sheet/roster.h"
 
 #include "grader/sheet/columns.h"
+#include "grader/sheet/index.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 enum {
@@ -44,29 +44,6 @@ static bool heading_is_known(const char *heading)
         if (heading_is(heading, headings[i]))
             return true;
     return false;
-}
-
-static int words_compare(const void *left, const void *right)
-{
-    return strcmp(*(char *const *)left, *(char *const *)right);
-}
-
-static char *name_key(const char *name)
-{
-    g_auto(GStrv) words = g_str_tokenize_and_fold(name, "C", NULL);
-    qsort(words, g_strv_length(words), sizeof *words, words_compare);
-    return g_strjoinv(" ", words);
-}
-
-/* Takes the key. One that two students share is kept, and leads to nobody. */
-static bool index_add(GHashTable **index, char *key, struct student *student)
-{
-    if (!*index)
-        *index = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    void *holder = student;
-    g_hash_table_lookup_extended(*index, key, NULL, &holder);
-    g_hash_table_insert(*index, key, holder == student ? student : NULL);
-    return holder == student;
 }
 
 static bool id_add(struct roster *roster, enum site site, const char *id, struct student *student,
@@ -220,11 +197,6 @@ void roster_free(struct roster *roster)
     *roster = (struct roster){0};
 }
 
-static const struct student *index_find(GHashTable *index, const char *key)
-{
-    return index ? g_hash_table_lookup(index, key) : NULL;
-}
-
 const struct student *roster_find(const struct roster *roster, enum site site, const char *id)
 {
     g_autofree char *key = id_key(id);
@@ -236,7 +208,6 @@ const struct student *roster_find(const struct roster *roster, enum site site, c
 
 const struct student *roster_find_name(const struct roster *roster, const char *name)
 {
-    g_autofree char *valid = g_utf8_make_valid(name, -1);
-    g_autofree char *key = name_key(valid);
+    g_autofree char *key = name_key(name);
     return index_find(roster->by_name, key);
 }

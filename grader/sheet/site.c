@@ -3,6 +3,7 @@
 #include "harness/base/text.h"
 
 #include <glib.h>
+#include <stdlib.h>
 #include <string.h>
 
 const char *const site_names[SITE_COUNT + 1] = {"plain",  "canvas",     "moodle", "blackboard",
@@ -49,4 +50,17 @@ char *id_key(const char *id)
         length -= 2;
     size_t zeros = is_number(key, length) ? MIN_OF(strspn(key, "0"), length - 1) : 0;
     return g_strndup(key + zeros, length - zeros);
+}
+
+static int words_compare(const void *left, const void *right)
+{
+    return strcmp(*(char *const *)left, *(char *const *)right);
+}
+
+char *name_key(const char *name)
+{
+    g_autofree char *folded = text_fold(name);
+    g_auto(GStrv) words = g_str_tokenize_and_fold(folded, "C", NULL);
+    qsort(words, g_strv_length(words), sizeof *words, words_compare);
+    return g_strjoinv(" ", words);
 }

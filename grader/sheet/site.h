@@ -28,4 +28,7 @@ char *text_fold(const char *text);
  * spreadsheet's ".0" and Moodle's "Participant " make no difference. Free it with g_free. */
 char *id_key(const char *id);
 
+/* The same for a person's name, whatever the order of its words. */
+char *name_key(const char *name);
+
 #endif

@@ -1,0 +1,180 @@
+#include "grader/export/fill.h"
+
+#include "grader/export/match.h"
+#include "grader/score/columns.h"
+#include "grader/sheet/columns.h"
+#include "grader/sheet/writer.h"
+
+#include <math.h>
+#include <string.h>
+
+enum remark {
+    REMARK_BY_NAME,
+    REMARK_REPLACED,
+    REMARK_ZERO,
+    REMARK_EXCUSED,
+    REMARK_UNGRADED,
+    REMARK_ROW_UNMATCHED,
+    REMARK_GRADE_UNMATCHED,
+    REMARK_COUNT,
+};
+
+static const char *const remark_titles[REMARK_COUNT] = {
+    [REMARK_BY_NAME] = "Matched by name alone",
+    [REMARK_REPLACED] = "The sheet held another grade, now replaced",
+    [REMARK_ZERO] = "Given 0, with no kernel to grade",
+    [REMARK_EXCUSED] = "Excused, which this sheet cannot say: left as they were",
+    [REMARK_UNGRADED] = "Not graded yet: left as they were",
+    [REMARK_ROW_UNMATCHED] = "In the sheet but not in the run: left as they were",
+    [REMARK_GRADE_UNMATCHED] = "In the run but not in the sheet: their grades are NOT in it",
+};
+
+struct filling {
+    const struct form *form;
+    GArray *edits;
+    double maximum; /* the last one scaled to, or NAN */
+    struct {
+        GString *lines;
+        size_t count;
+    } remarks[REMARK_COUNT];
+};
+
+static void remark_add(struct filling *filling, enum remark remark, const char *id,
+                       const char *name, const char *detail)
+{
+    g_autofree char *line = g_strjoin("  ", id, name, detail, NULL);
+    g_string_append_printf(filling->remarks[remark].lines, "  %s\n", g_strstrip(line));
+    filling->remarks[remark].count++;
+}
+
+static bool cell_differs(const char *before, const char *after)
+{
+    struct error ignored;
+    double old_value = NAN;
+    double new_value = NAN;
+    if (number_parse(before, &old_value, &ignored) && number_parse(after, &new_value, &ignored))
+        return old_value != new_value;
+    return !cell_is_blank(before) && strcmp(before, after) != 0 &&
+           !heading_is(before, "needs grading|needs marking");
+}
+
+static void cell_set(struct filling *filling, size_t row, const struct grade *grade,
+                     const char *text)
+{
+    const struct form *form = filling->form;
+    struct cell_edit edit = {row, form->grade_column, g_strdup(text)};
+    if (form->decimal_comma)
+        g_strdelimit(edit.text, ".", ',');
+    g_array_append_val(filling->edits, edit);
+    const char *before = table_text(&form->table, row, form->grade_column);
+    g_autofree char *change = g_strdup_printf("%s, now %s", before, edit.text);
+    if (cell_differs(before, edit.text))
+        remark_add(filling, REMARK_REPLACED, grade->id, grade->name, change);
+}
+
+static bool score_set(struct filling *filling, size_t row, const struct grade *grade,
+                      struct error *error)
+{
+    double maximum = NAN;
+    if (!form_maximum(filling->form, row, &maximum, error))
+        return false;
+    bool scales = maximum > 0 && grade->maximum > 0;
+    if (scales)
+        filling->maximum = maximum;
+    cell_set(filling, row, grade,
+             points_shown(scales ? grade->score / grade->maximum * maximum : grade->score).text);
+    if (grade->verdict == VERDICT_MISSING && grade->score == 0)
+        remark_add(filling, REMARK_ZERO, grade->id, grade->name, grade->message);
+    return true;
+}
+
+static bool row_fill(struct filling *filling, size_t row, struct row_match match,
+                     struct error *error)
+{
+    const struct form *form = filling->form;
+    const struct grade *grade = match.grade;
+    char line[32];
+    text_format(line, sizeof line, "(line %d)", table_row(&form->table, row)->line);
+    if (!grade) {
+        remark_add(filling, REMARK_ROW_UNMATCHED, form_id(form, row),
+                   table_text(&form->table, row, form->name_column), line);
+        return true;
+    }
+    if (match.by_name)
+        remark_add(filling, REMARK_BY_NAME, grade->id, grade->name, line);
+    if (grade->state == GRADE_EXCUSED && form->site == SITE_CANVAS)
+        cell_set(filling, row, grade, "EX");
+    else if (isnan(grade->score))
+        remark_add(filling, grade->state == GRADE_EXCUSED ? REMARK_EXCUSED : REMARK_UNGRADED,
+                   grade->id, grade->name, "");
+    else
+        return score_set(filling, row, grade, error);
+    return true;
+}
+
+static bool rows_fill(struct filling *filling, const struct gradebook *book, struct error *error)
+{
+    const struct form *form = filling->form;
+    struct matches matches = matches_find(form, book);
+    bool ok = true;
+    for (size_t row = form->first_row; ok && row < table_height(&form->table); row++)
+        ok = row_fill(filling, row, matches.rows[row], error);
+    for (size_t i = 0; i < book->count; i++)
+        if (!matches.placed[i])
+            remark_add(filling, REMARK_GRADE_UNMATCHED, book->grades[i].id, book->grades[i].name,
+                       "");
+    matches_free(&matches);
+    if (ok && filling->remarks[REMARK_GRADE_UNMATCHED].count == book->count)
+        return error_input(
+            error,
+            "no row of %s is a student of this run. Is it this assignment's sheet? If its "
+            "ids are of another kind, grade with a --roster that gives both",
+            form->table.path);
+    return ok;
+}
+
+static void account_write(const struct filling *filling, const struct gradebook *book,
+                          struct buffer *account)
+{
+    const struct form *form = filling->form;
+    safe_printf(account, "Filled %u of %zu rows in the column \"%s\"", filling->edits->len,
+                table_height(&form->table) - form->first_row,
+                table_text(&form->table, 0, form->grade_column));
+    if (isnan(filling->maximum))
+        safe_printf(account, ", out of %s: the sheet states no maximum.\n",
+                    points_shown(book->maximum).text);
+    else if (filling->maximum != book->maximum)
+        safe_printf(account, ", scaled from %s to %s.\n", points_shown(book->maximum).text,
+                    points_shown(filling->maximum).text);
+    else
+        safe_printf(account, ", out of %s.\n", points_shown(book->maximum).text);
+    for (size_t i = 0; i < REMARK_COUNT; i++) {
+        if (filling->remarks[i].count == 0)
+            continue;
+        buffer_printf(account, "%s (%zu):\n", remark_titles[i], filling->remarks[i].count);
+        text_append_safe(account, filling->remarks[i].lines->str, filling->remarks[i].lines->len);
+    }
+}
+
+static void edit_clear(void *edit)
+{
+    g_free(((struct cell_edit *)edit)->text);
+}
+
+bool sheet_fill(const struct form *form, const struct gradebook *book, struct buffer *out,
+                struct buffer *account, struct error *error)
+{
+    g_autoptr(GArray) edits = g_array_new(FALSE, FALSE, sizeof(struct cell_edit));
+    g_array_set_clear_func(edits, edit_clear);
+    struct filling filling = {.form = form, .edits = edits, .maximum = NAN};
+    for (size_t i = 0; i < REMARK_COUNT; i++)
+        filling.remarks[i].lines = g_string_new(NULL);
+    bool ok =
+        rows_fill(&filling, book, error) &&
+        table_write(&form->table, (const struct cell_edit *)edits->data, edits->len, out, error);
+    if (ok)
+        account_write(&filling, book, account);
+    for (size_t i = 0; i < REMARK_COUNT; i++)
+        g_string_free(filling.remarks[i].lines, TRUE);
+    return ok;
+}

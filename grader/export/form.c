@@ -1,0 +1,214 @@
+#include "grader/export/form.h"
+
+#include "grader/sheet/columns.h"
+#include "grader/sheet/pattern.h"
+
+#include <math.h>
+#include <string.h>
+
+#define GRADE_HEADINGS \
+    "grade|score|note|bewertung|calificación|nota|valutazione|cijfer|성적|점수|評点|成绩"
+#define MAXIMUM_HEADINGS                                                                       \
+    "maximum grade|note maximale|bestwertung|calificación máxima|nota máxima|voto massimo|" \
+    "maximumcijfer|최고 성적|최대 성적|最大評点|最高成绩"
+#define NAME_HEADINGS "full name|name|student|nom complet|vollständiger name|nombre completo|이름"
+#define USERNAME_HEADINGS "username|nom d'utilisateur|benutzername|nombre de usuario|사용자명"
+
+static bool is_canvas_item(const char *heading)
+{
+    static struct pattern item = {.text = "\\([0-9]+\\)$"};
+    return pattern_matches(&item, heading);
+}
+
+/* Totals that Blackboard computes are out of "up to" some number. */
+static bool is_blackboard_item(const char *heading)
+{
+    static struct pattern item = {.text = "^(?!.*: up to ).*\\| *[0-9_]+$"};
+    return pattern_matches(&item, heading);
+}
+
+static bool is_grade_heading(const char *heading)
+{
+    return heading_is(heading, GRADE_HEADINGS);
+}
+
+static bool heading_is_known(const char *heading)
+{
+    return heading_is(heading, ID_HEADINGS "|" GRADE_HEADINGS "|" NAME_HEADINGS) ||
+           is_canvas_item(heading) || is_blackboard_item(heading);
+}
+
+static bool maximum_parse(const struct form *form, size_t row, const char *text, double *maximum,
+                          struct error *error)
+{
+    *maximum = NAN;
+    if (cell_is_blank(text) || number_parse(text, maximum, error))
+        return true;
+    error_add_context(error, "the maximum grade");
+    return table_blame(&form->table, row, error);
+}
+
+/* Rows with no id come before the students; "Points Possible" is the one with a number. */
+static bool canvas_maximum_find(struct form *form, struct error *error)
+{
+    for (; form->first_row < table_height(&form->table) && !*form_id(form, form->first_row);
+         form->first_row++) {
+        const char *text = table_text(&form->table, form->first_row, form->grade_column);
+        if (strpbrk(text, "0123456789") &&
+            !maximum_parse(form, form->first_row, text, &form->maximum, error))
+            return false;
+    }
+    return true;
+}
+
+static bool moodle_maximum_find(struct form *form, struct error *error)
+{
+    if (!column_find(&form->table, MAXIMUM_HEADINGS, &form->maximum_column, error))
+        return false;
+    /* In any language, Moodle puts it next to the grade. */
+    if (form->maximum_column < 0 &&
+        !is_grade_heading(table_text(&form->table, 0, form->grade_column)))
+        form->maximum_column = form->grade_column + 1;
+    if (heading_is(table_text(&form->table, 0, form->grade_column + 1), "scale"))
+        return error_input(error,
+                           "%s grades on a scale of words; set the assignment to points in Moodle",
+                           form->table.path);
+    return true;
+}
+
+static bool blackboard_maximum_find(struct form *form, struct error *error)
+{
+    static struct pattern total = {
+        .text = "\\[[^\\[\\]:]*: *(?<points>[0-9][0-9.,]*)[^\\[\\]]*\\][^\\[\\]]*$"};
+    g_autoptr(GMatchInfo) match =
+        pattern_match(&total, table_text(&form->table, 0, form->grade_column));
+    g_autofree char *points = match ? match_group(match, "points") : g_strdup("");
+    return maximum_parse(form, 0, points, &form->maximum, error);
+}
+
+static const struct site_form {
+    const char *id_headings;
+    int id_place; /* where the site puts that column, for a language that we do not know; or -1 */
+    heading_test *takes_grades;
+    bool (*maximum_find)(struct form *form, struct error *error);
+} site_forms[SITE_COUNT] = {
+    [SITE_PLAIN] = {ID_HEADINGS, -1, is_grade_heading, NULL},
+    [SITE_CANVAS] = {"id", 1, is_canvas_item, canvas_maximum_find},
+    [SITE_MOODLE] = {"identifier|identifiant|identificador|식별자|id", 0, is_grade_heading,
+                     moodle_maximum_find},
+    [SITE_BLACKBOARD] = {USERNAME_HEADINGS, 2, is_blackboard_item, blackboard_maximum_find},
+};
+
+/* The only heading that passes `test` (if any) and holds `part`, or is it if `whole`; else -1. */
+static int heading_seek(const struct table *table, heading_test *test, const char *part, bool whole)
+{
+    g_autofree char *wanted = text_fold(part);
+    int found = -1;
+    for (int i = 0; i < table_width(table); i++) {
+        g_autofree char *heading = text_fold(table_text(table, 0, i));
+        bool fits = whole ? strcmp(heading, wanted) == 0 : strstr(heading, wanted) != NULL;
+        if (!fits || !*heading || (test && !test(table_text(table, 0, i))))
+            continue;
+        if (found >= 0)
+            return -1;
+        found = i;
+    }
+    return found;
+}
+
+static int grade_column_seek(const struct table *table, const struct form_request *request)
+{
+    heading_test *test = site_forms[request->site].takes_grades;
+    if (request->column) {
+        int whole = heading_seek(table, NULL, request->column, true);
+        return whole >= 0 ? whole : heading_seek(table, test, request->column, false);
+    }
+    int found = heading_seek(table, test, "", false);
+    if (found < 0)
+        found = heading_seek(table, test, request->title, false);
+    return found >= 0 ? found : heading_seek(table, test, request->name, false);
+}
+
+static bool grade_column_fail(const struct table *table, const struct form_request *request,
+                              struct error *error)
+{
+    g_autoptr(GString) choices = g_string_new(NULL);
+    for (int i = 0; i < table_width(table); i++)
+        if (site_forms[request->site].takes_grades(table_text(table, 0, i)))
+            g_string_append_printf(choices, "%s\"%s\"", choices->len > 0 ? ", " : "",
+                                   table_text(table, 0, i));
+    text_make_safe_line(choices->str);
+    if (choices->len == 0)
+        return error_input(error,
+                           "%s has no grade column of a %s sheet; check --format, or give the "
+                           "column's whole heading with --column",
+                           table->path, site_titles[request->site]);
+    return error_input(error, "%s: which column takes the grades? Give --column with one of %s",
+                       table->path, choices->str);
+}
+
+static bool id_column_find(struct form *form, struct error *error)
+{
+    const struct site_form *site = &site_forms[form->site];
+    if (!column_find(&form->table, site->id_headings, &form->id_column, error))
+        return false;
+    const char *in_its_place = table_text(&form->table, 0, site->id_place);
+    if (form->id_column < 0 && *in_its_place && !heading_is_known(in_its_place))
+        form->id_column = site->id_place;
+    return form->id_column >= 0 ||
+           column_require(&form->table, site->id_headings, &form->id_column, error);
+}
+
+/* A site reads numbers back as it wrote them. */
+static bool commas_mark_decimals(const struct table *table)
+{
+    static struct pattern decimal = {.text = "^[0-9]+[.,][0-9]{1,2}$"};
+    int commas = 0;
+    for (size_t row = 1; row < table_height(table); row++) {
+        for (size_t column = 0; column < table_row(table, row)->cell_count; column++) {
+            const char *text = table_text(table, row, (int)column);
+            if (pattern_matches(&decimal, text))
+                commas += strchr(text, ',') ? 1 : -1;
+        }
+    }
+    return commas > 0;
+}
+
+bool form_load(const struct form_request *request, struct form *form, struct error *error)
+{
+    *form =
+        (struct form){.site = request->site, .maximum_column = -1, .maximum = NAN, .first_row = 1};
+    if (!table_load(request->path, heading_is_known, &form->table, error))
+        return false;
+    form->grade_column = grade_column_seek(&form->table, request);
+    if (form->grade_column < 0)
+        return grade_column_fail(&form->table, request, error);
+    if (!id_column_find(form, error) ||
+        !column_find(&form->table, NAME_HEADINGS, &form->name_column, error))
+        return false;
+    if (form->grade_column == form->id_column || form->grade_column == form->name_column)
+        return error_input(error,
+                           "%s: that column says who the students are, so it cannot take grades",
+                           request->path);
+    form->decimal_comma = commas_mark_decimals(&form->table);
+    const struct site_form *site = &site_forms[form->site];
+    return !site->maximum_find || site->maximum_find(form, error);
+}
+
+bool form_maximum(const struct form *form, size_t row, double *maximum, struct error *error)
+{
+    *maximum = form->maximum;
+    return form->maximum_column < 0 ||
+           maximum_parse(form, row, table_text(&form->table, row, form->maximum_column), maximum,
+                         error);
+}
+
+const char *form_id(const struct form *form, size_t row)
+{
+    const char *id = table_text(&form->table, row, form->id_column);
+    size_t number = strlen(id);
+    while (number > 0 && g_ascii_isdigit(id[number - 1]))
+        number--;
+    /* The word before Moodle's number is translated. */
+    return form->site == SITE_MOODLE && id[number] ? id + number : id;
+}
