@@ -37,9 +37,10 @@ static void bundle_file_free(void *pointer)
     g_free(file);
 }
 
-void bundle_init(struct bundle *bundle, FILE *spool)
+void bundle_init(struct bundle *bundle, const char *id, FILE *spool)
 {
-    *bundle = (struct bundle){.spool = spool,
+    *bundle = (struct bundle){.id = id,
+                              .spool = spool,
                               .files = g_ptr_array_new_with_free_func(bundle_file_free),
                               .notes = g_ptr_array_new_with_free_func(g_free)};
 }
@@ -134,7 +135,7 @@ static bool entry_take(const struct position *at, const struct entry *entry, str
                                 BUNDLE_ENTRIES_MOST);
     if (path_climbs(entry->path))
         return error_submission(error, "the path %s climbs out of its folder", entry->path);
-    if (entry->kind == ENTRY_LINK && role != FILE_OTHER)
+    if (entry->kind == ENTRY_LINK && (role != FILE_OTHER || strcmp(at->path, at->bundle->id) == 0))
         return error_submission(error, "%s is a link or a special file", at->path);
     if (entry->kind == ENTRY_LINK)
         bundle_note(bundle, at->path, "it is a link, a special file or a locked folder");
@@ -152,7 +153,7 @@ static bool entry_take(const struct position *at, const struct entry *entry, str
 bool bundle_add(struct bundle *bundle, const struct entry *entry, const struct placement *placement,
                 struct error *error)
 {
-    if (entry->kind != ENTRY_FOLDER && entry->kind != ENTRY_CLONE &&
+    if (*placement->inner && entry->kind != ENTRY_FOLDER && entry->kind != ENTRY_CLONE &&
         (!bundle->first || strcmp(entry->path, bundle->first) < 0)) {
         g_free(bundle->first);
         bundle->first = g_strdup(entry->path);

@@ -25,6 +25,7 @@ struct bundle_file {
 };
 
 struct bundle {
+    const char *id; /* a link of this name stands for the whole attempt */
     FILE *spool;
     GPtrArray *files; /* of struct bundle_file */
     GPtrArray *notes; /* of char *: what was left out */
@@ -37,7 +38,7 @@ struct bundle {
 /* A temporary file with no name, for any number of bundles. */
 FILE *spool_open(struct error *error);
 
-void bundle_init(struct bundle *bundle, FILE *spool);
+void bundle_init(struct bundle *bundle, const char *id, FILE *spool);
 void bundle_free(struct bundle *bundle);
 
 /* Whatever is wrong with the entry is recorded in the bundle; only the machine can make this fail.

@@ -134,7 +134,7 @@ static bool attempts_read(const struct intake_request *request, const struct dow
         attempts[i].owner = layout->owners->pdata[i];
         text_copy(attempts[i].id, sizeof attempts[i].id, attempts[i].owner->id);
         text_copy(attempts[i].name, sizeof attempts[i].name, attempts[i].owner->name);
-        bundle_init(&attempts[i].bundle, spool);
+        bundle_init(&attempts[i].bundle, attempts[i].owner->id, spool);
     }
     struct gathering gathering = {layout, attempts};
     struct walk walk = download_walk(download);

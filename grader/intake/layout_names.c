@@ -23,8 +23,9 @@ static struct site_pattern {
     {SITE_CANVAS,
      {.text = PART "(?<late>late_)?anon_(?<id>[a-z0-9]+)_(?<sequence>[0-9]+)_(?<file>[^/]+)" REST}},
     {SITE_CANVAS,
-     {.text = PART "(?<name>[^_/]*(?:_[^_/0-9]+)*?)_(?<late>late_)?(?<id>[0-9]+)_"
-                   "(?:(?<sequence>[0-9]+)_|(?=(?:text|link)\\.html$))(?<file>[^/]+)" REST}},
+     {.text = PART
+      "(?!(?:s?gemm|kernel|matmul)_)(?<name>[^_/]*(?:_[^_/0-9]+)*?)_(?<late>late_)?(?<id>[0-9]+)_"
+      "(?:(?<sequence>[0-9]+)_|(?=(?:text|link)\\.html$))(?<file>[^/]+)" REST}},
 };
 
 static GMatchInfo *site_match(enum site site, const char *path)

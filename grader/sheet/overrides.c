@@ -106,12 +106,12 @@ static bool score_read(const char *text, struct override *item, struct error *er
     }
     if (!number_parse(text, &score, error))
         return error_context(error, "the score");
-    if (score < 0)
-        return error_input(error, "the score %s is negative; give the final score, not a change",
+    if (signbit(score) || *text == '+')
+        return error_input(error, "the score %s has a sign; give the final score, not a change",
                            text);
     if (!isnan(item->score) && item->score != score)
         return error_input(error, "%s has two different scores; keep one", item->id);
-    item->score = fabs(score); /* "-0" */
+    item->score = score;
     return true;
 }
 

@@ -1,0 +1,331 @@
+#include "grader/intake/bundle.h"
+#include "grader/intake/intake.h"
+#include "tests/support/archives.h"
+#include "tests/support/support.h"
+
+#include <sys/stat.h>
+
+/* A kernel that says which file it was. */
+#define K(tag) .text = "__kernel void sgemm() {} //" tag
+#define ENTRIES(...) ((const struct packed[]){__VA_ARGS__, {0}})
+
+/* One line an attempt: its id, name, time, mark, and each file with its tag, or its problem. */
+static bool attempt_describe(const struct attempt *attempt, void *context, struct error *error)
+{
+    (void)error;
+    GString *out = context;
+    g_string_append(out, attempt->id);
+    if (*attempt->name)
+        g_string_append_printf(out, " (%s)", attempt->name);
+    if (attempt->time != TIME_NONE)
+        g_string_append_printf(out, " %s", date_shown(attempt->time, "").text);
+    g_string_append(out, attempt->marked_late ? " LATE:" : ":");
+    for (size_t i = 0; i < attempt->file_count; i++) {
+        const char *tag = strstr(attempt->files[i].bytes, "//");
+        g_string_append_printf(out, " %s=%s", attempt->files[i].name, tag ? tag + 2 : "");
+    }
+    if (attempt->state != ATTEMPT_READY)
+        g_string_append_printf(out, " %s, %s",
+                               attempt->state == ATTEMPT_EMPTY ? "empty" : "refused",
+                               attempt->problem);
+    for (size_t i = 0; i < attempt->note_count; i++)
+        g_string_append_printf(out, " [%s]", attempt->notes[i]);
+    g_string_append_c(out, '\n');
+    return true;
+}
+
+static const char *intake_described(const char *path)
+{
+    GString *out = g_string_new(NULL);
+    struct intake_request request = {.path = path,
+                                     .zone = "Asia/Seoul",
+                                     .leave_out = scratch_path("class/run"),
+                                     .visit = attempt_describe,
+                                     .context = out};
+    struct intake_summary summary;
+    struct error error;
+    bool ok = intake_read(&request, &summary, &error);
+    g_string_prepend(out, test_format("%s\n", ok ? site_names[summary.site] : error.message));
+    for (guint i = 0; i < summary.notes->len; i++)
+        g_string_append_printf(out, "[%s]\n", (char *)summary.notes->pdata[i]);
+    intake_summary_free(&summary);
+    return test_keep(g_string_free(out, FALSE));
+}
+
+/* A download reads the same whether it is packed or not. */
+static void assert_intake(const struct packed *entries, const char *expected)
+{
+    static int call;
+    call++;
+    ck_assert_str_eq(intake_described(archive_make(test_format("%d/class.zip", call), entries)),
+                     expected);
+    ck_assert_str_eq(
+        intake_described(archive_make(test_format("%d/utf8/class.zip", call), entries)), expected);
+    ck_assert_str_eq(intake_described(archive_make(test_format("%d/class.tar.gz", call), entries)),
+                     expected);
+    ck_assert_str_eq(intake_described(folder_make(test_format("%d/class", call), entries)),
+                     expected);
+}
+
+START_TEST(plain_through_renames_wrappers_and_junk)
+{
+    const char *zip =
+        archive_of("in.zip", {"hw/Kernel.CL", K("c")}, {"hw/launch.h", .text = "//cl"},
+                   {"__MACOSX/hw/._Kernel.CL", .text = "junk"});
+    const char *tar = archive_of("in.tar.gz", {"again.zip", .file = zip});
+    const char *seven = archive_of("in.7z", {"kernel.cl", K("g")});
+    assert_intake(
+        ENTRIES({"wrap/s1/kernel.cl", K("a")}, {"wrap/s1/._kernel.cl", .text = "junk"},
+                {"wrap/s2.cl", K("b")}, {"wrap/s3.zip", .file = zip},
+                {"wrap/s4.tar.gz", .file = tar}, {"wrap/s5/deep/src/kernel.cl.txt", K("e")},
+                {"wrap/s6/report.pdf", .text = "%PDF"}, {"wrap/s7.7z", .file = seven}, {"wrap/s8/"},
+                {"wrap/s9/kernel.txt", K("i")}, {"wrap/notes.md", .text = "x"},
+                {"wrap/kernel.cl", K("skeleton")}, {"__MACOSX/wrap/._s2.cl", .text = "junk"}),
+        "plain\ns1: kernel.cl=a\ns2: kernel.cl=b\ns3: kernel.cl=c launch.h=cl\n"
+        "s4: kernel.cl=c launch.h=cl\ns5: kernel.cl=e\n"
+        "s6: empty, no kernel (a .cl file) is among what was handed in, such as report.pdf\n"
+        "s7: kernel.cl=g\ns8: empty, no file was handed in\n"
+        "s9: kernel.cl=i [Took kernel.txt as the kernel.]\n"
+        "[Left out wrap/kernel.cl: it belongs to no student.]\n"
+        "[Left out wrap/notes.md: it belongs to no student.]\n");
+}
+END_TEST
+
+START_TEST(students_are_told_from_the_folders_round_them)
+{
+    assert_intake(ENTRIES({"kernel.cl", K("a")}), "plain\nclass: kernel.cl=a\n");
+    assert_intake(ENTRIES({"s1/src/kernel.cl", K("a")}), "plain\ns1: kernel.cl=a\n");
+    assert_intake(ENTRIES({"one/two/s1/kernel.cl", K("a")}), "plain\ns1: kernel.cl=a\n");
+    assert_intake(ENTRIES({"s1/task/kernel.cl", K("a")}, {"s2/mywork/kernel.cl", K("b")}),
+                  "plain\ns1: kernel.cl=a\ns2: kernel.cl=b\n");
+    assert_intake(ENTRIES({"monday/s1/kernel.cl", K("a")}, {"monday/s2/kernel.cl", K("b")},
+                          {"friday/s3/kernel.cl", K("c")}, {"friday/s4.cl", K("d")}),
+                  "plain\ns1: kernel.cl=a\ns2: kernel.cl=b\ns3: kernel.cl=c\ns4: kernel.cl=d\n"
+                  "[Took friday as a folder of several students.]\n[Took monday as a folder of "
+                  "several students.]\n");
+    assert_intake(
+        ENTRIES({"s1/naive/kernel.cl", K("a")}, {"s1/tiled/kernel.cl", K("b")},
+                {"s2/naive/kernel.cl", K("c")}, {"s2/tiled/kernel.cl", K("d")}),
+        "plain\ns1: kernel.cl=b [Took tiled/kernel.cl as the kernel, and left out "
+        "naive/kernel.cl.]\n"
+        "s2: kernel.cl=d [Took tiled/kernel.cl as the kernel, and left out naive/kernel.cl.]\n");
+    assert_intake(ENTRIES({"s1/gemm_16_16_v2.cl", K("a")}, {"s2/kernel.cl", K("b")}),
+                  "plain\ns1: kernel.cl=a\ns2: kernel.cl=b\n");
+    assert_intake(
+        ENTRIES({"s1/gemm_16_16_v2.cl", K("a")}, {"s1/gemm_16_16_v2.txt", .text = "times"}),
+        "plain\ns1: kernel.cl=a\n");
+}
+END_TEST
+
+START_TEST(a_download_inside_a_download_is_unwrapped)
+{
+    const char *inner = archive_of("in.zip", {"s1/kernel.cl", K("a")}, {"s2/kernel.cl", K("b")});
+    assert_intake(
+        ENTRIES({"all.zip", .file = inner}),
+        "plain\ns1: kernel.cl=a\ns2: kernel.cl=b\n[Took all.zip as the whole download.]\n");
+    assert_intake(ENTRIES({"s1.zip", .file = archive_of("one.zip", {"task/kernel.cl", K("a")})}),
+                  "plain\ns1: kernel.cl=a\n");
+}
+END_TEST
+
+START_TEST(the_run_folder_is_no_student)
+{
+    scratch_write("class/run/sources/1f/kernel.cl", "__kernel");
+    ck_assert_str_eq(intake_described(folder_make("class", ENTRIES({"s1/kernel.cl", K("a")}))),
+                     "plain\ns1: kernel.cl=a\n");
+}
+END_TEST
+
+START_TEST(headers_follow_their_kernel)
+{
+    assert_intake(
+        ENTRIES({"s1/kernel.cl", .text = "#include \"inc/a.h\"\n#include \"../../x.h\"\n#include "
+                                         "\"tile.cl\"\n__kernel //k"},
+                {"s1/inc/a.h", .text = "#include \"b.h\"\n//a"},
+                {"s1/inc/b.h", .text = "#include \"a.h\"\n//b"}, {"s1/tile.cl", .text = "//t"},
+                {"s1/unused.h", .text = "//u"}, {"s1/x.h", .text = "//x"},
+                {"s2/kernel.cl", K("new")}, {"s2/v1/kernel.cl", K("old")},
+                {"s2/v1/launch.h", .text = "//old"}, {"s3/submissions/mine/kernel.cl", K("mine")},
+                {"s3/reference/kernel.cl", K("given")}, {"s4/kernel.cl", .text = ""},
+                {"s4/helpers.cl", .text = "//h"}, {"s4/fast.cl", K("f")}),
+        "plain\ns1: kernel.cl=k inc/a.h=a inc/b.h=b tile.cl=t\n"
+        "s2: kernel.cl=new [Took kernel.cl as the kernel, and left out v1/kernel.cl, "
+        "v1/launch.h.]\n"
+        "s3: kernel.cl=mine\n"
+        "s4: kernel.cl=f [Took fast.cl as the kernel, and left out helpers.cl, kernel.cl.]\n");
+}
+END_TEST
+
+START_TEST(canvas)
+{
+    assert_intake(
+        ENTRIES({"unétudiant_101_9001_kernel-1.cl", .text = "#include \"Tile.h\"\n__kernel //a"},
+                {"unétudiant_101_9002_launch-1.h", .text = "//l"},
+                {"unétudiant_101_9003_Tile-2.h", .text = "//t"},
+                {"학생일_LATE_102_9010_kernel.cl", K("old")},
+                {"학생일_LATE_102_9011_kernel-0f8fad5b-d9cb-469f-a165-70867728950e.cl", K("new")},
+                {"three_student_103_9020_my_2_3_kernel.cl", K("c")},
+                {"four_104_text.html", .text = "<p>"}, {"LATE_anon_105_9030_kernel.cl", K("e")},
+                {"stray.cl", K("x")}),
+        "canvas\n101 (unétudiant): kernel.cl=a Tile.h=t launch.h=l\n"
+        "102 (학생일) LATE: kernel.cl=new [Took kernel-0f8fad5b-d9cb-469f-a165-70867728950e.cl as "
+        "the kernel, and left out kernel.cl.]\n"
+        "103 (three_student): kernel.cl=c\n"
+        "104 (four): empty, no kernel (a .cl file) is among what was handed in, such as "
+        "four_104_text.html\n"
+        "105 LATE: kernel.cl=e\n[Left out stray.cl: it belongs to no student.]\n");
+}
+END_TEST
+
+START_TEST(moodle)
+{
+    assert_intake(ENTRIES({"E\xcc\x81tudiant Un_11_assignsubmission_file/kernel.cl", K("a")},
+                          {"학생 일_12_assignsubmission_file_/sub/kernel.cl", K("b")},
+                          {"Student_Three_13_assignsubmission_file_kernel.cl", K("c")},
+                          {"Student_Three_13_assignsubmission_file_launch.h", .text = "//l"}),
+                  "moodle\n11 (Étudiant Un): kernel.cl=a\n12 (학생 일): kernel.cl=b\n13 "
+                  "(Student_Three): kernel.cl=c launch.h=l\n");
+}
+END_TEST
+
+START_TEST(names_in_old_encodings)
+{
+    const char *zip =
+        archive_of("old.zip", {"\x90tudiant Un_11_assignsubmission_file\\kernel.cl", K("a")},
+                   {"\xc7\xd0\xbb\xfd \xc0\xcf_12_assignsubmission_file/kernel.cl", K("b")},
+                   {"\x82l\x8ave_13_assignsubmission_file/kernel.cl", K("c")});
+    ck_assert_str_eq(intake_described(zip), "moodle\n11 (Étudiant Un): kernel.cl=a\n12 (학생 일): "
+                                            "kernel.cl=b\n13 (élève): kernel.cl=c\n");
+}
+END_TEST
+
+START_TEST(blackboard)
+{
+    assert_intake(
+        ENTRIES({"HW_3_s_one_attempt_2026-03-14-09-00-00_kernel.cl", K("late")},
+                {"HW_3_s_one_attempt_2026-03-13-23-59-30_kernel.cl", K("early")},
+                {"HW_3_s_one_attempt_2026-03-13-23-59-30.txt",
+                 .text = "Name: Étudiant Un (s_one)\r\nAssignment: HW 3"},
+                {"HW_3_two_attempt_2026-03-12-10-00-00.txt", .text = "Name: 학생 일 (two)\n"}),
+        "blackboard\ns_one (Étudiant Un) 2026-03-13 14:59:30 +00:00: kernel.cl=early\n"
+        "s_one 2026-03-14 00:00:00 +00:00: kernel.cl=late\n"
+        "two (학생 일) 2026-03-12 01:00:00 +00:00: empty, no file was handed in\n");
+}
+END_TEST
+
+START_TEST(github_and_gradescope)
+{
+    assert_intake(ENTRIES({"hw-3-submissions/hw-3-s-one/kernel.cl", K("a")},
+                          {"hw-3-submissions/hw-3-s-one/.git/old.cl", K("x")},
+                          {"hw-3-submissions/hw-3-s-two/kernel.cl", K("b")},
+                          {"hw-3-submissions/hw-3-s-two-1/kernel.cl", K("c")}),
+                  "github\ns-one: kernel.cl=a\ns-two: kernel.cl=b\n"
+                  "s-two: kernel.cl=c [Took hw-3-s-two-1 as a second repository of s-two.]\n"
+                  "[Took hw-3-s-two-1 as a second repository of s-two.]\n");
+    assert_intake(ENTRIES({"gemm-one/.git/HEAD", .text = "ref"}, {"gemm-one/kernel.cl", K("a")},
+                          {"gemm-two/kernel.cl", K("b")}),
+                  "github\none: kernel.cl=a\ntwo: kernel.cl=b\n");
+    assert_intake(ENTRIES({"team-one/kernel.cl", K("a")}, {"team-two/kernel.cl", K("b")}),
+                  "plain\nteam-one: kernel.cl=a\nteam-two: kernel.cl=b\n");
+    assert_intake(ENTRIES({"assignment_7_export/submission_55/kernel.cl", K("a")}),
+                  "gradescope\n55: kernel.cl=a\n");
+}
+END_TEST
+
+static const char *archive_of_many(const char *name, int count, size_t zeros, const char *ending)
+{
+    struct packed *entries = test_keep(g_new0(struct packed, count + 1));
+    for (int i = 0; i < count; i++)
+        entries[i] = (struct packed){test_format("%d%s", i, ending), .zeros = zeros};
+    return archive_make(name, entries);
+}
+
+START_TEST(a_hostile_submission_is_refused_alone)
+{
+    const char *nested = archive_of("0.zip", {"kernel.cl", K("deep")});
+    for (int depth = 1; depth <= BUNDLE_NESTING_MOST; depth++)
+        nested = archive_of(test_format("%d.zip", depth), {"in.zip", .file = nested});
+    const char *zip = archive_of(
+        "class.zip", {"absolute.zip", .file = archive_of("a.zip", {"/tmp/kernel.cl", K("x")})},
+        {"bomb.tar.gz", .file = archive_of("b.tar.gz", {"data", .zeros = BUNDLE_UNPACKED_LARGEST})},
+        {"climber/kernel.cl", K("x")}, {"climber/../good/kernel.cl", K("forged")},
+        {"crowd.zip", .file = archive_of_many("c.zip", BUNDLE_ENTRIES_MOST, 0, ".txt")},
+        {"damaged.zip", .text = "PK\3\4 and no more"}, {"deep.zip", .file = nested},
+        {"good/kernel.cl", K("good")}, {"good/shortcut", .link = "elsewhere"},
+        {"heavy.zip", .file = archive_of_many("h.zip", 17, MIB, ".h")},
+        {"huge/kernel.cl", .zeros = MIB + 1}, {"large.zip", .zeros = BUNDLE_ARCHIVE_LARGEST + 1},
+        {"link/kernel.cl", .link = "../good/kernel.cl"}, {"steer\033[2J/kernel.cl", K("s")},
+        {"../outside.cl", K("x")});
+    ck_assert_str_eq(
+        intake_described(zip),
+        "plain\nabsolute: refused, the path /tmp/kernel.cl climbs out of its folder\n"
+        "bomb: refused, it unpacks to more than 128 MiB\n"
+        "climber: refused, the path climber/../good/kernel.cl climbs out of its folder\n"
+        "crowd: refused, it has more than 5000 files and folders\n"
+        "damaged: empty, no kernel (a .cl file) is among what was handed in, such as damaged.zip "
+        "[Left out damaged.zip: it is not a whole zip, tar, 7z or rar archive (Unrecognized "
+        "archive format).]\n"
+        "deep: refused, its archives are nested more than 3 deep\n"
+        "good: kernel.cl=good [Left out shortcut: it is a link, a special file or a locked "
+        "folder.]\n"
+        "heavy: refused, its source files come to more than 16 MiB\n"
+        "huge: refused, the kernel and its headers come to more than 1 MiB\n"
+        "large: refused, large.zip is larger than 32 MiB\n"
+        "link: refused, kernel.cl is a link or a special file\n"
+        "steer?[2J: kernel.cl=s\n[Left out ../outside.cl: its path climbs out of the download.]\n");
+}
+END_TEST
+
+START_TEST(links_and_pipes_on_disk_are_never_opened)
+{
+    const char *folder =
+        folder_make("class", ENTRIES({"s1/kernel.cl", K("a")}, {"s2", .link = "s1"}, {"s3/"}));
+    ck_assert_int_eq(mkfifo(scratch_path("class/s3/kernel.cl"), 0600), 0);
+    const char *described = intake_described(folder);
+    assert_contains(described, "s1: kernel.cl=a\ns2: refused, s2 is a link");
+    assert_contains(described, "s3: refused, kernel.cl is a link or a special file\n");
+}
+END_TEST
+
+START_TEST(an_unusable_download_is_an_error)
+{
+    assert_contains(intake_described(scratch_path("absent.zip")), "cannot read");
+    assert_contains(intake_described(scratch_write("page.zip", "<html>Please log in</html>")),
+                    "is not a whole zip");
+    assert_contains(intake_described(archive_of("none.zip", {"notes.md", .text = "x"})),
+                    "holds no submission");
+    const char *whole = archive_of("whole.zip", {"s1/kernel.cl", K("a")}, {"s2/kernel.cl", K("b")});
+    assert_contains(intake_described(scratch_write_bytes("cut.zip", test_read(whole), 150)),
+                    "is not a whole zip");
+}
+END_TEST
+
+START_TEST(the_latest_attempt_before_the_cutoff_counts)
+{
+    const struct attempt_stamp stamps[] = {{10, true}, {30, true}, {20, true}, {40, false}};
+    ck_assert_uint_eq(attempt_choose(stamps, 4, TIME_NONE), 1);
+    ck_assert_uint_eq(attempt_choose(stamps, 4, 30), 1);
+    ck_assert_uint_eq(attempt_choose(stamps, 4, 29), 2);
+    ck_assert_uint_eq(attempt_choose(stamps, 4, 9), 4);
+    const struct attempt_stamp timeless[] = {{TIME_NONE, true}, {TIME_NONE, true}};
+    ck_assert_uint_eq(attempt_choose(timeless, 2, 9), 1);
+}
+END_TEST
+
+void tests_add(TCase *tests)
+{
+    tcase_add_test(tests, plain_through_renames_wrappers_and_junk);
+    tcase_add_test(tests, students_are_told_from_the_folders_round_them);
+    tcase_add_test(tests, a_download_inside_a_download_is_unwrapped);
+    tcase_add_test(tests, the_run_folder_is_no_student);
+    tcase_add_test(tests, headers_follow_their_kernel);
+    tcase_add_test(tests, canvas);
+    tcase_add_test(tests, moodle);
+    tcase_add_test(tests, names_in_old_encodings);
+    tcase_add_test(tests, blackboard);
+    tcase_add_test(tests, github_and_gradescope);
+    tcase_add_test(tests, a_hostile_submission_is_refused_alone);
+    tcase_add_test(tests, links_and_pipes_on_disk_are_never_opened);
+    tcase_add_test(tests, an_unusable_download_is_an_error);
+    tcase_add_test(tests, the_latest_attempt_before_the_cutoff_counts);
+}
