@@ -84,7 +84,8 @@ static void node_measure(struct node *node)
         else
             loose += path_role(child->name) >= FILE_KERNEL;
     }
-    if (!node->has_own_kernel || loose >= LOOSE_FILES_FOR_A_CLASS)
+    /* One file alone, or a couple beside a kernel.cl, are likelier one student's than several's. */
+    if (loose >= LOOSE_FILES_FOR_A_CLASS || (!node->has_own_kernel && node->inside + loose > 1))
         node->inside += loose;
 }
 

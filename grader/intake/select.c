@@ -17,6 +17,7 @@ struct candidate {
     char *folder;
     bool is_aside;
     bool has_kernel, has_sgemm;
+    bool has_rival; /* another kernel than the chosen one lies in its folder */
     bool taken;
 };
 
@@ -135,39 +136,51 @@ static bool candidate_take(struct picker *picker, struct candidate *candidate, c
     return true;
 }
 
-static bool folder_has_rival(const struct picker *picker, const char *folder)
+static void rivals_mark(const struct picker *picker)
 {
-    for (guint i = 1; i < picker->candidates->len && could_be_kernel(candidate_at(picker, i)); i++)
-        if (strcmp(candidate_at(picker, i)->folder, folder) == 0)
-            return true;
-    return false;
+    g_autoptr(GHashTable) folders = g_hash_table_new(g_str_hash, g_str_equal);
+    for (guint i = 1; i < picker->candidates->len; i++)
+        if (candidate_at(picker, i)->has_kernel)
+            g_hash_table_add(folders, candidate_at(picker, i)->folder);
+    for (guint i = 1; i < picker->candidates->len; i++)
+        candidate_at(picker, i)->has_rival =
+            g_hash_table_contains(folders, candidate_at(picker, i)->folder);
 }
 
-/* The file that `name` means: at that place under that name, or renamed there, or else elsewhere,
- * unless it is another kernel's there. Sites rename files, and flatten folders. */
-static struct candidate *companion_find(const struct picker *picker, const char *name)
+/* Sites rename files, and flatten folders. */
+enum fit {
+    FIT_NONE,
+    FIT_ELSEWHERE,
+    FIT_RENAMED,
+    FIT_EXACT
+};
+
+struct companion {
+    struct candidate *candidate;
+    enum fit fit;
+};
+
+/* The file that `name` means, seen from the kernel's folder; never one of another kernel's. */
+static struct companion companion_find(const struct picker *picker, const char *name)
 {
     g_autofree char *joined = g_build_filename(picker->kernel->folder, name, NULL);
     g_autofree char *path = path_clean(joined);
     g_autofree char *folder = g_path_get_dirname(path);
     g_autofree char *original = path_original_name(name);
-    struct candidate *best = NULL;
-    int best_fit = 0;
+    struct companion best = {0};
     for (guint i = 1; i < picker->candidates->len; i++) {
         struct candidate *candidate = candidate_at(picker, i);
         if (strcmp(candidate->name, original) != 0)
             continue;
-        int fit = 0;
+        enum fit fit = FIT_NONE;
+        /* Where uploads are numbered, the latest comes first, and is the one that was renamed. */
+        bool is_exact = strcmp(candidate->file->path, path) == 0 && candidate->file->sequence == 0;
         if (strcmp(candidate->folder, folder) == 0)
-            fit =
-                strcmp(candidate->file->path, path) == 0 && candidate->file->sequence == 0 ? 3 : 2;
-        else if (best_fit == 0 && !candidate->is_aside &&
-                 !folder_has_rival(picker, candidate->folder))
-            fit = 1;
-        if (fit > best_fit) {
-            best = candidate;
-            best_fit = fit;
-        }
+            fit = is_exact ? FIT_EXACT : FIT_RENAMED;
+        else if (!candidate->is_aside && !candidate->has_rival)
+            fit = FIT_ELSEWHERE;
+        if (fit > best.fit)
+            best = (struct companion){candidate, fit};
     }
     return best;
 }
@@ -179,26 +192,23 @@ static bool companion_take(struct picker *picker, const char *name, struct error
     if (!pattern_matches(&safe, name) || strlen(name) > ATTEMPT_ID_LONGEST ||
         name_is_taken(picker, name))
         return true;
-    struct candidate *candidate = companion_find(picker, name);
+    struct companion found = companion_find(picker, name);
+    struct candidate *candidate = found.candidate;
     if (!candidate)
         return true;
-    if (strcmp(candidate->folder, picker->kernel->folder) != 0 && !strchr(name, '/'))
+    if (found.fit == FIT_ELSEWHERE)
         g_ptr_array_add(
             picker->bundle->notes,
             g_strdup_printf("Took %s, from another folder, as %s.", candidate->file->path, name));
     return candidate_take(picker, candidate, name, error);
 }
 
-/* The name is resolved under a made-up top folder, so that one which leaves it shows. */
-static bool include_take(struct picker *picker, const char *folder, const char *typed,
-                         struct error *error)
+/* "" if it leaves the kernel's folder, which shows under a made-up top folder. */
+static char *include_resolve(const char *folder, const char *typed)
 {
     g_autofree char *rooted = g_strconcat("/top/", folder, NULL);
     g_autofree char *resolved = g_canonicalize_filename(typed, rooted);
-    if (!text_starts_with(resolved, "/top/"))
-        return true;
-    g_autofree char *name = path_clean(resolved + strlen("/top/"));
-    return companion_take(picker, name, error);
+    return path_clean(text_starts_with(resolved, "/top/") ? resolved + strlen("/top/") : "");
 }
 
 /* The harness looks beside the including file, and then beside the kernel. */
@@ -212,9 +222,10 @@ static bool includes_take(struct picker *picker, struct attempt_file file, struc
     for (bool more = match; more && picker->includes++ < INCLUDES_MOST;
          more = g_match_info_next(match, NULL)) {
         g_autofree char *typed = match_group(match, "name");
-        guint before = picker->selection->files->len;
-        if (!include_take(picker, folder, typed, error) ||
-            (picker->selection->files->len == before && !include_take(picker, ".", typed, error)))
+        g_autofree char *beside = include_resolve(folder, typed);
+        g_autofree char *at_top = include_resolve(".", typed);
+        bool is_beside = companion_find(picker, beside).fit >= companion_find(picker, at_top).fit;
+        if (!companion_take(picker, is_beside ? beside : at_top, error))
             return false;
     }
     return true;
@@ -255,6 +266,7 @@ static bool files_pick(struct picker *picker, struct error *error)
     if (picker->candidates->len == 0 || !could_be_kernel(candidate_at(picker, 0)))
         return true;
     picker->kernel = candidate_at(picker, 0);
+    rivals_mark(picker);
     picker->selection->origin = picker->kernel->file->origin;
     if (!candidate_take(picker, candidate_at(picker, 0), KERNEL_NAME, error) ||
         !companion_take(picker, LAUNCH_NAME, error))

@@ -10,6 +10,7 @@
 
 struct reading {
     const struct table *table;
+    bool is_optional; /* no column of times is then no error */
     int id, time;
     int day; /* where the day has a column to itself, else -1 */
     struct date_rules dates;
@@ -68,7 +69,8 @@ static bool columns_find(struct reading *reading, struct error *error)
         !column_find(table, DAY_HEADINGS, &reading->day, error))
         return false;
     if (reading->time < 0)
-        return error_input(error, "%s has no column headed \"time\"", table->path);
+        return reading->is_optional ||
+               error_input(error, "%s has no column headed \"time\"", table->path);
     if (reading->day == reading->time)
         reading->day = -1;
     return column_settle_dates(table, reading->day >= 0 ? reading->day : reading->time,
@@ -85,19 +87,28 @@ static bool rows_read(struct times *times, const struct reading *reading, struct
     return true;
 }
 
-bool times_load(const char *path, const char *zone, struct times *times, struct error *error)
+static bool file_load(const char *path, struct reading reading, struct times *times,
+                      struct error *error)
 {
     *times = (struct times){0};
     struct table table;
-    struct reading reading = {.table = &table,
-                              .dates = {.zone = zone},
-                              .by_id =
-                                  g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL)};
+    reading.table = &table;
+    reading.by_id = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     bool ok = table_load(path, heading_is_known, &table, error) && columns_find(&reading, error) &&
               rows_read(times, &reading, error);
     g_hash_table_unref(reading.by_id);
     table_free(&table);
     return ok;
+}
+
+bool times_load(const char *path, const char *zone, struct times *times, struct error *error)
+{
+    return file_load(path, (struct reading){.dates.zone = zone}, times, error);
+}
+
+bool times_load_sheet(const char *path, const char *zone, struct times *times, struct error *error)
+{
+    return file_load(path, (struct reading){.is_optional = true, .dates.zone = zone}, times, error);
 }
 
 void times_free(struct times *times)

@@ -23,6 +23,10 @@ struct times {
 
 /* Free them whether or not this succeeds. */
 bool times_load(const char *path, const char *zone, struct times *times, struct error *error);
+
+/* The same for any site's grade sheet: one with no times gives the empty list. */
+bool times_load_sheet(const char *path, const char *zone, struct times *times, struct error *error);
+
 void times_free(struct times *times);
 
 #endif
