@@ -27,7 +27,7 @@ bool policy_load(const struct policy_paths *paths, struct policy *policy, struct
     const char *times = paths->of[COPY_TIMES].text;
     return (!*roster || roster_load(roster, &policy->roster, error)) &&
            (!*overrides || overrides_load(overrides, zone, &policy->overrides, error)) &&
-           (!*sheet || times_load(sheet, zone, &policy->sheet_times, error)) &&
+           (!*sheet || times_load_sheet(sheet, zone, &policy->sheet_times, error)) &&
            (!*times || times_load(times, zone, &policy->times, error));
 }
 
