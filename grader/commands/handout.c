@@ -1,0 +1,117 @@
+#include "grader/course/handout.h"
+
+#include "grader/commands/course_commands.h"
+#include "grader/course/bundle.h"
+
+static size_t cases_withheld(const struct assignment *assignment)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < assignment->case_count; i++)
+        count += assignment->cases[i].hidden && !assignment->release_hidden;
+    return count;
+}
+
+static void handout_describe(const struct course *course, struct buffer *out)
+{
+    const struct assignment *assignment = &course->assignment;
+    buffer_printf(out, "  Skeleton: %s\n  Hidden cases left out: %zu\n",
+                  course->skeleton_path[0] ? course->skeleton_path : "the built-in one",
+                  cases_withheld(assignment));
+    size_t usable = 0;
+    for (size_t i = 0; i < assignment->baseline_count; i++) {
+        struct device device = {.type = DEVICE_GPU};
+        text_copy(device.name, sizeof device.name, assignment->baselines[i].device);
+        bool covers = assignment_baseline(assignment, &device) != NULL;
+        device.type = DEVICE_CPU;
+        if (!covers && !assignment_baseline(assignment, &device))
+            continue;
+        text_make_safe_line(device.name);
+        buffer_printf(out, "  Speed is scored on: %s\n", device.name);
+        usable++;
+    }
+    if (usable == 0)
+        buffer_add(out, "  No baseline covers the timed cases, so students will see no points for "
+                        "speed. `gemm-grader calibrate` fixes one.\n");
+}
+
+static void autograder_describe(const struct course *course, struct buffer *out)
+{
+    double points = 0;
+    for (size_t i = 0; i < course->assignment.case_count; i++) {
+        const struct test_case *next = &course->assignment.cases[i];
+        if (next->group != GROUP_TIMED && case_runs_on(next, DEVICE_CPU))
+            points += next->points;
+    }
+    buffer_printf(out,
+                  "  Set the autograder's points in Gradescope to %g; speed is not marked there.\n"
+                  "  It holds any hidden cases: do not give it to students.\n",
+                  points);
+}
+
+static const struct product {
+    const char *ending; /* of the default file name */
+    bool in_folder;
+    bool (*gather)(const struct course *course, GPtrArray *files, struct error *error);
+    void (*describe)(const struct course *course, struct buffer *out);
+} for_students = {"-handout.tar.gz", true, handout_gather, handout_describe},
+  for_gradescope = {"-autograder.zip", false, autograder_gather, autograder_describe};
+
+static bool product_make(const struct product *product, const struct course *course,
+                         const struct arguments *arguments, struct error *error)
+{
+    const char *name = course->assignment.name, *path = argument_value(arguments, "--out");
+    const char *origin = argument_value(arguments, "--assignment");
+    g_autofree char *default_path = g_strconcat(name, product->ending, NULL);
+    path = path ? path : default_path;
+    origin = origin ? origin : "the built-in assignment";
+
+    enum bundle_format format;
+    if (!bundle_format_of(path, &format, error))
+        return false;
+    if (product == &for_gradescope && format != BUNDLE_ZIP)
+        return error_input(error, "%s: Gradescope takes only a .zip", path);
+    g_autoptr(GPtrArray) files = stored_files_new();
+    if (!product->gather(course, files, error))
+        return error_context(error, "%s", origin);
+    if (!bundle_save(files, product->in_folder ? name : "", path, error))
+        return false;
+
+    struct buffer out = buffer_with_cap(64 * KIB);
+    buffer_printf(&out, "Wrote %s from %s.\n", path, origin);
+    product->describe(course, &out);
+    bool ok = command_print(&out, error);
+    buffer_free(&out);
+    return ok;
+}
+
+static bool handout_run(const struct arguments *arguments, struct error *error)
+{
+    const struct product *product =
+        argument_value(arguments, "--gradescope") ? &for_gradescope : &for_students;
+    struct course course;
+    bool ok = course_load(argument_value(arguments, "--assignment"), &course, error) &&
+              product_make(product, &course, arguments, error);
+    course_free(&course);
+    return ok;
+}
+
+const struct command handout_command = {
+    .name = "handout",
+    .summary = "Make the students' archive, or a Gradescope autograder.",
+    .details =
+        "The students' archive holds the harness, a guide, the public cases, the baseline's\n"
+        "figures, and the skeleton.cl that lies beside the assignment (else the built-in one).\n"
+        "It holds no solution and no hidden case.\n",
+    .flags =
+        (const struct flag[]){
+            {"--assignment", "F", .help = "the course's assignment.json; default: the built-in one"},
+            {"--out", "F",
+             .help = "a .tar.gz or .zip to write; default: NAME-handout.tar.gz, or "
+                     "NAME-autograder.zip"},
+            {"--gradescope", .help = "make an autograder that marks correctness, hidden cases too"},
+            {0},
+        },
+    .examples = "gemm-grader handout --assignment gpu-course/assignment.json\n"
+                "gemm-grader handout --assignment gpu-course/assignment.json --gradescope\n",
+    .run = handout_run,
+};

@@ -1,0 +1,7 @@
+# `make test` builds the harness and tests submissions/mine/kernel.cl. README.md has the rest.
+.DEFAULT_GOAL := harness
+include harness/harness.mk
+
+.PHONY: clean
+clean:
+	rm -rf $(BUILD)

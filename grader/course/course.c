@@ -1,0 +1,73 @@
+#include "grader/course/course.h"
+
+#include "grader/builtin/builtin.h"
+#include "harness/launch/source.h"
+
+#include <string.h>
+#include <sys/stat.h>
+
+static const struct builtin_file *skeleton_built_in(struct error *error)
+{
+    const struct builtin_file *file = builtin_find(BUILTIN_SKELETON);
+    if (!file)
+        error_set(error, ERROR_SYSTEM, "this program was built without %s", BUILTIN_SKELETON);
+    return file;
+}
+
+static bool path_claim(char out[PATH_SIZE], const char *folder, const char *name,
+                       struct error *error)
+{
+    struct stat status;
+    return path_join(out, folder, name, error) &&
+           (lstat(out, &status) != 0 ||
+            error_input(error, "%s is there already; nothing was changed", out));
+}
+
+bool course_create(const char *folder, struct error *error)
+{
+    char assignment_path[PATH_SIZE], skeleton_path[PATH_SIZE];
+    const struct builtin_file *skeleton = skeleton_built_in(error);
+    return skeleton && path_claim(assignment_path, folder, COURSE_ASSIGNMENT, error) &&
+           path_claim(skeleton_path, folder, COURSE_SKELETON, error) &&
+           folder_create(folder, error) &&
+           file_replace(skeleton_path, skeleton->data, skeleton->size, error) &&
+           file_replace(assignment_path, default_assignment_text, strlen(default_assignment_text),
+                        error);
+}
+
+static bool skeleton_load(const char *assignment_path, struct course *course, struct error *error)
+{
+    if (assignment_path) {
+        char folder[PATH_SIZE];
+        path_folder(folder, assignment_path);
+        if (!path_join(course->skeleton_path, folder, COURSE_SKELETON, error))
+            return false;
+        if (path_is_file(course->skeleton_path))
+            return file_read(course->skeleton_path, &course->skeleton, error);
+    }
+    course->skeleton_path[0] = '\0';
+    const struct builtin_file *skeleton = skeleton_built_in(error);
+    if (skeleton)
+        buffer_append(&course->skeleton, skeleton->data, skeleton->size);
+    return skeleton && buffer_check(&course->skeleton, error);
+}
+
+bool course_load(const char *assignment_path, struct course *course, struct error *error)
+{
+    const char *text = default_assignment_text;
+    course->skeleton = buffer_with_cap(SOURCE_LARGEST);
+    course->json = assignment_path ? json_load(assignment_path, ASSIGNMENT_LARGEST, error)
+                                   : json_parse(text, strlen(text), error);
+    if (!course->json)
+        return false;
+    if (!assignment_from_json(course->json, &course->assignment, error))
+        return error_context(error, "%s",
+                             assignment_path ? assignment_path : "the built-in assignment");
+    return skeleton_load(assignment_path, course, error);
+}
+
+void course_free(struct course *course)
+{
+    cJSON_Delete(course->json);
+    buffer_free(&course->skeleton);
+}

@@ -1,0 +1,27 @@
+/* A course's own folder: its assignment.json, and beside it the skeleton that students start from. */
+#ifndef COURSE_COURSE_H
+#define COURSE_COURSE_H
+
+#include "harness/base/file.h"
+#include "harness/model/assignment.h"
+
+#define COURSE_ASSIGNMENT "assignment.json"
+#define COURSE_SKELETON "skeleton.cl"
+#define BUILTIN_SKELETON "reference/skeleton.cl"
+
+struct course {
+    cJSON *json; /* the assignment as it was written */
+    struct assignment assignment;
+    struct buffer skeleton;
+    char skeleton_path[PATH_SIZE]; /* "" for the built-in one */
+};
+
+/* Writes the default assignment and skeleton into `folder`, which it makes. If either file is
+ * there already, it changes nothing. */
+bool course_create(const char *folder, struct error *error);
+
+/* `assignment_path` is NULL for the built-in course. Free it whether or not this succeeds. */
+bool course_load(const char *assignment_path, struct course *course, struct error *error);
+void course_free(struct course *course);
+
+#endif

@@ -1,0 +1,20 @@
+/* The editions of an assignment that leave the staff's hands. */
+#ifndef COURSE_EDITION_H
+#define COURSE_EDITION_H
+
+#include "harness/model/assignment.h"
+
+enum edition {
+    EDITION_STUDENT,    /* no hidden case, no figure for a hidden shape */
+    EDITION_GRADESCOPE, /* hidden cases stay; no timed case, and memory that fits its container */
+};
+
+/* Gradescope gives a job 768 MB, which the worker shares with the supervisor. */
+#define GRADESCOPE_WORKER_MIB 448
+
+/* Appends the edition of the assignment `json` as text. Neither edition names a reference kernel.
+ * Fails if the assignment has a mistake, or if no case would be left. */
+bool edition_write(const cJSON *json, enum edition edition, struct buffer *out,
+                   struct error *error);
+
+#endif
