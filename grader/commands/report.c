@@ -1,0 +1,40 @@
+#include "grader/commands/review_commands.h"
+#include "grader/report/page.h"
+
+static bool page_deliver(const struct survey *survey, const char *path, struct error *error)
+{
+    struct buffer page = buffer_with_cap(PAGE_LARGEST);
+    page_write(survey, &page);
+    bool ok = path ? buffer_check(&page, error) && file_write(path, page.data, page.length, error)
+                   : command_print(&page, error);
+    buffer_free(&page);
+    return ok;
+}
+
+static bool report_run(const struct arguments *arguments, struct error *error)
+{
+    struct gradebook *book = gradebook_open(arguments->operands[0], error);
+    if (!book)
+        return false;
+    struct survey survey;
+    bool ok = survey_take(&survey, book, error) &&
+              page_deliver(&survey, argument_value(arguments, "--out"), error);
+    survey_free(&survey);
+    gradebook_free(book);
+    return ok;
+}
+
+const struct command report_command = {
+    .name = "report",
+    .operands = "RUN",
+    .summary = "Write one HTML page about the class, for staff.",
+    .details = "It shows what needs a human look, the scores and speeds, the commonest faults and\n"
+               "the hardest cases. It holds names, scores and hidden cases: keep it from students.\n",
+    .flags =
+        (const struct flag[]){
+            {"--out", "F", .help = "the file to write; default: standard output"},
+            {0},
+        },
+    .examples = "gemm-grader report run --out report.html\n",
+    .run = report_run,
+};

@@ -1,0 +1,99 @@
+#include "grader/commands/review_commands.h"
+#include "grader/similar/corpus.h"
+#include "grader/similar/listing.h"
+
+#include <stdio.h>
+
+#define TOP_DEFAULT 30
+#define TOP_MOST 10000
+
+static bool corpus_read(const struct arguments *arguments, GPtrArray *documents,
+                        struct error *error)
+{
+    struct gradebook *book = gradebook_load(arguments->operands[0], error);
+    if (!book)
+        return false;
+    bool ok = corpus_add_class(documents, book, error);
+    gradebook_free(book);
+    for (int i = 0; ok && argument_value_at(arguments, "--against", i); i++)
+        ok = corpus_add_against(documents, argument_value_at(arguments, "--against", i), error);
+    for (int i = 0; ok && argument_value_at(arguments, "--skeleton", i); i++)
+        ok = corpus_add_skeleton(documents, argument_value_at(arguments, "--skeleton", i), error);
+    return ok && corpus_add_built_in(documents, error);
+}
+
+/* What the comparison cannot see is said, never passed over. */
+static void blind_spots_tell(const struct phrase_index *index)
+{
+    for (guint i = 0; i < index->documents->len; i++) {
+        const struct document *document = index->documents->pdata[i];
+        char id[256];
+        text_copy(id, sizeof id, document->id);
+        text_make_safe_line(id);
+        if (document->word_count == WORDS_MOST)
+            fprintf(stderr, "%s is very long: only its first %d words were compared.\n", id,
+                    WORDS_MOST);
+        if (document->origin != ORIGIN_CLASS && phrase_index_is_common(index, i))
+            fprintf(stderr, "Most of the class has the code of %s, so it is discounted.\n", id);
+    }
+}
+
+static bool listing_print(const struct listing *listing, bool as_json, struct error *error)
+{
+    struct buffer out = buffer_with_cap(LISTING_LARGEST);
+    bool ok = true;
+    if (as_json) {
+        cJSON *json = listing_to_json(listing);
+        ok = json_print(json, &out, error);
+        cJSON_Delete(json);
+    } else {
+        listing_write(listing, &out);
+    }
+    ok = ok && command_print(&out, error);
+    buffer_free(&out);
+    return ok;
+}
+
+static bool similar_run(const struct arguments *arguments, struct error *error)
+{
+    long top = TOP_DEFAULT;
+    g_autoptr(GPtrArray) documents = documents_new();
+    if (!argument_number(arguments, "--top", 1, TOP_MOST, &top, error) ||
+        !corpus_read(arguments, documents, error))
+        return false;
+    struct phrase_index index;
+    phrase_index_build(&index, documents);
+    blind_spots_tell(&index);
+    g_autoptr(GArray) pairs = pairs_find(&index, (size_t)top + 1);
+    if (pairs->len > top) {
+        fprintf(stderr, "These are the first %ld pairs; --top lists more.\n", top);
+        g_array_set_size(pairs, (guint)top);
+    }
+    const struct listing listing = {&index, pairs, argument_value(arguments, "--code") != NULL};
+    bool ok = listing_print(&listing, argument_value(arguments, "--json") != NULL, error);
+    phrase_index_free(&index);
+    return ok;
+}
+
+const struct command similar_command = {
+    .name = "similar",
+    .operands = "RUN",
+    .summary = "List the most alike pairs of submissions, with their matching lines.",
+    .details = "Names, comments, layout and dead #if branches make no difference. The skeleton and\n"
+               "what most of the class shares are discounted. The public reference kernels are\n"
+               "compared too. No score is changed.\n",
+    .flags =
+        (const struct flag[]){
+            {"--against", "PATH", .repeats = true,
+             .help = "also compare with a run folder, a download or a .cl file; may be repeated"},
+            {"--skeleton", "F", .repeats = true,
+             .help = "also discount this code, which the course gave out; may be repeated"},
+            {"--top", "N", .help = "list at most N pairs; default: " G_STRINGIFY(TOP_DEFAULT)},
+            {"--code", .help = "show the matching lines side by side"},
+            {"--json", .help = "print JSON"},
+            {0},
+        },
+    .examples = "gemm-grader similar run\n"
+                "gemm-grader similar run --against last-year.zip --top 5 --code\n",
+    .run = similar_run,
+};

@@ -1,0 +1,247 @@
+#include "grader/report/page.h"
+
+#include "grader/builtin/builtin.h"
+#include "grader/report/markup.h"
+
+#include <math.h>
+
+#define HARDEST_SHOWN 10
+#define REVIEWS_UNFOLDED 5
+
+/* A row is addressed by its place, since an id may hold any text. */
+static void student_link(const struct gradebook *book, const struct grade *grade,
+                         struct buffer *out)
+{
+    buffer_printf(out, "<a href=\"#row-%td\">", grade - book->grades);
+    markup_text(out, "", grade->id, "</a> ");
+}
+
+static void head_write(const struct gradebook *book, struct buffer *out)
+{
+    const struct assignment *assignment = &book->assignment;
+    const char *title = assignment->title[0] ? assignment->title : assignment->name;
+    const struct builtin_file *style = builtin_find("grader/report/assets/report.css");
+    buffer_add(out, "<!doctype html>\n<html lang=en>\n<meta charset=utf-8>\n"
+                    "<meta http-equiv=Content-Security-Policy "
+                    "content=\"default-src 'none'; style-src 'unsafe-inline'\">\n"
+                    "<meta name=viewport content=\"width=device-width, initial-scale=1\">\n");
+    markup_text(out, "<title>", title, ": staff report</title>\n");
+    buffer_printf(out, "<style>\n%s</style>\n<main>\n", style ? style->data : "");
+    markup_text(out, "<h1>", title, "</h1>\n<p class=quiet>For staff only.");
+    if (book->device.name[0])
+        markup_text(out, " Measured on ", book->device.name, "");
+    g_autoptr(GDateTime) measured =
+        book->measured ? g_date_time_new_from_unix_utc(book->measured) : NULL;
+    g_autofree char *when = measured ? g_date_time_format(measured, "%F %R") : NULL;
+    if (when)
+        buffer_printf(out, ", last at %s UTC", when);
+    buffer_add(out, book->device.name[0] ? ".\n" : "\n");
+}
+
+static void totals_write(const struct survey *survey, struct buffer *out)
+{
+    const struct {
+        const char *label;
+        size_t count;
+    } totals[] = {
+        {"students", survey->book->count},
+        {"graded", survey->states[GRADE_GRADED]},
+        {"ranked", survey->ranked},
+        {"missing", survey->states[GRADE_MISSING]},
+        {"excused", survey->states[GRADE_EXCUSED]},
+        {"not graded yet", survey->states[GRADE_UNGRADED]},
+        {"need a look", survey->for_review},
+    };
+    buffer_add(out, "<ul class=totals>");
+    for (size_t i = 0; i < COUNT_OF(totals); i++)
+        buffer_printf(out, "<li><b>%zu</b> %s", totals[i].count, totals[i].label);
+    buffer_add(out, "</ul>\n");
+}
+
+static const char *review_evidence(const struct grade *grade, enum review_flag flag)
+{
+    if (flag == REVIEW_INTAKE_CHOICE)
+        return grade->notes;
+    return flag == REVIEW_UNMEASURED || flag == REVIEW_UNUSABLE ? grade->message : "";
+}
+
+static void review_write(const struct gradebook *book, enum review_flag flag, struct buffer *out)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < book->count; i++)
+        count += book->grades[i].review[flag];
+    if (count == 0)
+        return;
+    buffer_printf(out, "<details%s><summary><b>%zu</b> ", count <= REVIEWS_UNFOLDED ? " open" : "",
+                  count);
+    markup_text(out, "", review_texts[flag].meaning, "</summary><div class=students>");
+    for (const struct grade *grade = book->grades; grade < book->grades + book->count; grade++) {
+        if (!grade->review[flag])
+            continue;
+        student_link(book, grade, out);
+        const char *evidence = review_evidence(grade, flag);
+        if (evidence[0])
+            markup_text(out, "<p>", evidence, "</p>");
+    }
+    buffer_add(out, "</div></details>\n");
+}
+
+static void reviews_write(const struct survey *survey, struct buffer *out)
+{
+    const GPtrArray *warnings = survey->book->warnings;
+    buffer_add(out, "<section id=review><h2>Needs a human look</h2>\n");
+    for (guint i = 0; i < warnings->len; i++)
+        markup_text(out, "<p class=warning>", warnings->pdata[i], "</p>\n");
+    for (enum review_flag flag = 0; flag < REVIEW_COUNT; flag++)
+        review_write(survey->book, flag, out);
+    if (survey->for_review == 0 && warnings->len == 0)
+        buffer_add(out, "<p class=quiet>Nothing.\n");
+    buffer_add(out, "</section>\n");
+}
+
+static void scores_write(const struct survey *survey, struct buffer *out)
+{
+    const struct histogram *scores = &survey->scores;
+    buffer_add(out, "<section id=scores><h2>Scores</h2>\n<p class=quiet>");
+    if (scores->total == 0) {
+        buffer_add(out, "No submission has a score yet.</section>\n");
+        return;
+    }
+    buffer_printf(out, "Graded submissions: median %g of %g, from %g to %g.</p>\n", scores->median,
+                  survey->book->maximum, scores->lowest, scores->highest);
+    markup_histogram(out, scores, "score");
+    buffer_add(out, "</section>\n");
+}
+
+static void speeds_write(const struct survey *survey, struct buffer *out)
+{
+    const struct histogram *speeds = &survey->speeds;
+    buffer_add(out, "<section id=speeds><h2>Speeds</h2>\n<p class=quiet>");
+    if (speeds->total == 0) {
+        buffer_add(out, "No submission is ranked.</section>\n");
+        return;
+    }
+    buffer_printf(out, "Ranked submissions: median %s GFLOP/s, best %s",
+                  text_of_gflops(speeds->median).text, text_of_gflops(speeds->highest).text);
+    double best_share = survey->book->grades[0].baseline_share;
+    if (isfinite(best_share))
+        buffer_printf(out, " (%.0f%% of the baseline)", 100 * best_share);
+    buffer_add(out, ".</p>\n");
+    markup_histogram(out, speeds, "GFLOP/s");
+    buffer_add(out, "</section>\n");
+}
+
+static void verdicts_write(const struct survey *survey, struct buffer *out)
+{
+    buffer_add(out, "<section id=verdicts><h2>Verdicts</h2>\n<table>\n");
+    for (enum verdict verdict = 0; verdict < VERDICT_COUNT; verdict++) {
+        if (survey->verdicts[verdict] == 0)
+            continue;
+        buffer_printf(out, "<tr><td>%s", verdict_names[verdict]);
+        markup_share_cells(out, survey->verdicts[verdict], survey->states[GRADE_GRADED]);
+    }
+    buffer_add(out, "</table></section>\n");
+}
+
+static void faults_write(const struct survey *survey, struct buffer *out)
+{
+    buffer_printf(out,
+                  "<section id=faults><h2>Commonest faults</h2>\n<p class=quiet>%s</p><table>\n",
+                  survey->faults[0].grades->len ? "Open a fault to see who has it." : "None.");
+    for (size_t i = 0; i < FINDING_KIND_COUNT && survey->faults[i].grades->len > 0; i++) {
+        const GPtrArray *grades = survey->faults[i].grades;
+        markup_text(out, "<tr><td><details><summary>", finding_label(survey->faults[i].kind),
+                    "</summary><div class=students>");
+        for (guint j = 0; j < grades->len; j++)
+            student_link(survey->book, grades->pdata[j], out);
+        buffer_add(out, "</div></details>");
+        markup_share_cells(out, grades->len, survey->states[GRADE_GRADED]);
+    }
+    buffer_add(out, "</table></section>\n");
+}
+
+static enum verdict commonest_failure(const struct case_count *count)
+{
+    enum verdict commonest = VERDICT_WRONG_ANSWER;
+    for (enum verdict verdict = commonest; verdict < VERDICT_COUNT; verdict++)
+        if (count->verdicts[verdict] > count->verdicts[commonest])
+            commonest = verdict;
+    return commonest;
+}
+
+static void cases_write(const struct survey *survey, struct buffer *out)
+{
+    buffer_printf(out, "<section id=cases><h2>Hardest cases</h2>\n<p class=quiet>%s</p><table>\n",
+                  survey->cases[0].failed ? "How many of the kernels that ran a case failed it."
+                                          : "No kernel failed a case that it ran.");
+    size_t shown = MIN_OF(survey->case_count, HARDEST_SHOWN);
+    for (size_t i = 0; i < shown && survey->cases[i].failed > 0; i++) {
+        const struct case_count *count = &survey->cases[i];
+        markup_text(out, "<tr><td>", count->test_case->name,
+                    count->test_case->hidden ? " <small>hidden</small>" : "");
+        buffer_printf(out, "<td>%s<td class=quiet>most often %s",
+                      shape_shown(count->test_case->shape).text,
+                      verdict_names[commonest_failure(count)]);
+        markup_share_cells(out, count->failed, count->ran);
+    }
+    buffer_add(out, "</table></section>\n");
+}
+
+static void remarks_write(const struct grade *grade, struct buffer *out)
+{
+    if (grade->verdict != VERDICT_PASSED)
+        markup_text(out, "", grade->message, " ");
+    if (grade->late.past_cutoff)
+        buffer_add(out, "<em>Past the cut-off.</em> ");
+    else if (grade->late.days > 0)
+        buffer_printf(out, "<em>%d day%s late.</em> ", grade->late.days,
+                      grade->late.days == 1 ? "" : "s");
+    if (isfinite(grade->override))
+        buffer_add(out, "<em>Score set by staff.</em> ");
+    markup_text(out, "", grade->reason, "\n");
+}
+
+static void student_write(const struct gradebook *book, const struct grade *grade,
+                          struct buffer *out)
+{
+    bool graded = grade->state == GRADE_GRADED;
+    buffer_printf(out, "<tr id=row-%td><td class=number>", grade - book->grades);
+    if (grade->rank > 0)
+        buffer_printf(out, "%d", grade->rank);
+    markup_text(out, "<td>", grade->id, "");
+    markup_text(out, "<td>", grade->name, "<td class=number>");
+    if (isfinite(grade->score))
+        buffer_printf(out, "%.2f", grade->score);
+    const char *failed_style = graded ? "failed" : "quiet";
+    buffer_printf(out, "<td class=number>%s<td class=%s>%s<td>",
+                  isfinite(grade->speed.gflops) ? text_of_gflops(grade->speed.gflops).text : "",
+                  graded && grade->verdict == VERDICT_PASSED ? "passed" : failed_style,
+                  graded ? verdict_names[grade->verdict] : grade_state_names[grade->state]);
+    remarks_write(grade, out);
+}
+
+static void students_write(const struct gradebook *book, struct buffer *out)
+{
+    buffer_add(out, "<section id=students><h2>Everyone</h2>\n<table><thead><tr>"
+                    "<th class=number>Rank<th>Id<th>Name<th class=number>Score"
+                    "<th class=number>GFLOP/s<th>Verdict<th>Remarks<tbody>\n");
+    for (size_t i = 0; i < book->count; i++)
+        student_write(book, &book->grades[i], out);
+    buffer_add(out, "</table></section>\n");
+}
+
+void page_write(const struct survey *survey, struct buffer *out)
+{
+    head_write(survey->book, out);
+    totals_write(survey, out);
+    reviews_write(survey, out);
+    buffer_add(out, "<div class=columns>\n");
+    scores_write(survey, out);
+    speeds_write(survey, out);
+    verdicts_write(survey, out);
+    faults_write(survey, out);
+    buffer_add(out, "</div>\n");
+    cases_write(survey, out);
+    students_write(survey->book, out);
+    buffer_add(out, "</main>\n</html>\n");
+}

@@ -1,0 +1,12 @@
+/* The staff's page about a run: one HTML file with no script, which loads nothing. It shows names,
+ * scores and hidden cases, so it is not for students. */
+#ifndef REPORT_PAGE_H
+#define REPORT_PAGE_H
+
+#include "grader/report/survey.h"
+
+#define PAGE_LARGEST (256 * MIB)
+
+void page_write(const struct survey *survey, struct buffer *out);
+
+#endif

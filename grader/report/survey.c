@@ -1,0 +1,115 @@
+#include "grader/report/survey.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+static bool grade_needs_review(const struct grade *grade)
+{
+    for (int flag = 0; flag < REVIEW_COUNT; flag++)
+        if (grade->review[flag])
+            return true;
+    return false;
+}
+
+static void grades_count(struct survey *survey)
+{
+    const struct gradebook *book = survey->book;
+    g_autofree double *scores = g_new(double, book->count + 1);
+    g_autofree double *speeds = g_new(double, book->count + 1);
+    size_t scored = 0;
+    for (size_t i = 0; i < book->count; i++) {
+        const struct grade *grade = &book->grades[i];
+        survey->states[grade->state]++;
+        survey->for_review += grade_needs_review(grade);
+        if (grade->state != GRADE_GRADED)
+            continue;
+        survey->verdicts[grade->verdict]++;
+        if (isfinite(grade->score))
+            scores[scored++] = grade->score;
+        if (grade->rank > 0 && grade->speed.gflops > 0)
+            speeds[survey->ranked++] = grade->speed.gflops;
+    }
+    histogram_of_scores(scores, scored, book->maximum, &survey->scores);
+    histogram_of_speeds(speeds, survey->ranked, &survey->speeds);
+}
+
+void survey_start(struct survey *survey, const struct gradebook *book)
+{
+    *survey = (struct survey){.book = book};
+    for (enum finding_kind kind = 0; kind < FINDING_KIND_COUNT; kind++)
+        survey->faults[kind] = (struct fault_count){kind, g_ptr_array_new()};
+    for (size_t i = 0; i < book->assignment.case_count; i++)
+        if (case_runs_on(&book->assignment.cases[i], book->device.type))
+            survey->cases[survey->case_count++].test_case = &book->assignment.cases[i];
+    grades_count(survey);
+}
+
+/* These say nothing of how hard a case is. */
+static bool verdict_precedes_running(enum verdict verdict)
+{
+    return verdict == VERDICT_SKIPPED || verdict == VERDICT_BUILD_ERROR ||
+           verdict == VERDICT_MISSING || verdict == VERDICT_SYSTEM_ERROR;
+}
+
+void survey_add(struct survey *survey, const struct grade *grade, const struct result *result)
+{
+    for (enum finding_kind kind = 0; kind < FINDING_KIND_COUNT; kind++)
+        if (finding_role(kind) == ROLE_FAULT && result_finding(result, kind))
+            g_ptr_array_add(survey->faults[kind].grades, (void *)grade);
+    for (size_t i = 0; i < survey->case_count; i++) {
+        struct case_count *count = &survey->cases[i];
+        const struct case_result *measured = result_case(result, count->test_case->name);
+        if (!measured || verdict_precedes_running(measured->verdict))
+            continue;
+        count->ran++;
+        count->failed += measured->verdict != VERDICT_PASSED;
+        count->verdicts[measured->verdict]++;
+    }
+}
+
+static int faults_compare(const void *left, const void *right)
+{
+    const struct fault_count *a = left, *b = right;
+    if (a->grades->len != b->grades->len)
+        return a->grades->len > b->grades->len ? -1 : 1;
+    return (int)a->kind - (int)b->kind;
+}
+
+static int cases_compare(const void *left, const void *right)
+{
+    const struct case_count *a = left, *b = right;
+    size_t a_share = a->failed * MAX_OF(b->ran, 1), b_share = b->failed * MAX_OF(a->ran, 1);
+    if (a_share != b_share)
+        return a_share > b_share ? -1 : 1;
+    return (int)(a->test_case - b->test_case);
+}
+
+void survey_finish(struct survey *survey)
+{
+    qsort(survey->faults, FINDING_KIND_COUNT, sizeof *survey->faults, faults_compare);
+    qsort(survey->cases, survey->case_count, sizeof *survey->cases, cases_compare);
+}
+
+void survey_free(struct survey *survey)
+{
+    for (size_t i = 0; i < FINDING_KIND_COUNT; i++)
+        g_ptr_array_unref(survey->faults[i].grades);
+}
+
+bool survey_take(struct survey *survey, const struct gradebook *book, struct error *error)
+{
+    survey_start(survey, book);
+    bool ok = true;
+    for (size_t i = 0; ok && i < book->count; i++) {
+        const struct grade *grade = &book->grades[i];
+        if (grade->state != GRADE_GRADED || !grade_has_result(grade))
+            continue;
+        struct result result;
+        ok = gradebook_result(book, grade, &result, error);
+        if (ok)
+            survey_add(survey, grade, &result);
+        result_free(&result);
+    }
+    survey_finish(survey);
+    return ok;
+}

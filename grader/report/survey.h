@@ -1,0 +1,44 @@
+/* A class's grades and results, counted up for staff. Only graded submissions are in the figures:
+ * a missing, excused or unmeasured one is never counted as a zero or as a failure. */
+#ifndef REPORT_SURVEY_H
+#define REPORT_SURVEY_H
+
+#include "grader/report/histogram.h"
+#include "grader/score/gradebook.h"
+
+struct fault_count {
+    enum finding_kind kind;
+    GPtrArray *grades; /* of struct grade: each student once, however many cases it broke */
+};
+
+struct case_count {
+    const struct test_case *test_case;
+    size_t ran; /* kernels that got as far as this case */
+    size_t failed;
+    size_t verdicts[VERDICT_COUNT];
+};
+
+/* It points into the gradebook, which must outlive it. */
+struct survey {
+    const struct gradebook *book;
+    size_t states[GRADE_UNGRADED + 1];
+    size_t verdicts[VERDICT_COUNT];
+    size_t ranked;
+    size_t for_review;
+    struct histogram scores;
+    struct histogram speeds;                       /* of the ranked */
+    struct fault_count faults[FINDING_KIND_COUNT]; /* commonest first, once finished */
+    struct case_count cases[CASES_MOST];           /* hardest first, once finished */
+    size_t case_count;
+};
+
+/* Start, add each graded submission's result, finish, and at last free. */
+void survey_start(struct survey *survey, const struct gradebook *book);
+void survey_add(struct survey *survey, const struct grade *grade, const struct result *result);
+void survey_finish(struct survey *survey);
+void survey_free(struct survey *survey);
+
+/* The first three steps, with results from the run folder. Free it whether or not this succeeds. */
+bool survey_take(struct survey *survey, const struct gradebook *book, struct error *error);
+
+#endif

@@ -1,0 +1,20 @@
+/* Where two documents match. */
+#ifndef SIMILAR_PASSAGES_H
+#define SIMILAR_PASSAGES_H
+
+#include "grader/similar/pairs.h"
+
+/* A stretch of words within one file. */
+struct stretch {
+    size_t first, last;
+};
+
+struct passage {
+    struct stretch sides[2];
+};
+
+/* An array of struct passage, in the first document's order. No word is matched twice, matches
+ * parted by only a small edit are joined, and those made of discounted phrases are left out. */
+GArray *passages_find(const struct phrase_index *index, const struct pair *pair);
+
+#endif
