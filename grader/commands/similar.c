@@ -1,4 +1,5 @@
 #include "grader/commands/review_commands.h"
+#include "grader/score/columns.h"
 #include "grader/similar/corpus.h"
 #include "grader/similar/listing.h"
 
@@ -23,19 +24,24 @@ static bool corpus_read(const struct arguments *arguments, GPtrArray *documents,
 }
 
 /* What the comparison cannot see is said, never passed over. */
-static void blind_spots_tell(const struct phrase_index *index)
+static bool blind_spots_tell(const struct phrase_index *index, struct error *error)
 {
+    struct buffer notes = buffer_with_cap(LISTING_LARGEST);
     for (guint i = 0; i < index->documents->len; i++) {
         const struct document *document = index->documents->pdata[i];
-        char id[256];
-        text_copy(id, sizeof id, document->id);
-        text_make_safe_line(id);
+        if (document->problem)
+            safe_printf(&notes, "%s was not compared: %s\n", document->id, document->problem);
         if (document->word_count == WORDS_MOST)
-            fprintf(stderr, "%s is very long: only its first %d words were compared.\n", id,
-                    WORDS_MOST);
-        if (document->origin != ORIGIN_CLASS && phrase_index_is_common(index, i))
-            fprintf(stderr, "Most of the class has the code of %s, so it is discounted.\n", id);
+            safe_printf(&notes, "%s is very long: only its first %d words were compared.\n",
+                        document->id, WORDS_MOST);
+        if (document->origin == ORIGIN_REFERENCE && phrase_index_is_common(index, i))
+            safe_printf(&notes, "Most of the class has the code of the reference kernel %s, so it is discounted.\n",
+                        document->id);
     }
+    fputs(buffer_text(&notes), stderr);
+    bool ok = buffer_check(&notes, error);
+    buffer_free(&notes);
+    return ok;
 }
 
 static bool listing_print(const struct listing *listing, bool as_json, struct error *error)
@@ -63,14 +69,13 @@ static bool similar_run(const struct arguments *arguments, struct error *error)
         return false;
     struct phrase_index index;
     phrase_index_build(&index, documents);
-    blind_spots_tell(&index);
     g_autoptr(GArray) pairs = pairs_find(&index, (size_t)top + 1);
     if (pairs->len > top) {
         fprintf(stderr, "These are the first %ld pairs; --top lists more.\n", top);
         g_array_set_size(pairs, (guint)top);
     }
     const struct listing listing = {&index, pairs, argument_value(arguments, "--code") != NULL};
-    bool ok = listing_print(&listing, argument_value(arguments, "--json") != NULL, error);
+    bool ok = blind_spots_tell(&index, error) && listing_print(&listing, argument_value(arguments, "--json") != NULL, error);
     phrase_index_free(&index);
     return ok;
 }

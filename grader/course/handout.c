@@ -11,8 +11,8 @@ struct placement {
 };
 
 static const struct placement student_placements[] = {
-    {"docs/student.md", "README.md"},
-    {"docs/launch.md", "launch.md"},
+    {"docs/student.md", "docs/student.md"},
+    {"docs/launch.md", "docs/launch.md"},
     {"grader/course/assets/handout/", ""},
     {0},
 };

@@ -31,7 +31,7 @@ static void head_write(const struct gradebook *book, struct buffer *out)
     if (book->device.name[0])
         markup_text(out, " Measured on ", book->device.name, "");
     g_autoptr(GDateTime) measured =
-        book->measured ? g_date_time_new_from_unix_utc(book->measured) : NULL;
+        book->measured != TIME_NONE ? g_date_time_new_from_unix_utc(book->measured) : NULL;
     g_autofree char *when = measured ? g_date_time_format(measured, "%F %R") : NULL;
     if (when)
         buffer_printf(out, ", last at %s UTC", when);
@@ -88,13 +88,15 @@ static void review_write(const struct gradebook *book, enum review_flag flag, st
 
 static void reviews_write(const struct survey *survey, struct buffer *out)
 {
-    const GPtrArray *warnings = survey->book->warnings;
+    const GPtrArray *warnings = survey->book->warnings, *notes = survey->book->intake_notes;
     buffer_add(out, "<section id=review><h2>Needs a human look</h2>\n");
     for (guint i = 0; i < warnings->len; i++)
         markup_text(out, "<p class=warning>", warnings->pdata[i], "</p>\n");
+    for (guint i = 0; i < notes->len; i++)
+        markup_text(out, "<p class=warning>", notes->pdata[i], "</p>\n");
     for (enum review_flag flag = 0; flag < REVIEW_COUNT; flag++)
         review_write(survey->book, flag, out);
-    if (survey->for_review == 0 && warnings->len == 0)
+    if (survey->for_review == 0 && warnings->len + notes->len == 0)
         buffer_add(out, "<p class=quiet>Nothing.\n");
     buffer_add(out, "</section>\n");
 }

@@ -3,7 +3,6 @@
 #include "grader/builtin/builtin.h"
 #include "grader/course/course.h"
 #include "grader/intake/intake.h"
-#include "harness/launch/source.h"
 
 #include <string.h>
 
@@ -23,8 +22,8 @@ static bool run_add(GPtrArray *documents, const struct gradebook *book, enum ori
     g_ptr_array_sort(grades, grades_compare_id);
     for (guint i = 0; i < grades->len; i++) {
         const struct grade *grade = grades->pdata[i];
-        g_autoptr(GPtrArray) files = store_source_read(&book->store, grade->source, error);
-        if (!files || !documents_add(documents, grade->id, origin, files, error))
+        struct store_path folder = store_source_path(&book->store, grade->source);
+        if (!documents_add(documents, grade->id, origin, folder.text, error))
             return error_context(error, "%s", grade->id);
     }
     return true;
@@ -35,28 +34,21 @@ bool corpus_add_class(GPtrArray *documents, const struct gradebook *book, struct
     return run_add(documents, book, ORIGIN_CLASS, error);
 }
 
-static bool lone_file_add(GPtrArray *documents, const struct builtin_file *file, const char *id,
-                          enum origin origin, struct error *error)
-{
-    g_autoptr(GPtrArray) files = stored_files_new();
-    stored_files_put(files, path_name(file->path), file->data, file->size);
-    return documents_add(documents, id, origin, files, error) != NULL;
-}
-
-static bool lone_file_read(GPtrArray *documents, const char *path, enum origin origin,
-                           struct error *error)
-{
-    struct buffer bytes = buffer_with_cap(SOURCE_LARGEST);
-    bool ok = file_read(path, &bytes, error);
-    const struct builtin_file file = {path, bytes.length, buffer_text(&bytes)};
-    ok = ok && lone_file_add(documents, &file, path_name(path), origin, error);
-    buffer_free(&bytes);
-    return ok;
-}
-
 bool corpus_add_skeleton(GPtrArray *documents, const char *path, struct error *error)
 {
-    return lone_file_read(documents, path, ORIGIN_SKELETON, error);
+    return documents_add(documents, path, ORIGIN_SKELETON, path, error);
+}
+
+/* For files that are only in memory. */
+static bool files_add(GPtrArray *documents, const char *id, enum origin origin,
+                      const GPtrArray *files, struct error *error)
+{
+    char folder[PATH_SIZE];
+    if (!folder_create_temporary(folder, "gemmgrade-similar", error))
+        return false;
+    bool ok = stored_files_write(files, folder, error) &&
+              documents_add(documents, id, origin, folder, error);
+    return folder_remove(folder, ok ? error : &(struct error){0}) && ok;
 }
 
 bool corpus_add_built_in(GPtrArray *documents, struct error *error)
@@ -64,10 +56,11 @@ bool corpus_add_built_in(GPtrArray *documents, struct error *error)
     for (const struct builtin_file *file = builtin_files; file->path; file++) {
         if (!text_starts_with(file->path, "reference/") || !g_str_has_suffix(file->path, ".cl"))
             continue;
-        g_autofree char *id = g_path_get_dirname(file->path + strlen("reference/"));
         bool skeleton = strcmp(file->path, BUILTIN_SKELETON) == 0;
-        if (!lone_file_add(documents, file, id, skeleton ? ORIGIN_SKELETON : ORIGIN_REFERENCE,
-                           error))
+        g_autofree char *id = g_path_get_dirname(file->path + strlen("reference/"));
+        g_autoptr(GPtrArray) files = stored_files_new();
+        stored_files_put(files, "kernel.cl", file->data, file->size);
+        if (!files_add(documents, id, skeleton ? ORIGIN_SKELETON : ORIGIN_REFERENCE, files, error))
             return false;
     }
     return true;
@@ -76,17 +69,18 @@ bool corpus_add_built_in(GPtrArray *documents, struct error *error)
 static bool attempt_add(const struct attempt *attempt, void *documents, struct error *error)
 {
     g_autoptr(GPtrArray) files = stored_files_new();
-    for (const struct attempt_file *file = attempt->files;
-         attempt->file_count > 0 && file < attempt->files + attempt->file_count; file++)
+    for (size_t i = 0; i < attempt->file_count; i++) {
+        const struct attempt_file *file = &attempt->files[i];
         stored_files_put(files, file->name, file->bytes, file->size);
-    return files->len == 0 || documents_add(documents, attempt->id, ORIGIN_AGAINST, files, error);
+    }
+    return files->len == 0 || files_add(documents, attempt->id, ORIGIN_AGAINST, files, error);
 }
 
 static bool against_read(GPtrArray *documents, const char *path, struct error *error)
 {
     g_autofree char *folded = g_ascii_strdown(path, -1);
     if (g_str_has_suffix(folded, ".cl") && !path_is_folder(path))
-        return lone_file_read(documents, path, ORIGIN_AGAINST, error);
+        return documents_add(documents, path_name(path), ORIGIN_AGAINST, path, error);
     if (store_is_at(path)) {
         struct gradebook *book = gradebook_load(path, error);
         if (!book)

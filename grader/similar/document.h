@@ -2,8 +2,7 @@
 #ifndef SIMILAR_DOCUMENT_H
 #define SIMILAR_DOCUMENT_H
 
-#include "grader/similar/words.h"
-#include "grader/store/store.h"
+#include "grader/similar/reading.h"
 
 /* Code is compared by phrases: every run of this many words. Shorter ones are shared by chance,
  * and longer ones are broken by moving a statement. */
@@ -17,17 +16,12 @@ enum origin {
     ORIGIN_SKELETON,
 };
 
-struct document_file {
-    char *name;
-    char **lines; /* ends with NULL */
-};
-
 struct document {
     char *id;
     enum origin origin;
     const char *from; /* the path that it was read from, if it is from outside; not owned */
-    struct document_file *files;
-    size_t file_count;
+    char *problem;    /* why it could not be read as a kernel, or NULL */
+    struct source source;
     struct word *words;
     uint64_t *phrases; /* a hash of the one that starts at each word, or PHRASE_NONE */
     size_t word_count;
@@ -36,8 +30,9 @@ struct document {
 /* An empty list of struct document, to free with g_ptr_array_unref. */
 GPtrArray *documents_new(void);
 
-/* Adds a document made of the struct stored_file in `files`. NULL on failure. */
-struct document *documents_add(GPtrArray *documents, const char *id, enum origin origin,
-                               const GPtrArray *files, struct error *error);
+/* Adds the kernel at `path`, a file or its folder. One that cannot be a kernel is no failure: it is
+ * added with no words, and a `problem`. */
+bool documents_add(GPtrArray *documents, const char *id, enum origin origin, const char *path,
+                   struct error *error);
 
 #endif

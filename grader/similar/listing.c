@@ -3,7 +3,6 @@
 #include "grader/similar/passages.h"
 
 #include <math.h>
-#include <string.h>
 
 #define NAME_SIZE 256
 #define CODE_WIDTH 56
@@ -66,11 +65,11 @@ static struct party party_of(const struct listing *listing, const struct pair *p
     return party;
 }
 
-static struct lines lines_of(const struct document *document, struct stretch stretch)
+static struct lines lines_of(const struct document *document, struct extent extent)
 {
-    const struct word *first = &document->words[stretch.first];
-    struct lines lines = {.first = first->line, .last = document->words[stretch.last].line};
-    text_copy_safe(lines.file, sizeof lines.file, document->files[first->file].name);
+    const struct word *first = &document->words[extent.first];
+    struct lines lines = {.first = first->line, .last = document->words[extent.last].line};
+    text_copy_safe(lines.file, sizeof lines.file, document->source.files[first->file].name);
     return lines;
 }
 
@@ -83,20 +82,21 @@ static size_t origin_count(const struct listing *listing, enum origin origin)
     return count;
 }
 
-/* Writes the line of the stretch's first word, and takes that line's words off the stretch. */
-static void code_cell_write(const struct document *document, struct stretch *stretch,
+/* Writes the line of the extent's first word, and takes that line's words off the extent. */
+static void code_cell_write(const struct document *document, struct extent *extent,
                             struct buffer *out)
 {
-    if (stretch->first > stretch->last) {
+    if (extent->first > extent->last) {
         buffer_printf(out, "%*s", CODE_WIDTH + 7, "");
         return;
     }
-    const struct word *word = &document->words[stretch->first];
-    while (stretch->first <= stretch->last && document->words[stretch->first].line == word->line)
-        stretch->first++;
-    const char *line = document->files[word->file].lines[word->line - 1];
-    char code[4 * CODE_WIDTH];
-    text_copy_safe(code, sizeof code, line + strspn(line, " \t"));
+    const struct word *word = &document->words[extent->first];
+    while (extent->first <= extent->last && document->words[extent->first].line == word->line)
+        extent->first++;
+    struct finding place;
+    source_locate(&document->source.files[word->file], word->line, &place);
+    char *code = place.source;
+    text_make_safe_line(code);
     int width = 0;
     const char *end = code;
     for (; *end && width < CODE_WIDTH - 1; end = g_utf8_next_char(end))
@@ -108,7 +108,7 @@ static void passage_write(const struct listing *listing, const struct pair *pair
                           struct passage passage, struct buffer *out)
 {
     const struct document *a = document_of(listing, pair, 0), *b = document_of(listing, pair, 1);
-    struct stretch *sides = passage.sides;
+    struct extent *sides = passage.sides;
     struct lines left = lines_of(a, sides[0]), right = lines_of(b, sides[1]);
     buffer_printf(out, "    %s:%d-%d = %s:%d-%d\n", left.file, left.first, left.last, right.file,
                   right.first, right.last);
@@ -174,7 +174,7 @@ static bool pair_add(const struct listing *listing, const struct pair *pair, cJS
     cJSON *matches = cJSON_AddArrayToObject(json, "matches");
     g_autoptr(GArray) passages = passages_find(listing->index, pair);
     for (guint i = 0; matches && i < passages->len; i++) {
-        const struct stretch *sides = g_array_index(passages, struct passage, i).sides;
+        const struct extent *sides = g_array_index(passages, struct passage, i).sides;
         struct lines left = lines_of(document_of(listing, pair, 0), sides[0]);
         struct lines right = lines_of(document_of(listing, pair, 1), sides[1]);
         if (!sides_add(matches, lines_fields, &left, &right))

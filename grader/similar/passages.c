@@ -88,11 +88,11 @@ static bool passage_continues(const struct document *const documents[2],
                               const struct passage *passage, const struct match *match)
 {
     for (int side = 0; side < 2; side++) {
-        const struct stretch *stretch = &passage->sides[side];
+        const struct extent *extent = &passage->sides[side];
         const struct word *words = documents[side]->words;
         size_t start = match->starts[side];
-        if (start < stretch->first || start > stretch->last + GAP_JOINED ||
-            words[start].file != words[stretch->last].file)
+        if (start < extent->first || start > extent->last + GAP_JOINED ||
+            words[start].part != words[extent->last].part)
             return false;
     }
     return true;

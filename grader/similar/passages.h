@@ -4,13 +4,13 @@
 
 #include "grader/similar/pairs.h"
 
-/* A stretch of words within one file. */
-struct stretch {
+/* Words that follow each other in one file. */
+struct extent {
     size_t first, last;
 };
 
 struct passage {
-    struct stretch sides[2];
+    struct extent sides[2];
 };
 
 /* An array of struct passage, in the first document's order. No word is matched twice, matches

@@ -1,24 +1,22 @@
-/* Reduces OpenCL source to the words that a disguise leaves alone. Comments, layout, dead #if
- * branches, pragmas, braces, parentheses, qualifiers and integer types are gone. */
+/* Reduces preprocessed OpenCL to the words that a disguise leaves alone: no braces, parentheses,
+ * qualifiers, attributes or integer types, and one spelling where the language has several. */
 #ifndef SIMILAR_WORDS_H
 #define SIMILAR_WORDS_H
 
-#include "harness/base/error.h"
+#include "harness/launch/token.h"
 
-#include <glib.h>
 #include <stdint.h>
-
-/* Of one submission: some fifteen times the longest real kernel. */
-#define WORDS_MOST 40000
 
 struct word {
     uint32_t symbol; /* the same for the same word */
+    bool chosen;     /* a name that its author chose: only its repeats mean anything */
+    uint8_t file;
+    uint16_t part; /* words of one part follow each other in one file */
     int line;
-    uint16_t file;
-    bool chosen; /* a name or constant that its author chose: only its repeats mean anything */
 };
 
-/* Appends to an array of struct word, until that holds WORDS_MOST. `text` ends with a NUL. */
-bool words_append(GArray *words, const char *text, uint16_t file, struct error *error);
+/* Takes the tokens of the next word, sets its `symbol` and `chosen`, and returns the token where it
+ * stands. NULL at the end. */
+const struct token *word_take(struct span *rest, struct word *word);
 
 #endif
