@@ -1,7 +1,7 @@
 #include "grader/course/handout.h"
 
 #include "grader/commands/course_commands.h"
-#include "grader/course/bundle.h"
+#include "grader/course/pack.h"
 
 static size_t cases_withheld(const struct assignment *assignment)
 {
@@ -65,15 +65,15 @@ static bool product_make(const struct product *product, const struct course *cou
     path = path ? path : default_path;
     origin = origin ? origin : "the built-in assignment";
 
-    enum bundle_format format;
-    if (!bundle_format_of(path, &format, error))
+    enum pack_format format;
+    if (!pack_format_of(path, &format, error))
         return false;
-    if (product == &for_gradescope && format != BUNDLE_ZIP)
+    if (product == &for_gradescope && format != PACK_ZIP)
         return error_input(error, "%s: Gradescope takes only a .zip", path);
     g_autoptr(GPtrArray) files = stored_files_new();
     if (!product->gather(course, files, error))
         return error_context(error, "%s", origin);
-    if (!bundle_save(files, product->in_folder ? name : "", path, error))
+    if (!pack_save(files, product->in_folder ? name : "", path, error))
         return false;
 
     struct buffer out = buffer_with_cap(64 * KIB);

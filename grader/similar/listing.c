@@ -1,6 +1,7 @@
 #include "grader/similar/listing.h"
 
 #include "grader/similar/passages.h"
+#include "harness/base/file.h"
 
 #include <math.h>
 

@@ -1,17 +1,17 @@
-#include "grader/course/bundle.h"
+#include "grader/course/pack.h"
 
 #include <archive.h>
 #include <archive_entry.h>
 #include <time.h>
 
-#define BUNDLE_LARGEST (16 * MIB)
+#define PACK_LARGEST (16 * MIB)
 
 static const struct {
     const char *ending;
-    enum bundle_format format;
-} endings[] = {{".tar.gz", BUNDLE_TAR_GZ}, {".tgz", BUNDLE_TAR_GZ}, {".zip", BUNDLE_ZIP}};
+    enum pack_format format;
+} endings[] = {{".tar.gz", PACK_TAR_GZ}, {".tgz", PACK_TAR_GZ}, {".zip", PACK_ZIP}};
 
-bool bundle_format_of(const char *path, enum bundle_format *format, struct error *error)
+bool pack_format_of(const char *path, enum pack_format *format, struct error *error)
 {
     g_autofree char *folded = g_ascii_strdown(path, -1);
     for (size_t i = 0; i < COUNT_OF(endings); i++) {
@@ -30,9 +30,9 @@ static la_ssize_t bytes_take(struct archive *archive, void *buffer, const void *
     return (la_ssize_t)count;
 }
 
-static bool archive_start(struct archive *archive, enum bundle_format format, struct buffer *out)
+static bool archive_start(struct archive *archive, enum pack_format format, struct buffer *out)
 {
-    bool chosen = format == BUNDLE_ZIP
+    bool chosen = format == PACK_ZIP
                       ? archive_write_set_format_zip(archive) == ARCHIVE_OK
                       : archive_write_set_format_pax_restricted(archive) == ARCHIVE_OK &&
                             archive_write_add_filter_gzip(archive) == ARCHIVE_OK;
@@ -57,15 +57,15 @@ static bool archive_add(struct archive *archive, const char *folder, const struc
     return ok;
 }
 
-bool bundle_save(const GPtrArray *files, const char *folder, const char *path, struct error *error)
+bool pack_save(const GPtrArray *files, const char *folder, const char *path, struct error *error)
 {
-    enum bundle_format format;
-    if (!bundle_format_of(path, &format, error))
+    enum pack_format format;
+    if (!pack_format_of(path, &format, error))
         return false;
     struct archive *archive = archive_write_new();
     if (!archive)
         return error_memory(error);
-    struct buffer bytes = buffer_with_cap(BUNDLE_LARGEST);
+    struct buffer bytes = buffer_with_cap(PACK_LARGEST);
     bool ok = archive_start(archive, format, &bytes);
     for (guint i = 0; ok && i < files->len; i++)
         ok = archive_add(archive, folder, files->pdata[i]);
