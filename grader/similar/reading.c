@@ -103,15 +103,25 @@ static void words_add(struct reader *reader, const struct code *code)
     g_free(cursor.next_lines);
 }
 
-static void device_macros_note(struct reader *reader, const struct code *code)
+/* Every unit's prelude tests __clang__, which must not cost every kernel a second reading. */
+static bool name_is_compilers(const struct token *name)
 {
-    for (size_t i = 0; i < code->undefined.count && reader->device_macros->len < 4 * KIB; i++) {
-        const struct token *name = &code->undefined.items[i];
-        bool compilers_own = text_starts_with(name->text, "__") ||
-                             g_ascii_strncasecmp(name->text, "cl_", 3) == 0;
-        if (compilers_own && !token_is(name, "__clang__")) /* every unit's prelude tests that */
-            g_string_append_printf(reader->device_macros, "\n#define %.*s 9999\n", name->length,
-                                   name->text);
+    return (text_starts_with(name->text, "__") || g_ascii_strncasecmp(name->text, "cl_", 3) == 0) &&
+           !token_is(name, "__clang__") && name->length < 100;
+}
+
+static void device_macros_note(GString *definitions, const struct code *code)
+{
+    struct span rest = span_of(&code->written);
+    while (rest.at != rest.end && definitions->len < 4 * KIB) {
+        bool directive = token_is(span_take(&rest), "#");
+        struct span line = span_take_line(&rest);
+        if (!directive || !token_among(span_take(&line), "if ifdef ifndef elif"))
+            continue;
+        for (const struct token *name = line.at; name != line.end; name++)
+            if (name_is_compilers(name))
+                g_string_append_printf(definitions, "\n#define %.*s 9999\n", name->length,
+                                       name->text);
     }
 }
 
@@ -123,7 +133,8 @@ static bool shapes_read(struct reader *reader, struct error *error)
             return false;
         reader->pass++;
         words_add(reader, code);
-        device_macros_note(reader, code);
+        if (reader->pass == 1)
+            device_macros_note(reader->device_macros, code);
         code_free(code);
     }
     return true;

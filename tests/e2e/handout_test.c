@@ -1,0 +1,139 @@
+#include "harness/base/file.h"
+#include "tests/support/support.h"
+
+#include <sys/stat.h>
+#include <unistd.h>
+
+#define QUICK_BUILD "CFLAGS=-O0", "-j2"
+
+static const char assignment[] =
+    "{\"name\": \"hw3\", \"cases\": ["
+    "{\"name\": \"plain\", \"group\": \"correctness\", \"shape\": \"32x32x32\", \"points\": 6},"
+    "{\"name\": \"secret-name\", \"group\": \"odd\", \"shape\": \"37x41x43\", \"points\": 3,"
+    " \"hidden\": true}]}";
+
+static const char *course_make(void)
+{
+    /* The Make that runs the tests must not steer the students' Make. */
+    ck_assert_int_eq(unsetenv("MAKEFLAGS") | unsetenv("BUILD"), 0);
+    struct finished run = test_run(GRADER, "init", scratch_path("our course"));
+    assert_exit(run, 0);
+    return scratch_write("our course/assignment.json", assignment);
+}
+
+START_TEST(a_student_unpacks_the_handout_and_make_test_passes)
+{
+    const char *archive = scratch_path("hw3.tar.gz");
+    struct finished run = test_run(GRADER, "handout", "--assignment", course_make(), "--out", archive);
+    assert_exit(run, 0);
+    assert_contains(run.out, "Hidden cases left out: 1");
+    run = test_run("tar", "-xzf", archive, "-C", scratch_path("our course"));
+    assert_exit(run, 0);
+    const char *folder = scratch_path("our course/hw3");
+    run = test_run("make", "-C", folder, QUICK_BUILD, "test", "JSON=result.json");
+    assert_exit(run, 0);
+    const cJSON *result = test_json(test_read(test_format("%s/result.json", folder)));
+    ck_assert_str_eq(json_text_at(result, "verdict"), "passed");
+    ck_assert_int_eq(cJSON_GetArraySize(json_at(result, "cases")), 1);
+    run = test_run("grep", "-rlE", "37x41x43|secret-name", folder);
+    assert_exit(run, 1);
+    assert_contains(test_read(test_format("%s/docs/student.md", folder)), "make test");
+}
+END_TEST
+
+/* Lays out /autograder as Gradescope does, and builds as setup.sh does after its packages. */
+static void autograder_set_up(void)
+{
+    const char *archive = scratch_path("autograder.zip");
+    struct finished run =
+        test_run(GRADER, "handout", "--gradescope", "--assignment", course_make(), "--out", archive);
+    assert_exit(run, 0);
+    assert_contains(run.out, "points in Gradescope to 9;");
+    run = test_run("unzip", "-q", archive, "-d", scratch_path("source"));
+    assert_exit(run, 0);
+    run = test_run("make", "-C", scratch_path("source"), QUICK_BUILD);
+    assert_exit(run, 0);
+    ck_assert_int_eq(rename(scratch_path("source/run_autograder"), scratch_path("run_autograder")), 0);
+    ck_assert_int_eq(chmod(scratch_path("."), 0755), 0);
+}
+
+/* Returns results.json. */
+static const char *autograde(const char *name, const char *kernel, int status)
+{
+    struct error error;
+    assert_ok(folder_remove(scratch_path("submission"), &error) &&
+                  folder_remove(scratch_path("results"), &error),
+              error);
+    scratch_write(test_format("submission/%s", name), kernel);
+    struct finished run = test_run(scratch_path("run_autograder"));
+    assert_exit(run, status);
+    return test_read(scratch_path("results/results.json"));
+}
+
+static const char drops_k_tail[] =
+    "#define SGEMM_LOCAL 8, 8\n#define SGEMM_GLOBAL M, N\n"
+    "kernel void sgemm(global float *A, global float *B, global float *C, int M, int N, int K) {\n"
+    "    int i = get_global_id(0), j = get_global_id(1);\n"
+    "    if (i >= M || j >= N) return;\n"
+    "    if (i + j == 0 && K != 32) printf(\"the sizes are %dx%dx%d\\n\", M, N, K);\n"
+    "    float sum = 0;\n"
+    "    for (int k = 0; k < K / 8 * 8; k++) sum += A[i * K + k] * B[k * N + j];\n"
+    "    C[i * N + j] = sum;\n"
+    "}\n";
+
+static void assert_hidden_case_shows_only_its_verdict(void)
+{
+    const char *text = autograde("my work/Kernel.CL", drops_k_tail, 0);
+    const cJSON *results = test_json(text);
+    ck_assert_double_eq(json_number_at(results, "score"), 6);
+    ck_assert_str_eq(json_text_at(results, "output_format"), "text");
+    ck_assert_str_eq(json_text_at(results, "tests.0.status"), "passed");
+    ck_assert_str_eq(json_text_at(results, "tests.1.output"), "wrong-answer");
+    ck_assert_double_eq(json_number_at(results, "tests.1.max_score"), 3);
+    assert_lacks(text, "secret-name");
+    assert_lacks(text, "37x41");
+    assert_lacks(text, "37×41");
+}
+
+static void assert_no_kernel_scores_zero_and_says_why(void)
+{
+    const cJSON *results = test_json(autograde("notes.pdf", "", 0));
+    ck_assert_double_eq(json_number_at(results, "score"), 0);
+    assert_contains(json_text_at(results, "output"), "kernel.cl");
+}
+
+static void assert_a_machine_with_no_device_gives_no_score(void)
+{
+    ck_assert_int_eq(setenv("OCL_ICD_VENDORS", scratch_path("our course"), 1), 0);
+    ck_assert_int_eq(unsetenv("OCL_ICD_FILENAMES"), 0);
+    const char *text = autograde("kernel.cl", drops_k_tail, 3);
+    assert_lacks(text, "\"score\"");
+    assert_contains(text, "not your kernel's fault");
+}
+
+/* One test, since its parts share a build. */
+START_TEST(the_autograder_marks_correctness_in_gradescopes_layout)
+{
+    autograder_set_up();
+    assert_hidden_case_shows_only_its_verdict();
+    assert_no_kernel_scores_zero_and_says_why();
+    assert_a_machine_with_no_device_gives_no_score();
+}
+END_TEST
+
+START_TEST(an_archive_of_the_wrong_kind_is_refused)
+{
+    struct finished run = test_run(GRADER, "handout", "--out", scratch_path("a.rar"));
+    assert_exit(run, 2);
+    run = test_run(GRADER, "handout", "--gradescope", "--out", scratch_path("a.tar.gz"));
+    assert_exit(run, 2);
+    ck_assert(!path_is_file(scratch_path("a.tar.gz")));
+}
+END_TEST
+
+void tests_add(TCase *tests)
+{
+    tcase_add_test(tests, a_student_unpacks_the_handout_and_make_test_passes);
+    tcase_add_test(tests, the_autograder_marks_correctness_in_gradescopes_layout);
+    tcase_add_test(tests, an_archive_of_the_wrong_kind_is_refused);
+}
