@@ -104,7 +104,8 @@ const struct command handout_command = {
         "It holds no solution and no hidden case.\n",
     .flags =
         (const struct flag[]){
-            {"--assignment", "F", .help = "the course's assignment.json; default: the built-in one"},
+            {"--assignment", "F",
+             .help = "the course's assignment.json; default: the built-in one"},
             {"--out", "F",
              .help = "a .tar.gz or .zip to write; default: NAME-handout.tar.gz, or "
                      "NAME-autograder.zip"},

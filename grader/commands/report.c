@@ -28,8 +28,9 @@ const struct command report_command = {
     .name = "report",
     .operands = "RUN",
     .summary = "Write one HTML page about the class, for staff.",
-    .details = "It shows what needs a human look, the scores and speeds, the commonest faults and\n"
-               "the hardest cases. It holds names, scores and hidden cases: keep it from students.\n",
+    .details =
+        "It shows what needs a human look, the scores and speeds, the commonest faults and\n"
+        "the hardest cases. It holds names, scores and hidden cases: keep it from students.\n",
     .flags =
         (const struct flag[]){
             {"--out", "F", .help = "the file to write; default: standard output"},

@@ -35,8 +35,10 @@ static bool blind_spots_tell(const struct phrase_index *index, struct error *err
             safe_printf(&notes, "%s is very long: only its first %d words were compared.\n",
                         document->id, WORDS_MOST);
         if (document->origin == ORIGIN_REFERENCE && phrase_index_is_common(index, i))
-            safe_printf(&notes, "Most of the class has the code of the reference kernel %s, so it is discounted.\n",
-                        document->id);
+            safe_printf(
+                &notes,
+                "Most of the class has the code of the reference kernel %s, so it is discounted.\n",
+                document->id);
     }
     fputs(buffer_text(&notes), stderr);
     bool ok = buffer_check(&notes, error);
@@ -75,7 +77,8 @@ static bool similar_run(const struct arguments *arguments, struct error *error)
         g_array_set_size(pairs, (guint)top);
     }
     const struct listing listing = {&index, pairs, argument_value(arguments, "--code") != NULL};
-    bool ok = blind_spots_tell(&index, error) && listing_print(&listing, argument_value(arguments, "--json") != NULL, error);
+    bool ok = blind_spots_tell(&index, error) &&
+              listing_print(&listing, argument_value(arguments, "--json") != NULL, error);
     phrase_index_free(&index);
     return ok;
 }
@@ -84,9 +87,10 @@ const struct command similar_command = {
     .name = "similar",
     .operands = "RUN",
     .summary = "List the most alike pairs of submissions, with their matching lines.",
-    .details = "Names, comments, layout and dead #if branches make no difference. The skeleton and\n"
-               "what most of the class shares are discounted. The public reference kernels are\n"
-               "compared too. No score is changed.\n",
+    .details =
+        "Names, comments, layout and dead #if branches make no difference. The skeleton and\n"
+        "what most of the class shares are discounted. The public reference kernels are\n"
+        "compared too. No score is changed.\n",
     .flags =
         (const struct flag[]){
             {"--against", "PATH", .repeats = true,

@@ -1,4 +1,5 @@
-/* A course's own folder: its assignment.json, and beside it the skeleton that students start from. */
+/* A course's own folder: its assignment.json, and beside it the skeleton that students start from.
+ */
 #ifndef COURSE_COURSE_H
 #define COURSE_COURSE_H
 

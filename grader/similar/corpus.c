@@ -89,7 +89,8 @@ static bool against_read(GPtrArray *documents, const char *path, struct error *e
         gradebook_free(book);
         return ok;
     }
-    const struct intake_request request = {.path = path, .zone = "UTC", .visit = attempt_add, .context = documents};
+    const struct intake_request request = {
+        .path = path, .zone = "UTC", .visit = attempt_add, .context = documents};
     struct intake_summary summary;
     bool ok = intake_read(&request, &summary, error);
     intake_summary_free(&summary);

@@ -8,7 +8,8 @@
 /* The attempt that counts for each student who handed in a kernel, in order of id. */
 bool corpus_add_class(GPtrArray *documents, const struct gradebook *book, struct error *error);
 
-/* `path` is a run folder, anything that `grade` takes, or one .cl file. It must outlive the list. */
+/* `path` is a run folder, anything that `grade` takes, or one .cl file. It must outlive the list.
+ */
 bool corpus_add_against(GPtrArray *documents, const char *path, struct error *error);
 
 /* A skeleton of the course's own. */

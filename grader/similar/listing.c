@@ -187,9 +187,9 @@ static bool pair_add(const struct listing *listing, const struct pair *pair, cJS
 cJSON *listing_to_json(const struct listing *listing)
 {
     cJSON *json = cJSON_CreateObject();
-    bool ok = cJSON_AddStringToObject(json, "format", LISTING_FORMAT) &&
-              cJSON_AddNumberToObject(json, "submissions",
-                                      (double)origin_count(listing, ORIGIN_CLASS));
+    bool ok =
+        cJSON_AddStringToObject(json, "format", LISTING_FORMAT) &&
+        cJSON_AddNumberToObject(json, "submissions", (double)origin_count(listing, ORIGIN_CLASS));
     cJSON *list = ok ? cJSON_AddArrayToObject(json, "pairs") : NULL;
     for (guint i = 0; ok && list && i < listing->pairs->len; i++)
         ok = pair_add(listing, &g_array_index(listing->pairs, struct pair, i), list);

@@ -101,8 +101,9 @@ static bool passage_continues(const struct document *const documents[2],
 static void passage_extend(struct passage *passage, const struct match *match)
 {
     for (int side = 0; side < 2; side++)
-        passage->sides[side].last = MAX_OF(
-            passage->sides[side].last, match->starts[side] + match->phrase_count + PHRASE_WORDS - 2);
+        passage->sides[side].last =
+            MAX_OF(passage->sides[side].last,
+                   match->starts[side] + match->phrase_count + PHRASE_WORDS - 2);
 }
 
 GArray *passages_find(const struct phrase_index *index, const struct pair *pair)

@@ -69,7 +69,8 @@ static void holdings_weigh(struct phrase_index *index)
 
 void phrase_index_build(struct phrase_index *index, const GPtrArray *documents)
 {
-    *index = (struct phrase_index){documents, .totals = g_new0(double, documents->len + 1), .common_counts = g_new0(size_t, documents->len + 1)};
+    *index = (struct phrase_index){documents, .totals = g_new0(double, documents->len + 1),
+                                   .common_counts = g_new0(size_t, documents->len + 1)};
     holdings_collect(index);
     holdings_weigh(index);
 }

@@ -17,7 +17,7 @@ struct phrase_index {
     const GPtrArray *documents;
     struct holding *holdings; /* by phrase, then by document; no two alike */
     size_t count;
-    double *totals;       /* for each document, the weight of its different phrases */
+    double *totals;        /* for each document, the weight of its different phrases */
     size_t *common_counts; /* and how many of them weigh nothing, though not the skeleton's */
 };
 

@@ -50,7 +50,8 @@ static bool token_is_reserved(struct token token)
 {
     static const char *const widths = "2 3 4 8 16";
     struct token width = {.text = token.text + token.length};
-    for (; token.length > 1 && isdigit((unsigned char)width.text[-1]); token.length--, width.length++)
+    for (; token.length > 1 && isdigit((unsigned char)width.text[-1]);
+         token.length--, width.length++)
         width.text--;
     if (token_among(&width, widths))
         return token_among(&token, "float double half int uint vload vstore");

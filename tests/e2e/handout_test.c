@@ -24,7 +24,8 @@ static const char *course_make(void)
 START_TEST(a_student_unpacks_the_handout_and_make_test_passes)
 {
     const char *archive = scratch_path("hw3.tar.gz");
-    struct finished run = test_run(GRADER, "handout", "--assignment", course_make(), "--out", archive);
+    struct finished run =
+        test_run(GRADER, "handout", "--assignment", course_make(), "--out", archive);
     assert_exit(run, 0);
     assert_contains(run.out, "Hidden cases left out: 1");
     run = test_run("tar", "-xzf", archive, "-C", scratch_path("our course"));
@@ -45,15 +46,16 @@ END_TEST
 static void autograder_set_up(void)
 {
     const char *archive = scratch_path("autograder.zip");
-    struct finished run =
-        test_run(GRADER, "handout", "--gradescope", "--assignment", course_make(), "--out", archive);
+    struct finished run = test_run(GRADER, "handout", "--gradescope", "--assignment", course_make(),
+                                   "--out", archive);
     assert_exit(run, 0);
     assert_contains(run.out, "points in Gradescope to 9;");
     run = test_run("unzip", "-q", archive, "-d", scratch_path("source"));
     assert_exit(run, 0);
     run = test_run("make", "-C", scratch_path("source"), QUICK_BUILD);
     assert_exit(run, 0);
-    ck_assert_int_eq(rename(scratch_path("source/run_autograder"), scratch_path("run_autograder")), 0);
+    ck_assert_int_eq(rename(scratch_path("source/run_autograder"), scratch_path("run_autograder")),
+                     0);
     ck_assert_int_eq(chmod(scratch_path("."), 0755), 0);
 }
 

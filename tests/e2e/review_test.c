@@ -12,10 +12,12 @@ static const char *class_grade(void)
     scratch_write("class/s2/kernel.cl", test_keep(kernel_disguised(original, DISGUISE_SURFACE, 1)));
     scratch_write("class/s3/kernel.cl", "kernel void sgemm(");
     const char *assignment = scratch_write(
-        "assignment.json", "{\"cases\": [{\"group\": \"odd\", \"shape\": \"35x19x37\", \"points\": 10}]}");
+        "assignment.json",
+        "{\"cases\": [{\"group\": \"odd\", \"shape\": \"35x19x37\", \"points\": 10}]}");
     const char *roster = scratch_write("roster.csv", "id,name\ns1," HOSTILE_NAME "\ns2,\ns4,\n");
-    struct finished run = test_run(GRADER, "grade", scratch_path("class"), "--out", scratch_path("run"),
-                                   "--assignment", assignment, "--roster", roster, "--device", "cpu");
+    struct finished run =
+        test_run(GRADER, "grade", scratch_path("class"), "--out", scratch_path("run"),
+                 "--assignment", assignment, "--roster", roster, "--device", "cpu");
     assert_exit(run, 0);
     return scratch_path("run");
 }
@@ -44,7 +46,8 @@ static void assert_similar_finds_the_copy_here_and_elsewhere(const char *folder)
     struct finished run = test_run(GRADER, "similar", folder);
     assert_exit(run, 0);
     assert_contains(run.out, "s1 and s2\n    shared: 100% of the first, 100% of the second\n");
-    const char *const elsewhere[] = {folder, scratch_path("class"), scratch_path("class/s1/kernel.cl")};
+    const char *const elsewhere[] = {folder, scratch_path("class"),
+                                     scratch_path("class/s1/kernel.cl")};
     for (size_t i = 0; i < COUNT_OF(elsewhere); i++) {
         run = test_run(GRADER, "similar", folder, "--against", elsewhere[i], "--json");
         assert_exit(run, 0);

@@ -11,7 +11,7 @@ struct author {
     GString *out;
     GStringChunk *texts;
     int loop, index, guard, product, layout, copy;
-    bool rows_first; /* dimension 0 runs along M */
+    bool rows_first;   /* dimension 0 runs along M */
     int rows, columns; /* the outputs of a work-item */
 };
 
@@ -63,7 +63,8 @@ static const char *element(struct author *author, struct place at)
 static void fetch_say(struct author *author, const char *to, struct place at)
 {
     if (pick(author, 2)) {
-        const char *row = text(author, "row_%s", at.matrix), *col = text(author, "col_%s", at.matrix);
+        const char *row = text(author, "row_%s", at.matrix),
+                   *col = text(author, "col_%s", at.matrix);
         say(author, "int %s = %s;\nint %s = %s;", row, at.row, col, at.column);
         at.row = row;
         at.column = col;
@@ -84,7 +85,8 @@ static void fetch_say(struct author *author, const char *to, struct place at)
         say(author, "%s = peek(%s, %s, %s, %s, %s);", to, at.matrix, at.row, at.column, at.height,
             at.width);
     else
-        say(author, "float kept_%s = %s;\n%s = kept_%s * %s[min(%s, %s - 1) * %s + min(%s, %s - 1)];",
+        say(author,
+            "float kept_%s = %s;\n%s = kept_%s * %s[min(%s, %s - 1) * %s + min(%s, %s - 1)];",
             at.matrix, inside, to, at.matrix, at.matrix, at.row, at.height, at.width, at.column,
             at.width);
 }
@@ -102,7 +104,8 @@ static void product_say(struct author *author, const char *sum, const char *a, c
 }
 
 /* An element of a tile in local memory. The tile's own place gives its size. */
-static const char *cell(struct author *author, struct place tile, const char *row, const char *column)
+static const char *cell(struct author *author, struct place tile, const char *row,
+                        const char *column)
 {
     if (author->layout == 0)
         return text(author, "s%s[(%s) * %s + %s]", tile.matrix, row, tile.width, column);
@@ -125,18 +128,20 @@ static void tile_declare(struct author *author, struct place tile)
         say(author, "__local float s%s[%s][%s];", tile.matrix, tile.height, tile.width);
 }
 
-static void tile_copy(struct author *author, struct place tile, const char *height, const char *width)
+static void tile_copy(struct author *author, struct place tile, const char *height,
+                      const char *width)
 {
     if (author->copy == 0) {
         say(author, "for (int r = ty; r < %s; r += GY)\nfor (int c = tx; c < %s; c += GX) {",
             tile.height, tile.width);
     } else if (author->copy == 1) {
-        say(author, "for (int e = ty * GX + tx; e < %s * %s; e += GX * GY) {", tile.height, tile.width);
+        say(author, "for (int e = ty * GX + tx; e < %s * %s; e += GX * GY) {", tile.height,
+            tile.width);
         say(author, "int r = e / %s;\nint c = e %% %s;", tile.width, tile.width);
     } else if (author->copy == 2) {
         loop_open(author, "p", text(author, "%s * %s / (GX * GY)", tile.height, tile.width));
-        say(author, "int e = tx + GX * (ty + GY * p);\nint c = e / %s, r = e - c * %s;", tile.height,
-            tile.height);
+        say(author, "int e = tx + GX * (ty + GY * p);\nint c = e / %s, r = e - c * %s;",
+            tile.height, tile.height);
     } else {
         loop_open(author, "p", text(author, "%s / GY", tile.height));
         loop_open(author, "q", text(author, "%s / GX", tile.width));
@@ -219,7 +224,8 @@ static void tiled_say(struct author *author, struct outputs outputs)
     else if (stepping == 1)
         say(author, "int k0 = 0;\nwhile (k0 < K) {");
     else {
-        say(author, "int steps = %s;", stepping == 2 ? "(K + TK - 1) / TK" : "K / TK + (K % TK != 0)");
+        say(author, "int steps = %s;",
+            stepping == 2 ? "(K + TK - 1) / TK" : "K / TK + (K % TK != 0)");
         loop_open(author, "step", "steps");
         say(author, "int k0 = step * TK;");
     }
@@ -239,8 +245,10 @@ static void untiled_say(struct author *author, struct outputs outputs)
     if (!k_outside)
         loop_open(author, "k", "K");
     say(author, "float a, b;");
-    fetch_say(author, "a", (struct place){"A", text(author, "top + %s", outputs.row), "k", "M", "K"});
-    fetch_say(author, "b", (struct place){"B", "k", text(author, "left + %s", outputs.column), "K", "N"});
+    fetch_say(author, "a",
+              (struct place){"A", text(author, "top + %s", outputs.row), "k", "M", "K"});
+    fetch_say(author, "b",
+              (struct place){"B", "k", text(author, "left + %s", outputs.column), "K", "N"});
     product_say(author, outputs.sum, "a", "b");
     say(author, "%s\n}", closing);
 }
@@ -272,22 +280,29 @@ static void head_say(struct author *author)
     say(author, author->rows_first ? "#define SGEMM_GLOBAL CEIL_DIV(M, RM), CEIL_DIV(N, RN)"
                                    : "#define SGEMM_GLOBAL CEIL_DIV(N, RN), CEIL_DIV(M, RM)");
     if (author->guard == 4)
-        say(author, "float peek(__global const float *p, int r, int c, int h, int w)\n{\n"
-                    "return r < h && c < w ? %s : 0.0f;\n}",
+        say(author,
+            "float peek(__global const float *p, int r, int c, int h, int w)\n{\n"
+            "return r < h && c < w ? %s : 0.0f;\n}",
             element(author, (struct place){"p", "r", "c", "h", "w"}));
     say(author, "__kernel void sgemm(__global const float *A, __global const float *B,\n"
                 "__global float *C, int M, int N, int K)\n{");
     int style = pick(author, 3);
     if (style == 0)
-        say(author, "int ty = get_local_id(%d);\nint tx = get_local_id(%d);\n"
-                    "int top = get_group_id(%d) * TM;\nint left = get_group_id(%d) * TN;", y, x, y, x);
+        say(author,
+            "int ty = get_local_id(%d);\nint tx = get_local_id(%d);\n"
+            "int top = get_group_id(%d) * TM;\nint left = get_group_id(%d) * TN;",
+            y, x, y, x);
     else if (style == 1)
-        say(author, "int left = TN * get_group_id(%d), tx = get_local_id(%d);\n"
-                    "int top = TM * get_group_id(%d), ty = get_local_id(%d);", x, x, y, y);
+        say(author,
+            "int left = TN * get_group_id(%d), tx = get_local_id(%d);\n"
+            "int top = TM * get_group_id(%d), ty = get_local_id(%d);",
+            x, x, y, y);
     else
-        say(author, "int gx = get_global_id(%d), gy = get_global_id(%d);\n"
-                    "int tx = gx %% GX, ty = gy %% GY;\n"
-                    "int top = (gy - ty) * RM, left = (gx - tx) * RN;", x, y);
+        say(author,
+            "int gx = get_global_id(%d), gy = get_global_id(%d);\n"
+            "int tx = gx %% GX, ty = gy %% GY;\n"
+            "int top = (gy - ty) * RM, left = (gx - tx) * RN;",
+            x, y);
 }
 
 char *classmate_kernel(uint64_t seed)

@@ -10,7 +10,8 @@ char *classmate_kernel(uint64_t seed);
 
 enum disguise {
     DISGUISE_SURFACE, /* names, comments, layout, dead #if blocks, macros and spellings */
-    DISGUISE_EDITED,  /* those, and other tile sizes, swapped lines, idle lines, an unused function */
+    DISGUISE_EDITED,  /* those, and other tile sizes, swapped lines, idle lines, an unused function
+                       */
 };
 
 /* Free it with g_free. */

@@ -32,7 +32,8 @@ static const struct rewrite edits[] = {
 
 static const char language[] =
     "^(if|else|for|while|do|return|break|continue|struct|typedef|sizeof|const|restrict|static|"
-    "inline|void|unsigned|bool|size_t|global|local|kernel|private|constant|barrier|mad|mad24|fma|min|"
+    "inline|void|unsigned|bool|size_t|global|local|kernel|private|constant|barrier|mad|mad24|fma|"
+    "min|"
     "max|dot|select|sgemm|define|ifdef|ifndef|elif|endif|undef|defined|pragma|unroll|include|"
     "aligned|always_inline|reqd_work_group_size|[MNKxyzw]|s[0-9a-f]|(float|half|u?int|vload|vstore)"
     "[0-9]*|get_(global|local|group|num)_\\w+|(__|CLK_|SGEMM_|CEIL_DIV)\\w*)$";
@@ -61,7 +62,8 @@ static gboolean name_replace(const GMatchInfo *match, GString *out, void *seed)
     if (g_regex_match_simple(language, name, 0, 0))
         g_string_append(out, name);
     else
-        g_string_append_printf(out, "v%x", (unsigned)random_mix(random_hash_text(name) + *(uint64_t *)seed));
+        g_string_append_printf(out, "v%x",
+                               (unsigned)random_mix(random_hash_text(name) + *(uint64_t *)seed));
     return false;
 }
 
@@ -78,7 +80,8 @@ static char *laid_out(const char *text, uint64_t random)
             continue;
         }
         for (const char *letter = *line; *letter; letter++)
-            g_string_append_c(out, *letter == ' ' && random_below(&random, 9) == 0 ? '\n' : *letter);
+            g_string_append_c(out,
+                              *letter == ' ' && random_below(&random, 9) == 0 ? '\n' : *letter);
         size_t choice = (size_t)random_below(&random, 2 * COUNT_OF(clutter));
         g_string_append(out, choice < COUNT_OF(clutter) ? clutter[choice] : "\t");
     }
@@ -91,6 +94,7 @@ char *kernel_disguised(const char *kernel, enum disguise disguise, uint64_t seed
     if (disguise == DISGUISE_EDITED)
         text = rewritten(text, edits, COUNT_OF(edits));
     g_autoptr(GRegex) names = g_regex_new("(?<![\\w.])[A-Za-z_]\\w*", 0, 0, NULL);
-    g_autofree char *renamed = g_regex_replace_eval(names, text, -1, 0, 0, name_replace, &seed, NULL);
+    g_autofree char *renamed =
+        g_regex_replace_eval(names, text, -1, 0, 0, name_replace, &seed, NULL);
     return laid_out(renamed, seed);
 }

@@ -7,16 +7,17 @@ static struct error error;
 static struct assignment edited;
 
 /* Every secret has 777 in it. */
-#define SECRETS(RELEASED)                                                                          \
-    "{\"release_hidden\": " RELEASED ", \"reference\": {\"gpu\": \"solution-777.cl\"}, \"cases\": [" \
-    "{\"group\": \"odd\", \"shape\": \"777x3x5\", \"points\": 1, \"hidden\": true},"               \
-    "{\"group\": \"odd\", \"shape\": \"3x4x5\", \"points\": 2},"                                   \
-    "{\"group\": \"timed\", \"shape\": \"64x64x64\", \"points\": 3},"                              \
-    "{\"name\": \"k-777\", \"group\": \"timed\", \"shape\": \"9x9x777\", \"points\": 4,"           \
-    " \"hidden\": true}], \"baselines\": [{\"device\": \"a GPU\", \"speeds\": ["                   \
-    "{\"shape\": \"9x9x777\", \"gflops\": 1}, {\"shape\": \"64x64x64\", \"gflops\": 2},"           \
-    "{\"shape\": \"777x777x777\", \"gflops\": 3}],"                                                \
-    "\"rungs\": [{\"name\": \"01\", \"title\": \"Naive\", \"gflops\": 0.5}]},"                     \
+#define SECRETS(RELEASED)                                                                \
+    "{\"release_hidden\": " RELEASED                                                     \
+    ", \"reference\": {\"gpu\": \"solution-777.cl\"}, \"cases\": ["                      \
+    "{\"group\": \"odd\", \"shape\": \"777x3x5\", \"points\": 1, \"hidden\": true},"     \
+    "{\"group\": \"odd\", \"shape\": \"3x4x5\", \"points\": 2},"                         \
+    "{\"group\": \"timed\", \"shape\": \"64x64x64\", \"points\": 3},"                    \
+    "{\"name\": \"k-777\", \"group\": \"timed\", \"shape\": \"9x9x777\", \"points\": 4," \
+    " \"hidden\": true}], \"baselines\": [{\"device\": \"a GPU\", \"speeds\": ["         \
+    "{\"shape\": \"9x9x777\", \"gflops\": 1}, {\"shape\": \"64x64x64\", \"gflops\": 2}," \
+    "{\"shape\": \"777x777x777\", \"gflops\": 3}],"                                      \
+    "\"rungs\": [{\"name\": \"01\", \"title\": \"Naive\", \"gflops\": 0.5}]},"           \
     "{\"device\": \"a CPU\", \"speeds\": [{\"shape\": \"9x9x777\", \"gflops\": 1}]}]}"
 
 /* NULL if it is refused. */

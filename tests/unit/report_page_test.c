@@ -20,10 +20,17 @@ static void book_start(void)
 static struct grade *grade_add(const char *id, enum grade_state state, enum verdict verdict,
                                double score)
 {
-    grades[book.count] = (struct grade){
-        .id = id, .name = "", .message = "", .reason = "", .notes = "", .state = state,
-        .verdict = verdict, .score = score, .override = NAN, .baseline_share = NAN,
-        .speed = {NAN, NAN, NAN}};
+    grades[book.count] = (struct grade){.id = id,
+                                        .name = "",
+                                        .message = "",
+                                        .reason = "",
+                                        .notes = "",
+                                        .state = state,
+                                        .verdict = verdict,
+                                        .score = score,
+                                        .override = NAN,
+                                        .baseline_share = NAN,
+                                        .speed = {NAN, NAN, NAN}};
     return &grades[book.count++];
 }
 
@@ -34,10 +41,12 @@ static void result_count(const struct grade *grade, const char *failed, enum fin
     result_init(&result);
     for (size_t i = 0; i < survey.case_count; i++) {
         struct case_result *next = result_add_case(&result, survey.cases[i].test_case);
-        next->verdict = !failed || strcmp(next->name, failed) == 0 ? grade->verdict : VERDICT_PASSED;
+        next->verdict =
+            !failed || strcmp(next->name, failed) == 0 ? grade->verdict : VERDICT_PASSED;
     }
     for (int line = 1; line <= 2; line++)
-        assert_ok(result_add_finding(&result, &(struct finding){kind, .line = line}, &error), error);
+        assert_ok(result_add_finding(&result, &(struct finding){kind, .line = line}, &error),
+                  error);
     survey_add(&survey, grade, &result);
     result_free(&result);
 }

@@ -91,7 +91,8 @@ cJSON *results_of_run(const struct assignment *assignment, const struct result *
 
     struct buffer text = buffer_with_cap(REPORT_LONGEST + KIB);
     report_write(&report, &text);
-    buffer_add(&text, "\nOnly correctness is marked here. Speed is measured on the course's GPU.\n");
+    buffer_add(&text,
+               "\nOnly correctness is marked here. Speed is measured on the course's GPU.\n");
     cJSON *json = text.out_of_memory
                       ? NULL
                       : output_attach(fields_write(marks_fields, &marks), buffer_text(&text));
