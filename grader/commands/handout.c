@@ -97,7 +97,7 @@ static bool handout_run(const struct arguments *arguments, struct error *error)
 
 const struct command handout_command = {
     .name = "handout",
-    .summary = "Make the students' archive, or a Gradescope autograder.",
+    .summary = "Make the students' archive, or a Gradescope autograder",
     .details =
         "The students' archive holds the harness, a guide, the public cases, the baseline's\n"
         "figures, and the skeleton.cl that lies beside the assignment (else the built-in one).\n"

@@ -30,7 +30,7 @@ static bool init_run(const struct arguments *arguments, struct error *error)
 const struct command init_command = {
     .name = "init",
     .operands = "DIR",
-    .summary = "Start a course's own assignment.",
+    .summary = "Start a course's own assignment",
     .details = "Writes assignment.json and skeleton.cl into DIR, for you to edit. It never\n"
                "replaces a file.\n",
     .examples = "gemm-grader init gpu-course\n",

@@ -27,7 +27,7 @@ static bool report_run(const struct arguments *arguments, struct error *error)
 const struct command report_command = {
     .name = "report",
     .operands = "RUN",
-    .summary = "Write one HTML page about the class, for staff.",
+    .summary = "Write one HTML page about the class, for staff",
     .details =
         "It shows what needs a human look, the scores and speeds, the commonest faults and\n"
         "the hardest cases. It holds names, scores and hidden cases: keep it from students.\n",

@@ -86,7 +86,7 @@ static bool similar_run(const struct arguments *arguments, struct error *error)
 const struct command similar_command = {
     .name = "similar",
     .operands = "RUN",
-    .summary = "List the most alike pairs of submissions, with their matching lines.",
+    .summary = "List the most alike pairs of submissions, with their matching lines",
     .details =
         "Names, comments, layout and dead #if branches make no difference. The skeleton and\n"
         "what most of the class shares are discounted. The public reference kernels are\n"
