@@ -64,7 +64,7 @@ bool text_copy(char *out, size_t size, const char *text)
     return text_format(out, size, "%s", text);
 }
 
-static const char *wide_encoding_of(const char *bytes, size_t count)
+const char *text_wide_encoding(const char *bytes, size_t count)
 {
     static const struct {
         const char *mark;
@@ -121,7 +121,7 @@ static void lines_append(struct buffer *out, const char *bytes, size_t count)
 
 bool text_decode(const char *bytes, size_t count, struct buffer *out, struct error *error)
 {
-    const char *encoding = wide_encoding_of(bytes, count);
+    const char *encoding = text_wide_encoding(bytes, count);
     if (!encoding) {
         lines_append(out, bytes, count);
         return buffer_check(out, error);

@@ -12,6 +12,9 @@ bool text_copy(char *out, size_t size, const char *text);
  * every line ending as "\n". Other bytes pass unchanged, so the result may not be valid UTF-8. */
 bool text_decode(const char *bytes, size_t count, struct buffer *out, struct error *error);
 
+/* The iconv name of the UTF-16 or UTF-32 that these bytes are in, or NULL. */
+const char *text_wide_encoding(const char *bytes, size_t count);
+
 /* How many leading bytes are valid UTF-8. */
 size_t text_valid_prefix(const char *bytes, size_t count);
 

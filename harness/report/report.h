@@ -13,6 +13,7 @@ struct report {
     const struct baseline *baseline; /* NULL: speed is not scored here */
     const char *subject;             /* what to call the kernel: its path, or a student's id */
     const char *repeat_options;      /* what `make test` needs besides a shape and seed, or NULL */
+    const char *repeat_command; /* if not `make test`: a harness command that lacks those two */
     bool colour;
 };
 

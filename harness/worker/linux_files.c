@@ -16,8 +16,10 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/prctl.h>
+#include <sys/resource.h>
 #include <sys/stat.h>
 #include <sys/syscall.h>
+#include <sys/sysinfo.h>
 #include <unistd.h>
 
 /* Landlock's interface is spelled out, since many systems' headers are older than their kernels. */
@@ -152,11 +154,23 @@ bool confine_files(bool uses_gpu, struct error *error)
     return ok;
 }
 
+/* The limit counts all of a user's tasks, so it can only slow a fork bomb until the supervisor's
+ * next census. It does not bind root. */
+static bool tasks_limit(void)
+{
+    struct sysinfo machine;
+    struct rlimit limit;
+    if (sysinfo(&machine) != 0 || getrlimit(RLIMIT_NPROC, &limit) != 0)
+        return false;
+    limit.rlim_cur = limit.rlim_max = MIN_OF(limit.rlim_cur, (rlim_t)machine.procs + 4096);
+    return setrlimit(RLIMIT_NPROC, &limit) == 0;
+}
+
 bool confine_privileges(struct error *error)
 {
     struct __user_cap_header_struct header = {.version = _LINUX_CAPABILITY_VERSION_3};
     struct __user_cap_data_struct none[_LINUX_CAPABILITY_U32S_3] = {{0}};
-    return (prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0) == 0 &&
+    return (tasks_limit() && prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0) == 0 &&
             syscall(SYS_capset, &header, none) == 0 &&
             prctl(PR_SET_PDEATHSIG, SIGKILL, 0, 0, 0) == 0) ||
            error_errno(error, "cannot give up privileges");

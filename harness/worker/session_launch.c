@@ -21,15 +21,19 @@ static bool plan_run(struct session *session, cl_kernel kernel, struct shape sha
                      struct plan_answer *answer, struct error *error)
 {
     cl_int sides[] = {shape.m, shape.n, shape.k};
-    cl_int code = clSetKernelArg(kernel, 0, sizeof(cl_mem), &session->buffers[0]);
+    cl_int code = clSetKernelArg(kernel, 0, sizeof(cl_mem), &session->answer);
     for (cl_uint i = 0; i < COUNT_OF(sides) && code == CL_SUCCESS; i++)
         code = clSetKernelArg(kernel, i + 1, sizeof sides[i], &sides[i]);
     size_t one = 1;
+    memset(answer, 0, sizeof *answer);
     return opencl_ok(code, "clSetKernelArg", error) &&
+           opencl_ok(clEnqueueWriteBuffer(session->queue, session->answer, CL_TRUE, 0,
+                                          sizeof *answer, answer, 0, NULL, NULL),
+                     "clEnqueueWriteBuffer", error) &&
            opencl_ok(
                clEnqueueNDRangeKernel(session->queue, kernel, 1, NULL, &one, &one, 0, NULL, NULL),
                "clEnqueueNDRangeKernel", error) &&
-           opencl_ok(clEnqueueReadBuffer(session->queue, session->buffers[0], CL_TRUE, 0,
+           opencl_ok(clEnqueueReadBuffer(session->queue, session->answer, CL_TRUE, 0,
                                          sizeof *answer, answer, 0, NULL, NULL),
                      "clEnqueueReadBuffer", error) &&
            session_finish(session, error);
@@ -38,25 +42,13 @@ static bool plan_run(struct session *session, cl_kernel kernel, struct shape sha
 bool session_plan(struct session *session, struct shape shape, struct plan_answer *answer,
                   struct error *error)
 {
-    memset(answer, 0, sizeof *answer);
-    if (!buffers_release(session, error))
-        return false;
-    /* Three, though one is used: Oclgrind recycles its buffer numbers in turn, and its log names
-     * A, B and C by nothing else. */
-    cl_int code = CL_SUCCESS;
-    for (int i = 0; i < MATRIX_COUNT && code == CL_SUCCESS; i++)
-        session->buffers[i] =
-            clCreateBuffer(session->context, CL_MEM_READ_WRITE | CL_MEM_COPY_HOST_PTR,
-                           sizeof *answer, answer, &code);
-    if (!opencl_ok(code, "clCreateBuffer", error))
-        return false;
+    cl_int code;
     cl_kernel kernel = clCreateKernel(session->program, PLAN_KERNEL, &code);
-    bool ok = opencl_ok(code, "clCreateKernel", error) &&
-              plan_run(session, kernel, shape, answer, error) &&
-              opencl_ok(clReleaseKernel(kernel), "clReleaseKernel", error);
     if (code == CL_INVALID_KERNEL_NAME)
         return error_submission(error, "the file hides what follows it from the compiler");
-    return ok;
+    return opencl_ok(code, "clCreateKernel", error) &&
+           plan_run(session, kernel, shape, answer, error) &&
+           opencl_ok(clReleaseKernel(kernel), "clReleaseKernel", error);
 }
 
 static bool buffer_create(struct session *session, int matrix, struct extent extent,

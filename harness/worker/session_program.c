@@ -21,6 +21,17 @@ static bool device_find(const struct open_request *request, cl_device_id *id, st
     return error_system(error, "its driver does not offer %s", name);
 }
 
+/* Oclgrind's log names a buffer only by its number, and recycles numbers in turn. Placeholders keep
+ * the first three for A, B and C. */
+static bool first_buffers_create(struct session *session, struct error *error)
+{
+    cl_int code = CL_SUCCESS;
+    for (int i = 0; i <= MATRIX_COUNT && code == CL_SUCCESS; i++)
+        *(i < MATRIX_COUNT ? &session->buffers[i] : &session->answer) = clCreateBuffer(
+            session->context, CL_MEM_READ_WRITE, sizeof(struct plan_answer), NULL, &code);
+    return opencl_ok(code, "clCreateBuffer", error);
+}
+
 bool session_open(struct session *session, const struct open_request *request,
                   struct opened *opened, struct error *error)
 {
@@ -44,7 +55,7 @@ bool session_open(struct session *session, const struct open_request *request,
     if (code == CL_SUCCESS)
         code = clGetDeviceInfo(session->device, CL_DEVICE_MAX_WORK_GROUP_SIZE,
                                sizeof opened->work_group_size, &opened->work_group_size, NULL);
-    return opencl_ok(code, "clGetDeviceInfo", error);
+    return opencl_ok(code, "clGetDeviceInfo", error) && first_buffers_create(session, error);
 }
 
 static bool kernel_release(struct session *session, struct error *error)

@@ -1,0 +1,38 @@
+/* The parts of a report, and the little typography that they share. */
+#ifndef REPORT_PAGE_H
+#define REPORT_PAGE_H
+
+#include "harness/report/report.h"
+
+enum ink {
+    INK_BOLD = 1,
+    INK_RED = 31,
+    INK_GREEN = 32,
+    INK_YELLOW = 33
+};
+
+struct page {
+    const struct report *report;
+    struct buffer *out;
+};
+
+/* Each makes its text safe, since a stored result may have been edited. */
+void page_text(const struct page *page, const char *format, ...) PRINTF_LIKE(2);
+void page_inked(const struct page *page, enum ink ink, const char *text);
+void page_indented(const struct page *page, const char *lines);
+
+bool page_hides(const struct page *page, const char *case_name);
+
+/* The table of groups or cases, and the speeds. `points` is NULL if the result is not scored. */
+void summary_write(const struct page *page, const struct points *points);
+
+/* The score, and the rung reached. */
+void standing_write(const struct page *page, const struct points *points);
+
+/* Every finding of this role that the student may see. */
+void findings_write(const struct page *page, enum finding_role role);
+
+/* The command that repeats the first fault, if one has a shape. */
+void repeat_write(const struct page *page);
+
+#endif

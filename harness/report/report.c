@@ -1,0 +1,74 @@
+#include "harness/report/report.h"
+
+#include "harness/report/page.h"
+
+const char *report_message(const struct assignment *assignment, const struct result *result)
+{
+    for (size_t i = 0; i < result->case_count; i++) {
+        const struct case_result *next = &result->cases[i];
+        if (next->verdict == result->verdict && next->verdict != VERDICT_PASSED)
+            return assignment_hides(assignment, result->device.type, next->name)
+                       ? "A hidden case failed."
+                       : result->message;
+    }
+    return result->message;
+}
+
+/* A failure with no finding to show for it: a hidden case, a missing file, or the machine. */
+static void message_write(const struct page *page)
+{
+    const struct result *result = page->report->result;
+    const char *message = report_message(page->report->assignment, result);
+    if (result->verdict == VERDICT_SYSTEM_ERROR) {
+        page_text(page, "\nThis is a fault of the machine, not of the kernel: %s\n", message);
+        return;
+    }
+    for (size_t i = 0; i < result->finding_count; i++)
+        if (finding_role(result->findings[i].kind) == ROLE_FAULT &&
+            !page_hides(page, result->findings[i].case_name))
+            return;
+    if (result->verdict != VERDICT_PASSED)
+        page_text(page, "\n%s\n", message);
+}
+
+static void skipped_write(const struct page *page)
+{
+    const struct result *result = page->report->result;
+    for (size_t i = 0; i < result->case_count; i++)
+        if (result->cases[i].verdict == VERDICT_SKIPPED && result->cases[i].message[0]) {
+            page_text(page, "\nSome cases were skipped: %s.\n", result->cases[i].message);
+            return;
+        }
+}
+
+static void launch_write(const struct page *page)
+{
+    const struct launch_record *launch = &page->report->result->launch;
+    if (launch->origin != LAUNCH_INFERRED)
+        return;
+    page_text(page,
+              "\nThe kernel does not declare its launch, so one was inferred. To pin it, add:\n\n");
+    page_text(page, "    #define SGEMM_LOCAL  %s\n    #define SGEMM_GLOBAL %s\n", launch->local,
+              launch->global);
+}
+
+void report_write(const struct report *report, struct buffer *out)
+{
+    const struct result *result = report->result;
+    const struct page page = {report, out};
+    struct points points;
+    bool scored = !result->partial && result->verdict != VERDICT_SYSTEM_ERROR;
+    if (scored)
+        points_award(report->assignment, result, report->baseline, &points);
+    page_inked(&page, INK_BOLD, report->subject);
+    page_text(&page, "%s%s\n\n", result->device.name[0] ? " on " : "", result->device.name);
+    summary_write(&page, scored ? &points : NULL);
+    message_write(&page);
+    findings_write(&page, ROLE_FAULT);
+    repeat_write(&page);
+    skipped_write(&page);
+    launch_write(&page);
+    findings_write(&page, ROLE_NOTE);
+    findings_write(&page, ROLE_REVIEW);
+    standing_write(&page, scored ? &points : NULL);
+}

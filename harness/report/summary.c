@@ -1,0 +1,108 @@
+/* The figures of a report: verdicts, speeds, points and rungs. */
+#include "harness/report/page.h"
+
+#include <math.h>
+#include <string.h>
+
+static const char *const group_titles[GROUP_COUNT] = {"correctness", "odd sizes", "timed"};
+
+static void verdict_write(const struct page *page, enum verdict verdict)
+{
+    enum ink ink = verdict == VERDICT_PASSED    ? INK_GREEN
+                   : verdict == VERDICT_SKIPPED ? INK_YELLOW
+                                                : INK_RED;
+    page_inked(page, ink, verdict_names[verdict]);
+}
+
+static void case_write(const struct page *page, const struct case_result *shown, double share)
+{
+    bool hidden = page_hides(page, shown->name);
+    /* Each × is two bytes wide and one column. */
+    page_text(page, "    %-*s", hidden ? 19 : 21,
+              hidden ? "hidden" : shape_shown(shown->shape).text);
+    if (hidden || !isfinite(shown->speed.gflops) || shown->verdict != VERDICT_PASSED) {
+        verdict_write(page, shown->verdict);
+    } else {
+        page_text(page, "%s GFLOP/s (%s to %s)", text_of_gflops(shown->speed.gflops).text,
+                  text_of_gflops(shown->speed.low).text, text_of_gflops(shown->speed.high).text);
+        if (isfinite(share))
+            page_text(page, ", %.*f%% of the baseline", share < 0.1 ? 1 : 0, 100 * share);
+    }
+    page_text(page, "\n");
+}
+
+static void group_write(const struct page *page, enum case_group group, const struct points *points)
+{
+    const struct result *result = page->report->result;
+    int count = 0;
+    int passed = 0;
+    enum verdict verdict = VERDICT_PASSED;
+    for (size_t i = 0; i < result->case_count; i++) {
+        const struct case_result *next = &result->cases[i];
+        if (next->group != group)
+            continue;
+        count++;
+        passed += next->verdict == VERDICT_PASSED;
+        if (next->verdict != VERDICT_PASSED &&
+            (verdict == VERDICT_PASSED || verdict == VERDICT_SKIPPED))
+            verdict = next->verdict;
+    }
+    if (count == 0)
+        return;
+    page_text(page, "  %-12s %2d/%-2d   ", group_titles[group], passed, count);
+    verdict_write(page, verdict);
+    if (points && points->groups[group].possible > 0)
+        page_text(page, "%*s%.4g of %.4g points", 15 - (int)strlen(verdict_names[verdict]), "",
+                  round(points->groups[group].earned * 100) / 100, points->groups[group].possible);
+    page_text(page, "\n");
+    /* Where all passed or all failed, a list would add nothing to the line above. */
+    for (size_t i = 0; passed > 0 && i < result->case_count; i++) {
+        const struct case_result *next = &result->cases[i];
+        if (next->group == group && (group == GROUP_TIMED || next->verdict != VERDICT_PASSED))
+            case_write(page, next, points ? points->cases[i].baseline_share : NAN);
+    }
+}
+
+void summary_write(const struct page *page, const struct points *points)
+{
+    for (enum case_group group = GROUP_CORRECTNESS; group < GROUP_COUNT; group++)
+        group_write(page, group, points);
+}
+
+/* The rung reached is the last that the kernel matches, to within measurement and a little more. */
+static void rung_write(const struct page *page, const struct baseline *baseline, double gflops)
+{
+    size_t next = baseline->rung_count;
+    while (next > 0 && gflops < 0.95 * baseline->rungs[next - 1].gflops)
+        next--;
+    if (next > 0)
+        page_text(page, "You have reached rung %zu of %zu: %s.\n", next, baseline->rung_count,
+                  baseline->rungs[next - 1].title);
+    if (next < baseline->rung_count)
+        page_text(page, "Next: %s, %s GFLOP/s. %s\n", baseline->rungs[next].title,
+                  text_of_gflops(baseline->rungs[next].gflops).text, baseline->rungs[next].idea);
+}
+
+void standing_write(const struct page *page, const struct points *points)
+{
+    const struct result *result = page->report->result;
+    page_text(page, "\n");
+    if (isfinite(result->speed.gflops))
+        page_text(page, "Speed: %s GFLOP/s overall.\n", text_of_gflops(result->speed.gflops).text);
+    if (!points) {
+        page_text(page, "Not scored: %s.\n",
+                  result->partial ? "only some cases were asked for" : "the machine is at fault");
+        return;
+    }
+    page_text(page, "Points: %.5g of %.5g.", round(points->total.earned * 100) / 100,
+              points->total.possible);
+    if (!points->speed_scored)
+        page_text(page,
+                  " Speed is not scored here: the assignment has no baseline for this device.");
+    else if (points->speed_voided)
+        page_text(page, " A race or memory error on an aligned shape voids the speed points.");
+    page_text(page, "\n");
+    if (page->report->baseline && result->verdict == VERDICT_PASSED &&
+        isfinite(result->speed.gflops))
+        rung_write(page, page->report->baseline, result->speed.gflops);
+}
