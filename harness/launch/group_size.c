@@ -11,14 +11,14 @@ static bool is_power_of_two(int number)
     return (number & (number - 1)) == 0;
 }
 
-int group_size_oddness(const struct group_size *size)
+bool group_size_is_unusual(const struct group_size *size)
 {
-    return !is_power_of_two(size->sides[0]) + !is_power_of_two(size->sides[1]);
+    return !is_power_of_two(size->sides[0]) || !is_power_of_two(size->sides[1]);
 }
 
 static void sides_choose(const struct code *code, bool chosen[GROUP_ITEMS_MOST + 1])
 {
-    bool written[GROUP_ITEMS_MOST + 2] = {false};
+    bool written[GROUP_ITEMS_MOST + 1] = {false};
     for (size_t i = 0; i < code->tokens.count; i++) {
         const struct token *token = &code->tokens.items[i];
         long number = token->kind == TOKEN_NUMBER ? strtol(token->text, NULL, 0) : 0;
@@ -29,10 +29,9 @@ static void sides_choose(const struct code *code, bool chosen[GROUP_ITEMS_MOST +
         chosen[side] = is_power_of_two(side);
     /* Largest first, as small numbers are mostly indices. A 31 or a 33 is a mask or padding. */
     for (int number = GROUP_ITEMS_MOST, added = 0; number > 2; number--) {
-        bool beside_power =
-            number > 5 && (is_power_of_two(number - 1) || is_power_of_two(number + 1));
-        bool in_a_run = written[number - 1] && written[number - 2] && number > 3;
-        for (int side = number; written[number] && !beside_power && !in_a_run && side > 2; side--) {
+        bool is_padding =
+            number > 5 && number % 2 == 1 && (written[number - 1] || is_power_of_two(number + 1));
+        for (int side = number; written[number] && !is_padding && side > 2; side--) {
             if (number % side == 0 && !chosen[side] && added++ < UNUSUAL_SIDES_MOST)
                 chosen[side] = true;
         }
@@ -57,7 +56,7 @@ static double strangeness(const struct group_size *size, int dimensions)
 {
     double x = log2(size->sides[0]), y = log2(size->sides[1]), z = log2(size->sides[2]);
     double distance = dimensions == 1 ? fabs(x - 6.1) : fabs(x + y - 7.9) + fabs(x - y - 0.1) / 4;
-    return distance + 4 * z + 32 * group_size_oddness(size);
+    return distance + 4 * z + 32 * group_size_is_unusual(size);
 }
 
 static void size_insert(struct group_sizes *sizes, struct group_size size, int dimensions)

@@ -22,7 +22,7 @@ struct group_sizes {
 void group_sizes_list(const struct code *code, const struct tracer *tracer, const struct plan *plan,
                       const struct signature *signature, struct group_sizes *sizes);
 
-/* How many of its sides are not powers of two. */
-int group_size_oddness(const struct group_size *size);
+/* Whether a side is not a power of two. */
+bool group_size_is_unusual(const struct group_size *size);
 
 #endif

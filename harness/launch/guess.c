@@ -4,13 +4,16 @@
 
 /* Weights of the evidence against a launch. */
 enum {
-    DOUBT_IDLE_ITEMS = 1,
     DOUBT_WRONG_CORNER = 2,
     DOUBT_WRONG_COUNT = 2,
     DOUBT_DECLARED_GRID = 3,
     DOUBT_LEAVES_LOCAL = 3,
     DOUBT_NO_GRID = 16,
 };
+
+/* What tips the choice between launches that are equally sound, in units of `fit`. */
+#define UNUSUAL_SIZE_COST 0.05
+#define OVERHANG_COST 0.01
 
 /* C as a kernel indexes it. A kernel with the wrong row length still has a launch in mind. */
 struct layout {
@@ -64,6 +67,10 @@ static void extent_unfold(const struct surveyor *surveyor, const struct work_ite
     int step = extent->rows + extent->columns;
     int length = extent->rows ? layout->rows : layout->columns;
     int start = group_start(surveyor, *item, dimension, (length + step - 1) / step);
+    /* With no bounds check, a group that walks whole rows or columns merely runs on. */
+    struct trace own = tracer_follow(surveyor->tracer, item);
+    if (extent->rows ? own.highest % layout->pitch >= start : own.highest >= start)
+        return;
     if (extent->rows && start > 0 && start < layout->pitch)
         extent->columns = start;
     else if (extent->columns && start > 0 && start % layout->pitch == 0)
@@ -117,12 +124,13 @@ static bool grid_scales(const struct surveyor *surveyor, const int sides[3])
 struct tile {
     int64_t rows, columns;
     int64_t items;
-    bool folded; /* they are no rectangle */
+    bool folded;    /* they are no rectangle */
+    bool overhangs; /* a kernel with no edge checks would overrun an aligned shape */
 };
 
 static struct tile tile_of(const struct launch_rule *rule, const struct layout *layout)
 {
-    struct tile tile = {layout->rows, layout->columns, 1, false};
+    struct tile tile = {layout->rows, layout->columns, 1, false, false};
     for (int i = 0; i < rule->dimensions; i++) {
         struct extent extent = extent_as_indexed(rule->extents[i], layout);
         int64_t repeats = rule->local[i] / extent.items;
@@ -132,6 +140,7 @@ static struct tile tile_of(const struct launch_rule *rule, const struct layout *
         if (extent.columns)
             tile.columns = extent.columns * repeats;
         tile.items *= rule->local[i];
+        tile.overhangs |= !both && (extent.rows + extent.columns) * repeats > SHAPE_ALIGNMENT;
         tile.folded |= both && repeats > 1;
     }
     return tile;
@@ -140,8 +149,10 @@ static struct tile tile_of(const struct launch_rule *rule, const struct layout *
 static int tile_doubts(struct tile tile, const struct layout *layout, const struct trace *first,
                        const struct trace *last)
 {
-    if (last->stored == 0 && first->stored > 0 && tile.rows * tile.columns < tile.items)
-        return DOUBT_IDLE_ITEMS;
+    /* A group that adds up its cells together leaves the storing to a few work-items. */
+    if (first->uses_local && first->stored > 0 && last->stored == 0 &&
+        tile.rows * tile.columns < tile.items)
+        return 0;
     bool counts = first->lost || first->stored * tile.items == tile.rows * tile.columns;
     bool corner =
         last->lost || tile.folded ||
@@ -156,13 +167,6 @@ static struct geometry geometry_of(const struct subject *subject, const struct l
     plan.has_global = plan.has_global && as_declared;
     launch_rule_apply(rule, subject->shape, &plan);
     return plan.geometry;
-}
-
-/* A kernel with no edge checks needs a tile that divides the aligned shapes. */
-static bool tile_overhangs(struct tile tile, const struct layout *layout)
-{
-    return !tile.folded && ((tile.rows != layout->rows && tile.rows > SHAPE_ALIGNMENT) ||
-                            (tile.columns != layout->columns && tile.columns > SHAPE_ALIGNMENT));
 }
 
 static void guess_weigh(const struct surveyor *surveyor, const struct group_size *size,
@@ -187,7 +191,7 @@ static void guess_weigh(const struct surveyor *surveyor, const struct group_size
     guess->doubts += first.leaves_local || last.leaves_local ? DOUBT_LEAVES_LOCAL : 0;
     guess->uses_local = first.uses_local;
     guess->fit = first.uses_local ? MAX_OF(first.local_reached, last.local_reached) : 1;
-    guess->fit -= 0.05 * group_size_oddness(size) + 0.01 * tile_overhangs(tile, &surveyor->layout);
+    guess->fit -= UNUSUAL_SIZE_COST * group_size_is_unusual(size) + OVERHANG_COST * tile.overhangs;
 }
 
 static struct guess guess_for(const struct surveyor *surveyor, const struct group_size *size)
@@ -196,7 +200,8 @@ static struct guess guess_for(const struct surveyor *surveyor, const struct grou
     struct guess guess = {.rule = surveyor->single};
     for (int i = 0; i < 3; i++)
         guess.rule.local[i] = sides[i];
-    if (!grid_scales(surveyor, sides) && !grid_measure(surveyor, &guess.rule)) {
+    guess.has_grid = grid_scales(surveyor, sides) || grid_measure(surveyor, &guess.rule);
+    if (!guess.has_grid) {
         guess.doubts = DOUBT_NO_GRID;
         guess.rule.extents[0] = (struct extent){1, surveyor->dimensions == 1, 1};
         guess.rule.extents[1] = (struct extent){0, surveyor->dimensions > 1, 1};
@@ -250,7 +255,7 @@ static void layouts_survey(struct surveyor *surveyor, const struct group_sizes *
         layout_survey(surveyor, sizes, &found);
         if (i == 0 || found.items[0].doubts == 0)
             *guesses = found;
-        if (guesses->items[0].doubts <= DOUBT_IDLE_ITEMS)
+        if (guesses->items[0].doubts == 0)
             return;
     }
 }

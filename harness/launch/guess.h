@@ -9,12 +9,13 @@
 #include "harness/launch/rule.h"
 #include "harness/launch/signature.h"
 
-#define GUESSES_MOST 8
+#define GUESSES_MOST 6
 
 struct guess {
     struct launch_rule rule;
     int doubts;      /* 0 if it is sound */
     double fit;      /* among equal doubts, higher is better */
+    bool has_grid;   /* if not, the rule has one work-item for each cell */
     bool uses_local; /* the kernel has __local arrays, so more than C's tile limits the size */
 };
 

@@ -9,8 +9,8 @@
 #define GUESSES_TRIED_MOST 3
 #define TIMEOUTS_MOST 2
 #define TILE_SIDE_LARGEST 256
-/* A later launch is the likelier only if it gets this much more of C right. */
-#define CLEAR_LEAD 0.25
+/* A later launch is the likelier only if its shares written and right add up to this much more. */
+#define CLEAR_LEAD 0.2
 
 const struct shape inference_shape = {384, 512, 128};
 
@@ -44,9 +44,10 @@ static struct trial rule_try(struct search *search, const struct launch_rule *ru
     bool first = search->inferred->record.trials == 0;
     struct trial trial = rule_launch(search, rule);
     search->inferred->right = trial.outcome == TRIAL_RIGHT;
-    if (first || search->inferred->right || trial.right_share > search->best_share + CLEAR_LEAD) {
+    double share = trial.written_share + trial.right_share;
+    if (first || search->inferred->right || share > search->best_share + CLEAR_LEAD) {
         search->inferred->rule = *rule;
-        search->best_share = trial.right_share;
+        search->best_share = share;
     }
     return trial;
 }
@@ -59,8 +60,9 @@ static void guesses_try(struct search *search, const struct guesses *guesses)
         if (search_is_over(search) || (best->doubts == 0 && guess->doubts > 0))
             return;
         struct trial trial = rule_try(search, &guess->rule);
-        /* Nothing else that the size could change: the kernel itself is wrong. */
-        if (guess->doubts == 0 && !guess->uses_local && trial.outcome != TRIAL_REFUSED)
+        /* Another size would change nothing: it is the kernel, or the grid, that is wrong. */
+        bool size_is_free = guess->doubts == 0 && !guess->uses_local;
+        if ((size_is_free || !guess->has_grid) && trial.outcome != TRIAL_REFUSED)
             return;
     }
 }
@@ -77,25 +79,30 @@ static void tile_try(struct search *search, struct launch_rule rule, int rows, i
     }
 }
 
-static void tile_measure(struct search *search, struct launch_rule rule)
+/* Returns whether the work-group's size was borne out, so that no other need be measured. */
+static bool tile_measure(struct search *search, struct launch_rule rule, bool is_likeliest)
 {
     for (int i = 0; i < 3; i++)
         rule.extents[i] = (struct extent){.items = rule.local[i]};
     struct trial alone = rule_launch(search, &rule);
-    int cells = (int)lround(alone.right_share * inference_shape.m * inference_shape.n);
     if (alone.outcome == TRIAL_RIGHT) {
         search->inferred->right = true;
         search->inferred->rule = rule;
     }
-    if (alone.outcome != TRIAL_WRONG || alone.right_share < alone.written_share * 0.99)
-        return;
+    int cells = (int)lround(alone.written_share * inference_shape.m * inference_shape.n);
+    bool computes = cells > 0 && alone.right_share >= alone.written_share;
+    if (alone.outcome != TRIAL_WRONG || !(computes || is_likeliest))
+        return false;
     for (int side = (int)sqrt(cells); side > 0 && cells / side <= TILE_SIDE_LARGEST; side--) {
         if (cells % side != 0)
             continue;
         tile_try(search, rule, side, cells / side);
         if (side * side != cells)
             tile_try(search, rule, cells / side, side);
+        if (!computes)
+            break;
     }
+    return computes;
 }
 
 bool launch_infer(const struct inference *inference, struct inferred *inferred, struct error *error)
@@ -108,11 +115,12 @@ bool launch_infer(const struct inference *inference, struct inferred *inferred, 
         return false;
     struct search search = {.inference = inference, .inferred = inferred};
     guesses_try(&search, &guesses);
+    size_t tried = (size_t)inferred->record.trials;
     bool in_doubt = guesses.items[0].doubts > 0;
     for (size_t i = 0; in_doubt && i < guesses.count && !search_is_over(&search); i++) {
         if (!inference->plan->has_global)
-            tile_measure(&search, guesses.items[i].rule);
-        else if (i >= GUESSES_TRIED_MOST)
+            in_doubt = !tile_measure(&search, guesses.items[i].rule, i == 0);
+        else if (i >= tried)
             rule_try(&search, &guesses.items[i].rule);
     }
     launch_rule_spell(&inferred->rule, &inferred->record);

@@ -3,14 +3,6 @@
 #include <ctype.h>
 #include <string.h>
 
-/* Where the answer holds each list: its length plus one (so 0 if undeclared), then its values. */
-#define AT_LOCAL 0
-#define AT_GLOBAL 4
-#define AT_PAD 8
-#define AT_WHOLES 12
-#define AT_REALS 42
-#define AT_NAME 72
-
 #define LOCAL_LARGEST (1 << 20)
 #define GLOBAL_LARGEST INT32_MAX
 #define PAD_LARGEST 4096
@@ -48,19 +40,19 @@ const struct plan_part plan_parts[] = {
      "#endif\n"
      "__kernel void " PLAN_KERNEL "(__global long *gemmgrade_answer, int M, int N, int K) {\n",
      NULL},
-    LIST_PART("SGEMM_LOCAL", "long", "", AT_LOCAL, 3),
-    LIST_PART("SGEMM_GLOBAL", "long", "", AT_GLOBAL, 3),
-    LIST_PART("SGEMM_PAD", "long", "", AT_PAD, 3),
-    LIST_PART("SGEMM_SCALARS", "long", "", AT_WHOLES, SCALARS_MOST),
-    LIST_PART("SGEMM_SCALARS", "float", "as_uint", AT_REALS, SCALARS_MOST),
+    LIST_PART("SGEMM_LOCAL", "long", "", PLAN_AT_LOCAL, 3),
+    LIST_PART("SGEMM_GLOBAL", "long", "", PLAN_AT_GLOBAL, 3),
+    LIST_PART("SGEMM_PAD", "long", "", PLAN_AT_PAD, 3),
+    LIST_PART("SGEMM_SCALARS", "long", "", PLAN_AT_WHOLES, SCALARS_MOST),
+    LIST_PART("SGEMM_SCALARS", "float", "as_uint", PLAN_AT_REALS, SCALARS_MOST),
     {"__constant char *gemmgrade_name = GEMMGRADE_SPELLED(SGEMM_KERNEL);\n"
      "gemmgrade_answer += " SPELLED(
-         AT_NAME) ";\n"
-                  "for (int gemmgrade_i = 0; gemmgrade_i < " SPELLED(
-                      KERNEL_NAME_SIZE) " - 1 &&\n"
-                                        "gemmgrade_name[gemmgrade_i]; gemmgrade_i++)\n"
-                                        "gemmgrade_answer[gemmgrade_i] = "
-                                        "gemmgrade_name[gemmgrade_i];\n",
+         PLAN_AT_NAME) ";\n"
+                       "for (int gemmgrade_i = 0; gemmgrade_i < " SPELLED(
+                           KERNEL_NAME_SIZE) " - 1 &&\n"
+                                             "gemmgrade_name[gemmgrade_i]; gemmgrade_i++)\n"
+                                             "gemmgrade_answer[gemmgrade_i] = "
+                                             "gemmgrade_name[gemmgrade_i];\n",
      "SGEMM_KERNEL"},
     {"}\n", NULL},
     {0},
@@ -74,10 +66,10 @@ struct size_list {
     const char *advice; /* for a value below 1 */
 };
 
-static const struct size_list local_list = {"SGEMM_LOCAL", AT_LOCAL, 1, LOCAL_LARGEST, ""};
-static const struct size_list pad_list = {"SGEMM_PAD", AT_PAD, 3, PAD_LARGEST, ""};
+static const struct size_list local_list = {"SGEMM_LOCAL", PLAN_AT_LOCAL, 1, LOCAL_LARGEST, ""};
+static const struct size_list pad_list = {"SGEMM_PAD", PLAN_AT_PAD, 3, PAD_LARGEST, ""};
 static const struct size_list global_list = {
-    "SGEMM_GLOBAL", AT_GLOBAL, 1, GLOBAL_LARGEST,
+    "SGEMM_GLOBAL", PLAN_AT_GLOBAL, 1, GLOBAL_LARGEST,
     " Division rounds down: write CEIL_DIV(M, 4) rather than M / 4."};
 
 /* `*count` becomes 0, and `sizes` ones, if the macro is not defined. */
@@ -106,8 +98,8 @@ static bool name_read(const struct plan_answer *answer, struct plan *plan, struc
 {
     size_t length = 0;
     bool plain = true;
-    for (size_t i = 0; i < KERNEL_NAME_SIZE - 1 && answer->words[AT_NAME + i]; i++) {
-        unsigned char c = (unsigned char)answer->words[AT_NAME + i];
+    for (size_t i = 0; i < KERNEL_NAME_SIZE - 1 && answer->words[PLAN_AT_NAME + i]; i++) {
+        unsigned char c = (unsigned char)answer->words[PLAN_AT_NAME + i];
         if (c == '"')
             continue;
         plan->kernel[length++] = (char)c;
@@ -125,7 +117,7 @@ static bool name_read(const struct plan_answer *answer, struct plan *plan, struc
 
 static bool scalars_read(const struct plan_answer *answer, struct plan *plan, struct finding *fault)
 {
-    int64_t declared = answer->words[AT_WHOLES];
+    int64_t declared = answer->words[PLAN_AT_WHOLES];
     if (declared < 0 || declared > SCALARS_MOST + 1)
         return fault_say(fault, "SGEMM_SCALARS may have at most %d values.", SCALARS_MOST);
     const int sizes[] = {fault->shape.m, fault->shape.n, fault->shape.k};
@@ -134,8 +126,8 @@ static bool scalars_read(const struct plan_answer *answer, struct plan *plan, st
     for (size_t i = 0; !plan->has_scalars && i < COUNT_OF(sizes); i++)
         plan->scalars[i] = (struct scalar){sizes[i], (float)sizes[i]};
     for (size_t i = 0; plan->has_scalars && i < plan->scalar_count; i++) {
-        uint32_t bits = (uint32_t)answer->words[AT_REALS + 1 + i];
-        plan->scalars[i].whole = answer->words[AT_WHOLES + 1 + i];
+        uint32_t bits = (uint32_t)answer->words[PLAN_AT_REALS + 1 + i];
+        plan->scalars[i].whole = answer->words[PLAN_AT_WHOLES + 1 + i];
         memcpy(&plan->scalars[i].real, &bits, sizeof bits);
     }
     return true;

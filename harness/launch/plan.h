@@ -16,6 +16,14 @@
 #define KERNEL_NAME_SIZE 128
 #define SCALARS_MOST 29
 
+/* Where the answer holds each list: its length plus one (so 0 if undeclared), then its values. */
+#define PLAN_AT_LOCAL 0
+#define PLAN_AT_GLOBAL 4
+#define PLAN_AT_PAD 8
+#define PLAN_AT_WHOLES 12
+#define PLAN_AT_REALS 42
+#define PLAN_AT_NAME 72
+
 struct plan_answer {
     int64_t words[256];
 };

@@ -1,0 +1,113 @@
+/* The logs here are in the forms that PoCL, NVIDIA's compiler and Oclgrind print. */
+#include "harness/launch/build_log.h"
+#include "tests/support/sources.h"
+
+static const struct shape shape = {1, 1, 1};
+static struct result result;
+
+static const struct finding *explain(const struct unit *unit, const char *log, bool failed)
+{
+    struct error error;
+    result_free(&result);
+    result_init(&result);
+    assert_ok(build_log_explain(unit, log, failed, &result, &error), error);
+    return result.findings;
+}
+
+static const char *const forms[][2] = {
+    {"error: /tmp/c/tempfile_a.cl:", ":3: no such thing\n"},
+    {"error: /tmp/c/tempfile_a.cl:", ":3 <Spelling=/tmp/c/tempfile_a.cl:1:9>: no such thing\n"},
+    {"<kernel>:", ":3: error: no such thing\n  two\n  ^\n<kernel>:1:1: note: here\n"},
+    {"input.cl:", ":3: fatal error: no such thing\n"},
+};
+
+START_TEST(an_error_gets_the_students_line)
+{
+    scratch_write("launch.h", "\n\n\n");
+    const struct unit *unit = test_unit(test_source("one\n  two\n"), shape);
+    const struct finding *finding = explain(
+        unit, test_format("%s%d%s", forms[_i][0], test_unit_line(unit, "two"), forms[_i][1]), true);
+    ck_assert_uint_eq(result.finding_count, 1);
+    ck_assert_str_eq(finding->file, "kernel.cl");
+    ck_assert_int_eq(finding->line, 2);
+    ck_assert_str_eq(finding->summary, "error: no such thing.");
+}
+END_TEST
+
+START_TEST(an_error_in_a_launch_macro_points_at_its_live_definition)
+{
+    const struct unit *unit = test_unit(
+        test_source("#if 1\n#define SGEMM_GLOBAL rows\n#else\n#define SGEMM_GLOBAL M\n#endif"),
+        shape);
+    const struct finding *finding =
+        explain(unit,
+                test_format("<kernel>:%d:9: error: use of undeclared identifier 'rows'\n",
+                            test_unit_line(unit, "{SGEMM_GLOBAL}")),
+                true);
+    ck_assert_int_eq(finding->line, 2);
+    assert_contains(finding->summary, "error in SGEMM_GLOBAL");
+}
+END_TEST
+
+START_TEST(an_error_in_our_lines_is_put_at_the_end_of_the_file)
+{
+    const struct unit *unit = test_unit(test_source("void f() {\nint x;\n"), shape);
+    const struct finding *finding =
+        explain(unit, test_format("<kernel>:%d:1: error: expected '}'\n", unit->line_count), true);
+    ck_assert_int_eq(finding->line, 2);
+    assert_contains(finding->summary, "closing brace");
+}
+END_TEST
+
+START_TEST(a_log_in_no_known_form_is_shown_as_it_is)
+{
+    const struct finding *finding =
+        explain(test_unit(test_source(""), shape), "ptxas error : too much shared data", true);
+    ck_assert_str_eq(finding->detail, "ptxas error : too much shared data");
+    result_free(&result);
+}
+END_TEST
+
+START_TEST(only_warnings_that_matter_are_kept)
+{
+    const struct unit *unit = test_unit(test_source("one\ntwo\n"), shape);
+    const struct finding *finding =
+        explain(unit,
+                test_format("<kernel>:%d:1: warning: unused variable 'x'\n"
+                            "<kernel>:%d:1: warning: variable 's' is uninitialized when used\n",
+                            test_unit_line(unit, "one\n"), test_unit_line(unit, "two\n")),
+                false);
+    ck_assert_uint_eq(result.finding_count, 1);
+    ck_assert_int_eq(finding->kind, FINDING_COMPILER_WARNING);
+    ck_assert_int_eq(finding->line, 2);
+}
+END_TEST
+
+START_TEST(cuda_is_translated_word_by_word)
+{
+    const struct finding *finding = explain(
+        test_unit(test_source("\n__global__ void f() { int i = threadIdx.x; } // __shared__"),
+                  shape),
+        "", true);
+    ck_assert_int_eq(finding->kind, FINDING_CUDA_SOURCE);
+    ck_assert_int_eq(finding->line, 2);
+    assert_contains(finding->detail, "get_local_id(0)");
+    assert_lacks(finding->detail, "__local");
+    finding =
+        explain(test_unit(test_source("#define __shared__ __local\n"
+                                      "void f() { __shared__ int blockIdx = 1; x = blockIdx; }"),
+                          shape),
+                "", true);
+    ck_assert_int_eq(finding->kind, FINDING_BUILD_FAILED);
+}
+END_TEST
+
+void tests_add(TCase *tests)
+{
+    tcase_add_loop_test(tests, an_error_gets_the_students_line, 0, COUNT_OF(forms));
+    tcase_add_test(tests, an_error_in_a_launch_macro_points_at_its_live_definition);
+    tcase_add_test(tests, an_error_in_our_lines_is_put_at_the_end_of_the_file);
+    tcase_add_test(tests, a_log_in_no_known_form_is_shown_as_it_is);
+    tcase_add_test(tests, only_warnings_that_matter_are_kept);
+    tcase_add_test(tests, cuda_is_translated_word_by_word);
+}
