@@ -1,14 +1,32 @@
-/* gemm-harness: one kernel in, one result out. */
-#include "harness/base/command.h"
+/* gemm-harness: one kernel in, one result out. supervisor/supervisor.h explains how. */
+#include "harness/commands.h"
+#include "harness/worker/serve.h"
 
-static const struct command *const commands[] = {NULL};
+static bool worker_run(const struct arguments *arguments, struct error *error)
+{
+    (void)arguments;
+    return worker_serve(error);
+}
+
+static const struct command worker_command = {.name = "worker", .run = worker_run};
+
+static const struct command *const commands[] = {&test_command, &devices_command, &doctor_command,
+                                                 &worker_command, NULL};
 static const struct command_group groups[] = {{"Commands", commands}, {0}};
 
 static const struct program harness = {
     .name = "gemm-harness",
     .summary = "Checks and times one OpenCL matrix multiplication kernel.",
     .groups = groups,
-    .closing = "",
+    .closing = "Examples:\n"
+               "  gemm-harness test kernel.cl\n"
+               "  gemm-harness test kernel.cl --device gpu --shape 67x45x29\n"
+               "\n"
+               "Exit status:\n"
+               "  0  every case passed\n"
+               "  1  the submission is at fault\n"
+               "  2  bad usage, or a bad assignment file\n"
+               "  3  the machine is at fault; nothing is scored\n",
 };
 
 int main(int argc, char **argv)

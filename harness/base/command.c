@@ -140,6 +140,7 @@ static bool words_hold(char **words, const char *wanted)
 static bool words_run(const struct program *program, char **words, struct buffer *text,
                       struct error *error)
 {
+    const char *typed = *words++;
     bool help = words_hold(words, "--help") || words_hold(words, "-h");
     if (*words && strcmp(*words, "help") == 0) {
         help = true;
@@ -151,7 +152,7 @@ static bool words_run(const struct program *program, char **words, struct buffer
     }
     int used = 0;
     const struct command *command = *words ? command_find(program, words, &used, error) : NULL;
-    struct arguments arguments = {0};
+    struct arguments arguments = {.program = typed};
     if (help && command)
         help_for_command(program, command, text);
     else if (help)
@@ -175,7 +176,7 @@ int program_run(const struct program *program, int argc, char **argv)
     process_remember_name(argv[0]);
     struct error error = {0};
     struct buffer text = buffer_with_cap(64 * KIB);
-    bool ok = words_run(program, argv + 1, &text, &error) && command_print(&text, &error);
+    bool ok = words_run(program, argv, &text, &error) && command_print(&text, &error);
     if (!ok && error.message[0]) {
         buffer_clear(&text);
         text_append_safe(&text, error.message, strlen(error.message));

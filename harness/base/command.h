@@ -15,6 +15,7 @@ struct flag {
 };
 
 struct arguments {
+    const char *program; /* as it was typed */
     const char *operands[ARGUMENTS_MOST];
     int operand_count;
     struct {

@@ -34,7 +34,7 @@ struct layout layout_of(struct shape shape)
     for (enum matrix matrix = MATRIX_A; matrix < MATRIX_COUNT; matrix++) {
         struct sides sides = sides_of(shape, matrix);
         size_t size = sides.rows * sides.columns * sizeof(float);
-        layout.matrices[matrix] = (struct extent){layout.size + GUARD_BYTES, size};
+        layout.matrices[matrix] = (struct region){layout.size + GUARD_BYTES, size};
         layout.size += (size + 2 * GUARD_BYTES + PAGE_BYTES - 1) / PAGE_BYTES * PAGE_BYTES;
     }
     return layout;

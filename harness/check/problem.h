@@ -27,12 +27,12 @@ enum input_style {
 };
 
 /* A matrix's place, in bytes from the start of the problem's memory. */
-struct extent {
+struct region {
     size_t offset, size;
 };
 
 struct layout {
-    struct extent matrices[MATRIX_COUNT];
+    struct region matrices[MATRIX_COUNT];
     size_t size;
 };
 

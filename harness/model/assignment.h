@@ -76,6 +76,7 @@ struct rung {
     char idea[256];
     double gflops; /* over the timed cases, as a result's is */
 };
+extern const struct field rung_fields[];
 
 /* The reference kernels' speeds on one device model. */
 struct baseline {
@@ -111,6 +112,9 @@ enum board_names {
     NAMES_NICKNAME,
     NAMES_ID
 };
+
+extern const char *const board_keep_names[];
+extern const char *const board_names_names[];
 
 struct board_policy {
     enum board_keep keep;
@@ -150,6 +154,8 @@ bool assignment_load(const char *path, struct assignment *assignment, struct err
 
 /* The built-in assignment's text. */
 extern const char default_assignment_text[];
+
+bool assignment_name_is_valid(const char *name);
 
 bool case_runs_on(const struct test_case *test_case, enum device_type type);
 

@@ -7,8 +7,8 @@
 const char *const case_group_names[GROUP_COUNT + 1] = {"correctness", "odd", "timed"};
 static const char *const inputs_names[] = {"uniform", "wide", NULL};
 static const char *const curve_names[] = {"logarithmic", "linear", NULL};
-static const char *const keep_names[] = {"latest", "best", NULL};
-static const char *const naming_names[] = {"pseudonym", "nickname", "id", NULL};
+const char *const board_keep_names[] = {"latest", "best", NULL};
+const char *const board_names_names[] = {"pseudonym", "nickname", "id", NULL};
 static const char *const c_starts_names[] = {"garbage", "zero", NULL};
 
 static bool shape_field_parse(const char *text, void *shape, struct error *error)
@@ -76,7 +76,7 @@ static const struct field baseline_speed_fields[] = {
     {0},
 };
 
-static const struct field rung_fields[] = {
+const struct field rung_fields[] = {
     {"name", FIELD_TEXT, MEMBER(struct rung, name), .required = true},
     {"title", FIELD_TEXT, MEMBER(struct rung, title), .required = true},
     {"idea", FIELD_TEXT, MEMBER(struct rung, idea)},
@@ -108,8 +108,8 @@ static const struct field late_fields[] = {
 };
 
 static const struct field board_fields[] = {
-    {"keep", FIELD_CHOICE, MEMBER(struct board_policy, keep), .choices = keep_names},
-    {"names", FIELD_CHOICE, MEMBER(struct board_policy, names), .choices = naming_names},
+    {"keep", FIELD_CHOICE, MEMBER(struct board_policy, keep), .choices = board_keep_names},
+    {"names", FIELD_CHOICE, MEMBER(struct board_policy, names), .choices = board_names_names},
     {0},
 };
 
@@ -148,13 +148,19 @@ static void assignment_set_defaults(struct assignment *assignment)
     assignment->speed = (struct speed_curve){CURVE_LOGARITHMIC, .zero_at = 0.01, .full_at = 0.6};
 }
 
-static bool name_check(const char *name, struct error *error)
+bool assignment_name_is_valid(const char *name)
 {
     bool plain = isalnum((unsigned char)name[0]);
     for (const char *letter = name; *letter; letter++)
         plain = plain && (isalnum((unsigned char)*letter) || strchr("-_.", *letter));
-    return plain || error_input(error, "name: is part of the leaderboard's address, so use only "
-                                       "letters, digits, -, _ and . (\"title\" takes any text)");
+    return plain;
+}
+
+static bool name_check(const char *name, struct error *error)
+{
+    return assignment_name_is_valid(name) ||
+           error_input(error, "name: is part of the leaderboard's address, so use only "
+                              "letters, digits, -, _ and . (\"title\" takes any text)");
 }
 
 /* A case with no name is called after its group and place, which tells nothing of its shape. */

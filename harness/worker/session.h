@@ -21,7 +21,7 @@ struct session {
     cl_kernel kernel;
     enum buffer_style style;
     char *arena;
-    struct extent copied[MATRIX_COUNT]; /* the part of the arena that each buffer mirrors */
+    struct region copied[MATRIX_COUNT]; /* the part of the arena that each buffer mirrors */
     cl_mem answer;                      /* of the planning kernel */
     cl_mem buffers[MATRIX_COUNT];
     cl_mem inner[MATRIX_COUNT]; /* the matrix within a guarded buffer */

@@ -51,11 +51,11 @@ bool session_plan(struct session *session, struct shape shape, struct plan_answe
            opencl_ok(clReleaseKernel(kernel), "clReleaseKernel", error);
 }
 
-static bool buffer_create(struct session *session, int matrix, struct extent extent,
+static bool buffer_create(struct session *session, int matrix, struct region region,
                           struct error *error)
 {
     size_t margin = session->style == BUFFERS_GUARDED ? GUARD_BYTES : 0;
-    struct extent copied = {extent.offset - margin, extent.size + 2 * margin};
+    struct region copied = {region.offset - margin, region.size + 2 * margin};
     bool in_place = session->style == BUFFERS_IN_PLACE;
     cl_int code;
     session->copied[matrix] = copied;
@@ -65,7 +65,7 @@ static bool buffer_create(struct session *session, int matrix, struct extent ext
     if (code == CL_SUCCESS && margin > 0)
         session->inner[matrix] = clCreateSubBuffer(session->buffers[matrix], CL_MEM_READ_WRITE,
                                                    CL_BUFFER_CREATE_TYPE_REGION,
-                                                   &(cl_buffer_region){margin, extent.size}, &code);
+                                                   &(cl_buffer_region){margin, region.size}, &code);
     return opencl_ok(code, "clCreateBuffer", error);
 }
 

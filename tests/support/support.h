@@ -7,8 +7,8 @@
 #include <check.h>
 #include <glib.h>
 
-#define HARNESS BUILD_FOLDER "/gemm-harness"
-#define GRADER BUILD_FOLDER "/gemm-grader"
+#define HARNESS (BUILD_FOLDER "/gemm-harness")
+#define GRADER (BUILD_FOLDER "/gemm-grader")
 
 /* Each test program defines this, and adds its tests to `tests`. */
 void tests_add(TCase *tests);

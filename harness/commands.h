@@ -1,0 +1,9 @@
+/* The commands of gemm-harness. */
+#ifndef COMMANDS_H
+#define COMMANDS_H
+
+#include "harness/base/command.h"
+
+extern const struct command test_command, devices_command, doctor_command;
+
+#endif

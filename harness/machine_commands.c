@@ -1,0 +1,90 @@
+/* gemm-harness devices and doctor. */
+#include "harness/commands.h"
+#include "harness/supervisor/supervisor.h"
+
+static const struct field machine_fields[] = {
+    {"devices", FIELD_LIST, LIST_MEMBER(struct machine, devices.devices, devices.count),
+     .fields = device_fields},
+    {"oclgrind", FIELD_BOOL, MEMBER(struct machine, oclgrind)},
+    {"confined", FIELD_BOOL, MEMBER(struct machine, confined)},
+    {"confinement", FIELD_TEXT, MEMBER(struct machine, confinement)},
+    {0},
+};
+
+static void machine_write_text(const struct machine *machine, bool devices_only, struct buffer *out)
+{
+    struct error none;
+    const struct device *usual = device_choose(&machine->devices, NULL, &none);
+    for (size_t i = 0; i < machine->devices.count; i++) {
+        const struct device *device = &machine->devices.devices[i];
+        buffer_printf(out, "%s%d  %s  %s, driver %s%s\n", devices_only ? "" : "Device       ",
+                      device->index, device_type_names[device->type], device->name, device->driver,
+                      device == usual ? "  (the default)" : "");
+    }
+    if (devices_only || !usual)
+        return;
+    buffer_printf(out, "Inspection   %s\n",
+                  machine->oclgrind
+                      ? "yes: Oclgrind"
+                      : "no: races and stray reads go unseen. Try: sudo apt install oclgrind");
+    buffer_printf(out, "Confinement  %s: %s\n", machine->confined ? "yes" : "no",
+                  machine->confinement);
+}
+
+static bool machine_write_json(const struct machine *machine, bool devices_only, struct buffer *out,
+                               struct error *error)
+{
+    cJSON *json = devices_only ? fields_write(device_list_fields, &machine->devices)
+                               : fields_write(machine_fields, machine);
+    const char *format = devices_only ? "gemmgrade-devices/1" : "gemmgrade-doctor/1";
+    bool ok = json_print(cJSON_AddStringToObject(json, "format", format) ? json : NULL, out, error);
+    cJSON_Delete(json);
+    return ok;
+}
+
+static bool machine_show(const struct arguments *arguments, bool devices_only, struct error *error)
+{
+    struct machine machine;
+    struct error printing;
+    struct buffer out = buffer_with_cap(64 * KIB);
+    bool examined = supervisor_examine_machine(&machine, devices_only, error);
+    bool written = true;
+    if (argument_value(arguments, "--json"))
+        written = machine_write_json(&machine, devices_only, &out, &printing);
+    else
+        machine_write_text(&machine, devices_only, &out);
+    written = written && command_print(&out, &printing);
+    buffer_free(&out);
+    if (examined && !written)
+        *error = printing;
+    return examined && written;
+}
+
+static bool devices_run(const struct arguments *arguments, struct error *error)
+{
+    return machine_show(arguments, true, error);
+}
+
+static bool doctor_run(const struct arguments *arguments, struct error *error)
+{
+    return machine_show(arguments, false, error);
+}
+
+static const struct flag flags[] = {{"--json", .help = "print JSON instead of text"}, {0}};
+
+const struct command devices_command = {
+    .name = "devices",
+    .summary = "List the OpenCL devices",
+    .flags = flags,
+    .examples = "gemm-harness devices\n",
+    .run = devices_run,
+};
+
+const struct command doctor_command = {
+    .name = "doctor",
+    .summary = "Say what this machine has and lacks",
+    .details = "Lists the devices, and tries Oclgrind and confinement on the default one.\n",
+    .flags = flags,
+    .examples = "gemm-harness doctor\n",
+    .run = doctor_run,
+};

@@ -1,0 +1,229 @@
+#include "harness/supervisor/case_run.h"
+
+#include "harness/launch/build_log.h"
+#include "harness/supervisor/explain.h"
+#include "harness/supervisor/inference.h"
+#include "harness/supervisor/inspection.h"
+#include "harness/supervisor/timing.h"
+
+#include <math.h>
+
+#define PRINTED_LINES_SHOWN 20
+
+struct case_work {
+    struct examination *examination;
+    const struct test_case *test_case;
+    struct case_result *judged;
+    struct launch launch;
+    struct outcome outcome;
+    struct error error;
+};
+
+static bool finding_add(struct case_work *work, const struct finding *finding)
+{
+    return result_add_finding(work->examination->result, finding, &work->error);
+}
+
+static bool device_prepare(struct case_work *work)
+{
+    struct runner *device = &work->examination->device;
+    struct result *result = work->examination->result;
+    bool ok = runner_prepare(device, work->launch.shape, &work->outcome);
+    if (ok && !device->rig->has_rule && !(device->plan.has_local && device->plan.has_global))
+        ok = inference_run(device, result, &work->outcome);
+    bool refused = work->outcome.verdict == VERDICT_BUILD_ERROR;
+    size_t known = result->finding_count;
+    if (device->build_log.length > 0 &&
+        !build_log_explain(&device->unit, buffer_text(&device->build_log), refused, result,
+                           &work->error))
+        return outcome_blame_machine(&work->outcome, &work->error);
+    /* The compiler's first complaint says more than that it failed. */
+    if (refused && result->finding_count > known) {
+        device->build_failure.finding = result->findings[known];
+        work->outcome.finding = result->findings[known];
+    }
+    return ok;
+}
+
+static bool course_limits_note(struct case_work *work)
+{
+    const struct runner *device = &work->examination->device;
+    const struct course_gpu *gpu = &device->rig->assignment->course_gpu;
+    const size_t *local = device->geometry.local;
+    size_t items = local[0] * local[1] * local[2];
+    size_t bytes = device->signature.local_memory_bytes;
+    struct finding finding = {.kind = FINDING_EXCEEDS_COURSE_GPU};
+    if (gpu->work_group_size > 0 && items > (size_t)gpu->work_group_size)
+        text_format(finding.summary, sizeof finding.summary,
+                    "This launches here, but will not on the course's %s: a work-group has %zu "
+                    "work-items, and the limit there is %d.",
+                    gpu->name, items, gpu->work_group_size);
+    else if (gpu->local_memory_bytes > 0 && bytes > (size_t)gpu->local_memory_bytes)
+        text_format(
+            finding.summary, sizeof finding.summary,
+            "This launches here, but will not on the course's %s: it takes %zu bytes of __local "
+            "memory, and the limit there is %d.",
+            gpu->name, bytes, gpu->local_memory_bytes);
+    return !finding.summary[0] || finding_add(work, &finding);
+}
+
+static bool printed_note(struct case_work *work)
+{
+    const struct buffer *printed = &work->examination->device.worker.printed;
+    struct finding finding = {FINDING_PRINTF, .shape = work->launch.shape, .detail = printed->data};
+    size_t lines = 0;
+    for (size_t i = 0; i < printed->length; i++)
+        if (printed->data[i] == '\n' && ++lines == PRINTED_LINES_SHOWN)
+            printed->data[i] = '\0';
+    text_format(finding.summary, sizeof finding.summary,
+                "At %s the kernel printed%s:", shape_shown(work->launch.shape).text,
+                printed->truncated || lines > PRINTED_LINES_SHOWN ? " this, and more" : "");
+    return printed->length == 0 || finding_add(work, &finding);
+}
+
+static bool device_launch(struct case_work *work)
+{
+    struct examination *examination = work->examination;
+    struct runner *device = &examination->device;
+    struct outcome *outcome = &work->outcome;
+    if (!timing_predict(device, &work->launch, examination->best_rate, outcome))
+        return false;
+    bool ok = runner_launch(device, &work->launch, outcome);
+    if (ok)
+        examination->best_rate =
+            fmax(examination->best_rate, shape_volume(work->launch.shape) / outcome->seconds);
+    work->judged->error_ratio = outcome->worst.units / device->rig->assignment->tolerance;
+    if (!printed_note(work) ||
+        (outcome->verdict != VERDICT_LAUNCH_ERROR && !course_limits_note(work)))
+        return outcome_blame_machine(outcome, &work->error);
+    return ok;
+}
+
+/* Whether the kernel ran to an end of its own. */
+static bool kernel_ran(enum verdict verdict)
+{
+    return verdict == VERDICT_PASSED || verdict == VERDICT_WRONG_ANSWER ||
+           verdict == VERDICT_MEMORY_ERROR || verdict == VERDICT_CRASHED;
+}
+
+static bool inspection_skip(struct case_work *work, const char *why)
+{
+    struct finding finding = {.kind = FINDING_NOT_INSPECTED};
+    work->judged->inspection = INSPECTION_UNFINISHED;
+    text_format(finding.summary, sizeof finding.summary,
+                "Races and stray reads may have been missed, as the kernel was not inspected: %s.",
+                why);
+    return finding_add(work, &finding);
+}
+
+/* What an inspection finds replaces what the device showed, since it is the root cause. */
+static bool case_inspect(struct case_work *work)
+{
+    struct examination *examination = work->examination;
+    bool failed = work->outcome.verdict != VERDICT_PASSED;
+    bool asked = work->test_case->inspect;
+    if (!kernel_ran(work->outcome.verdict) ||
+        !(asked || (failed && examination->explain && inspection_is_practical(work->launch.shape))))
+        return true;
+    if (examination->why_not_inspected)
+        return !asked || inspection_skip(work, examination->why_not_inspected);
+    struct inspected inspected;
+    inspection_run(&examination->simulator, work->launch.shape, &inspected);
+    if (!inspected.finished)
+        return !asked || inspection_skip(work, inspected.why_not);
+    work->judged->inspection = INSPECTION_DONE;
+    for (size_t i = 0; i < inspected.found.count; i++) {
+        inspected.found.findings[i].shape = work->launch.shape;
+        if (!finding_add(work, &inspected.found.findings[i]))
+            return false;
+    }
+    if (inspected.found.verdict != VERDICT_PASSED) {
+        work->outcome.verdict = inspected.found.verdict;
+        work->outcome.finding = inspected.found.findings[0];
+    }
+    return true;
+}
+
+static bool case_time(struct case_work *work)
+{
+    struct finding finding = {.kind = FINDING_DISTURBED};
+    struct runner *device = &work->examination->device;
+    if (!timing_measure(device, work->launch, work->judged, &work->outcome))
+        work->judged->error_ratio = work->outcome.worst.units / device->rig->assignment->tolerance;
+    text_copy(finding.summary, sizeof finding.summary,
+              "The times stayed far apart when measured again. The machine may have been busy.");
+    return !work->judged->disturbed || finding_add(work, &finding);
+}
+
+/* Whether Oclgrind has already placed a fault in the source. A larger case that it cannot inspect
+ * most likely fails for the same reason, which is said once. */
+static bool root_cause_is_known(const struct result *result)
+{
+    for (size_t i = 0; i < result->finding_count; i++)
+        if (result->findings[i].kind >= FINDING_STRAY_READ &&
+            result->findings[i].kind <= FINDING_DATA_RACE && result->findings[i].line > 0)
+            return true;
+    return false;
+}
+
+static bool failure_explain(struct case_work *work, enum verdict on_device)
+{
+    struct examination *examination = work->examination;
+    struct runner *device = &examination->device;
+    struct result *result = examination->result;
+    struct outcome *outcome = &work->outcome;
+    bool ran = kernel_ran(on_device);
+    bool said = ran && work->judged->inspection != INSPECTION_DONE && root_cause_is_known(result);
+    bool ok = true;
+    outcome->finding.shape = work->launch.shape;
+    if (outcome->verdict != VERDICT_WRONG_ANSWER || !examination->explain) {
+        ok = said || finding_add(work, &outcome->finding);
+    } else if (!said && !result_finding(result, FINDING_WRONG_ANSWER)) {
+        ok = wrong_answer_explain(device, outcome, result, &work->error);
+    }
+    if (!ok || !examination->explain || examination->pattern_sought || !ran ||
+        on_device == VERDICT_PASSED)
+        return ok;
+    examination->pattern_sought = true;
+    return pattern_explain(device, work->launch.shape, result, &work->error);
+}
+
+static void case_conclude(struct case_work *work)
+{
+    const struct finding *finding = &work->outcome.finding;
+    struct case_result *judged = work->judged;
+    judged->verdict = work->outcome.verdict;
+    judged->message[0] = '\0';
+    if (judged->verdict != VERDICT_PASSED && finding->file[0])
+        text_format(judged->message, sizeof judged->message, "%s:%d: %s", finding->file,
+                    finding->line, finding->summary);
+    else if (judged->verdict != VERDICT_PASSED)
+        text_copy(judged->message, sizeof judged->message, finding->summary);
+    text_make_safe_line(judged->message);
+}
+
+void case_run(struct examination *examination, const struct test_case *test_case,
+              struct case_result *judged)
+{
+    struct rig *rig = examination->device.rig;
+    struct case_work work = {examination, test_case, judged,
+                             .launch = {test_case->shape, .style = test_case->inputs == INPUTS_WIDE
+                                                                       ? STYLE_WIDE
+                                                                       : STYLE_UNIFORM}};
+    rig_enter(rig, &rig->seconds.checking);
+    if (device_prepare(&work))
+        device_launch(&work);
+    enum verdict on_device = work.outcome.verdict;
+    bool ok = case_inspect(&work);
+    if (ok && work.outcome.verdict == VERDICT_PASSED && test_case->group == GROUP_TIMED) {
+        ok = case_time(&work);
+        on_device = work.outcome.verdict;
+    }
+    rig_enter(rig, &rig->seconds.explaining);
+    if (ok && work.outcome.verdict != VERDICT_PASSED &&
+        work.outcome.verdict != VERDICT_SYSTEM_ERROR)
+        ok = failure_explain(&work, on_device);
+    if (!ok)
+        (void)outcome_blame_machine(&work.outcome, &work.error);
+    case_conclude(&work);
+}

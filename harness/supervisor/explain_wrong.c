@@ -1,0 +1,135 @@
+#include "harness/check/cell_map.h"
+#include "harness/supervisor/explain.h"
+#include "harness/supervisor/probe.h"
+
+/* A map of fewer cells shows no pattern, so the last larger one is kept. */
+#define CELLS_WORTH_A_MAP 16
+
+/* What one wrong launch showed. */
+struct evidence {
+    struct shape shape;
+    char worst[sizeof((struct finding *)0)->summary];
+    bool has_cause;
+    struct finding cause;
+    bool slight;
+};
+
+struct search {
+    struct prober prober;
+    struct evidence smallest;
+    struct buffer map;
+    struct error *error;
+    bool failed;
+};
+
+static struct wrong_product product_of(const struct runner *runner, const struct outcome *outcome)
+{
+    return (struct wrong_product){&runner->problem, outcome->worst,
+                                  runner->rig->assignment->tolerance};
+}
+
+static struct evidence evidence_of(const struct runner *runner, const struct outcome *outcome)
+{
+    struct wrong_product wrong = product_of(runner, outcome);
+    struct evidence evidence = {.shape = runner->problem.used, .slight = errors_are_slight(&wrong)};
+    text_copy(evidence.worst, sizeof evidence.worst, outcome->finding.summary);
+    evidence.has_cause = diagnose_cause(&wrong, &evidence.cause);
+    return evidence;
+}
+
+static void evidence_keep(struct search *search, const struct evidence *evidence,
+                          const struct outcome *outcome)
+{
+    search->smallest = *evidence;
+    if (search->map.length > 0 && (double)evidence->shape.m * evidence->shape.n < CELLS_WORTH_A_MAP)
+        return;
+    struct wrong_product wrong = product_of(search->prober.runner, outcome);
+    buffer_clear(&search->map);
+    search->failed |= !cell_map_draw(&wrong, &search->map, search->error);
+}
+
+/* Keeps a smaller shape only if it fails in the same way: it must not slide to another bug. */
+static bool side_try(struct search *search, int dimension, int side)
+{
+    struct shape shape = search->smallest.shape;
+    *shape_side(&shape, dimension) = side;
+    if (probe_run(&search->prober, shape, STYLE_UNIFORM) != VERDICT_WRONG_ANSWER)
+        return false;
+    struct evidence evidence = evidence_of(search->prober.runner, &search->prober.outcome);
+    const struct evidence *known = &search->smallest;
+    if (evidence.has_cause != known->has_cause ||
+        (known->has_cause ? evidence.cause.kind != known->cause.kind
+                          : evidence.slight != known->slight))
+        return false;
+    evidence_keep(search, &evidence, &search->prober.outcome);
+    return true;
+}
+
+/* Doubles until a side fails, then bisects between that and the last that did not. */
+static void side_shrink(struct search *search, int dimension)
+{
+    const int *failing = shape_side(&search->smallest.shape, dimension);
+    int passing = 0;
+    for (int side = 1; side < *failing && !side_try(search, dimension, side); side *= 2) {
+        passing = side;
+        if (side > 1 && side + 1 < *failing && side_try(search, dimension, side + 1))
+            break;
+    }
+    while (*failing - passing > 1 && search->prober.launches_left > 0) {
+        int middle = passing + (*failing - passing) / 2;
+        if (!side_try(search, dimension, middle))
+            passing = middle;
+    }
+}
+
+/* Small errors that vanish on inputs which every format holds exactly come from rounding. */
+static void precision_test(struct search *search, struct shape shape)
+{
+    struct evidence *evidence = &search->smallest;
+    if (evidence->has_cause || !evidence->slight ||
+        probe_run(&search->prober, shape, STYLE_COARSE) != VERDICT_PASSED)
+        return;
+    evidence->has_cause = true;
+    evidence->cause.kind = FINDING_REDUCED_PRECISION;
+    text_format(
+        evidence->cause.summary, sizeof evidence->cause.summary,
+        "The kernel works in reduced precision: its errors are small, and vanish when every "
+        "input is -1, 0 or 1.");
+}
+
+static bool findings_add(const struct search *search, const char *when, struct result *result)
+{
+    const struct evidence *evidence = &search->smallest;
+    struct finding finding = {FINDING_WRONG_ANSWER, .shape = evidence->shape,
+                              .detail = search->map.data};
+    text_format(finding.summary, sizeof finding.summary, "Wrong at %s (M×N×K), %s: %s",
+                shape_shown(evidence->shape).text, when, evidence->worst);
+    struct finding cause = evidence->cause;
+    cause.shape = evidence->shape;
+    return result_add_finding(result, &finding, search->error) &&
+           (!evidence->has_cause || result_add_finding(result, &cause, search->error));
+}
+
+bool wrong_answer_explain(struct runner *runner, const struct outcome *failure,
+                          struct result *result, struct error *error)
+{
+    struct search search = {.map = buffer_with_cap(FINDING_DETAIL_LONGEST), .error = error};
+    struct evidence first = evidence_of(runner, failure);
+    bool was_wide = runner->problem.style == STYLE_WIDE;
+    const char *when = "the smallest failing shape found";
+    prober_init(&search.prober, runner);
+    evidence_keep(&search, &first, failure);
+    if (probe_run(&search.prober, first.shape, STYLE_UNIFORM) == VERDICT_PASSED) {
+        when = was_wide ? "but only when rows and columns differ widely in size, which half "
+                          "precision cannot hold"
+                        : "but not on every launch";
+    } else {
+        for (int dimension = 2; dimension >= 0; dimension--)
+            side_shrink(&search, dimension);
+        prober_init(&search.prober, runner);
+        precision_test(&search, first.shape);
+    }
+    bool ok = !search.failed && findings_add(&search, when, result);
+    buffer_free(&search.map);
+    return ok;
+}

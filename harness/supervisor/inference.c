@@ -1,0 +1,82 @@
+#include "harness/supervisor/inference.h"
+
+#include "harness/check/diagnose.h"
+#include "harness/launch/infer.h"
+
+#include <stdlib.h>
+
+struct trials {
+    struct runner *runner;
+    struct outcome last;
+};
+
+static bool shares_measure(const struct runner *runner, struct trial *trial, struct error *error)
+{
+    const struct problem *problem = &runner->problem;
+    size_t cells = (size_t)problem->shape.m * (size_t)problem->shape.n;
+    float *units = calloc(cells, sizeof *units);
+    if (!units)
+        return error_memory(error);
+    bool ok = verify_elements(problem, units, error);
+    size_t right = 0;
+    for (size_t i = 0; i < cells; i++)
+        right += units[i] <= runner->rig->assignment->tolerance;
+    free(units);
+    trial->right_share = (double)right / (double)cells;
+    trial->written_share = 1 - (double)unwritten_find(problem).count / (double)cells;
+    return ok;
+}
+
+static struct trial launch_try(void *context, const struct geometry *geometry)
+{
+    static const enum trial_outcome by_verdict[VERDICT_COUNT] = {
+        [VERDICT_PASSED] = TRIAL_RIGHT,         [VERDICT_WRONG_ANSWER] = TRIAL_WRONG,
+        [VERDICT_MEMORY_ERROR] = TRIAL_STRAYED, [VERDICT_CRASHED] = TRIAL_STRAYED,
+        [VERDICT_LAUNCH_ERROR] = TRIAL_REFUSED, [VERDICT_BUILD_ERROR] = TRIAL_TIMED_OUT,
+        [VERDICT_TIMEOUT] = TRIAL_TIMED_OUT,    [VERDICT_SYSTEM_ERROR] = TRIAL_ABORTED,
+    };
+    struct trials *trials = context;
+    struct error error;
+    runner_launch(trials->runner, &(struct launch){inference_shape, .geometry = geometry},
+                  &trials->last);
+    enum verdict verdict = trials->last.verdict;
+    struct trial trial = {.outcome = by_verdict[verdict]};
+    bool has_output = verdict == VERDICT_PASSED || verdict == VERDICT_WRONG_ANSWER ||
+                      verdict == VERDICT_MEMORY_ERROR;
+    if (has_output && !shares_measure(trials->runner, &trial, &error)) {
+        (void)outcome_blame_machine(&trials->last, &error);
+        trial.outcome = TRIAL_ABORTED;
+    }
+    return trial;
+}
+
+bool inference_run(struct runner *runner, struct result *result, struct outcome *outcome)
+{
+    struct rig *rig = runner->rig;
+    if (!runner_prepare(runner, inference_shape, outcome))
+        return false;
+    /* Copies, since a trial that crashes makes the runner plan again. */
+    struct plan plan = runner->plan;
+    struct signature signature = runner->signature;
+    struct trials trials = {.runner = runner};
+    struct inference inference = {rig->source, &plan, &signature, launch_try, &trials};
+    struct inferred inferred;
+    struct error error;
+    double *phase = rig_enter(rig, &rig->seconds.inferring);
+    bool ok = launch_infer(&inference, &inferred, &error);
+    rig_enter(rig, phase);
+    if (!ok)
+        return outcome_blame_machine(outcome, &error);
+    if (trials.last.verdict == VERDICT_SYSTEM_ERROR) {
+        *outcome = trials.last;
+        return false;
+    }
+    rig->rule = inferred.rule;
+    rig->has_rule = true;
+    result->launch = inferred.record;
+    struct finding finding = {.kind = FINDING_LAUNCH_NOT_FOUND};
+    text_format(finding.summary, sizeof finding.summary,
+                "No launch that was tried gives the product, so this report is of the likeliest.");
+    return inferred.right || result_add_finding(result, &finding, &error) ||
+           outcome_blame_machine(outcome, &error);
+}

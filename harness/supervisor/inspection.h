@@ -1,0 +1,20 @@
+/* Runs a case under Oclgrind, for the faults that real devices hide. */
+#ifndef SUPERVISOR_INSPECTION_H
+#define SUPERVISOR_INSPECTION_H
+
+#include "harness/check/oclgrind_log.h"
+#include "harness/supervisor/runner.h"
+
+struct inspected {
+    bool finished; /* a fault that was found counts as finishing */
+    char why_not[200];
+    struct oclgrind_findings found;
+};
+
+/* Whether Oclgrind gets through two work-groups of this shape in seconds. */
+bool inspection_is_practical(struct shape shape);
+
+/* `simulator` is a runner under Oclgrind. */
+void inspection_run(struct runner *simulator, struct shape shape, struct inspected *inspected);
+
+#endif

@@ -1,0 +1,94 @@
+#include "harness/supervisor/stopwatch.h"
+
+#include <math.h>
+
+#define REPEATS_FEWEST 3
+#define REPEATS_FOR_PRECISION                                           \
+    5 /* the fewest whose range holds the median 19 times in 20, nearly \
+       */
+
+/* Below this, a time is mostly the cost of launching, which is never steady. */
+#define STEADY_SECONDS 200e-6
+
+static const struct {
+    /* How far one run's median lies from another's, which repeats within a run cannot show. */
+    double between_runs;
+    double disturbed_above;
+} noise[] = {
+    [DEVICE_CPU] = {0.10, 0.15},
+    [DEVICE_GPU] = {0.005, 0.015},
+};
+
+void stopwatch_add(struct stopwatch *stopwatch, double seconds)
+{
+    int at = stopwatch->count++;
+    for (; at > 0 && stopwatch->seconds[at - 1] > seconds; at--)
+        stopwatch->seconds[at] = stopwatch->seconds[at - 1];
+    stopwatch->seconds[at] = seconds;
+}
+
+static double median_of(const struct stopwatch *stopwatch)
+{
+    return (stopwatch->seconds[(stopwatch->count - 1) / 2] +
+            stopwatch->seconds[stopwatch->count / 2]) /
+           2;
+}
+
+/* How many times to drop from each end for a 95% interval of the median. The number below the true
+ * median is binomial whatever their distribution, so this assumes none. */
+static int outliers_of(int count)
+{
+    double term = pow(0.5, count);
+    double tail = term;
+    int dropped = 0;
+    for (;;) {
+        term *= (double)(count - dropped) / (dropped + 1);
+        tail += term;
+        if (tail > 0.025)
+            return dropped;
+        dropped++;
+    }
+}
+
+struct interval {
+    double shortest, longest;
+};
+
+static struct interval interval_of(const struct stopwatch *stopwatch)
+{
+    int dropped = outliers_of(stopwatch->count);
+    return (struct interval){stopwatch->seconds[dropped],
+                             stopwatch->seconds[stopwatch->count - 1 - dropped]};
+}
+
+double stopwatch_precision(const struct stopwatch *stopwatch)
+{
+    struct interval interval = interval_of(stopwatch);
+    return (interval.longest - interval.shortest) / 2 / median_of(stopwatch);
+}
+
+bool stopwatch_is_done(const struct stopwatch *stopwatch, double spent, const struct limits *limits)
+{
+    if (stopwatch->count < REPEATS_FEWEST)
+        return false;
+    return stopwatch->count == REPEATS_MOST || spent >= limits->timing_seconds ||
+           (stopwatch->count >= REPEATS_FOR_PRECISION &&
+            stopwatch_precision(stopwatch) <= limits->timing_precision);
+}
+
+bool stopwatch_is_disturbed(const struct stopwatch *stopwatch, enum device_type type)
+{
+    return median_of(stopwatch) > STEADY_SECONDS &&
+           stopwatch_precision(stopwatch) > noise[type].disturbed_above;
+}
+
+struct speed stopwatch_speed(const struct stopwatch *stopwatch, struct shape shape,
+                             enum device_type type)
+{
+    double work = 2 * shape_volume(shape) * 1e-9;
+    double gflops = work / median_of(stopwatch);
+    struct interval interval = interval_of(stopwatch);
+    return (struct speed){gflops,
+                          fmin(work / interval.longest, gflops / (1 + noise[type].between_runs)),
+                          fmax(work / interval.shortest, gflops * (1 + noise[type].between_runs))};
+}

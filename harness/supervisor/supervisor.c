@@ -1,0 +1,212 @@
+#include "harness/supervisor/supervisor.h"
+
+#include "harness/launch/review.h"
+#include "harness/supervisor/case_run.h"
+#include "harness/supervisor/inspection.h"
+#include "harness/supervisor/spawn.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#define TIMEOUTS_MOST 2
+/* A shape that is asked for by hand is inspected up to this M·N·K. */
+#define INSPECTED_SHAPE_VOLUME (1 << 24)
+
+struct supervision {
+    const struct test_order *order;
+    struct source source;
+    struct rig rig;
+    char oclgrind[PATH_SIZE];
+    struct examination examination;
+    struct test_case cases[CASES_MOST];
+    size_t case_count;
+};
+
+/* It keeps the inputs of a case of that shape, so that any failure can be repeated by its shape. */
+static struct test_case case_of_shape(const struct assignment *assignment, struct shape shape)
+{
+    struct test_case made = {.group = GROUP_TIMED, .shape = shape};
+    text_copy(made.name, sizeof made.name, shape_spelled(shape).text);
+    made.inspect = inspection_is_practical(shape) && shape_volume(shape) <= INSPECTED_SHAPE_VOLUME;
+    for (size_t i = 0; i < assignment->case_count; i++)
+        if (shape_equal(assignment->cases[i].shape, shape)) {
+            made.inputs = assignment->cases[i].inputs;
+            made.inspect |= assignment->cases[i].inspect;
+        }
+    return made;
+}
+
+static bool cases_choose(struct supervision *work, struct result *result, struct error *error)
+{
+    const struct test_order *order = work->order;
+    bool by_group = memchr(order->groups, true, sizeof order->groups) != NULL;
+    result->partial = by_group || order->shape_count > 0 || order->fail_fast;
+    for (size_t i = 0; i < order->shape_count; i++)
+        work->cases[work->case_count++] = case_of_shape(order->assignment, order->shapes[i]);
+    for (size_t i = 0; order->shape_count == 0 && i < order->assignment->case_count; i++) {
+        const struct test_case *next = &order->assignment->cases[i];
+        if (case_runs_on(next, result->device.type) && (!by_group || order->groups[next->group]))
+            work->cases[work->case_count++] = *next;
+    }
+    for (size_t i = 0; i < work->case_count; i++)
+        result_add_case(result, &work->cases[i]);
+    return work->case_count > 0 || error_input(error, "the assignment has no such case for a %s",
+                                               device_type_names[result->device.type]);
+}
+
+static void cases_set_all(struct result *result, enum verdict verdict, const char *message)
+{
+    for (size_t i = 0; i < result->case_count; i++) {
+        struct case_result *next = &result->cases[i];
+        if (next->verdict != VERDICT_SKIPPED)
+            continue;
+        next->verdict = verdict;
+        text_copy(next->message, sizeof next->message, message);
+        text_make_safe_line(next->message);
+    }
+}
+
+static bool confinement_settle(struct supervision *work, struct result *result, struct error *error)
+{
+    struct runner *device = &work->examination.device;
+    struct finding notice = {.kind = FINDING_UNCONFINED};
+    struct outcome outcome;
+    if (!runner_start_confined(device, &outcome))
+        return error_system(error, "%s", outcome.finding.summary);
+    result->confined = device->opened.confined;
+    if (!result->confined && work->order->require_confinement)
+        return error_system(error, "this machine cannot confine a kernel: %s",
+                            device->opened.confinement);
+    text_format(notice.summary, sizeof notice.summary,
+                "The kernel ran unconfined, so test only code that you trust here: %s.",
+                device->opened.confinement);
+    return result->confined || result_add_finding(result, &notice, error);
+}
+
+/* A fault of the machine gets one more try, on a new worker. */
+static void case_run_fairly(struct supervision *work, size_t index, struct result *result)
+{
+    struct case_result *judged = &result->cases[index];
+    const struct case_result untried = *judged;
+    size_t known = result->finding_count;
+    case_run(&work->examination, &work->cases[index], judged);
+    if (judged->verdict == VERDICT_SYSTEM_ERROR) {
+        *judged = untried;
+        worker_kill(&work->examination.device.worker);
+        case_run(&work->examination, &work->cases[index], judged);
+    }
+    for (; known < result->finding_count; known++)
+        text_copy(result->findings[known].case_name, CASE_NAME_SIZE, judged->name);
+}
+
+/* Returns why the remaining cases are to be skipped, or NULL. */
+static const char *stop_reason(const struct supervision *work, const struct result *result)
+{
+    int timeouts = 0;
+    for (size_t i = 0; i < result->case_count; i++) {
+        enum verdict verdict = result->cases[i].verdict;
+        timeouts += verdict == VERDICT_TIMEOUT;
+        if (verdict == VERDICT_SYSTEM_ERROR)
+            return "the machine failed";
+        if (work->order->fail_fast && verdict != VERDICT_PASSED && verdict != VERDICT_SKIPPED)
+            return "an earlier case failed";
+    }
+    return timeouts >= TIMEOUTS_MOST ? "two had timed out" : NULL;
+}
+
+static bool cases_run(struct supervision *work, struct result *result, struct error *error)
+{
+    const struct test_order *order = work->order;
+    const char *stop = NULL;
+    size_t done = 0;
+    for (int hidden = 0; hidden <= 1; hidden++)
+        for (size_t i = 0; i < work->case_count && !stop; i++) {
+            if (work->cases[i].hidden != hidden)
+                continue;
+            if (order->announce)
+                order->announce(&work->cases[i], done++, work->case_count, &result->device);
+            /* Taken afresh for each case, so that another harness's timing gets its turn. */
+            if (!rig_hold(&work->rig, DEVICE_CPU, HOLD_NOTHING, error) ||
+                !rig_hold(&work->rig, DEVICE_CPU, HOLD_SHARED, error))
+                return false;
+            case_run_fairly(work, i, result);
+            stop = stop_reason(work, result);
+        }
+    if (stop)
+        cases_set_all(result, VERDICT_SKIPPED, stop);
+    return true;
+}
+
+static bool source_examine(struct supervision *work, struct result *result, struct error *error)
+{
+    struct examination *examination = &work->examination;
+    bool has_oclgrind = oclgrind_find(work->oclgrind);
+    rig_make_room(&work->rig, work->cases, work->case_count);
+    runner_init(&examination->device, &work->rig, NULL);
+    runner_init(&examination->simulator, &work->rig, work->oclgrind);
+    examination->result = result;
+    examination->explain = !work->order->fail_fast;
+    examination->why_not_inspected = work->order->no_inspection ? "inspection was switched off"
+                                     : has_oclgrind             ? NULL
+                                                                : "Oclgrind is not installed";
+    bool ok = rig_hold(&work->rig, DEVICE_CPU, HOLD_SHARED, error) &&
+              confinement_settle(work, result, error) &&
+              source_review(&work->source, result, error) && cases_run(work, result, error) &&
+              outcome_review(&work->source, examination->device.plan.kernel, result, error);
+    rig_enter(&work->rig, &work->rig.seconds.starting);
+    runner_free(&examination->simulator);
+    runner_free(&examination->device);
+    return ok;
+}
+
+static bool source_refuse(const struct source *source, const struct error *why,
+                          struct result *result, struct error *error)
+{
+    struct finding finding = {.kind = FINDING_UNUSABLE_SOURCE};
+    text_copy(finding.summary, sizeof finding.summary, why->message);
+    cases_set_all(result, source->file_count == 0 ? VERDICT_MISSING : VERDICT_BUILD_ERROR,
+                  why->message);
+    result->confined = true; /* nothing ran */
+    return result_add_finding(result, &finding, error);
+}
+
+static bool supervision_run(struct supervision *work, struct result *result, struct error *error)
+{
+    struct error unusable = {0};
+    if (!source_load(work->order->path, &work->source, &unusable) &&
+        unusable.kind != ERROR_SUBMISSION) {
+        *error = unusable;
+        return false;
+    }
+    if (!rig_open(&work->rig, work->order->device, error))
+        return false;
+    result->device = work->rig.address.device;
+    if (!cases_choose(work, result, error))
+        return false;
+    return unusable.kind == ERROR_SUBMISSION
+               ? source_refuse(&work->source, &unusable, result, error)
+               : source_examine(work, result, error);
+}
+
+bool supervisor_test(const struct test_order *order, struct result *result, struct error *error)
+{
+    struct supervision *work = calloc(1, sizeof *work);
+    if (!work)
+        return error_memory(error);
+    work->order = order;
+    work->rig = (struct rig){order->assignment, &work->source, order->seed, .confine = true};
+    text_format(result->seed, sizeof result->seed, "%llx", (unsigned long long)order->seed);
+    bool ran = supervision_run(work, result, error);
+    if (ran) {
+        result_conclude(result);
+    } else {
+        text_copy(result->message, sizeof result->message, error->message);
+        text_make_safe_line(result->message);
+    }
+    rig_close(&work->rig);
+    rig_enter(&work->rig, NULL);
+    result->seconds = work->rig.seconds;
+    source_free(&work->source);
+    free(work);
+    return ran || error->kind == ERROR_SYSTEM;
+}

@@ -1,0 +1,102 @@
+#include "harness/supervisor/timing.h"
+
+#include "harness/supervisor/stopwatch.h"
+
+#include <math.h>
+
+#define FAR_PAST_THE_LIMIT 3
+#define TOO_SMALL_TO_PROBE (1 << 27)
+
+/* The least that a repeat on a GPU is charged, for its transfers and checks. */
+#define GPU_TURN_SECONDS 0.04
+
+/* Shorter, but alike modulo the alignment, so that a kernel takes the same path. */
+static int side_shortened(int side, int divisor)
+{
+    int tiles = side / SHAPE_ALIGNMENT;
+    return side - (tiles - MIN_OF(tiles, MAX_OF(1, tiles / divisor))) * SHAPE_ALIGNMENT;
+}
+
+bool timing_predict(struct runner *runner, const struct launch *launch, double best_rate,
+                    struct outcome *outcome)
+{
+    struct shape whole = launch->shape;
+    double limit = runner->rig->assignment->limits.launch_seconds;
+    double expected = best_rate > 0 ? shape_volume(whole) / best_rate : INFINITY;
+    for (int divisor = 4; divisor >= 1 && shape_volume(whole) > TOO_SMALL_TO_PROBE; divisor /= 4) {
+        if (expected <= limit)
+            break;
+        struct launch probe = *launch;
+        probe.shape = (struct shape){side_shortened(whole.m, divisor),
+                                     side_shortened(whole.n, divisor), side_shortened(whole.k, 32)};
+        /* The better of two, as the first also pays for first use. A failure is left to the case.
+         */
+        double seconds = INFINITY;
+        for (int i = 0; i < 2; i++) {
+            probe.timed = i > 0;
+            if (!runner_launch(runner, &probe, outcome))
+                return outcome->verdict != VERDICT_TIMEOUT;
+            seconds = fmin(seconds, outcome->seconds);
+        }
+        expected = seconds * shape_volume(whole) / shape_volume(probe.shape);
+        /* A larger C may be absorbed by idle cores; only a longer K is sure to cost its share. */
+        double at_least = seconds * whole.k / probe.shape.k;
+        if (at_least > FAR_PAST_THE_LIMIT * limit)
+            return outcome_fail(
+                outcome, VERDICT_TIMEOUT, FINDING_TIMEOUT,
+                "%s (M×N×K) was not launched: %s took %.2g s, so it would take about "
+                "%.0f s, and the limit is %g s.",
+                shape_shown(whole).text, shape_shown(probe.shape).text, seconds, expected, limit);
+    }
+    return true;
+}
+
+static bool repeats_run(struct runner *runner, const struct launch *launch,
+                        struct stopwatch *stopwatch, struct case_result *timed,
+                        struct outcome *outcome)
+{
+    struct rig *rig = runner->rig;
+    double spent = 0;
+    stopwatch->count = 0;
+    while (!stopwatch_is_done(stopwatch, spent, &rig->assignment->limits)) {
+        double before = rig->seconds.timing;
+        if (!runner_launch(runner, launch, outcome))
+            return false;
+        stopwatch_add(stopwatch, outcome->seconds);
+        timed->error_ratio =
+            fmax(timed->error_ratio, outcome->worst.units / rig->assignment->tolerance);
+        /* The budget is of time for which the device is ours alone. */
+        rig_enter(rig, &rig->seconds.timing);
+        spent += rig_is_cpu(rig) ? rig->seconds.timing - before
+                                 : fmax(outcome->seconds, GPU_TURN_SECONDS);
+    }
+    return true;
+}
+
+bool timing_measure(struct runner *runner, struct launch launch, struct case_result *timed,
+                    struct outcome *outcome)
+{
+    struct rig *rig = runner->rig;
+    enum device_type type = rig->address.device.type;
+    struct stopwatch first, second;
+    const struct stopwatch *kept = &first;
+    struct error error;
+    launch.timed = true;
+    if (!rig_hold(rig, DEVICE_CPU, HOLD_EXCLUSIVE, &error))
+        return outcome_blame_machine(outcome, &error);
+    double *phase = rig_enter(rig, &rig->seconds.timing);
+    bool ok = repeats_run(runner, &launch, &first, timed, outcome);
+    if (ok && stopwatch_is_disturbed(&first, type)) {
+        ok = repeats_run(runner, &launch, &second, timed, outcome);
+        if (ok && stopwatch_precision(&second) < stopwatch_precision(&first))
+            kept = &second;
+    }
+    rig_enter(rig, phase);
+    if (ok) {
+        timed->speed = stopwatch_speed(kept, launch.shape, type);
+        timed->repeats = kept->count;
+        timed->disturbed = stopwatch_is_disturbed(kept, type);
+    }
+    return rig_hold(rig, DEVICE_CPU, HOLD_SHARED, &error) ? ok
+                                                          : outcome_blame_machine(outcome, &error);
+}

@@ -1,0 +1,17 @@
+/* Times one case. */
+#ifndef SUPERVISOR_TIMING_H
+#define SUPERVISOR_TIMING_H
+
+#include "harness/supervisor/runner.h"
+
+/* Fails with a time-out, and no launch at this shape, if smaller runs show that one would take far
+ * too long. `best_rate` is the most multiply-adds a second seen so far, or 0. */
+bool timing_predict(struct runner *runner, const struct launch *launch, double best_rate,
+                    struct outcome *outcome);
+
+/* After a warm-up by the caller: repeats the launch and fills the case's speed. Every repeat is
+ * checked, and the first that fails is the outcome. */
+bool timing_measure(struct runner *runner, struct launch launch, struct case_result *timed,
+                    struct outcome *outcome);
+
+#endif

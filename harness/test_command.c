@@ -1,0 +1,188 @@
+/* gemm-harness test. */
+#include "harness/base/file.h"
+#include "harness/base/random.h"
+#include "harness/commands.h"
+#include "harness/report/report.h"
+#include "harness/supervisor/supervisor.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#define ERASE_LINE "\r\033[K"
+
+static bool is_terminal(int descriptor)
+{
+    const char *kind = getenv("TERM");
+    return isatty(descriptor) && !(kind && strcmp(kind, "dumb") == 0);
+}
+
+static void progress_show(const struct test_case *next, size_t done, size_t count,
+                          const struct device *device)
+{
+    if (done == 0)
+        fprintf(stderr, "Testing on %s\n", device->name);
+    bool in_place = is_terminal(STDERR_FILENO);
+    fprintf(stderr, "%s[%2zu/%zu] %s %s%s", in_place ? ERASE_LINE : "", done + 1, count,
+            case_group_names[next->group],
+            next->hidden ? "(hidden)" : shape_shown(next->shape).text, in_place ? "" : "\n");
+}
+
+static bool seed_read(const char *text, uint64_t *seed, struct error *error)
+{
+    if (!text)
+        return random_from_system(seed, error);
+    size_t length = strlen(text);
+    if (length < 1 || length > 16 || strspn(text, "0123456789abcdefABCDEF") != length)
+        return error_input(error, "--seed needs 1 to 16 hexadecimal digits, not \"%s\"", text);
+    *seed = strtoull(text, NULL, 16);
+    return true;
+}
+
+static bool selection_read(const struct arguments *arguments, struct test_order *order,
+                           struct error *error)
+{
+    const char *text;
+    for (int i = 0; (text = argument_value_at(arguments, "--shape", i)); i++) {
+        if (i == CASES_MOST)
+            return error_input(error, "--shape may be given at most %d times", CASES_MOST);
+        if (!shape_parse(text, &order->shapes[order->shape_count++], error))
+            return error_context(error, "--shape");
+    }
+    for (int i = 0; (text = argument_value_at(arguments, "--group", i)); i++) {
+        int group = 0;
+        while (group < GROUP_COUNT && strcmp(text, case_group_names[group]) != 0)
+            group++;
+        if (group == GROUP_COUNT)
+            return error_input(error, "--group is correctness, odd or timed, not \"%s\"", text);
+        if (order->shape_count > 0)
+            return error_input(error, "--shape replaces the cases, so --group cannot go with it");
+        order->groups[group] = true;
+    }
+    return true;
+}
+
+static void word_add_quoted(struct buffer *out, const char *before, const char *word)
+{
+    static const char plain[] =
+        "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-./";
+    bool quoted = word[strspn(word, plain)] != '\0';
+    buffer_printf(out, "%s%s%s", out->length > 0 ? " " : "", before, quoted ? "'" : "");
+    for (; *word; word++)
+        buffer_printf(out, *word == '\'' ? "'\\'%c" : "%c", *word);
+    buffer_add(out, quoted ? "'" : "");
+}
+
+/* Spells this test again, in the way that it was started. */
+static void repeat_spell(const struct arguments *arguments, bool by_make, struct buffer *out)
+{
+    static const char *const carried[][3] = {{"--device", "--device ", "DEVICE="},
+                                             {"--assignment", "--assignment ", "ASSIGNMENT="}};
+    const char *path = arguments->operands[0];
+    if (!by_make) {
+        word_add_quoted(out, "", arguments->program);
+        word_add_quoted(out, "test ", path);
+    } else if (strcmp(path, "submissions/mine/kernel.cl") != 0) {
+        word_add_quoted(out, "KERNEL=", path);
+    }
+    for (size_t i = 0; i < COUNT_OF(carried); i++)
+        if (argument_value(arguments, carried[i][0]))
+            word_add_quoted(out, carried[i][1 + by_make], argument_value(arguments, carried[i][0]));
+}
+
+static void text_write(const struct arguments *arguments, const struct assignment *assignment,
+                       const struct result *result, struct buffer *out)
+{
+    const char *no_colour = getenv("NO_COLOR");
+    bool by_make = getenv("GEMMGRADE_VIA_MAKE") != NULL;
+    struct buffer repeat = buffer_with_cap(4 * KIB);
+    repeat_spell(arguments, by_make, &repeat);
+    struct report report = {assignment, result, assignment_baseline(assignment, &result->device),
+                            .subject = arguments->operands[0],
+                            .colour = is_terminal(STDOUT_FILENO) && !(no_colour && *no_colour)};
+    *(by_make ? &report.repeat_options : &report.repeat_command) = buffer_text(&repeat);
+    report_write(&report, out);
+    buffer_free(&repeat);
+}
+
+static bool result_deliver(const struct arguments *arguments, const struct assignment *assignment,
+                           const struct result *result, struct error *error)
+{
+    const char *json_path = argument_value(arguments, "--json");
+    bool json_only = json_path && strcmp(json_path, "-") == 0;
+    struct buffer text = buffer_with_cap(REPORT_LONGEST);
+    struct buffer json_text = buffer_with_cap(RESULT_LARGEST);
+    cJSON *json = result_to_json(result);
+    if (!json_only && result->case_count > 0)
+        text_write(arguments, assignment, result, &text);
+    bool ok =
+        json_print(json, &json_text, error) &&
+        command_print(json_only ? &json_text : &text, error) &&
+        (!json_path || json_only || file_write(json_path, json_text.data, json_text.length, error));
+    cJSON_Delete(json);
+    buffer_free(&json_text);
+    buffer_free(&text);
+    return ok;
+}
+
+static bool test_run(const struct arguments *arguments, struct error *error)
+{
+    struct assignment assignment;
+    struct test_order order = {
+        .path = arguments->operands[0],
+        .assignment = &assignment,
+        .device = argument_value(arguments, "--device"),
+        .no_inspection = argument_value(arguments, "--no-inspect") != NULL,
+        .require_confinement = argument_value(arguments, "--require-confinement") != NULL,
+        .fail_fast = argument_value(arguments, "--fail-fast") != NULL,
+        .announce = argument_value(arguments, "--quiet") ? NULL : progress_show,
+    };
+    if (!selection_read(arguments, &order, error) ||
+        !seed_read(argument_value(arguments, "--seed"), &order.seed, error) ||
+        !assignment_load(argument_value(arguments, "--assignment"), &assignment, error))
+        return false;
+    struct result result;
+    result_init(&result);
+    bool ok = supervisor_test(&order, &result, error);
+    if (order.announce && result.case_count > 0)
+        fputs(is_terminal(STDERR_FILENO) ? ERASE_LINE "\n" : "\n", stderr);
+    ok = ok && result_deliver(arguments, &assignment, &result, error);
+    if (ok && result.verdict == VERDICT_SYSTEM_ERROR)
+        ok = error_system(error, "%s", report_message(&assignment, &result));
+    else if (ok && result.verdict != VERDICT_PASSED)
+        ok = error_submission(error, "%s", "");
+    result_free(&result);
+    return ok;
+}
+
+static const struct flag flags[] = {
+    {"--device", "D",
+     .help = "gpu, cpu, an index or part of a name; by default the first GPU, else the CPU"},
+    {"--shape", "MxNxK", .help = "check and time this shape instead of the cases; may be repeated",
+     .repeats = true},
+    {"--group", "G", .help = "run only correctness, odd or timed; may be repeated",
+     .repeats = true},
+    {"--seed", "S", .help = "draw the inputs of an earlier run again"},
+    {"--assignment", "F", .help = "use this assignment instead of the built-in one"},
+    {"--json", "F",
+     .help = "also write the result as JSON; with -, print it instead of the report"},
+    {"--fail-fast", .help = "stop at the first failing case, without explaining it"},
+    {"--no-inspect", .help = "do not use Oclgrind; the result says so"},
+    {"--require-confinement", .help = "exit 3 rather than run the kernel unconfined"},
+    {"--quiet", .help = "show no progress"},
+    {0},
+};
+
+const struct command test_command = {
+    .name = "test",
+    .operands = "PATH",
+    .summary = "Check and time a kernel",
+    .details = "PATH is a kernel file, or a folder that holds kernel.cl.\n"
+               "With --shape, --group or --fail-fast the result is partial, and is not scored.\n",
+    .flags = flags,
+    .examples = "gemm-harness test submissions/mine\n"
+                "gemm-harness test kernel.cl --device gpu --group timed\n"
+                "gemm-harness test kernel.cl --shape 67x45x29 --seed 9f3c41d2\n",
+    .run = test_run,
+};
