@@ -1,0 +1,86 @@
+/* Our own JSON formats: the assignment, a result and an upload. */
+#include "grader/score/late.h"
+#include "grader/server/upload_body.h"
+#include "harness/report/report.h"
+#include "tests/fuzz/targets.h"
+
+#include <math.h>
+
+static void result_examine(const struct assignment *assignment, const struct result *result)
+{
+    const struct baseline *baseline = assignment_baseline(assignment, &result->device);
+    struct buffer text = buffer_with_cap(REPORT_LONGEST);
+    report_write(&(struct report){.assignment = assignment, .result = result, .baseline = baseline, .subject = "s1"}, &text);
+    fuzz_require(text_is_safe(buffer_text(&text)));
+    buffer_free(&text);
+    if (result->partial || result->verdict == VERDICT_SYSTEM_ERROR)
+        return;
+    struct points points;
+    points_award(assignment, result, baseline, &points);
+    fuzz_require(points.total.earned >= 0 && points.total.earned <= points.total.possible * (1 + 1e-9));
+}
+
+bool fuzz_assignment(const struct buffer *input)
+{
+    static struct assignment assignment;
+    static struct result result;
+    struct error error;
+    if (!assignment_load(fuzz_file(input), &assignment, &error)) {
+        fuzz_require(error.kind == ERROR_INPUT);
+        return false;
+    }
+    struct late_rule rule;
+    fuzz_require(late_rule_read(&assignment.late, &rule, &error) || error.kind == ERROR_INPUT);
+    result_init(&result);
+    result.device = (struct device){.name = "device", .type = DEVICE_CPU};
+    for (size_t i = 0; i < assignment.case_count; i++) {
+        if (!case_runs_on(&assignment.cases[i], DEVICE_CPU))
+            continue;
+        struct case_result *passed = result_add_case(&result, &assignment.cases[i]);
+        passed->verdict = VERDICT_PASSED;
+        passed->speed = (struct speed){10, 9, 11};
+    }
+    result_conclude(&result);
+    result_examine(&assignment, &result);
+    result_free(&result);
+    return true;
+}
+
+bool fuzz_result(const struct buffer *input)
+{
+    static struct assignment assignment;
+    static struct result result;
+    struct error error;
+    fuzz_require(assignment.case_count > 0 || assignment_load(NULL, &assignment, &error));
+    cJSON *json = json_parse(input->data, input->length, &error);
+    if (!json)
+        return false;
+    bool ok = result_from_json(json, &result, &error);
+    cJSON_Delete(json);
+    if (ok) {
+        result_examine(&assignment, &result);
+        json = result_to_json(&result);
+        result_free(&result);
+        fuzz_require(result_from_json(json, &result, &error));
+        cJSON_Delete(json);
+    }
+    result_free(&result);
+    return ok;
+}
+
+bool fuzz_upload(const struct buffer *input)
+{
+    static struct upload upload;
+    struct error error;
+    struct buffer text = buffer_with_cap(UPLOAD_LARGEST);
+    bool ok = upload_parse(input->data, input->length, &upload, &error);
+    fuzz_require(ok ? upload_print(&upload, &text, &error) : error.kind == ERROR_INPUT);
+    for (size_t i = 0; ok && i < upload.student_count; i++)
+        fuzz_require(text_is_safe(upload.students[i].nickname) && !isinf(upload.students[i].speed.gflops));
+    upload_free(&upload);
+    fuzz_require(!ok || upload_parse(text.data, text.length, &upload, &error));
+    if (ok)
+        upload_free(&upload);
+    buffer_free(&text);
+    return ok;
+}
