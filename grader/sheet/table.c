@@ -169,14 +169,6 @@ static struct header_choice header_find(struct table *table, heading_test *is_kn
     return best;
 }
 
-static const char *text_wide_encoding(const char *bytes, size_t count)
-{
-    if (count >= 2 && (bytes[1] == '\0' || text_starts_with(bytes, "\xff\xfe")))
-        return "UTF-16LE";
-    return count >= 2 && (bytes[0] == '\0' || text_starts_with(bytes, "\xfe\xff")) ? "UTF-16BE"
-                                                                                   : NULL;
-}
-
 static bool table_decode(struct table *table, const struct buffer *bytes, struct error *error)
 {
     const char *data = buffer_text(bytes);

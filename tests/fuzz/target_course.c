@@ -64,7 +64,8 @@ bool fuzz_download(const struct buffer *input)
     struct buffer tar = buffer_with_cap(MIB);
     tar_pack(input->data, &tar);
     char previous[ATTEMPT_ID_LONGEST + 1] = "";
-    struct intake_request request = {.path = fuzz_file(&tar), .zone = "", .visit = attempt_examine, .context = previous};
+    struct intake_request request = {
+        .path = fuzz_file(&tar), .zone = "", .visit = attempt_examine, .context = previous};
     struct intake_summary summary;
     struct error error;
     bool ok = intake_read(&request, &summary, &error);
@@ -76,9 +77,11 @@ bool fuzz_download(const struct buffer *input)
     return ok;
 }
 
-static void form_examine(const struct form *form, const struct roster *roster, const struct buffer *input)
+static void form_examine(const struct form *form, const struct roster *roster,
+                         const struct buffer *input)
 {
-    static struct grade grade = {.id = "1", .name = "Un", .site_id = "", .message = "", .score = 7.5, .maximum = 10};
+    static struct grade grade = {
+        .id = "1", .name = "Un", .site_id = "", .message = "", .score = 7.5, .maximum = 10};
     static struct gradebook book = {.grades = &grade, .count = 1, .maximum = 10};
     book.roster = roster;
     struct error error;
@@ -101,7 +104,8 @@ bool fuzz_sheet(const struct buffer *input)
     struct times times;
     bool ok = roster_load(path, &roster, &error);
     for (size_t i = 0; ok && i < roster.count; i++)
-        fuzz_require(roster_find(&roster, SITE_PLAIN, roster.students[i].id) == &roster.students[i]);
+        fuzz_require(roster_find(&roster, SITE_PLAIN, roster.students[i].id) ==
+                     &roster.students[i]);
     ok |= overrides_load(path, "", &overrides, &error);
     for (size_t i = 0; i < overrides.count; i++)
         fuzz_require(!(overrides.items[i].score < 0) && overrides.items[i].extra_seconds >= 0);
@@ -126,10 +130,12 @@ bool fuzz_date(const struct buffer *input)
     struct error error;
     int64_t moment = 0;
     int64_t again = 0;
-    if (!parts[0] || !zone_check(zone, &error) || !date_parse_deadline(parts[0], zone, &moment, &error))
+    if (!parts[0] || !zone_check(zone, &error) ||
+        !date_parse_deadline(parts[0], zone, &moment, &error))
         return false;
     struct short_text shown = date_shown(moment, zone);
     bool in_range = strcmp(shown.text, "1990") > 0 && strcmp(shown.text, "2100") < 0;
-    fuzz_require(!in_range || (date_parse_deadline(shown.text, "", &again, &error) && again == moment));
+    fuzz_require(!in_range ||
+                 (date_parse_deadline(shown.text, "", &again, &error) && again == moment));
     return true;
 }

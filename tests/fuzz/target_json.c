@@ -10,14 +10,18 @@ static void result_examine(const struct assignment *assignment, const struct res
 {
     const struct baseline *baseline = assignment_baseline(assignment, &result->device);
     struct buffer text = buffer_with_cap(REPORT_LONGEST);
-    report_write(&(struct report){.assignment = assignment, .result = result, .baseline = baseline, .subject = "s1"}, &text);
+    report_write(
+        &(struct report){
+            .assignment = assignment, .result = result, .baseline = baseline, .subject = "s1"},
+        &text);
     fuzz_require(text_is_safe(buffer_text(&text)));
     buffer_free(&text);
     if (result->partial || result->verdict == VERDICT_SYSTEM_ERROR)
         return;
     struct points points;
     points_award(assignment, result, baseline, &points);
-    fuzz_require(points.total.earned >= 0 && points.total.earned <= points.total.possible * (1 + 1e-9));
+    fuzz_require(points.total.earned >= 0 &&
+                 points.total.earned <= points.total.possible * (1 + 1e-9));
 }
 
 bool fuzz_assignment(const struct buffer *input)
@@ -76,7 +80,8 @@ bool fuzz_upload(const struct buffer *input)
     bool ok = upload_parse(input->data, input->length, &upload, &error);
     fuzz_require(ok ? upload_print(&upload, &text, &error) : error.kind == ERROR_INPUT);
     for (size_t i = 0; ok && i < upload.student_count; i++)
-        fuzz_require(text_is_safe(upload.students[i].nickname) && !isinf(upload.students[i].speed.gflops));
+        fuzz_require(text_is_safe(upload.students[i].nickname) &&
+                     !isinf(upload.students[i].speed.gflops));
     upload_free(&upload);
     fuzz_require(!ok || upload_parse(text.data, text.length, &upload, &error));
     if (ok)

@@ -14,22 +14,27 @@
 
 static const struct shape sample_shape = {33, 35, 37};
 
-static const struct signature usual_signature = {
-    .found = true,
-    .kernels = "sgemm;" PLAN_KERNEL,
-    .parameters = {{"A", "float*", SPACE_GLOBAL}, {"B", "float4*", SPACE_GLOBAL}, {"C", "float*", SPACE_GLOBAL},
-                   {"M", "int", SPACE_PRIVATE}, {"N", "uint", SPACE_PRIVATE}, {"K", "int", SPACE_PRIVATE}},
-    .parameter_count = 6};
+static const struct signature usual_signature = {.found = true,
+                                                 .kernels = "sgemm;" PLAN_KERNEL,
+                                                 .parameters = {{"A", "float*", SPACE_GLOBAL},
+                                                                {"B", "float4*", SPACE_GLOBAL},
+                                                                {"C", "float*", SPACE_GLOBAL},
+                                                                {"M", "int", SPACE_PRIVATE},
+                                                                {"N", "uint", SPACE_PRIVATE},
+                                                                {"K", "int", SPACE_PRIVATE}},
+                                                 .parameter_count = 6};
 
-static const struct plan usual_plan = {.kernel = "sgemm", .scalars = {{33, 33}, {35, 35}, {37, 37}}, .scalar_count = 3};
+static const struct plan usual_plan = {
+    .kernel = "sgemm", .scalars = {{33, 33}, {35, 35}, {37, 37}}, .scalar_count = 3};
 
 static const struct unit *sample_unit(void)
 {
     static struct source source;
     static struct unit unit;
     struct error error;
-    fuzz_require(unit.source || (source_load(SAMPLE_KERNEL, &source, &error) &&
-                                 unit_assemble(&source, sample_shape, UNIT_FOR_OCLGRIND, &unit, &error)));
+    fuzz_require(unit.source ||
+                 (source_load(SAMPLE_KERNEL, &source, &error) &&
+                  unit_assemble(&source, sample_shape, UNIT_FOR_OCLGRIND, &unit, &error)));
     return &unit;
 }
 
@@ -39,7 +44,8 @@ static void result_examine_and_free(struct result *result)
     for (size_t i = 0; i < result->finding_count; i++) {
         const struct finding *finding = &result->findings[i];
         fuzz_require(text_is_safe(finding->summary) && text_is_safe(finding->source));
-        fuzz_require(text_is_safe(finding->file) && (!finding->detail || text_is_safe(finding->detail)));
+        fuzz_require(text_is_safe(finding->file) &&
+                     (!finding->detail || text_is_safe(finding->detail)));
     }
     static struct result again;
     struct error error;
@@ -55,7 +61,8 @@ static void geometry_examine(const struct geometry *geometry)
 {
     fuzz_require(geometry->dimensions >= 1 && geometry->dimensions <= 3);
     for (int i = 0; i < 3; i++)
-        fuzz_require(geometry->local[i] > 0 && geometry->global[i] > 0 && geometry->global[i] % geometry->local[i] == 0);
+        fuzz_require(geometry->local[i] > 0 && geometry->global[i] > 0 &&
+                     geometry->global[i] % geometry->local[i] == 0);
 }
 
 /* The input is a list of changes to honest replies, each two bytes of place and one of value, since
@@ -66,11 +73,13 @@ bool fuzz_reply(const struct buffer *input)
     struct {
         struct plan_answer answer;
         struct signature signature;
-    } replies = {.answer.words = {3, 16, 16, 0, 3, 33, 35, [72] = 's', 'g', 'e', 'm', 'm'}, .signature = usual_signature};
+    } replies = {.answer.words = {3, 16, 16, 0, 3, 33, 35, [72] = 's', 'g', 'e', 'm', 'm'},
+                 .signature = usual_signature};
     const unsigned char *bytes = (const unsigned char *)input->data;
     for (size_t i = 0; i + 3 <= input->length; i += 3)
         ((unsigned char *)&replies)[(bytes[i] << 8 | bytes[i + 1]) % sizeof replies] = bytes[i + 2];
-    struct buffer payload = {.data = (char *)&replies.signature, .length = sizeof replies.signature};
+    struct buffer payload = {.data = (char *)&replies.signature,
+                             .length = sizeof replies.signature};
     struct signature signature;
     if (!payload_read_signature(&payload, &signature))
         return false;
@@ -98,7 +107,8 @@ bool fuzz_oclgrind_log(const struct buffer *input)
     struct oclgrind_findings found;
     struct error error;
     oclgrind_log_read(input->data, sample_unit(), sample_shape, &found);
-    fuzz_require(found.count <= OCLGRIND_FINDINGS_MOST && (found.verdict == VERDICT_PASSED || found.count > 0));
+    fuzz_require(found.count <= OCLGRIND_FINDINGS_MOST &&
+                 (found.verdict == VERDICT_PASSED || found.count > 0));
     result_init(&result);
     for (size_t i = 0; i < found.count; i++)
         fuzz_require(result_add_finding(&result, &found.findings[i], &error));
@@ -125,7 +135,8 @@ static struct trial trial_invent(void *context, const struct geometry *geometry)
 {
     geometry_examine(geometry);
     double written = random_fraction(context);
-    return (struct trial){(enum trial_outcome)random_below(context, TRIAL_ABORTED), written, written * random_fraction(context)};
+    return (struct trial){(enum trial_outcome)random_below(context, TRIAL_ABORTED), written,
+                          written * random_fraction(context)};
 }
 
 static void source_examine(const struct source *source, uint64_t seed)
@@ -135,18 +146,22 @@ static void source_examine(const struct source *source, uint64_t seed)
     struct error error;
     result_init(&result);
     if (unit_assemble(source, sample_shape, UNIT_FOR_DEVICE, &unit, &error))
-        fuzz_require(build_log_explain(&unit, "<source>:20:1: error: expected ';'\n", true, &result, &error));
+        fuzz_require(build_log_explain(&unit, "<source>:20:1: error: expected ';'\n", true, &result,
+                                       &error));
     else
         fuzz_require(error.kind == ERROR_SUBMISSION);
     unit_free(&unit);
-    result_add_case(&result, &(struct test_case){.name = "case", .shape = sample_shape})->verdict = VERDICT_WRONG_ANSWER;
+    result_add_case(&result, &(struct test_case){.name = "case", .shape = sample_shape})->verdict =
+        VERDICT_WRONG_ANSWER;
     result_conclude(&result);
-    fuzz_require(source_review(source, &result, &error) && outcome_review(source, "sgemm", &result, &error));
+    fuzz_require(source_review(source, &result, &error) &&
+                 outcome_review(source, "sgemm", &result, &error));
     result_examine_and_free(&result);
 
     struct inferred inferred;
     struct inference inference = {source, &usual_plan, &usual_signature, trial_invent, &seed};
-    fuzz_require(launch_infer(&inference, &inferred, &error) && inferred.record.trials <= TRIALS_MOST);
+    fuzz_require(launch_infer(&inference, &inferred, &error) &&
+                 inferred.record.trials <= TRIALS_MOST);
     struct plan plan = usual_plan;
     launch_rule_apply(&inferred.rule, sample_shape, &plan);
     geometry_examine(&plan.geometry);
@@ -171,6 +186,7 @@ bool fuzz_similar(const struct buffer *input)
     fuzz_require(documents_add(documents, "s1", ORIGIN_CLASS, fuzz_file(input), &error));
     const struct document *document = documents->pdata[0];
     for (size_t i = 0; i < document->word_count; i++)
-        fuzz_require(document->words[i].file < document->source.file_count && document->words[i].line > 0);
+        fuzz_require(document->words[i].file < document->source.file_count &&
+                     document->words[i].line > 0);
     return document->word_count > 0;
 }

@@ -7,9 +7,12 @@
 #include <string.h>
 
 const struct fuzz_target fuzz_targets[] = {
-    {"download", fuzz_download}, {"sheet", fuzz_sheet}, {"date", fuzz_date}, {"assignment", fuzz_assignment},
-    {"result", fuzz_result}, {"upload", fuzz_upload}, {"reply", fuzz_reply}, {"oclgrind-log", fuzz_oclgrind_log},
-    {"build-log", fuzz_build_log}, {"source", fuzz_source}, {"similar", fuzz_similar}, {0},
+    {"download", fuzz_download},   {"sheet", fuzz_sheet},
+    {"date", fuzz_date},           {"assignment", fuzz_assignment},
+    {"result", fuzz_result},       {"upload", fuzz_upload},
+    {"reply", fuzz_reply},         {"oclgrind-log", fuzz_oclgrind_log},
+    {"build-log", fuzz_build_log}, {"source", fuzz_source},
+    {"similar", fuzz_similar},     {0},
 };
 
 static char folder[PATH_SIZE];
@@ -20,7 +23,8 @@ bool fuzz_target_run(const struct fuzz_target *target, const void *bytes, size_t
     g_autofree char *copy = g_malloc0(count + 1);
     if (count > 0)
         memcpy(copy, bytes, count);
-    return target->run(&(struct buffer){.data = copy, .length = count, .allocated = count + 1, .cap = count});
+    return target->run(
+        &(struct buffer){.data = copy, .length = count, .allocated = count + 1, .cap = count});
 }
 
 bool text_is_safe(const char *text)
@@ -43,8 +47,8 @@ const char *fuzz_file(const struct buffer *input)
     static char path[PATH_SIZE];
     struct error error;
     if (!*folder)
-        fuzz_require(folder_create_temporary(folder, "gemmgrade-fuzz", &error) && atexit(folder_discard) == 0 &&
-                     path_join(path, folder, "kernel.cl", &error));
+        fuzz_require(folder_create_temporary(folder, "gemmgrade-fuzz", &error) &&
+                     atexit(folder_discard) == 0 && path_join(path, folder, "kernel.cl", &error));
     fuzz_require(file_write(path, buffer_text(input), input->length, &error));
     return path;
 }

@@ -9,7 +9,8 @@ static void input_replay(const struct fuzz_target *target, const char *folder, c
     g_autofree char *bytes = NULL;
     size_t count = 0;
     ck_assert(g_file_get_contents(path, &bytes, &count, NULL));
-    ck_assert_msg(fuzz_target_run(target, bytes, count) || !g_str_has_prefix(name, "seed"), "%s is refused", path);
+    ck_assert_msg(fuzz_target_run(target, bytes, count) || !g_str_has_prefix(name, "seed"),
+                  "%s is refused", path);
 }
 
 START_TEST(kept_inputs_break_no_promise)
