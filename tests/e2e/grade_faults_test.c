@@ -1,0 +1,308 @@
+/* `grade` and `regrade` on a machine that misbehaves. See scripted-harness. */
+#include "tests/support/class.h"
+
+#include <signal.h>
+#include <sys/wait.h>
+
+#define grader(...) test_run(scratch_path("bin/gemm-grader"), __VA_ARGS__)
+#define RUN scratch_path("run")
+#define GRADE_WORDS \
+    "grade", scratch_path("class"), "--out", RUN, "--assignment", scratch_path("a.json")
+#define DEVICE(name, type, index) \
+    "{\"name\":\"" name "\",\"type\":\"" type "\",\"driver\":\"1\",\"index\":" #index "}"
+#define CPU DEVICE("Test CPU", "cpu", 0)
+
+static void doctor_says(const char *devices, const char *oclgrind, const char *confined)
+{
+    scratch_write("bin/doctor.json",
+                  test_format("{\"format\":\"gemmgrade-doctor/1\",\"devices\":[%s],\"oclgrind\":%s,"
+                              "\"confined\":%s,\"confinement\":\"no Landlock\"}",
+                              devices, oclgrind, confined));
+}
+
+static void run_does(const char *name, int run, const char *script)
+{
+    scratch_write(test_format("bin/%s.%d", name, run), script);
+    if (strcmp(name, "reference") != 0)
+        scratch_write(test_format("class/%s/kernel.cl", name), name);
+}
+
+static void run_gives_result(const char *name, int run, const struct result *result)
+{
+    const char *path = scratch_path(test_format("bin/%s.%d.json", name, run));
+    cJSON *json = result_to_json(result);
+    struct error error;
+    assert_ok(json_save(json, path, &error), error);
+    cJSON_Delete(json);
+    run_does(name, run,
+             test_format("cp '%s' \"$json\"; exit %d", path, result->verdict != VERDICT_PASSED));
+}
+
+static void run_gives(const char *name, int run, double gflops)
+{
+    struct result result;
+    class_result(&(struct classmate_result){name, gflops}, &result);
+    run_gives_result(name, run, &result);
+}
+
+static int runs_of(const char *name)
+{
+    g_auto(GStrv) lines = g_strsplit(test_read(scratch_path("bin/calls")), "\n", -1);
+    int count = 0;
+    for (char **line = lines; *line; line++)
+        count += g_str_has_prefix(*line, test_format("%s ", name));
+    return count;
+}
+
+static const cJSON *entry_of(const char *id)
+{
+    const cJSON *entry;
+    const cJSON *entries = json_at(test_json(grader("rank", RUN, "--json").out), "entries");
+    cJSON_ArrayForEach (entry, entries)
+        if (strcmp(json_text_at(entry, "id"), id) == 0)
+            return entry;
+    ck_abort_msg("no entry for %s", id);
+    return NULL;
+}
+
+#define assert_score(id, score) ck_assert_double_eq(json_number_at(entry_of(id), "score"), score)
+#define flag_count(id) cJSON_GetArraySize(json_at(entry_of(id), "review"))
+
+static struct finished succeeded(struct finished finished)
+{
+    assert_exit(finished, 0);
+    return finished;
+}
+
+static void machine_make(void)
+{
+    scratch_write("bin/calls", "");
+    succeeded(test_run("cp", (GRADER), scratch_path("bin")));
+    succeeded(test_run("cp", "tests/e2e/scripted-harness", scratch_path("bin/gemm-harness")));
+    scratch_write("tmp/keep", "");
+    g_setenv("TMPDIR", scratch_path("tmp"), TRUE);
+    scratch_write("a.json", class_assignment(""));
+    doctor_says(CPU, "true", "true");
+    run_gives("reference", 1, 100);
+    run_gives("a", 1, 50);
+}
+
+START_TEST(a_machine_that_cannot_inspect_or_confine_is_refused)
+{
+    doctor_says(CPU, "false", "false");
+    struct finished refused = grader(GRADE_WORDS);
+    assert_exit(refused, 3);
+    assert_contains(refused.err, "--no-inspect");
+    refused = grader(GRADE_WORDS, "--no-inspect");
+    assert_exit(refused, 3);
+    assert_contains(refused.err, "no Landlock");
+    ck_assert(!path_is_folder(RUN));
+    succeeded(grader(GRADE_WORDS, "--no-inspect", "--unconfined"));
+    succeeded(grader(GRADE_WORDS, "--no-inspect", "--unconfined"));
+    ck_assert_int_eq(runs_of("a"), 1);
+
+    doctor_says(CPU, "true", "true");
+    succeeded(grader(GRADE_WORDS));
+    ck_assert_int_eq(runs_of("a"), 2);
+    assert_contains(test_read(scratch_path("bin/calls")), "--require-confinement");
+}
+END_TEST
+
+START_TEST(a_system_error_is_retried_and_never_a_zero)
+{
+    run_does("flaky", 1, "kill -9 $$");
+    run_gives("flaky", 2, 25);
+    run_does("lost", 1, "echo '{' > \"$json\"; echo out of order; exit 3");
+    struct finished first = grader(GRADE_WORDS);
+    assert_exit(first, 3);
+    assert_contains(first.err, "out of order");
+    assert_score("a", 80);
+    assert_score("flaky", 70);
+    ck_assert(cJSON_IsNull(json_at(entry_of("lost"), "score")));
+
+    run_gives("lost", 4, 100);
+    succeeded(grader("grade", "--out", RUN));
+    assert_score("lost", 100);
+    ck_assert_int_eq(runs_of("a"), 1);
+
+    run_does("a", 2, "exit 3");
+    struct finished again = grader("regrade", RUN, "--only", "a", "--apply");
+    assert_exit(again, 3);
+    assert_score("a", 80);
+}
+END_TEST
+
+START_TEST(a_passing_drift_is_measured_again)
+{
+    run_gives("reference", 2, 50);
+    run_gives("reference", 4, 100);
+    run_gives("a", 2, 75);
+    assert_contains(succeeded(grader(GRADE_WORDS)).err, "drifted from 100 to 50");
+    assert_score("a", 90);
+    ck_assert_int_eq(flag_count("a"), 0);
+}
+END_TEST
+
+START_TEST(a_lasting_drift_is_marked)
+{
+    run_gives("reference", 2, 50);
+    succeeded(grader(GRADE_WORDS));
+    ck_assert_int_eq(runs_of("a"), 2);
+    assert_score("a", 80);
+    ck_assert_str_eq(json_text_at(entry_of("a"), "review.0"), "disturbed");
+
+    run_gives("reference", 6, 100);
+    succeeded(grader("regrade", RUN, "--disturbed", "--apply"));
+    ck_assert_int_eq(flag_count("a"), 0);
+}
+END_TEST
+
+START_TEST(a_disturbed_baseline_gives_way)
+{
+    run_gives("reference", 2, 200);
+    succeeded(grader(GRADE_WORDS));
+    assert_score("a", 70);
+    ck_assert_int_eq(flag_count("a"), 0);
+}
+END_TEST
+
+START_TEST(a_wide_spread_is_measured_again_but_a_fault_stays)
+{
+    struct result result;
+    class_result(&(struct classmate_result){"", 25}, &result);
+    result.cases[3].disturbed = true;
+    run_gives_result("once", 1, &result);
+    run_gives("once", 2, 50);
+    run_gives_result("always", 1, &result);
+    result.cases[1].verdict = VERDICT_WRONG_ANSWER;
+    result_conclude(&result);
+    run_gives_result("faulty", 1, &result);
+    run_gives("faulty", 2, 50);
+    succeeded(grader(GRADE_WORDS));
+    assert_score("once", 80);
+    ck_assert_int_eq(flag_count("once"), 0);
+    ck_assert_int_eq(runs_of("always"), 2);
+    ck_assert_int_eq(flag_count("always"), 1);
+    ck_assert_str_eq(json_text_at(entry_of("faulty"), "verdict"), "wrong-answer");
+}
+END_TEST
+
+START_TEST(a_regrade_counts_only_once_applied)
+{
+    succeeded(grader(GRADE_WORDS));
+    run_gives("a", 2, 25);
+    const char *shown = succeeded(grader("regrade", RUN)).out;
+    assert_contains(shown, "down");
+    assert_contains(shown, "80 → 70");
+    assert_score("a", 80);
+    succeeded(grader("regrade", RUN, "--discard"));
+
+    run_gives("a", 3, 75);
+    assert_contains(succeeded(grader("regrade", RUN, "--only", "a")).out, "80 → 90");
+    succeeded(grader("regrade", RUN, "--apply"));
+    assert_score("a", 90);
+    ck_assert_int_eq(runs_of("a"), 3);
+}
+END_TEST
+
+START_TEST(another_model_is_never_mixed_in)
+{
+    succeeded(grader(GRADE_WORDS));
+    doctor_says(DEVICE("Test GPU", "gpu", 0) "," DEVICE("Test GPU", "gpu", 1), "true", "true");
+    struct finished refused = grader(GRADE_WORDS);
+    assert_exit(refused, 2);
+    assert_contains(refused.err, "--switch-device");
+
+    static const char *const names[] = {"reference", "a", "b"};
+    for (size_t i = 0; i < COUNT_OF(names); i++) {
+        struct result result;
+        class_result(&(struct classmate_result){"", i == 0 ? 1000 : 250}, &result);
+        result.device = (struct device){"Test GPU", DEVICE_GPU};
+        run_gives_result(names[i], runs_of(names[i]) + 1, &result);
+    }
+    succeeded(grader(GRADE_WORDS, "--switch-device"));
+    assert_score("a", 70);
+    ck_assert(g_regex_match_simple("^b .*--device=1", test_read(scratch_path("bin/calls")),
+                                   G_REGEX_MULTILINE, 0));
+}
+END_TEST
+
+static bool process_is_alive(const char *pid)
+{
+    g_autofree char *status = NULL;
+    return g_file_get_contents(test_format("/proc/%s/stat", pid), &status, NULL, NULL) &&
+           !strstr(status, ") Z ");
+}
+
+START_TEST(a_stopped_grader_takes_its_harness_along_and_resumes)
+{
+    const char *mark = scratch_path("pid");
+    run_does(
+        "b", 1,
+        test_format("printf $$ > '%s.new'; mv '%s.new' '%s'; exec sleep 100", mark, mark, mark));
+    run_gives("b", 2, 25);
+    const char *words[] = {scratch_path("bin/gemm-grader"), GRADE_WORDS, "--jobs", "1", NULL};
+    GPid pid;
+    ck_assert(g_spawn_async(NULL, (char **)words, NULL,
+                            G_SPAWN_DO_NOT_REAP_CHILD | G_SPAWN_STDERR_TO_DEV_NULL, NULL, NULL,
+                            &pid, NULL));
+    while (!path_is_file(mark))
+        g_usleep(10000);
+    struct finished second = grader(GRADE_WORDS);
+    assert_exit(second, 2);
+    assert_contains(second.err, "another gemm-grader");
+    assert_score("a", 80);
+
+    ck_assert_int_eq(kill(pid, _i == 0 ? SIGKILL : SIGTERM), 0);
+    ck_assert_int_eq(waitpid(pid, NULL, 0), pid);
+    for (int i = 0; i < 500 && process_is_alive(test_read(mark)); i++)
+        g_usleep(10000);
+    ck_assert(!process_is_alive(test_read(mark)));
+    succeeded(grader(GRADE_WORDS));
+    assert_score("b", 70);
+    ck_assert_int_eq(runs_of("a"), 1);
+    ck_assert_str_eq(test_run("ls", scratch_path("tmp")).out, "keep\n");
+}
+END_TEST
+
+START_TEST(a_failing_reference_judges_nobody)
+{
+    struct result result;
+    class_result(&(struct classmate_result){"", 1, "timed", VERDICT_BUILD_ERROR}, &result);
+    run_gives_result("reference", 1, &result);
+    struct finished stopped = grader(GRADE_WORDS);
+    assert_exit(stopped, 3);
+    assert_contains(stopped.err, "reference kernel");
+    ck_assert_int_eq(runs_of("a"), 0);
+}
+END_TEST
+
+START_TEST(a_dry_run_and_a_bad_file_write_nothing)
+{
+    const char *roster = scratch_write("roster.csv", "id,name\na,Étudiant Un\nb,학생 일\n");
+    const char *listing = succeeded(grader(GRADE_WORDS, "--roster", roster, "--dry-run")).out;
+    assert_contains(listing, "a/kernel.cl");
+    assert_contains(listing, "학생 일      missing");
+    scratch_write("a.json", class_assignment(", \"late\": {\"due\": \"soon\"}"));
+    struct finished refused = grader(GRADE_WORDS);
+    assert_exit(refused, 2);
+    assert_contains(refused.err, "a.json: late.due");
+    ck_assert(!path_is_folder(RUN));
+}
+END_TEST
+
+void tests_add(TCase *tests)
+{
+    tcase_add_checked_fixture(tests, machine_make, NULL);
+    tcase_add_test(tests, a_machine_that_cannot_inspect_or_confine_is_refused);
+    tcase_add_test(tests, a_system_error_is_retried_and_never_a_zero);
+    tcase_add_test(tests, a_passing_drift_is_measured_again);
+    tcase_add_test(tests, a_lasting_drift_is_marked);
+    tcase_add_test(tests, a_disturbed_baseline_gives_way);
+    tcase_add_test(tests, a_wide_spread_is_measured_again_but_a_fault_stays);
+    tcase_add_test(tests, a_regrade_counts_only_once_applied);
+    tcase_add_test(tests, another_model_is_never_mixed_in);
+    tcase_add_loop_test(tests, a_stopped_grader_takes_its_harness_along_and_resumes, 0, 2);
+    tcase_add_test(tests, a_failing_reference_judges_nobody);
+    tcase_add_test(tests, a_dry_run_and_a_bad_file_write_nothing);
+}

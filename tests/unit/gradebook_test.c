@@ -1,0 +1,250 @@
+/* Results and policy in, grades out. */
+#include "grader/run/admit.h"
+#include "grader/score/explain.h"
+#include "grader/score/standings.h"
+#include "tests/support/class.h"
+
+#include <math.h>
+
+#define LATE_RULE                                                                    \
+    ", \"late\": {\"due\": \"2026-03-10 23:59\", \"cutoff\": \"2026-03-13 23:59\", " \
+    "\"time_zone\": \"+09:00\", \"grace_minutes\": 10, \"penalty_per_day\": 0.1}"
+
+static const struct classmate_result students[] = {
+    {"fast", 100},
+    {"twin", 99.5},
+    {"slow", 50},
+    {"edge", 100, "secret", VERDICT_WRONG_ANSWER},
+    {"racy", 100, "aligned", VERDICT_RACE},
+    {"unlucky", 100, "odd", VERDICT_SYSTEM_ERROR},
+    {0},
+};
+
+static struct gradebook *book;
+
+static void book_reload(void)
+{
+    struct error error;
+    gradebook_free(book);
+    book = gradebook_load(scratch_path("run"), &error);
+    assert_ok(book, error);
+}
+
+static void book_close(void)
+{
+    gradebook_free(book);
+    book = NULL;
+}
+
+static const struct grade *grade_for(const char *id)
+{
+    struct error error;
+    const struct grade *grade = gradebook_require(book, id, &error);
+    assert_ok(grade, error);
+    return grade;
+}
+
+#define assert_grade(id, wanted_rank, wanted_score)              \
+    do {                                                         \
+        ck_assert_int_eq(grade_for(id)->rank, wanted_rank);      \
+        ck_assert_double_eq(grade_for(id)->score, wanted_score); \
+    } while (0)
+
+static const char *warnings(void)
+{
+    const char *all = "";
+    for (guint i = 0; i < book->warnings->len; i++)
+        all = test_format("%s%s\n", all, (const char *)book->warnings->pdata[i]);
+    return all;
+}
+
+typedef bool grade_writer(const struct gradebook *, const struct grade *, struct buffer *,
+                          struct error *);
+
+static const char *text_for(grade_writer *write, const char *id)
+{
+    struct buffer out = buffer_with_cap(FEEDBACK_LONGEST);
+    struct error error;
+    assert_ok(write(book, grade_for(id), &out, &error), error);
+    const char *text = test_format("%s", buffer_text(&out));
+    buffer_free(&out);
+    return text;
+}
+
+static void download_admit(const char *folder)
+{
+    struct store store;
+    struct error error;
+    assert_ok(store_open(&store, scratch_path("run"), STORE_WRITE, &error) &&
+                  admission_apply(&(struct admission){scratch_path(folder)}, &store, &error),
+              error);
+    store_close(&store);
+    book_reload();
+}
+
+START_TEST(scores_and_ranks_follow_the_results)
+{
+    class_run(class_assignment(CLASS_BASELINE), students);
+    book_reload();
+    assert_grade("fast", 1, 100);
+    assert_grade("twin", 1, 99.8);
+    assert_grade("slow", 3, 80);
+    assert_grade("edge", 0, 90);
+    assert_grade("racy", 0, 30);
+    ck_assert_int_eq(grade_for("unlucky")->state, GRADE_UNGRADED);
+    ck_assert_double_nan(grade_for("unlucky")->score);
+    ck_assert_str_eq(book->grades[3].id, "edge");
+    ck_assert_ptr_eq(gradebook_find(book, "FAST"), &book->grades[0]);
+    struct error error;
+    ck_assert(!gradebook_check_whole(book, &error));
+    ck_assert_int_eq(error.kind, ERROR_SYSTEM);
+    ck_assert(!gradebook_require(book, "slwo", &error));
+    assert_contains(error.message, "did you mean \"slow\"");
+}
+END_TEST
+
+START_TEST(without_a_baseline_nobody_has_a_score)
+{
+    class_run(class_assignment(""), students);
+    book_reload();
+    for (size_t i = 0; i < book->count; i++)
+        ck_assert_double_nan(book->grades[i].score);
+}
+END_TEST
+
+START_TEST(a_policy_edit_rescores_and_a_case_edit_does_not_mix)
+{
+    class_run(class_assignment(CLASS_BASELINE), students);
+    g_autoptr(GString) text = g_string_new(class_assignment(CLASS_BASELINE));
+    g_string_replace(text, "\"points\": 30", "\"points\": 35", 1);
+    scratch_write("run/assignment.json", text->str);
+    book_reload();
+    assert_grade("slow", 3, 85);
+
+    g_string_replace(text, "9x6x11", "9x6x13", 1);
+    scratch_write("run/assignment.json", text->str);
+    book_reload();
+    ck_assert_int_eq(grade_for("slow")->state, GRADE_UNGRADED);
+    assert_contains(warnings(), "earlier results do not count");
+}
+END_TEST
+
+START_TEST(times_extensions_and_overrides_apply)
+{
+    class_run(class_assignment(CLASS_BASELINE LATE_RULE), students);
+    scratch_write("run/times.csv", "id,time\nfast,2026-03-12 08:00\ntwin,2026-03-15 08:00\n"
+                                   "slow,2026-03-11 00:05\nedge,2026-03-15 08:00\n");
+    scratch_write("run/overrides.csv", "id,extension,excused,score,reason\nedge,4 days,,,ill\n"
+                                       "racy,,yes,,away\nunlucky,,,77,by hand\nghost,,,1,typo\n");
+    book_reload();
+    assert_grade("fast", 1, 80);
+    assert_grade("twin", 0, 0);
+    assert_grade("slow", 2, 80);
+    assert_grade("edge", 0, 81);
+    assert_grade("unlucky", 0, 77);
+    ck_assert_int_eq(grade_for("racy")->state, GRADE_EXCUSED);
+    ck_assert_double_nan(grade_for("racy")->score);
+    assert_contains(warnings(), "\"ghost\"");
+    assert_contains(warnings(), "no recorded time, and so no late penalty: 2");
+    assert_contains(text_for(explain_grade, "fast"), "2 days begun, at 10% a day: 20 of 100");
+    assert_contains(text_for(explain_grade, "slow"), "50.0% of the baseline's 100");
+    assert_contains(text_for(gradebook_feedback, "unlucky"), "by hand");
+}
+END_TEST
+
+START_TEST(the_roster_drops_nobody)
+{
+    class_run(class_assignment(CLASS_BASELINE), students);
+    scratch_write("run/roster.csv", "id,name,github\n1,Étudiant Un,fast\n2,학생 일,absent\n");
+    book_reload();
+    ck_assert_uint_eq(book->count, 7);
+    assert_grade("1", 1, 100);
+    ck_assert_ptr_eq(grade_for("fast"), grade_for("1"));
+    assert_grade("2", 0, 0);
+    ck_assert_int_eq(grade_for("2")->state, GRADE_MISSING);
+    ck_assert(grade_for("slow")->review[REVIEW_NOT_IN_ROSTER]);
+    ck_assert(!grade_for("1")->review[REVIEW_NOT_IN_ROSTER]);
+}
+END_TEST
+
+START_TEST(a_strangers_site_id_takes_nobodys_grade)
+{
+    class_run(class_assignment(CLASS_BASELINE), students);
+    scratch_write("run/roster.csv", "id,name,canvas id\n501,Student One,900\n");
+    scratch_write("canvas/stranger_501_77_kernel.cl", "__kernel void sgemm() {}");
+    download_admit("canvas");
+    ck_assert_int_eq(grade_for("501")->state, GRADE_MISSING);
+    ck_assert(grade_for("canvas-501")->review[REVIEW_NOT_IN_ROSTER]);
+}
+END_TEST
+
+START_TEST(an_extension_changes_which_attempt_counts)
+{
+    class_run(class_assignment(CLASS_BASELINE LATE_RULE), students);
+    scratch_write("first/HW_s9_attempt_2026-03-10-10-00-00_kernel.cl", "/* early */");
+    download_admit("first");
+    scratch_write("second/HW_s9_attempt_2026-03-15-10-00-00_kernel.cl", "/* late */");
+    download_admit("second");
+    assert_contains(grade_for("s9")->origin, "03-10");
+    assert_grade("slow", 3, 80);
+
+    scratch_write("run/overrides.csv", "id,extension\ns9,2026-03-16\n");
+    book_reload();
+    assert_contains(grade_for("s9")->origin, "03-15");
+    ck_assert_int_eq(grade_for("s9")->late.days, 0);
+}
+END_TEST
+
+START_TEST(a_hidden_shape_is_for_staff_until_released)
+{
+    class_run(class_assignment(CLASS_BASELINE), students);
+    book_reload();
+    assert_contains(text_for(explain_grade, "edge"), "5×7×3");
+    const char *feedback = text_for(gradebook_feedback, "edge");
+    assert_contains(feedback, "wrong-answer");
+    assert_contains(feedback, "90 of 100");
+    assert_lacks(feedback, "5×7×3");
+    assert_lacks(feedback, "5x7x3");
+    assert_lacks(grade_for("edge")->message, "5x7x3");
+
+    scratch_write("run/assignment.json",
+                  class_assignment(CLASS_BASELINE ", \"release_hidden\": true"));
+    book_reload();
+    assert_contains(grade_for("edge")->message, "5x7x3");
+}
+END_TEST
+
+START_TEST(names_stay_text_in_the_ranking)
+{
+    class_run(class_assignment(CLASS_BASELINE), students);
+    scratch_write("run/roster.csv", "id,name\nfast,\033[2J%s\"\nslow,학생 일\n");
+    book_reload();
+    struct buffer out = buffer_with_cap(MIB);
+    standings_write(book, &out);
+    assert_lacks(buffer_text(&out), "\033");
+    assert_contains(buffer_text(&out), "학생 일");
+    buffer_clear(&out);
+    struct error error;
+    assert_ok(standings_write_json(book, &out, &error), error);
+    const cJSON *json = test_json(buffer_text(&out));
+    buffer_free(&out);
+    ck_assert_str_eq(json_text_at(json, "device.name"), "Test CPU");
+    ck_assert_double_eq(json_number_at(json, "entries.2.gflops"), 50);
+    ck_assert(cJSON_IsNull(json_at(json, "entries.3.rank")));
+    ck_assert(cJSON_IsNull(json_at(json, "entries.5.score")));
+}
+END_TEST
+
+void tests_add(TCase *tests)
+{
+    tcase_add_checked_fixture(tests, NULL, book_close);
+    tcase_add_test(tests, scores_and_ranks_follow_the_results);
+    tcase_add_test(tests, without_a_baseline_nobody_has_a_score);
+    tcase_add_test(tests, a_policy_edit_rescores_and_a_case_edit_does_not_mix);
+    tcase_add_test(tests, times_extensions_and_overrides_apply);
+    tcase_add_test(tests, the_roster_drops_nobody);
+    tcase_add_test(tests, a_strangers_site_id_takes_nobodys_grade);
+    tcase_add_test(tests, an_extension_changes_which_attempt_counts);
+    tcase_add_test(tests, a_hidden_shape_is_for_staff_until_released);
+    tcase_add_test(tests, names_stay_text_in_the_ranking);
+}

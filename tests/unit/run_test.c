@@ -1,0 +1,93 @@
+/* The decisions of a run that need no process: devices, drift, and editing a baseline in. */
+#include "grader/run/calibrate.h"
+#include "grader/run/drift.h"
+#include "tests/support/class.h"
+
+static const char *devices_chosen(const char *wanted, const char *model)
+{
+    static const struct device_list all = {{{"Some CPU", DEVICE_CPU, "1", 0},
+                                            {"Big GPU", DEVICE_GPU, "1", 1},
+                                            {"Small GPU", DEVICE_GPU, "1", 2},
+                                            {"Big GPU", DEVICE_GPU, "1", 3}},
+                                           4};
+    struct machine_request request = {0};
+    text_copy(request.device, sizeof request.device, wanted);
+    text_copy(request.model, sizeof request.model, model);
+    struct device_list chosen;
+    struct error error;
+    assert_ok(machine_choose(&request, &all, &chosen, &error), error);
+    const char *indices = "";
+    for (size_t i = 0; i < chosen.count; i++)
+        indices = test_format("%s%d", indices, chosen.devices[i].index);
+    return indices;
+}
+
+START_TEST(every_gpu_of_one_model_is_chosen)
+{
+    ck_assert_str_eq(devices_chosen("", ""), "13");
+    ck_assert_str_eq(devices_chosen("3", ""), "3");
+    ck_assert_str_eq(devices_chosen("", "Some CPU"), "0");
+    ck_assert_str_eq(devices_chosen("gpu", "Small GPU"), "2");
+    ck_assert_str_eq(devices_chosen("gpu", "Some CPU"), "13");
+}
+END_TEST
+
+START_TEST(drift_needs_a_gap_and_a_size)
+{
+    struct speed mark = {100, 99, 101};
+    ck_assert_int_eq(drift_between(mark, (struct speed){95, 94, 96}, DEVICE_GPU), DRIFT_SLOWER);
+    ck_assert_int_eq(drift_between(mark, (struct speed){105, 104, 106}, DEVICE_GPU), DRIFT_FASTER);
+    ck_assert_int_eq(drift_between(mark, (struct speed){98, 97.9, 98.1}, DEVICE_GPU), DRIFT_NONE);
+    ck_assert_int_eq(drift_between(mark, (struct speed){95, 90, 100}, DEVICE_GPU), DRIFT_NONE);
+    ck_assert_int_eq(drift_between(mark, (struct speed){90, 89, 91}, DEVICE_CPU), DRIFT_NONE);
+    ck_assert_int_eq(drift_between(mark, (struct speed){70, 69, 71}, DEVICE_CPU), DRIFT_SLOWER);
+}
+END_TEST
+
+#define CASES "\"cases\":[{\"group\":\"timed\",\"shape\":\"8x8x8\",\"points\":1.50}]"
+#define SPEEDS "\"speeds\":[{\"shape\":\"8x8x8\",\"gflops\":1}]"
+#define OTHER "{\"device\":\"Other\"," SPEEDS "}"
+
+/* What must stay before and after the baseline, and what stands there now. */
+static const struct {
+    const char *before, *old, *after;
+    size_t count;
+} edits[] = {
+    {"{\"title\":\"\\\"baselines\\\": [ }\", " CASES, "", " }\n", 1},
+    {"\xef\xbb\xbf{\r\n\t\"baselines\" : [", " ", "],\r\n" CASES "}\r\n", 1},
+    {"{\"baselines\":", "null", "," CASES "}", 1},
+    {"{" CASES ",\"baselines\":[" OTHER, "", " ]}", 2},
+    {"{" CASES ",\"baselines\":[ ", "{" SPEEDS ",\"device\":\"A \\\"GPU\\\"\"}", " , " OTHER "]}",
+     2},
+};
+
+START_TEST(a_baseline_goes_in_and_the_rest_stays)
+{
+    static const struct baseline baseline = {
+        "A \"GPU\"", {{{8, 8, 8}, 1234.56}}, 1, {{"01", "First", "An idea.", 7}}, 1};
+    static struct assignment assignment;
+    const char *path = scratch_write(
+        "a.json", test_format("%s%s%s", edits[_i].before, edits[_i].old, edits[_i].after));
+    struct error error;
+    assert_ok(calibrate_save(path, &baseline, &error), error);
+    const char *once = test_read(path);
+    ck_assert(g_str_has_prefix(once, edits[_i].before));
+    ck_assert(g_str_has_suffix(once, edits[_i].after));
+    assert_ok(calibrate_save(path, &baseline, &error), error);
+    ck_assert_str_eq(test_read(path), once);
+
+    assert_ok(assignment_load(path, &assignment, &error), error);
+    ck_assert_uint_eq(assignment.baseline_count, edits[_i].count);
+    const struct baseline *read =
+        assignment_baseline(&assignment, &(struct device){"A \"GPU\"", DEVICE_GPU});
+    ck_assert_double_eq(read->speeds[0].gflops, 1234.6);
+    ck_assert_str_eq(read->rungs[0].idea, "An idea.");
+}
+END_TEST
+
+void tests_add(TCase *tests)
+{
+    tcase_add_test(tests, every_gpu_of_one_model_is_chosen);
+    tcase_add_test(tests, drift_needs_a_gap_and_a_size);
+    tcase_add_loop_test(tests, a_baseline_goes_in_and_the_rest_stays, 0, COUNT_OF(edits));
+}
