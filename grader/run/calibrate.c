@@ -16,7 +16,7 @@ struct ladder {
     size_t count;
 };
 
-static const struct field rung_fields[] = {
+static const struct field step_fields[] = {
     {"name", FIELD_TEXT, MEMBER(struct rung, name), .required = true},
     {"title", FIELD_TEXT, MEMBER(struct rung, title), .required = true},
     {"idea", FIELD_TEXT, MEMBER(struct rung, idea)},
@@ -24,7 +24,7 @@ static const struct field rung_fields[] = {
 };
 
 static const struct field ladder_fields[] = {
-    {"rungs", FIELD_LIST, LIST_MEMBER(struct ladder, rungs, count), .fields = rung_fields},
+    {"rungs", FIELD_LIST, LIST_MEMBER(struct ladder, rungs, count), .fields = step_fields},
     {0},
 };
 

@@ -3,14 +3,12 @@
 #include "grader/score/explain.h"
 #include "harness/report/report.h"
 
-#pragma weak report_write
-
 static bool feedback_report(const struct gradebook *book, const struct grade *grade,
                             struct buffer *out, struct error *error)
 {
     struct result result;
     bool ok = gradebook_result(book, grade, &result, error);
-    if (ok && report_write)
+    if (ok)
         report_write(&(struct report){.assignment = &book->assignment,
                                       .result = &result,
                                       .baseline = book->baseline,

@@ -6,8 +6,6 @@
 
 #include <string.h>
 
-#pragma weak report_message
-
 struct gradebook_inner {
     struct policy policy;
     struct manifest manifest;
@@ -81,7 +79,7 @@ static bool gradebook_take_result(struct gradebook *book, struct grade *grade, s
         grade_take_result(grade, book, result, &record, timed);
     else if (!gradebook_fetch(book, grade->source, STANDING_FAILED, &record, error))
         return false;
-    if (record.name[0] && report_message)
+    if (record.name[0])
         grade->message =
             g_string_chunk_insert(book->inner->texts, report_message(&book->assignment, result));
     return true;
