@@ -1,6 +1,7 @@
 #include "reference/bench/commands.h"
 
 #include "harness/base/file.h"
+#include "harness/supervisor/device_lock.h"
 #include "reference/bench/peer.h"
 #include "reference/bench/trial.h"
 
@@ -105,10 +106,10 @@ static struct measurement measurement_at(const struct result *result, struct sha
     for (size_t i = 0; i < result->case_count; i++) {
         const struct case_result *found = &result->cases[i];
         if (shape_equal(found->shape, shape) && found->verdict != VERDICT_SKIPPED)
-            return (struct measurement){found->verdict, found->speed.gflops,
+            return (struct measurement){shape, found->verdict, found->speed.gflops,
                                         found->error_ratio * tolerance};
     }
-    return (struct measurement){.verdict = result->verdict};
+    return (struct measurement){.shape = shape, .verdict = result->verdict};
 }
 
 static bool kernel_round(const struct setup *setup, const char *kernel, const struct shapes *shapes,
@@ -122,16 +123,21 @@ static bool kernel_round(const struct setup *setup, const char *kernel, const st
     return ok;
 }
 
+/* Holds the device's lock, as the harness does while it times a kernel. */
 static bool peer_round(const struct setup *setup, const struct peer *peer,
                        const struct shapes *shapes, struct row *row, struct error *error)
 {
-    for (size_t i = 0; i < shapes->count; i++) {
+    struct device_lock lock = {0};
+    bool ok = device_lock_open(&lock, setup->lock_name, error) &&
+              device_lock_set(&lock, HOLD_EXCLUSIVE, error);
+    for (size_t i = 0; ok && i < shapes->count; i++) {
         struct measurement measurement;
-        if (!peer_measure(peer, setup, shapes->list[i], &measurement, error))
-            return false;
-        cell_add(&row->cells[i], measurement);
+        ok = peer_measure(peer, setup, shapes->list[i], &measurement, error);
+        if (ok)
+            cell_add(&row->cells[i], measurement);
     }
-    return true;
+    device_lock_close(&lock);
+    return ok;
 }
 
 static bool round_run(struct comparison *comparison, long round, struct error *error)
@@ -182,7 +188,7 @@ static bool comparison_run(struct comparison *comparison, const struct arguments
                 return false;
 
     long rounds = on_cpu ? CPU_ROUNDS : 1;
-    if (!argument_number(arguments, "--rounds", 1, SAMPLES_MOST, &rounds, error) ||
+    if (!argument_number(arguments, "--rounds", 1, REPEATS_MOST, &rounds, error) ||
         !contenders_enter(comparison, error))
         return false;
     for (long round = 1; round <= rounds; round++)

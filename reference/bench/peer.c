@@ -9,8 +9,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#define REPEATS_FEWEST 5
-#define BUDGET_SECONDS 1.0
 #define PAGE_BYTES 4096
 
 static bool symbols_find(void *library, const struct symbol *symbols)
@@ -51,36 +49,37 @@ static bool peer_launch(const struct peer *peer, struct shape shape, void *memor
            verify_product(&problem, &launch->worst, error);
 }
 
-static bool peer_repeat(const struct peer *peer, struct shape shape, void *memory,
+static bool peer_repeat(const struct peer *peer, const struct setup *setup, void *memory,
                         struct measurement *measurement, struct error *error)
 {
+    const struct shape shape = measurement->shape;
     struct launch launch;
     if (!peer_launch(peer, shape, memory, &launch, error))
         return false;
     measurement->units = launch.worst.units;
 
-    struct samples seconds = {0};
-    const double end = clock_seconds() + BUDGET_SECONDS;
-    while (seconds.count < REPEATS_FEWEST ||
-           (seconds.count < SAMPLES_MOST && clock_seconds() < end)) {
+    struct stopwatch stopwatch = {0};
+    const double start = clock_seconds();
+    while (!stopwatch_is_done(&stopwatch, clock_seconds() - start, &setup->limits)) {
         if (!peer_launch(peer, shape, memory, &launch, error))
             return false;
-        samples_add(&seconds, launch.seconds);
+        stopwatch_add(&stopwatch, launch.seconds);
         measurement->units = fmax(measurement->units, launch.worst.units);
     }
-    measurement->gflops = 2e-9 * shape_volume(shape) / samples_median(&seconds);
+    measurement->gflops = stopwatch_speed(&stopwatch, shape, setup->device.type).gflops;
     return true;
 }
 
 bool peer_measure(const struct peer *peer, const struct setup *setup, struct shape shape,
                   struct measurement *measurement, struct error *error)
 {
+    *measurement = (struct measurement){.shape = shape};
     const struct layout layout = layout_of(shape);
     void *memory;
     if (posix_memalign(&memory, PAGE_BYTES, layout.size) != 0)
         return error_memory(error);
     const bool ok = (!peer->open || peer->open(setup, &layout, error)) &&
-                    peer_repeat(peer, shape, memory, measurement, error);
+                    peer_repeat(peer, setup, memory, measurement, error);
     if (peer->close)
         peer->close();
     free(memory);

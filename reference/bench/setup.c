@@ -30,6 +30,7 @@ static bool device_find(const char *wanted, struct setup *setup, struct error *e
         return false;
     setup->device = *device;
     setup->device_id = ids[device->index];
+    text_copy(setup->lock_name, sizeof setup->lock_name, survey.addresses[device->index].identity);
     return true;
 }
 
@@ -66,6 +67,7 @@ bool setup_read(const struct arguments *arguments, struct setup *setup, struct e
     if (!assignment_load(setup->assignment, &assignment, error))
         return false;
     setup->tolerance = assignment.tolerance;
+    setup->limits = assignment.limits;
     return device_find(argument_value(arguments, "--device"), setup, error) &&
            shapes_find(arguments, &assignment, setup, error) && folder_create(setup->out, error);
 }

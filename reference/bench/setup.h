@@ -18,8 +18,10 @@ struct setup {
     const char *out;        /* a folder */
     const char *assignment; /* NULL for the built-in one */
     double tolerance;
+    struct limits limits;
     struct device device;
     cl_device_id device_id;
+    char lock_name[64];
     struct shapes shapes; /* from --shape, or else the assignment's timed cases */
 };
 

@@ -2,23 +2,6 @@
 
 #include <math.h>
 
-void samples_add(struct samples *samples, double value)
-{
-    if (samples->count == SAMPLES_MOST)
-        return;
-    size_t i = samples->count++;
-    for (; i > 0 && samples->sorted[i - 1] > value; i--)
-        samples->sorted[i] = samples->sorted[i - 1];
-    samples->sorted[i] = value;
-}
-
-double samples_median(const struct samples *samples)
-{
-    if (samples->count == 0)
-        return NAN;
-    return (samples->sorted[(samples->count - 1) / 2] + samples->sorted[samples->count / 2]) / 2;
-}
-
 static bool cell_failed(const struct cell *cell)
 {
     return cell->verdict != VERDICT_SKIPPED && cell->verdict != VERDICT_PASSED;
@@ -26,16 +9,19 @@ static bool cell_failed(const struct cell *cell)
 
 void cell_add(struct cell *cell, struct measurement measurement)
 {
+    cell->shape = measurement.shape;
     if (!cell_failed(cell))
         cell->verdict = measurement.verdict;
     if (measurement.verdict == VERDICT_PASSED)
-        samples_add(&cell->gflops, measurement.gflops);
+        stopwatch_add(&cell->rounds, 2e-9 * shape_volume(cell->shape) / measurement.gflops);
     cell->units = fmax(cell->units, measurement.units);
 }
 
 double cell_gflops(const struct cell *cell)
 {
-    return cell->verdict == VERDICT_PASSED ? samples_median(&cell->gflops) : NAN;
+    if (cell->verdict != VERDICT_PASSED)
+        return NAN;
+    return stopwatch_speed(&cell->rounds, cell->shape, DEVICE_ANY).gflops;
 }
 
 const struct row *standings_yardstick(const struct standings *standings)

@@ -2,24 +2,13 @@
 #ifndef BENCH_STANDINGS_H
 #define BENCH_STANDINGS_H
 
-#include "harness/model/verdict.h"
+#include "harness/supervisor/stopwatch.h"
 #include "reference/bench/setup.h"
 
-#define SAMPLES_MOST 256
 #define ROWS_MOST (RUNGS_MOST + 4)
 
-struct samples {
-    double sorted[SAMPLES_MOST];
-    size_t count;
-};
-
-/* A sample past SAMPLES_MOST is dropped. */
-void samples_add(struct samples *samples, double value);
-
-/* NAN if there are none. */
-double samples_median(const struct samples *samples);
-
 struct measurement {
+    struct shape shape;
     enum verdict verdict;
     double gflops; /* if it passed */
     double units;  /* the worst error seen */
@@ -27,11 +16,13 @@ struct measurement {
 
 /* One contender at one shape, over every round. A zeroed cell was not run. */
 struct cell {
+    struct shape shape;
     enum verdict verdict; /* of the first round that failed, if any did */
-    struct samples gflops;
+    struct stopwatch rounds;
     double units;
 };
 
+/* At most REPEATS_MOST times. */
 void cell_add(struct cell *cell, struct measurement measurement);
 
 /* The median of the rounds; NAN unless all of them passed. */
