@@ -8,7 +8,8 @@ struct merging {
     struct database *database;
     const struct merge *merge;
     struct timestamp now;
-    int64_t number; /* this upload's, among those that changed the board */
+    const char *setup; /* with the device, so that no client can mix two */
+    int64_t number;    /* this upload's, among those that changed the board */
 };
 
 /* `board` is what the board's last upload said, with the last sequence number of this run. */
@@ -61,7 +62,7 @@ static bool board_store(const struct merging *merging, struct error *error)
                       "INSERT INTO boards (name, head, setup, run, digest, uploads)"
                       " VALUES (?1, ?2, ?3, ?4, ?5, ?6) ON CONFLICT (name) DO UPDATE"
                       " SET head = ?2, setup = ?3, run = ?4, digest = ?5, uploads = ?6",
-                      SQL_VALUES(SQL_TEXT(merge->board), SQL_TEXT(head), SQL_TEXT(upload->setup),
+                      SQL_VALUES(SQL_TEXT(merge->board), SQL_TEXT(head), SQL_TEXT(merging->setup),
                                  SQL_TEXT(upload->run), SQL_TEXT(merge->digest.text),
                                  SQL_INTEGER(merging->number)),
                       error) &&
@@ -119,12 +120,12 @@ static bool attempt_store(const struct merging *merging, int64_t key,
     char *cases = student->cases ? cJSON_PrintUnformatted(student->cases) : NULL;
     if (student->cases && !cases)
         return error_memory(error);
-    const struct sql_value *values = SQL_VALUES(
-        SQL_INTEGER(key), SQL_TEXT(merging->merge->upload->setup), SQL_TEXT(student->source),
-        SQL_INTEGER(merging->number), SQL_TEXT(merging->now.text),
-        SQL_TEXT(verdict_names[student->verdict]), SQL_NUMBER(student->score),
-        SQL_NUMBER(student->speed.gflops), SQL_NUMBER(student->speed.low),
-        SQL_NUMBER(student->speed.high), SQL_TEXT(cases ? cases : "{}"));
+    const struct sql_value *values =
+        SQL_VALUES(SQL_INTEGER(key), SQL_TEXT(merging->setup), SQL_TEXT(student->source),
+                   SQL_INTEGER(merging->number), SQL_TEXT(merging->now.text),
+                   SQL_TEXT(verdict_names[student->verdict]), SQL_NUMBER(student->score),
+                   SQL_NUMBER(student->speed.gflops), SQL_NUMBER(student->speed.low),
+                   SQL_NUMBER(student->speed.high), SQL_TEXT(cases ? cases : "{}"));
     bool ok = sql_run(merging->database, attempt_sql, values, error) &&
               sql_run(merging->database, return_sql, values, error);
     cJSON_free(cases);
@@ -170,7 +171,8 @@ bool merge_upload(struct database *database, const struct merge *merge,
                   struct merge_outcome *outcome, struct error *error)
 {
     const struct upload *upload = merge->upload;
-    struct merging merging = {database, merge, timestamp_now(), 0};
+    g_autofree char *setup = g_strjoin("\n", upload->head.device, upload->setup, NULL);
+    struct merging merging = {database, merge, timestamp_now(), setup, 0};
     *outcome = (struct merge_outcome){0};
     bool ok = sql_begin(database, error) && merge_admit(&merging, outcome, error) &&
               board_store(&merging, error);

@@ -1,0 +1,93 @@
+#include "grader/server/database.h"
+#include "grader/upload/client.h"
+#include "grader/upload/collect.h"
+
+#include <math.h>
+#include <stdio.h>
+
+/* The run folder gives the same content the same number, so a repeat is the same bytes. */
+static bool body_compose(const struct gradebook *book, struct buffer *body, struct error *error)
+{
+    struct upload upload;
+    bool ok = upload_collect(book, &upload, error) && upload_print(&upload, body, error) &&
+              store_sequence(&book->store, body->data, body->length, &upload.sequence, error);
+    if (body->truncated || upload.student_count > UPLOAD_STUDENTS_MOST)
+        ok = error_input(error, "an upload holds at most %d students and %zu MiB",
+                         UPLOAD_STUDENTS_MOST, UPLOAD_LARGEST / MIB);
+    buffer_clear(body);
+    ok = ok && upload_print(&upload, body, error);
+    if (ok && upload.student_count < book->count)
+        fprintf(stderr, "Left out, since they have not been measured: %zu of %zu students.\n",
+                book->count - upload.student_count, book->count);
+    upload_free(&upload);
+    return ok;
+}
+
+static bool outcome_print(const struct client *client, const char *board, const cJSON *answer,
+                          struct error *error)
+{
+    double stored = row_number(answer, "stored");
+    double forgotten = row_number(answer, "forgotten");
+    if (isnan(stored))
+        return error_system(error, "%s did not confirm the upload; is it a gemmgrade server?",
+                            client->url);
+    struct buffer out = buffer_with_cap(4 * KIB);
+    bool repeated = cJSON_IsTrue(cJSON_GetObjectItemCaseSensitive(answer, "repeated"));
+    buffer_printf(&out, "%s %.0f student%s: %s/boards/%s\n",
+                  repeated ? "Already up to date, with" : "Uploaded", stored,
+                  stored == 1 ? "" : "s", client->url, board);
+    if (forgotten > 0)
+        buffer_printf(&out, "Passed over %.0f whose data was deleted with \"board forget\".\n",
+                      forgotten);
+    bool ok = command_print(&out, error);
+    buffer_free(&out);
+    return ok;
+}
+
+static bool body_send(const struct client *client, const struct call *call, struct error *error)
+{
+    cJSON *answer = client_call(client, call, error);
+    bool ok = answer && outcome_print(client, call->board, answer, error);
+    cJSON_Delete(answer);
+    return ok;
+}
+
+static bool upload_run(const struct arguments *arguments, struct error *error)
+{
+    bool dry = argument_value(arguments, "--dry-run") != NULL;
+    struct client client;
+    if (!dry && !client_configure(&client, arguments, error))
+        return false;
+    struct gradebook *book = gradebook_open(arguments->operands[0], error);
+    if (!book)
+        return false;
+    const char *board = argument_value(arguments, "--board");
+    struct buffer body = buffer_with_cap(UPLOAD_LARGEST);
+    struct call call = {board ? board : book->assignment.name,
+                        argument_value(arguments, "--force") ? "results?force=true" : "results",
+                        &body};
+    bool ok = body_compose(book, &body, error) &&
+              (dry ? command_print(&body, error) : body_send(&client, &call, error));
+    buffer_free(&body);
+    gradebook_free(book);
+    return ok;
+}
+
+const struct command upload_command = {
+    .name = "upload",
+    .operands = "RUN",
+    .summary = "Send a run's results to the server",
+    .details = "Needs --server, and a token in GEMMGRADE_TOKEN or --token-file. The server stores\n"
+               "all of an upload or none of it, and repeating one is safe.\n",
+    .flags =
+        (const struct flag[]){
+            CLIENT_FLAGS(false),
+            {"--board", "NAME", .help = "the board to send to (the assignment's name)"},
+            {"--force", .help = "send it though the board has a newer run or another device"},
+            {"--dry-run", .help = "print the JSON that would be sent, and send nothing"},
+            {0},
+        },
+    .examples = "gemm-grader upload run --server https://example.edu/gemm --token-file ta.token\n"
+                "gemm-grader upload run --dry-run\n",
+    .run = upload_run,
+};
