@@ -1,0 +1,158 @@
+/* The pages in headless Chromium, served through nginx under a sub-path. */
+#include "tests/support/browser.h"
+#include "tests/support/proxy.h"
+
+#define NAMES "texts('.entry .name')"
+#define ROWS "texts('tbody .name')"
+#define MARKUP "<img src=x onerror=alert(1)><b>&amp;"
+#define FITS "document.documentElement.scrollWidth <= innerWidth && innerWidth"
+
+static struct server server;
+static struct browser browser;
+static const char *site;
+
+static void site_start(void)
+{
+    server = server_start(NULL);
+    site = proxy_start(&server, "").http;
+    browser = browser_start();
+    browser_set_screen(&browser, 1200, 900, "light");
+}
+
+static const char *student(const char *id, const char *nickname, double gflops)
+{
+    return sample_student(
+        id, test_format("%g", gflops), gflops,
+        test_format("\"nickname\": \"%s\", \"feedback\": \"For %s: " MARKUP "\"", nickname, id));
+}
+
+static void class_upload(int sequence, double gflops_of_s1)
+{
+    server_upload(&server, ((struct sample_upload){.names = "nickname", .sequence = sequence}),
+                  student("s1", "Étudiant Un", gflops_of_s1), student("s2", "Zed", 60),
+                  student("s3", MARKUP, 3), student("s4", "Failing", 0));
+}
+
+static void page_wake(void)
+{
+    browser_evaluate(&browser, "document.dispatchEvent(new Event('visibilitychange'))");
+}
+
+static void board_is_drawn(void)
+{
+    browser_await(&browser, ROWS, "Baseline|Zed|Tiles|Étudiant Un|Naive|" MARKUP);
+    browser_await(&browser, "texts('.entry > :not(.name)')",
+                  "1|60.0|30%|120|10.0|2|10.0|5.0%|20.0|60.0|3|3.00|1.5%|6.00|200");
+    browser_await(&browser, "texts('#measured strong') + document.querySelector('time').dateTime",
+                  "Test GPU2030-03-01T12:00:00Z");
+    browser_await(&browser, "texts('.chart .rung text')", "Baseline200|Tiles25.0|Naive5.00");
+    browser_await(&browser, "document.querySelectorAll('.chart .dot').length", "3");
+    browser_await(&browser, "document.querySelectorAll('main img, main b').length", "0");
+}
+
+static void board_sorts_by_mouse_and_keyboard(void)
+{
+    browser_click(&browser, "[data-key='case:skinny'] button");
+    browser_await(&browser, ROWS, MARKUP "|Étudiant Un|Zed");
+    browser_type(&browser, "[data-key='case:skinny'] button", KEY_ENTER);
+    browser_await(&browser, ROWS, "Zed|Étudiant Un|" MARKUP);
+    browser_await(&browser, "document.activeElement.parentNode.ariaSort", "ascending");
+    browser_click(&browser, "[data-key=name] button");
+    browser_await(&browser, ROWS, MARKUP "|Étudiant Un|Zed");
+    browser_click(&browser, "[data-key=rank] button");
+    browser_await(&browser, NAMES, "Zed|Étudiant Un|" MARKUP);
+}
+
+static void board_is_searched(void)
+{
+    browser_type(&browser, "[data-key=rank] button", "/ETU");
+    browser_await(&browser, ROWS, "Étudiant Un");
+    browser_await(&browser, "texts('#count, .chart .marked')",
+                  "2. Étudiant Un: 10.0 GFLOP/s|1 of 3 match");
+    browser_type(&browser, "#search", KEY_BACKSPACE KEY_BACKSPACE KEY_BACKSPACE);
+    browser_await(&browser, NAMES, "Zed|Étudiant Un|" MARKUP);
+}
+
+static void board_fits_a_dark_phone(void)
+{
+    const char *background = "getComputedStyle(document.body).backgroundColor";
+    const char *light = browser_evaluate(&browser, background);
+    browser_set_screen(&browser, 360, 740, "dark");
+    browser_await(&browser, FITS, "360");
+    browser_await(&browser,
+                  "[...document.querySelectorAll('.entry > *')].every("
+                  "(cell) => cell.offsetWidth && cell.getBoundingClientRect().right <= 360)",
+                  "true");
+    ck_assert_str_ne(browser_evaluate(&browser, background), light);
+}
+
+START_TEST(the_board_fills_sorts_searches_and_keeps_markup_as_text)
+{
+    site_start();
+    browser_visit(&browser, test_format("%s/", site));
+    browser_await(&browser,
+                  test_format("texts('#empty').includes('upload RUN --server %s ')", site), "true");
+    class_upload(1, 10);
+    /* Nothing prompts the page here: it refreshes itself. */
+    browser_await(&browser, "texts('#boards h2, #empty')", "Fast products");
+    browser_click(&browser, "#boards a");
+    board_is_drawn();
+    board_sorts_by_mouse_and_keyboard();
+    board_is_searched();
+    board_fits_a_dark_phone();
+    browser_await(&browser,
+                  test_format("performance.getEntriesByType('resource')"
+                              ".every(({name}) => name.startsWith('%s/'))",
+                              site),
+                  "true");
+    ck_assert_str_eq(browser_errors(&browser), "[]");
+
+    background_stop(server.pid, SIGTERM);
+    page_wake();
+    browser_await(&browser, "texts('#status')", "Cannot reach the server. Trying again…");
+    browser_await(&browser, NAMES, "Zed|Étudiant Un|" MARKUP);
+    browser_stop(&browser);
+}
+END_TEST
+
+START_TEST(a_private_link_shows_progress_through_a_freeze_until_it_is_revoked)
+{
+    site_start();
+    browser_visit(&browser, test_format("%s/boards/sgemm", site));
+    browser_await(&browser, "texts('#empty h2')", "Nobody is ranked yet");
+    class_upload(1, 10);
+    server_act(&server, "freeze", NULL);
+    class_upload(2, 100);
+    const char *path = json_text_at(server_link(&server, "s1"), "path");
+    const char *link = test_format("%s/%s", site, path);
+    browser_visit(&browser, link);
+    browser_await(&browser, "texts('.value')", "Passed|87.75 of 100|100 GFLOP/s|2 of 3");
+    browser_await(&browser, "texts('#feedback, #next h2')", "Next: Baseline|For s1: " MARKUP);
+    browser_await(&browser, "texts('#history td:last-child')", "100|10.0");
+    browser_set_screen(&browser, 360, 740, "light");
+    browser_await(&browser, FITS, "360");
+
+    browser_click(&browser, "#figures a");
+    browser_await(&browser, "texts('.marked .name, .marked .overall')", "Étudiant Un|10.0");
+    browser_await(&browser, "texts('#frozen').includes('frozen since') + document.referrer",
+                  "true");
+    server_act(&server, "unfreeze", NULL);
+    page_wake();
+    browser_await(&browser, "texts('#frozen, .marked .rank, .marked .overall')", "1|100");
+
+    server_act(&server, "revoke-link", "s1");
+    browser_visit(&browser, link);
+    browser_await(&browser, "texts('#refused').includes('revoked') + texts('#content')", "true");
+    browser_stop(&browser);
+    const char *logs =
+        test_format("%s%s", test_read(server.log), test_read(scratch_path("access.log")));
+    assert_contains(logs, "GET /gemm/boards/sgemm/me ");
+    assert_lacks(logs, strchr(path, '#') + 1);
+}
+END_TEST
+
+void tests_add(TCase *tests)
+{
+    tcase_add_test(tests, the_board_fills_sorts_searches_and_keeps_markup_as_text);
+    tcase_add_test(tests, a_private_link_shows_progress_through_a_freeze_until_it_is_revoked);
+}
