@@ -16,11 +16,19 @@ static bool body_compose(const struct gradebook *book, struct buffer *body, stru
                          UPLOAD_STUDENTS_MOST, UPLOAD_LARGEST / MIB);
     buffer_clear(body);
     ok = ok && upload_print(&upload, body, error);
-    if (ok && upload.student_count < book->count)
-        fprintf(stderr, "Left out, since they have not been measured: %zu of %zu students.\n",
-                book->count - upload.student_count, book->count);
     upload_free(&upload);
     return ok;
+}
+
+static void unmeasured_warn(const struct gradebook *book)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < book->count; i++)
+        count += book->grades[i].verdict == VERDICT_SYSTEM_ERROR;
+    if (count > 0)
+        fprintf(stderr,
+                "Not measured yet: %zu of %zu students. The server keeps what it has for them.\n",
+                count, book->count);
 }
 
 static bool outcome_print(const struct client *client, const char *board, const cJSON *answer,
@@ -61,6 +69,7 @@ static bool upload_run(const struct arguments *arguments, struct error *error)
     struct gradebook *book = gradebook_open(arguments->operands[0], error);
     if (!book)
         return false;
+    unmeasured_warn(book);
     const char *board = argument_value(arguments, "--board");
     struct buffer body = buffer_with_cap(UPLOAD_LARGEST);
     struct call call = {board ? board : book->assignment.name,

@@ -132,9 +132,22 @@ static bool attempt_store(const struct merging *merging, int64_t key,
     return ok;
 }
 
+static bool wishes_store(const struct merging *merging, const struct upload_student *student,
+                         struct error *error)
+{
+    return sql_run(merging->database,
+                   "UPDATE students SET nickname = ?3, off_board = ?4 WHERE board = ?1 AND id = ?2",
+                   SQL_VALUES(SQL_TEXT(merging->merge->board), SQL_TEXT(student->id),
+                              SQL_TEXT(student->nickname), SQL_INTEGER(student->off_board)),
+                   error);
+}
+
 static bool student_store(const struct merging *merging, const struct upload_student *student,
                           struct merge_outcome *outcome, struct error *error)
 {
+    /* A fault of the machine replaces no result, but must not keep anyone on the board. */
+    if (student->verdict == VERDICT_SYSTEM_ERROR)
+        return wishes_store(merging, student, error);
     int64_t key = 0;
     if (!student_enrol(merging, student->id, &key, error))
         return false;
@@ -144,14 +157,13 @@ static bool student_store(const struct merging *merging, const struct upload_stu
     }
     outcome->stored++;
     return sql_run(merging->database,
-                   "UPDATE students SET nickname = ?2, off_board = ?3, verdict = ?4, score = ?5,"
-                   " maximum = ?6, feedback = ?7 WHERE key = ?1",
-                   SQL_VALUES(SQL_INTEGER(key), SQL_TEXT(student->nickname),
-                              SQL_INTEGER(student->off_board),
-                              SQL_TEXT(verdict_names[student->verdict]), SQL_NUMBER(student->score),
-                              SQL_NUMBER(student->maximum), SQL_TEXT(student->feedback)),
+                   "UPDATE students SET verdict = ?2, score = ?3, maximum = ?4, feedback = ?5"
+                   " WHERE key = ?1",
+                   SQL_VALUES(SQL_INTEGER(key), SQL_TEXT(verdict_names[student->verdict]),
+                              SQL_NUMBER(student->score), SQL_NUMBER(student->maximum),
+                              SQL_TEXT(student->feedback)),
                    error) &&
-           attempt_store(merging, key, student, error);
+           wishes_store(merging, student, error) && attempt_store(merging, key, student, error);
 }
 
 /* Nobody may pose as somebody else: a nickname that is any student's id or pseudonym, or an

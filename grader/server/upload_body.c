@@ -186,8 +186,8 @@ static bool student_read(const cJSON *json, const struct board_head *head,
     g_strstrip(student->nickname);
     if (!student->id[0])
         return error_input(error, "id: is empty");
-    if (student->verdict == VERDICT_SYSTEM_ERROR || student->verdict == VERDICT_SKIPPED)
-        return error_input(error, "verdict: leave out a student who was not measured");
+    if (student->verdict == VERDICT_SKIPPED)
+        return error_input(error, "verdict: only a case can be skipped");
     if (student->verdict != VERDICT_PASSED && !isnan(student->speed.gflops))
         return error_input(error, "gflops: must be null unless the verdict is \"passed\"");
     if (student->feedback && strlen(student->feedback) > UPLOAD_FEEDBACK_LONGEST)

@@ -105,8 +105,7 @@ bool upload_collect(const struct gradebook *book, struct upload *upload, struct 
     upload->names = book->assignment.board.names;
     head_collect(book, &upload->head);
     for (const struct grade *grade = book->grades; grade < book->grades + book->count; grade++)
-        if (grade->verdict != VERDICT_SYSTEM_ERROR &&
-            !student_collect(book, grade, &upload->students[upload->student_count++], error))
+        if (!student_collect(book, grade, &upload->students[upload->student_count++], error))
             return false;
     feedback_fit(upload);
     return true;

@@ -6,8 +6,7 @@
 #include "grader/score/gradebook.h"
 #include "grader/server/upload_body.h"
 
-/* Fills all but the sequence number. Students who have not been measured are left out, so that a
- * fault of the machine replaces nothing. Free `upload` whether or not this succeeds. */
+/* Fills all but the sequence number. Free `upload` whether or not this succeeds. */
 bool upload_collect(const struct gradebook *book, struct upload *upload, struct error *error);
 
 #endif
