@@ -64,7 +64,7 @@ static void extent_unfold(const struct surveyor *surveyor, const struct work_ite
                           int dimension, struct extent *extent)
 {
     const struct layout *layout = &surveyor->layout;
-    int step = extent->rows + extent->columns;
+    int step = MAX_OF(extent->rows + extent->columns, 1);
     int length = extent->rows ? layout->rows : layout->columns;
     int start = group_start(surveyor, *item, dimension, (length + step - 1) / step);
     /* With no bounds check, a group that walks whole rows or columns merely runs on. */

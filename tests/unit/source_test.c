@@ -7,7 +7,7 @@
 
 static const struct shape shape = {67, 45, 29};
 
-#define BYTES(text) text, sizeof text - 1
+#define BYTES(text) text, sizeof(text) - 1
 
 static const struct {
     const char *bytes;

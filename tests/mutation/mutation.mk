@@ -1,0 +1,12 @@
+# Are small faults caught? study.c says how it works. It takes minutes, so `make check` leaves it out.
+
+MUTATION_SEED ?= 1
+
+.PHONY: mutation-study
+mutation-study: $(BUILD)/gemm-harness $(BUILD)/tests/mutation/study
+	@mkdir -p $(BUILD)/mutants
+	$(BUILD)/tests/mutation/study $(BUILD)/gemm-harness $(BUILD)/mutants $(MUTATION_SEED) $(JOBS)
+
+$(BUILD)/tests/mutation/study: $(call objects_of,$(wildcard tests/mutation/*.c)) $(BUILD)/libgemmgrade.a
+	@mkdir -p $(@D)
+	@$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(TEST_LIBS)
