@@ -7,6 +7,7 @@ mutation-study: $(BUILD)/gemm-harness $(BUILD)/tests/mutation/study
 	@mkdir -p $(BUILD)/mutants
 	$(BUILD)/tests/mutation/study $(BUILD)/gemm-harness $(BUILD)/mutants $(MUTATION_SEED) $(JOBS)
 
-$(BUILD)/tests/mutation/study: $(call objects_of,$(wildcard tests/mutation/*.c)) $(BUILD)/libgemmgrade.a
+$(BUILD)/tests/mutation/study: $(COMMON_OBJECTS) \
+    $(call objects_of,$(wildcard tests/mutation/*.c) harness/launch/token.c)
 	@mkdir -p $(@D)
 	@$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(TEST_LIBS)
