@@ -11,7 +11,6 @@
 #define MAXIMUM_HEADINGS                                                                       \
     "maximum grade|note maximale|bestwertung|calificación máxima|nota máxima|voto massimo|" \
     "maximumcijfer|최고 성적|최대 성적|最大評点|最高成绩"
-#define NAME_HEADINGS "full name|name|student|nom complet|vollständiger name|nombre completo|이름"
 #define USERNAME_HEADINGS "username|nom d'utilisateur|benutzername|nombre de usuario|사용자명"
 
 static bool is_canvas_item(const char *heading)

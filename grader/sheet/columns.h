@@ -14,6 +14,9 @@
     "student no|id number|학번|sid|user id|sis user id|sis login id|login|netid|matrikelnummer|" \
     "nom d'utilisateur|benutzername|nombre de usuario|사용자명|email|email address|이메일"
 
+#define NAME_HEADINGS \
+    "full name|name|student name|student|nom complet|vollständiger name|nombre completo|이름|성명"
+
 bool heading_is(const char *heading, const char *names);
 
 /* The column with the best of the names, or -1. Two columns with that name are an error. */

@@ -23,8 +23,7 @@ static const char *const headings[COLUMN_COUNT] = {
     [SITE_GITHUB] = "github|github username|github login|github user|github handle|github id",
     [SITE_GRADESCOPE] =
         "gradescope|gradescope submission|gradescope submission id|submission id|gradescope id",
-    [COLUMN_NAME] = "full name|name|student name|student|nom complet|vollständiger name|nombre "
-                    "completo|이름|성명",
+    [COLUMN_NAME] = NAME_HEADINGS,
     [COLUMN_FIRST_NAME] = "first name|given name|prénom|vorname",
     [COLUMN_LAST_NAME] = "last name|family name|surname|nom|nachname",
     [COLUMN_NICKNAME] = "nickname|board name|별명",
