@@ -3,7 +3,9 @@
 #include "harness/base/file.h"
 #include "harness/worker/platforms.h"
 
+#include <glib.h>
 #include <stdio.h>
+#include <stdlib.h>
 
 bool shapes_add(struct shapes *shapes, struct shape shape, struct error *error)
 {
@@ -16,16 +18,29 @@ bool shapes_add(struct shapes *shapes, struct shape shape, struct error *error)
     return true;
 }
 
-static bool device_find(const char *wanted, struct setup *setup, struct error *error)
+/* Some OpenCL loaders cut this list up where it stands, and the harness would inherit only its
+ * first driver. */
+static bool survey_keeping_drivers(struct device_survey *survey, cl_device_id ids[DEVICES_MOST],
+                                   struct error *error)
+{
+    char *drivers = g_strdup(getenv("OCL_ICD_FILENAMES"));
+    platforms_survey(survey, ids);
+    const bool kept = !drivers || setenv("OCL_ICD_FILENAMES", drivers, 1) == 0;
+    g_free(drivers);
+    return kept || error_memory(error);
+}
+
+static bool device_find(struct setup *setup, struct error *error)
 {
     struct device_survey survey;
     cl_device_id ids[DEVICES_MOST];
-    platforms_survey(&survey, ids);
+    if (!survey_keeping_drivers(&survey, ids, error))
+        return false;
     struct device_list list = {.count = survey.count};
     for (size_t i = 0; i < survey.count; i++)
         list.devices[i] = survey.addresses[i].device;
 
-    const struct device *device = device_choose(&list, wanted, error);
+    const struct device *device = device_choose(&list, setup->wanted, error);
     if (!device)
         return false;
     setup->device = *device;
@@ -62,14 +77,15 @@ bool setup_read(const struct arguments *arguments, struct setup *setup, struct e
         .harness = argument_value(arguments, "--harness"),
         .out = argument_value(arguments, "--out"),
         .assignment = argument_value(arguments, "--assignment"),
+        .wanted = argument_value(arguments, "--device"),
     };
     struct assignment assignment;
     if (!assignment_load(setup->assignment, &assignment, error))
         return false;
     setup->tolerance = assignment.tolerance;
     setup->limits = assignment.limits;
-    return device_find(argument_value(arguments, "--device"), setup, error) &&
-           shapes_find(arguments, &assignment, setup, error) && folder_create(setup->out, error);
+    return device_find(setup, error) && shapes_find(arguments, &assignment, setup, error) &&
+           folder_create(setup->out, error);
 }
 
 const char *setup_baseline(const struct setup *setup)

@@ -17,6 +17,7 @@ struct setup {
     const char *harness;
     const char *out;        /* a folder */
     const char *assignment; /* NULL for the built-in one */
+    const char *wanted;     /* the --device that chose `device`, or NULL */
     double tolerance;
     struct limits limits;
     struct device device;

@@ -8,10 +8,11 @@ static GPtrArray *command_build(const struct setup *setup, const char *kernel,
                                 const struct shapes *shapes)
 {
     GPtrArray *words = words_new();
-    const char *const opening[] = {setup->harness, "test", kernel, "--json", "-", "--device"};
+    const char *const opening[] = {setup->harness, "test", kernel, "--json", "-"};
     for (size_t i = 0; i < COUNT_OF(opening); i++)
         words_add(words, "%s", opening[i]);
-    words_add(words, "%d", setup->device.index);
+    if (setup->wanted)
+        words_add(words, "--device=%s", setup->wanted);
     if (setup->assignment)
         words_add(words, "--assignment=%s", setup->assignment);
     for (size_t i = 0; shapes && i < shapes->count; i++)
@@ -37,7 +38,10 @@ bool trial_run(const struct setup *setup, const char *kernel, const struct shape
     const bool ok = child_run(command, &output, &status, error) &&
                     (status <= ERROR_SUBMISSION ||
                      error_system(error, "%s could not test %s", setup->harness, kernel)) &&
-                    output_read(output, result, error);
+                    output_read(output, result, error) &&
+                    (strcmp(result->device.name, setup->device.name) == 0 ||
+                     error_system(error, "the harness chose %s rather than %s", result->device.name,
+                                  setup->device.name));
     g_free(output);
     g_ptr_array_unref(command);
     return ok;
