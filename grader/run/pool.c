@@ -101,7 +101,8 @@ static GPtrArray *slot_command(const struct pool *pool, int slot, enum pool_work
     words_add(words, "--device=%d", slot_device(pool, slot)->index);
     words_add(words, "--json=%s", result);
     words_add(words, "--quiet");
-    words_add(words, "%s", request->unconfined ? "--unconfined" : "--require-confinement");
+    if (!request->unconfined)
+        words_add(words, "--require-confinement");
     if (request->no_inspect || work == WORK_TIMED_ONLY)
         words_add(words, "--no-inspect");
     if (work == WORK_TIMED_ONLY)

@@ -1,5 +1,7 @@
 #include "grader/score/roll.h"
 
+#include "grader/sheet/index.h"
+
 #include <string.h>
 
 static void member_free(void *pointer)
@@ -24,15 +26,6 @@ bool member_is_stranger(const struct roll *roll, const struct member *member)
     return roll->policy->roster.count > 0 && !member->student;
 }
 
-/* A spelling that fits two members finds neither. */
-static void roll_index(struct roll *roll, const char *id, struct member *member)
-{
-    char *key = id_key(id);
-    void *known = member;
-    g_hash_table_lookup_extended(roll->by_key, key, NULL, &known);
-    g_hash_table_insert(roll->by_key, key, known == member ? member : NULL);
-}
-
 static struct member *roll_add(struct roll *roll, const char *id, const struct student *student)
 {
     struct member *member = g_new(struct member, 1);
@@ -45,7 +38,7 @@ static struct member *roll_add(struct roll *roll, const char *id, const struct s
                               .listed_time = TIME_NONE};
     g_ptr_array_add(roll->members, member);
     g_hash_table_insert(roll->by_id, member->id, member);
-    roll_index(roll, id, member);
+    index_add(&roll->by_key, id_key(id), member);
     return member;
 }
 
@@ -70,7 +63,7 @@ struct member *roll_find(const struct roll *roll, enum site site, const char *id
     if (student)
         return g_hash_table_lookup(roll->by_id, student->id);
     g_autofree char *key = id_key(id);
-    member = g_hash_table_lookup(roll->by_key, key);
+    member = (struct member *)index_find(roll->by_key, key);
     return member && member_answers_to(member, site, key) ? member : NULL;
 }
 
@@ -104,7 +97,7 @@ static void roll_take_hand_ins(struct roll *roll, const struct manifest *manifes
         struct hand_in *hand_in = manifest->hand_ins->pdata[i];
         struct member *member = roll_owner(roll, hand_in);
         g_ptr_array_add(member->hand_ins, hand_in);
-        roll_index(roll, hand_in->id, member);
+        index_add(&roll->by_key, id_key(hand_in->id), member);
         if (!*member->name)
             member->name = hand_in->name;
     }
@@ -217,8 +210,7 @@ bool roll_call(const struct policy *policy, const struct manifest *manifest, str
     *roll = (struct roll){.policy = policy,
                           .members = g_ptr_array_new_with_free_func(member_free),
                           .warnings = g_ptr_array_new_with_free_func(g_free),
-                          .by_id = g_hash_table_new(g_str_hash, g_str_equal),
-                          .by_key = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL)};
+                          .by_id = g_hash_table_new(g_str_hash, g_str_equal)};
     for (size_t i = 0; i < policy->roster.count; i++)
         roll_add(roll, policy->roster.students[i].id, &policy->roster.students[i]);
     roll_take_hand_ins(roll, manifest);

@@ -1,0 +1,2 @@
+#define SGEMM_LOCAL 4, 16
+#define SGEMM_GLOBAL CEIL_DIV(N, 8), M
