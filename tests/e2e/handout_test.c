@@ -1,6 +1,7 @@
 #include "harness/base/file.h"
 #include "tests/support/support.h"
 
+#include <stdio.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -56,7 +57,8 @@ static void autograder_set_up(void)
     assert_exit(run, 0);
     ck_assert_int_eq(rename(scratch_path("source/run_autograder"), scratch_path("run_autograder")),
                      0);
-    ck_assert_int_eq(chmod(scratch_path("."), 0755), 0);
+    /* As root, the autograder runs the harness as another user. */
+    ck_assert_int_eq(chmod(scratch_path("."), 0755) | chmod(scratch_path(".."), 0711), 0);
 }
 
 /* Returns results.json. */
