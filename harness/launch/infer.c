@@ -2,8 +2,6 @@
  * measured instead: one work-group is launched alone, and the cells that it writes are counted. */
 #include "harness/launch/infer.h"
 
-#include "harness/launch/guess.h"
-
 #include <math.h>
 
 #define GUESSES_TRIED_MOST 3
@@ -13,6 +11,7 @@
 #define CLEAR_LEAD 0.2
 
 const struct shape inference_shape = {384, 512, 128};
+const struct shape inference_odd_shape = {383, 509, 127};
 
 struct search {
     const struct inference *inference;
@@ -30,8 +29,8 @@ static bool search_is_over(const struct search *search)
 
 static struct trial rule_launch(struct search *search, const struct launch_rule *rule)
 {
-    struct plan plan = *search->inference->plan;
-    launch_rule_apply(rule, inference_shape, &plan);
+    struct plan plan = *search->inference->subject.plan;
+    launch_rule_apply(rule, search->inference->subject.shape, &plan);
     struct trial trial = search->inference->try_launch(search->inference->context, &plan.geometry);
     search->inferred->record.trials++;
     search->timeouts += trial.outcome == TRIAL_TIMED_OUT;
@@ -89,7 +88,8 @@ static bool tile_measure(struct search *search, struct launch_rule rule, bool is
         search->inferred->right = true;
         search->inferred->rule = rule;
     }
-    int cells = (int)lround(alone.written_share * inference_shape.m * inference_shape.n);
+    struct shape shape = search->inference->subject.shape;
+    int cells = (int)lround(alone.written_share * shape.m * shape.n);
     bool computes = cells > 0 && alone.right_share >= alone.written_share;
     if (alone.outcome != TRIAL_WRONG || !(computes || is_likeliest))
         return false;
@@ -108,17 +108,15 @@ static bool tile_measure(struct search *search, struct launch_rule rule, bool is
 bool launch_infer(const struct inference *inference, struct inferred *inferred, struct error *error)
 {
     *inferred = (struct inferred){.record.origin = LAUNCH_INFERRED};
-    struct subject subject = {inference->source, inference->plan, inference->signature,
-                              inference_shape};
     struct guesses guesses;
-    if (!guesses_make(&subject, &guesses, error))
+    if (!guesses_make(&inference->subject, &guesses, error))
         return false;
     struct search search = {.inference = inference, .inferred = inferred};
     guesses_try(&search, &guesses);
     size_t tried = (size_t)inferred->record.trials;
     bool in_doubt = guesses.items[0].doubts > 0;
     for (size_t i = 0; in_doubt && i < guesses.count && !search_is_over(&search); i++) {
-        if (!inference->plan->has_global)
+        if (!inference->subject.plan->has_global)
             in_doubt = !tile_measure(&search, guesses.items[i].rule, i == 0);
         else if (i >= tried)
             rule_try(&search, &guesses.items[i].rule);

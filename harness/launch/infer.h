@@ -2,8 +2,7 @@
 #ifndef LAUNCH_INFER_H
 #define LAUNCH_INFER_H
 
-#include "harness/launch/rule.h"
-#include "harness/launch/signature.h"
+#include "harness/launch/guess.h"
 
 #define TRIALS_MOST 24
 
@@ -22,10 +21,8 @@ struct trial {
 };
 
 struct inference {
-    const struct source *source;
-    const struct plan *plan; /* for inference_shape; a part that it declares is kept */
-    const struct signature *signature;
-    /* Launches the kernel once on inference_shape. */
+    struct subject subject; /* a part of the launch that its plan declares is kept */
+    /* Launches the kernel once, on the subject's shape. */
     struct trial (*try_launch)(void *context, const struct geometry *geometry);
     void *context;
 };
@@ -36,7 +33,9 @@ struct inferred {
     struct launch_record record;
 };
 
-extern const struct shape inference_shape;
+/* The shape to infer on: aligned, so that a kernel with no edge handling can be right, and with
+ * three different sides. The odd one is for a fallback kernel, which the first would not select. */
+extern const struct shape inference_shape, inference_odd_shape;
 
 /* Fails only for lack of memory. */
 bool launch_infer(const struct inference *inference, struct inferred *inferred,

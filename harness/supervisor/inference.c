@@ -4,9 +4,11 @@
 #include "harness/launch/infer.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 struct trials {
     struct runner *runner;
+    struct shape shape;
     struct outcome last;
 };
 
@@ -37,7 +39,7 @@ static struct trial launch_try(void *context, const struct geometry *geometry)
     };
     struct trials *trials = context;
     struct error error;
-    runner_launch(trials->runner, &(struct launch){inference_shape, .geometry = geometry},
+    runner_launch(trials->runner, &(struct launch){trials->shape, .geometry = geometry},
                   &trials->last);
     enum verdict verdict = trials->last.verdict;
     struct trial trial = {.outcome = by_verdict[verdict]};
@@ -50,16 +52,37 @@ static struct trial launch_try(void *context, const struct geometry *geometry)
     return trial;
 }
 
+/* Moves the runner from the case's shape to one for trials, on which the same kernel is launched.
+ */
+static bool trial_shape_prepare(struct runner *runner, struct outcome *outcome)
+{
+    const struct shape shapes[] = {inference_shape, inference_odd_shape};
+    const struct plan wanted = runner->plan, *plan = &runner->plan;
+    struct shape asked = runner->asked;
+    for (size_t i = 0; i < COUNT_OF(shapes); i++) {
+        if (!runner_prepare(runner, shapes[i], outcome))
+            return false;
+        if (strcmp(plan->kernel, wanted.kernel) == 0 && plan->has_local == wanted.has_local &&
+            plan->has_global == wanted.has_global)
+            return true;
+    }
+    return outcome_fail(outcome, VERDICT_LAUNCH_ERROR, FINDING_BAD_DECLARATION,
+                        "The launch of %s at %s is not declared, and could not be inferred. Define "
+                        "SGEMM_LOCAL and SGEMM_GLOBAL in every branch of your #if.",
+                        wanted.kernel, shape_shown(asked).text);
+}
+
 bool inference_run(struct runner *runner, struct result *result, struct outcome *outcome)
 {
     struct rig *rig = runner->rig;
-    if (!runner_prepare(runner, inference_shape, outcome))
+    if (!trial_shape_prepare(runner, outcome))
         return false;
     /* Copies, since a trial that crashes makes the runner plan again. */
     struct plan plan = runner->plan;
     struct signature signature = runner->signature;
-    struct trials trials = {.runner = runner};
-    struct inference inference = {rig->source, &plan, &signature, launch_try, &trials};
+    struct trials trials = {.runner = runner, .shape = runner->asked};
+    struct inference inference = {
+        {rig->source, &plan, &signature, runner->padded}, launch_try, &trials};
     struct inferred inferred;
     struct error error;
     double *phase = rig_enter(rig, &rig->seconds.inferring);

@@ -28,7 +28,8 @@ static struct inferred infer(const struct source *source, struct device_script *
     }
     script->plan.scalar_count = COUNT_OF(sizes);
     text_copy(script->plan.kernel, sizeof script->plan.kernel, "sgemm");
-    struct inference inference = {source, &script->plan, &signature, scripted_launch, script};
+    struct inference inference = {
+        {source, &script->plan, &signature, inference_shape}, scripted_launch, script};
     struct inferred inferred = {0};
     struct error error;
     assert_ok(launch_infer(&inference, &inferred, &error), error);

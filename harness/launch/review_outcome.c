@@ -2,78 +2,6 @@
 
 #include "harness/launch/code.h"
 
-#include <string.h>
-
-#define TESTS_REVIEWED_MOST 256
-
-static const struct shape aligned_shape = {SHAPE_ALIGNMENT, SHAPE_ALIGNMENT, SHAPE_ALIGNMENT};
-static const struct shape odd_shape = {67, 45, 29};
-
-/* A source too large to assemble is refused at the build, so here it only has nothing to note. */
-static bool unreadable_is_harmless(const struct error *error)
-{
-    return error->kind == ERROR_SUBMISSION;
-}
-
-static bool is_defined_too_late(struct code *code, const struct token *name,
-                                const struct finding *use, struct finding *definition)
-{
-    const struct macro *macro = macros_find(&code->macros, name);
-    return macro && macro->name->line > name->line && strcmp(use->file, LAUNCH_HEADER) == 0 &&
-           unit_locate(&code->unit, macro->name->line, definition) &&
-           strcmp(definition->file, LAUNCH_HEADER) != 0;
-}
-
-/* Leaves the summary empty if testing this undefined name is no trap. */
-static void trap_describe(struct code *code, const struct token *name, struct finding *finding)
-{
-    struct finding definition = {0};
-    if (!unit_locate(&code->unit, name->line, finding))
-        return;
-    bool compares = !strstr(finding->source, "ifdef");
-    if (is_defined_too_late(code, name, finding, &definition))
-        text_format(finding->summary, sizeof finding->summary,
-                    "%.*s is not yet defined here, so it counts as 0: " LAUNCH_HEADER
-                    " is read before %s, which defines it at line %d. Move that #define above this "
-                    "line.",
-                    name->length, name->text, definition.file, definition.line);
-    else if (compares && token_among(name, "M N K"))
-        text_format(finding->summary, sizeof finding->summary,
-                    "Under #if, %c is always 0: it is an argument, which the preprocessor cannot "
-                    "see. Define SGEMM_PER_SHAPE and test SGEMM_%c instead.",
-                    name->text[0], name->text[0]);
-    else if (compares && token_among(name, "SGEMM_M SGEMM_N SGEMM_K"))
-        text_format(finding->summary, sizeof finding->summary,
-                    "%.*s is always 0 here, because the file does not define SGEMM_PER_SHAPE. Add "
-                    "#define SGEMM_PER_SHAPE.",
-                    name->length, name->text);
-}
-
-static bool traps_note(const struct source *source, struct shape shape, struct result *result,
-                       struct error *error)
-{
-    struct code *code = code_read(source, shape, error);
-    if (!code)
-        return unreadable_is_harmless(error);
-    bool ok = true;
-    int noted = 0;
-    for (size_t i = 0; ok && noted < 3 && i < MIN_OF(code->undefined.count, TESTS_REVIEWED_MOST);
-         i++) {
-        struct finding finding = {.kind = FINDING_SIZE_UNDER_IF};
-        trap_describe(code, &code->undefined.items[i], &finding);
-        noted += *finding.summary != '\0';
-        ok = !*finding.summary || result_add_finding(result, &finding, error);
-    }
-    code_free(code);
-    return ok;
-}
-
-bool source_review(const struct source *source, struct result *result, struct error *error)
-{
-    return traps_note(source, aligned_shape, result, error) &&
-           (!source->per_shape || traps_note(source, odd_shape, result, error));
-}
-
 static const struct token *call_find(struct span body, const struct token *name)
 {
     while (body.at != body.end) {
@@ -159,9 +87,9 @@ bool outcome_review(const struct source *source, const char *kernel, struct resu
     bool may_be_launch = result->launch.origin == LAUNCH_INFERRED && passes_only_aligned(result);
     if (!may_be_pocl && !may_be_launch)
         return true;
-    struct code *code = code_read(source, aligned_shape, error);
+    struct code *code = code_read(source, result->cases[0].shape, error);
     if (!code)
-        return unreadable_is_harmless(error);
+        return false;
     struct function function;
     bool ok = (!may_be_pocl || !code_find_kernel(code, kernel, &function) ||
                pocl_bug_flag(code, &function, result, error)) &&
