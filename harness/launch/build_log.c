@@ -192,6 +192,21 @@ static bool errors_add(const struct unit *unit, struct code *code, const char *l
     return read > 0 || raw_log_add(log, result, error);
 }
 
+/* "May be uninitialized" is also said of a variable that a complete switch sets. It matters where
+ * the line adds to the variable, as in "sum += x" or "sum = fma(a, b, sum)". */
+static bool is_idle_doubt(const struct message *message, const char *line)
+{
+    const char *quote = strchr(message->text, '\'');
+    if (!quote || !strstr(message->text, "may be uninitialized"))
+        return false;
+    struct token name = lexer_next(&(struct lexer){.next = quote + 1}), previous = {.text = ""};
+    struct lexer lexer = {.next = line};
+    for (struct token token; (token = lexer_next(&lexer)).kind != TOKEN_END; previous = token)
+        if (token_equal(&previous, &name) && token_among(&token, "= +="))
+            return false;
+    return true;
+}
+
 static bool warnings_add(const struct unit *unit, const char *log, struct result *result,
                          struct error *error)
 {
@@ -202,7 +217,8 @@ static bool warnings_add(const struct unit *unit, const char *log, struct result
          read++) {
         struct finding finding = {.kind = FINDING_COMPILER_WARNING};
         const char *advice = advice_for(warning_advice, message.text);
-        if (!advice || !unit_locate(unit, message.line, &finding))
+        if (!advice || !unit_locate(unit, message.line, &finding) ||
+            is_idle_doubt(&message, finding.source))
             continue;
         summary_write(&finding, "warning", &message, advice);
         if (!result_add_finding(result, &finding, error))

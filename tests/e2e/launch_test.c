@@ -22,7 +22,8 @@ static const cJSON *harness_run(const char *path, const char *shape, const char 
         "assignment.json",
         test_format(
             "{\"format\": \"gemmgrade-assignment/1\", %s \"limits\": {\"timing_seconds\": 0.05},"
-            "\"cases\": [{\"name\": \"a\", \"group\": \"odd\", \"shape\": \"1x1x1\"}]}",
+            "\"cases\": [{\"name\": \"a\", \"group\": \"odd\", \"shape\": \"1x1x1\", \"points\": "
+            "1}]}",
             settings ? settings : ""));
     struct finished run =
         test_run(HARNESS, "test", path, "--device", "cpu", "--assignment", assignment, "--json",

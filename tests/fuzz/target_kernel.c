@@ -159,7 +159,8 @@ static void source_examine(const struct source *source, uint64_t seed)
     result_examine_and_free(&result);
 
     struct inferred inferred;
-    struct inference inference = {source, &usual_plan, &usual_signature, trial_invent, &seed};
+    struct inference inference = {
+        {source, &usual_plan, &usual_signature, inference_shape}, trial_invent, &seed};
     fuzz_require(launch_infer(&inference, &inferred, &error) &&
                  inferred.record.trials <= TRIALS_MOST);
     struct plan plan = usual_plan;

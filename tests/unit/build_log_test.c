@@ -83,6 +83,19 @@ START_TEST(only_warnings_that_matter_are_kept)
 }
 END_TEST
 
+START_TEST(a_doubt_about_a_variable_is_shown_only_where_it_is_added_to)
+{
+    const struct unit *unit = test_unit(test_source("sum = fma(part, b, sum);"), shape);
+    for (int is_sum = 0; is_sum < 2; is_sum++) {
+        explain(unit,
+                test_format("<kernel>:%d:1: warning: variable '%s' may be uninitialized\n",
+                            test_unit_line(unit, "fma"), is_sum ? "sum" : "part"),
+                false);
+        ck_assert_int_eq(result.finding_count, is_sum);
+    }
+}
+END_TEST
+
 START_TEST(cuda_is_translated_word_by_word)
 {
     const struct finding *finding = explain(
@@ -109,5 +122,6 @@ void tests_add(TCase *tests)
     tcase_add_test(tests, an_error_in_our_lines_is_put_at_the_end_of_the_file);
     tcase_add_test(tests, a_log_in_no_known_form_is_shown_as_it_is);
     tcase_add_test(tests, only_warnings_that_matter_are_kept);
+    tcase_add_test(tests, a_doubt_about_a_variable_is_shown_only_where_it_is_added_to);
     tcase_add_test(tests, cuda_is_translated_word_by_word);
 }
