@@ -42,7 +42,7 @@ struct sql_value {
 #define SQL_TEXT(value) ((struct sql_value){SQL_IS_TEXT, .text = (value)})
 #define SQL_NUMBER(value) ((struct sql_value){SQL_IS_NUMBER, .number = (value)})
 #define SQL_INTEGER(value) ((struct sql_value){SQL_IS_INTEGER, .integer = (value)})
-#define SQL_VALUES(...) ((const struct sql_value[]){__VA_ARGS__, {SQL_IS_END}})
+#define SQL_VALUES(...) ((const struct sql_value[]){__VA_ARGS__, {.type = SQL_IS_END}})
 
 /* Runs one statement. `sql` must last as long as the connection, which keeps it prepared. */
 bool sql_run(struct database *database, const char *sql, const struct sql_value *values,

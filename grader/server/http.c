@@ -11,6 +11,10 @@
 #include <sys/resource.h>
 #include <unistd.h>
 
+#ifdef __GLIBC__
+#include <malloc.h>
+#endif
+
 #define HEADERS_LARGEST (32 * KIB)
 #define THREAD_STACK (512 * KIB)
 #define STOP_SECONDS 10
@@ -165,6 +169,14 @@ static void exchange_log(struct MHD_Connection *connection, const struct exchang
             whole ? "" : " cut");
 }
 
+/* glibc keeps a heap for each of many threads, and would let each grow to the size of an upload. */
+static void memory_give_back(void)
+{
+#ifdef __GLIBC__
+    malloc_trim(0);
+#endif
+}
+
 static void on_request_end(void *context, struct MHD_Connection *connection, void **state,
                            enum MHD_RequestTerminationCode why)
 {
@@ -177,6 +189,8 @@ static void on_request_end(void *context, struct MHD_Connection *connection, voi
     if (whole)
         crowd_requeue(&http->crowd, connection_guest(connection));
     buffer_free(&exchange->request.body);
+    if (exchange->request.staff[0])
+        memory_give_back();
     g_free(exchange);
     g_atomic_int_add(&http->requests_in_hand, -1);
 }
@@ -214,6 +228,11 @@ struct http *http_start(struct service *service, int socket, struct http_limits 
         close(socket);
         return NULL;
     }
+#ifdef __GLIBC__
+    /* Stated, it stays put; left alone, it rises to the largest body, which is then never returned.
+     */
+    mallopt(M_MMAP_THRESHOLD, 128 * KIB);
+#endif
     struct http *http = g_new0(struct http, 1);
     http->service = service;
     crowd_init(&http->crowd, limits.connections);

@@ -7,10 +7,8 @@
 #include "grader/server/views.h"
 #include "harness/base/file.h"
 
-#include <stdio.h>
 #include <string.h>
 
-#define JSON_TYPE "application/json"
 #define ORDER_LARGEST (4 * KIB)
 #define NO_BOARD "there is no board of that name"
 
@@ -22,32 +20,6 @@ struct route {
     bool staff_only;
     size_t body_most;
 };
-
-/* Takes `json`. */
-static struct reply reply_json(unsigned status, cJSON *json)
-{
-    struct document document = document_of_json(json);
-    return (struct reply){document.bytes ? status : 500, JSON_TYPE, .document = document};
-}
-
-static struct reply reply_refusal(unsigned status, const char *message)
-{
-    cJSON *json = cJSON_CreateObject();
-    /* A message may quote part of a character. */
-    g_autofree char *valid = g_utf8_make_valid(message, -1);
-    if (!cJSON_AddStringToObject(json, "error", valid))
-        g_clear_pointer(&json, cJSON_Delete);
-    return reply_json(status, json);
-}
-
-/* The cause of the server's own trouble goes to its log, not to the public. */
-static struct reply reply_failure(const struct error *error)
-{
-    if (error->kind == ERROR_INPUT)
-        return reply_refusal(400, error->message);
-    fprintf(stderr, "%s error: %s\n", timestamp_now().text, error->message);
-    return reply_refusal(500, "the server failed; its log says why");
-}
 
 static struct reply reply_view(bool ok, cJSON *view, const char *absent, const struct error *error)
 {
@@ -74,6 +46,14 @@ static struct reply answer_asset(struct service *service, const struct request *
                                   .document = {g_bytes_new_static(file->data, file->size),
                                                secret_digest(NULL, file->data, file->size)}};
     return reply_refusal(404, "there is no such file");
+}
+
+/* The page's relative links need its address without the slash. */
+static struct reply answer_slash(struct service *service, const struct request *request)
+{
+    (void)service;
+    g_autofree char *place = g_strconcat("../", request->name, NULL);
+    return reply_with_header(reply_json(301, cJSON_CreateObject()), "Location", place);
 }
 
 static struct reply answer_health(struct service *service, const struct request *request)
@@ -185,6 +165,7 @@ static const struct route routes[] = {
     {"GET", BOARD_API, .answer = answer_board},
     {"GET", "/", answer_asset, .page = "index.html"},
     {"GET", "/boards/*", answer_asset, .page = "board.html"},
+    {"GET", "/boards/*/", .answer = answer_slash},
     {"GET", "/boards/*/me", answer_asset, .page = "me.html"},
     {"GET", "/assets/*", .answer = answer_asset},
     {"GET", "/healthz", .answer = answer_health},
@@ -220,13 +201,6 @@ static bool refuse(struct reply *refusal, struct reply reply)
 {
     *refusal = reply;
     return false;
-}
-
-static struct reply reply_with_header(struct reply reply, const char *header, const char *value)
-{
-    reply.header = header;
-    reply.header_value = value;
-    return reply;
 }
 
 static struct reply reply_too_large(const struct route *route)

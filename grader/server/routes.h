@@ -2,8 +2,7 @@
 #ifndef SERVER_ROUTES_H
 #define SERVER_ROUTES_H
 
-#include "grader/server/service.h"
-#include "grader/server/upload_body.h"
+#include "grader/server/reply.h"
 
 /* The caller fills the first group, and `body` once the request is admitted. */
 struct request {
@@ -16,13 +15,6 @@ struct request {
     char name[BOARD_NAME_SIZE];  /* of the board or the asset */
     char staff[BOARD_NAME_SIZE]; /* the token's name, or "" */
     struct buffer body;
-};
-
-struct reply {
-    unsigned status;
-    const char *type;
-    struct document document;
-    const char *header, *header_value; /* one that the status calls for, or NULL */
 };
 
 /* Decides, before any of the body is read, whether to read it. If not, fills `refusal`. */

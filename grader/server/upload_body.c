@@ -40,17 +40,6 @@ static void timestamp_spell(const void *stamp, char *text, size_t size)
     text_copy(text, size, ((const struct timestamp *)stamp)->text);
 }
 
-static const char *const keep_choices[] = {"latest", "best", NULL};
-static const char *const names_choices[] = {"pseudonym", "nickname", "id", NULL};
-
-static const struct field milestone_fields[] = {
-    {"name", FIELD_TEXT, MEMBER(struct rung, name), .required = true},
-    {"title", FIELD_TEXT, MEMBER(struct rung, title), .required = true},
-    {"idea", FIELD_TEXT, MEMBER(struct rung, idea)},
-    {"gflops", FIELD_NUMBER, MEMBER(struct rung, gflops), GFLOPS_RANGE, .required = true},
-    {0},
-};
-
 static const struct field case_fields[] = {
     {"name", FIELD_TEXT, MEMBER(struct board_case, name), .required = true},
     {"shape", FIELD_TEXT, MEMBER(struct board_case, shape), .required = true},
@@ -63,11 +52,10 @@ const struct field board_head_fields[] = {
     {"device", FIELD_TEXT, MEMBER(struct board_head, device), .required = true},
     {"measured", FIELD_PARSED, MEMBER(struct board_head, measured), .required = true,
      .parse = timestamp_parse, .spell = timestamp_spell},
-    {"keep", FIELD_CHOICE, MEMBER(struct board_head, keep), .choices = keep_choices},
+    {"keep", FIELD_CHOICE, MEMBER(struct board_head, keep), .choices = board_keep_names},
     {"baseline_gflops", FIELD_NUMBER, MEMBER(struct board_head, baseline_gflops), GFLOPS_RANGE},
     {"cases", FIELD_LIST, LIST_MEMBER(struct board_head, cases, case_count), .fields = case_fields},
-    {"rungs", FIELD_LIST, LIST_MEMBER(struct board_head, rungs, rung_count),
-     .fields = milestone_fields},
+    {"rungs", FIELD_LIST, LIST_MEMBER(struct board_head, rungs, rung_count), .fields = rung_fields},
     {0},
 };
 
@@ -95,7 +83,7 @@ static const struct field upload_fields[] = {
     {"sequence", FIELD_INT, MEMBER(struct upload, sequence), .low = 1, .high = 2e9,
      .required = true},
     {"setup", FIELD_TEXT, MEMBER(struct upload, setup), .required = true},
-    {"names", FIELD_CHOICE, MEMBER(struct upload, names), .choices = names_choices},
+    {"names", FIELD_CHOICE, MEMBER(struct upload, names), .choices = board_names_names},
     {"board", FIELD_OBJECT, MEMBER(struct upload, head), .fields = board_head_fields,
      .required = true},
     {0},
@@ -126,8 +114,7 @@ bool board_head_from_json(const cJSON *json, struct board_head *head, struct err
 
 bool board_name_is_valid(const char *name)
 {
-    size_t length = strspn(name, G_CSET_A_2_Z G_CSET_a_2_z G_CSET_DIGITS "-_.");
-    return g_ascii_isalnum(name[0]) && !name[length] && length < BOARD_NAME_SIZE;
+    return strlen(name) < BOARD_NAME_SIZE && assignment_name_is_valid(name);
 }
 
 bool upload_init(struct upload *upload, size_t most, struct error *error)

@@ -3,7 +3,7 @@
 #include "tests/support/proxy.h"
 
 #define NAMES "texts('.entry .name')"
-#define ROWS "texts('tbody .name')"
+#define ROWS "texts('.entry .name, .milestone summary')"
 #define MARKUP "<img src=x onerror=alert(1)><b>&amp;"
 #define FITS "document.documentElement.scrollWidth <= innerWidth && innerWidth"
 
@@ -45,6 +45,7 @@ static void board_is_drawn(void)
                   "1|60.0|30%|120|10.0|2|10.0|5.0%|20.0|60.0|3|3.00|1.5%|6.00|200");
     browser_await(&browser, "texts('#measured strong') + document.querySelector('time').dateTime",
                   "Test GPU2030-03-01T12:00:00Z");
+    browser_await(&browser, "texts('.reached')", "Reached by 1 of 3|Reached by 2 of 3");
     browser_await(&browser, "texts('.chart .rung text')", "Baseline200|Tiles25.0|Naive5.00");
     browser_await(&browser, "document.querySelectorAll('.chart .dot').length", "3");
     browser_await(&browser, "document.querySelectorAll('main img, main b').length", "0");

@@ -124,6 +124,7 @@ START_TEST(replies_are_typed_cached_and_under_a_strict_policy)
     for (size_t i = 0; i < COUNT_OF(absent); i++)
         assert_status(server_get(&server, absent[i]), 404);
     assert_status(server_get(&server, BOARD_API "/results"), 405);
+    assert_contains(server_get(&server, "/boards/sgemm/").headers, "Location: ../sgemm\r");
 
     server_upload_body(&server, ONE_STUDENT);
     const char *tag = strstr(server_get(&server, BOARD_API).headers, "ETag: ") + strlen("ETag: ");

@@ -54,7 +54,10 @@ export function keepFresh(load, draw) {
   async function refresh() {
     if (loading || (drawn && document.hidden)) return;
     loading = true;
-    const answer = await load().then((data) => ({ data }), () => null);
+    const answer = await load().then(
+      (data) => ({ data }),
+      () => null,
+    );
     loading = false;
     byId("status").textContent = answer ? "" : "Cannot reach the server. Trying again…";
     if (!answer || JSON.stringify(answer) === drawn) return;

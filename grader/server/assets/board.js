@@ -3,7 +3,16 @@
 
 import { boardName, fetchJson, keepFresh, root } from "./api.js";
 import { chartIn, milestonesOf } from "./chart.js";
-import { byId, element, figure, shareText, showFreeze, showUploadHelp, speedText, timeElement } from "./page.js";
+import {
+  byId,
+  element,
+  figure,
+  shareText,
+  showFreeze,
+  showUploadHelp,
+  speedText,
+  timeElement,
+} from "./page.js";
 import { columnsOf, heading, rowsOf, sorted } from "./standings.js";
 
 /** @typedef {import("./api.js").Board} Board */
@@ -71,12 +80,15 @@ function drawTable(shown, matches) {
   const column = columnsOf(shown).find(({ key }) => key === order.key);
   if (!column) return;
   for (const cell of headings.cells)
-    cell.ariaSort = cell.dataset.key !== order.key ? null : order.descending ? "descending" : "ascending";
+    cell.ariaSort =
+      cell.dataset.key !== order.key ? null : order.descending ? "descending" : "ascending";
   const total = shown.entries.length;
   const byRank = ["rank", "overall", "share"].includes(order.key);
   const ladder = byRank && order.descending === column.descending && !folded(search.value);
   const entries = sorted(matches, column, order.descending).slice(0, rowsMost);
-  table.tBodies[0].replaceChildren(...rowsOf(shown, entries, ladder ? milestonesOf(shown) : [], marked));
+  table.tBodies[0].replaceChildren(
+    ...rowsOf(shown, entries, ladder ? milestonesOf(shown) : [], marked),
+  );
   byId("count").textContent = folded(search.value) ? `${matches.length} of ${total} match` : "";
   byId("more").hidden = matches.length <= rowsMost;
   byId("more").textContent = `Show all ${matches.length.toLocaleString("en")}`;

@@ -12,7 +12,8 @@ import { fill, speedText } from "./page.js";
  *     low: number, high: number, y: (gflops: number) => number}} Frame
  */
 
-const LABEL_HEIGHT = 19;
+const LABEL_HEIGHT = 18;
+const TITLE_LONGEST = 34;
 
 /**
  * @param {import("./api.js").Board} board
@@ -48,9 +49,11 @@ function frameOf(chart, width) {
   const low = Math.min(...speeds) / 1.3;
   const high = Math.max(...speeds) * 1.3;
   const narrow = width < 560;
-  const gutter = chart.milestones.length === 0 ? 4 : narrow ? 128 : 236;
+  const longest = Math.max(...chart.milestones.map(({ title }) => title.length));
+  const gutter =
+    chart.milestones.length === 0 ? 4 : narrow ? 128 : 96 + Math.min(longest, TITLE_LONGEST) * 6.2;
   const top = 8;
-  const bottom = top + Math.max(220, (chart.milestones.length + 2) * LABEL_HEIGHT);
+  const bottom = top + Math.max(200, (chart.milestones.length + 3) * LABEL_HEIGHT);
   /** @type {Frame["y"]} */
   const y = (gflops) => bottom - ((bottom - top) * Math.log(gflops / low)) / Math.log(high / low);
   return { left: narrow ? 30 : 38, right: width - gutter, top, bottom, narrow, low, high, y };
@@ -81,11 +84,25 @@ function axisLabels(frame) {
  * @returns {number[]}
  */
 function spread(wanted, frame) {
-  const places = [...wanted];
-  for (let i = 1; i < places.length; i++)
-    places[i] = Math.max(places[i], places[i - 1] + LABEL_HEIGHT);
-  for (let i = places.length - 1; i >= 0; i--)
-    places[i] = Math.min(places[i], (places[i + 1] ?? frame.bottom + LABEL_HEIGHT) - LABEL_HEIGHT);
+  const [down, up] = [[...wanted], [...wanted]];
+  /** @type {(places: number[]) => void} */
+  const pushDown = (places) => {
+    for (let i = 0; i < places.length; i++)
+      places[i] = Math.max(places[i], i > 0 ? places[i - 1] + LABEL_HEIGHT : frame.top);
+  };
+  /** @type {(places: number[]) => void} */
+  const pushUp = (places) => {
+    for (let i = places.length - 1; i >= 0; i--)
+      places[i] = Math.min(
+        places[i],
+        (places[i + 1] ?? frame.bottom + LABEL_HEIGHT) - LABEL_HEIGHT,
+      );
+  };
+  pushDown(down);
+  pushUp(up);
+  const places = down.map((place, i) => (place + up[i]) / 2);
+  pushDown(places);
+  pushUp(places);
   return places;
 }
 
@@ -95,8 +112,11 @@ function spread(wanted, frame) {
  * @returns {SVGElement[]}
  */
 function milestoneLines(milestones, frame) {
-  const places = spread(milestones.map((milestone) => frame.y(milestone.gflops)), frame);
-  const [reach, longest] = frame.narrow ? [12, 18] : [26, 23];
+  const places = spread(
+    milestones.map((milestone) => frame.y(milestone.gflops)),
+    frame,
+  );
+  const [reach, longest] = frame.narrow ? [12, 18] : [26, TITLE_LONGEST];
   return milestones.map(({ title, gflops, baseline }, i) => {
     const letters = [...title];
     const short = letters.length > longest ? `${letters.slice(0, longest - 1).join("")}…` : title;
@@ -152,7 +172,10 @@ function chartShape(chart, width) {
   return shape(
     "svg",
     { width, height: under + 10, role: "img", "aria-label": chart.description },
-    shape("path", { class: "axis", d: `M${frame.left} ${frame.top}V${frame.bottom}H${frame.right}` }),
+    shape("path", {
+      class: "axis",
+      d: `M${frame.left} ${frame.top}V${frame.bottom}H${frame.right}`,
+    }),
     ...axisLabels(frame),
     shape("text", { x: frame.left, y: under }, chart.ends[0]),
     shape("text", { class: "end", x: frame.right, y: under }, chart.ends[1]),

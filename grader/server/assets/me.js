@@ -4,7 +4,16 @@
 
 import { boardName, fetchJson, keepFresh, root } from "./api.js";
 import { chartIn, milestonesOf } from "./chart.js";
-import { ABSENT, byId, element, figure, shareText, showFreeze, speedText, timeElement } from "./page.js";
+import {
+  ABSENT,
+  byId,
+  element,
+  figure,
+  shareText,
+  showFreeze,
+  speedText,
+  timeElement,
+} from "./page.js";
 
 /**
  * @typedef {import("./api.js").Board} Board
@@ -59,12 +68,19 @@ function drawFigures(student, board, gflops) {
  * @param {number | null} gflops
  */
 function drawNextRung(board, gflops) {
-  const next = milestonesOf(board).reverse().find((rung) => gflops !== null && rung.gflops > gflops);
+  const next = milestonesOf(board)
+    .reverse()
+    .find((rung) => gflops !== null && rung.gflops > gflops);
   byId("next").hidden = !next;
   if (!next || gflops === null) return;
   const gap = `${speedText(next.gflops)} GFLOP/s, ${shareText(next.gflops / gflops - 1)} faster than yours`;
   byId("next").replaceChildren(
-    element("div", { class: "card-head" }, element("h2", {}, `Next: ${next.title}`), element("p", {}, gap)),
+    element(
+      "div",
+      { class: "card-head" },
+      element("h2", {}, `Next: ${next.title}`),
+      element("p", {}, gap),
+    ),
     element("p", {}, next.idea),
   );
 }
@@ -88,7 +104,9 @@ function drawProgress(history, board) {
   /** @type {HTMLTableElement} */ (byId("history")).tBodies[0].replaceChildren(...rows.reverse());
   drawChart({
     dots: history.flatMap(({ gflops }, i) =>
-      gflops === null ? [] : [{ label: `Kernel ${i + 1}`, gflops, emphasis: /** @type {const} */ ("") }],
+      gflops === null
+        ? []
+        : [{ label: `Kernel ${i + 1}`, gflops, emphasis: /** @type {const} */ ("") }],
     ),
     milestones: milestonesOf(board),
     joined: true,

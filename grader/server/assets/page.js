@@ -90,7 +90,13 @@ export function showFreeze(since, meaning) {
   const notice = byId("frozen");
   notice.hidden = since === null;
   if (since === null) return;
-  const headline = element("strong", {}, "The board has been frozen since ", timeElement(since), ".");
+  const headline = element(
+    "strong",
+    {},
+    "The board has been frozen since ",
+    timeElement(since),
+    ".",
+  );
   notice.replaceChildren(headline, " ", meaning);
 }
 
@@ -107,7 +113,7 @@ export function showUploadHelp(empty, server, board) {
     element("h2", {}, "Nobody is ranked yet"),
     element("p", {}, "A kernel appears once staff upload it, if it passes every case."),
     element("p", {}, "Staff: make a token on the server, then upload a graded run."),
-    element("pre", { tabindex: 0 }, "gemm-grader token add ta --db FILE > ta.token"),
-    element("pre", { tabindex: 0 }, board ? `${upload} --board ${board}` : upload),
+    element("pre", {}, "gemm-grader token add ta --db FILE > ta.token"),
+    element("pre", {}, board ? `${upload} --board ${board}` : upload),
   );
 }

@@ -97,18 +97,30 @@ function entryRow(entry, marked) {
  */
 function milestoneRow({ title, idea, gflops, baseline }, board) {
   const share = board.baseline_gflops === null ? null : gflops / board.baseline_gflops;
-  const advice = element("td", { class: "idea", colspan: board.cases.length, title: idea }, idea);
+  const reached = board.entries.filter((entry) => entry.gflops >= gflops).length;
+  const tally =
+    reached === 0
+      ? "Nobody has reached it yet"
+      : `Reached by ${reached} of ${board.entries.length}`;
+  const label = idea
+    ? element("details", {}, element("summary", {}, title), element("p", {}, idea))
+    : title;
+  const company = element("td", { class: "reached", colspan: board.cases.length }, tally);
   const speeds = board.cases.map((timed) =>
     element("td", { class: "case" }, speedText(timed.baseline_gflops)),
   );
   return element(
     "tr",
     { class: baseline ? "milestone baseline" : "milestone" },
-    element("td", { class: "rank" }, element("span", { role: "img", "aria-label": "Milestone" }, "◆")),
-    element("th", { class: "name", scope: "row" }, title),
+    element(
+      "td",
+      { class: "rank" },
+      element("span", { role: "img", "aria-label": "Milestone" }, "◆"),
+    ),
+    element("th", { class: "name", scope: "row" }, label),
     element("td", { class: "overall" }, speedText(gflops)),
     element("td", { class: "share" }, element("span", {}, shareText(share))),
-    ...(baseline || speeds.length === 0 ? speeds : [advice]),
+    ...(baseline || speeds.length === 0 ? speeds : [company]),
   );
 }
 
