@@ -8,7 +8,7 @@ static GPtrArray *command_build(const struct setup *setup, const char *kernel,
                                 const struct shapes *shapes)
 {
     GPtrArray *words = words_new();
-    const char *const opening[] = {setup->harness, "test", kernel, "--json", "-"};
+    const char *const opening[] = {setup->harness, "test", kernel, "--json", "-", "--quiet"};
     for (size_t i = 0; i < COUNT_OF(opening); i++)
         words_add(words, "%s", opening[i]);
     if (setup->wanted)
