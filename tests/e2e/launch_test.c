@@ -149,7 +149,9 @@ END_TEST
 
 START_TEST(the_skeleton_draws_no_finding)
 {
-    ck_assert_str_eq(findings_of(harness_run("reference/skeleton.cl", ODD, NULL, NULL)), "");
+    const cJSON *result = harness_run("reference/skeleton.cl", ODD, NULL, NULL);
+    assert_verdict(result, "passed");
+    assert_lacks(findings_of(result), "skeleton.cl");
 }
 END_TEST
 
