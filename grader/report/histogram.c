@@ -11,7 +11,7 @@
 static const struct series {
     int count;
     double steps[6];
-} all_series[] = {{6, {1, 1.5, 2, 3, 5, 7}}, {3, {1, 2, 5}}, {2, {1, 3}}, {1, {1}}};
+} all_series[] = {{6, {1, 1.5, 2.2, 3.3, 4.7, 6.8}}, {3, {1, 2, 5}}, {2, {1, 3}}, {1, {1}}};
 
 static int values_compare(const void *left, const void *right)
 {

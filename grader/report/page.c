@@ -2,6 +2,7 @@
 
 #include "grader/builtin/builtin.h"
 #include "grader/report/markup.h"
+#include "grader/score/columns.h"
 
 #include <math.h>
 
@@ -109,8 +110,9 @@ static void scores_write(const struct survey *survey, struct buffer *out)
         buffer_add(out, "No submission has a score yet.</section>\n");
         return;
     }
-    buffer_printf(out, "Graded submissions: median %g of %g, from %g to %g.</p>\n", scores->median,
-                  survey->book->maximum, scores->lowest, scores->highest);
+    buffer_printf(out, "Of the graded: median %s of %s, from %s to %s.</p>\n",
+                  points_shown(scores->median).text, points_shown(survey->book->maximum).text,
+                  points_shown(scores->lowest).text, points_shown(scores->highest).text);
     markup_histogram(out, scores, "score");
     buffer_add(out, "</section>\n");
 }
@@ -123,8 +125,8 @@ static void speeds_write(const struct survey *survey, struct buffer *out)
         buffer_add(out, "No submission is ranked.</section>\n");
         return;
     }
-    buffer_printf(out, "Ranked submissions: median %s GFLOP/s, best %s",
-                  text_of_gflops(speeds->median).text, text_of_gflops(speeds->highest).text);
+    buffer_printf(out, "Of the ranked: median %s, best %s", text_of_gflops(speeds->median).text,
+                  text_of_gflops(speeds->highest).text);
     double best_share = survey->book->grades[0].baseline_share;
     if (isfinite(best_share))
         buffer_printf(out, " (%.0f%% of the baseline)", 100 * best_share);
