@@ -14,6 +14,7 @@ struct launch_rule {
     int dimensions;
     int local[3];
     struct extent extents[3];
+    bool interleaved; /* a work-item's cells lie a whole grid apart */
 };
 
 /* Supplies what the plan for `shape` does not declare. */

@@ -49,6 +49,7 @@ static const char *const first_guesses[][3] = {
     {"flat-tiles", "256", "CEIL_DIV(M, 16) * CEIL_DIV(N, 16) * 256"},
     {"grid-stride", "16, 16", "N, M"},
     {"group-per-cell", "8, 1", "N * 8, M"},
+    {"interleaved-rows", "16, 16", "CEIL_DIV(M, 4), N"},
     {"long-strips", "64, 4", "M, CEIL_DIV(N, 32)"},
     {"padded-tiles", "24, 24", "N, M"},
     {"register-block", "128, 1", "CEIL_DIV(N, 64) * 128, CEIL_DIV(M, 128)"},
