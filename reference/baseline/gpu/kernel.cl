@@ -14,7 +14,7 @@
 #define TALL_ITEM_M 16 /* tune: 8 16 */
 #define ITEM_N 8
 #define LANES_N 8 /* tune: 4 8 */
-#define STASH_K 1 /* tune: 1 2 3 6 */
+#define STASH_K 5 /* tune: 2 3 5 7 */
 
 /* With fewer blocks than this, shorter work-items and twice as many keep the GPU busier. */
 #define FEW_BLOCKS 200
@@ -230,7 +230,7 @@ sgemm(__global const float *restrict A, __global const float *restrict B,
         operands_load(&operands[0], &tiles[now], 0, place);
         operands_multiply(&operands[1], sum);
     }
-#pragma unroll 1
+#pragma unroll
     for (int k = 0; k < BLOCK_K; k++) {
         operands_load(&operands[0], &tiles[now], k, place);
         operands_multiply(&operands[0], sum);
