@@ -32,7 +32,8 @@ static const char *const remark_titles[REMARK_COUNT] = {
 struct filling {
     const struct form *form;
     GArray *edits;
-    double maximum; /* the last one scaled to, or NAN */
+    size_t row_count; /* of students */
+    double maximum;   /* the last one scaled to, or NAN */
     struct {
         GString *lines;
         size_t count;
@@ -93,6 +94,9 @@ static bool row_fill(struct filling *filling, size_t row, struct row_match match
 {
     const struct form *form = filling->form;
     const struct grade *grade = match.grade;
+    if (!*form_id(form, row) && !*table_text(&form->table, row, form->name_column))
+        return true;
+    filling->row_count++;
     char line[32];
     text_format(line, sizeof line, "(line %d)", table_row(&form->table, row)->line);
     if (!grade) {
@@ -138,8 +142,7 @@ static void account_write(const struct filling *filling, const struct gradebook 
 {
     const struct form *form = filling->form;
     safe_printf(account, "Filled %u of %zu rows in the column \"%s\"", filling->edits->len,
-                table_height(&form->table) - form->first_row,
-                table_text(&form->table, 0, form->grade_column));
+                filling->row_count, table_text(&form->table, 0, form->grade_column));
     if (isnan(filling->maximum))
         safe_printf(account, ", out of %s: the sheet states no maximum.\n",
                     points_shown(book->maximum).text);

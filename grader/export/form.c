@@ -15,7 +15,7 @@
 
 static bool is_canvas_item(const char *heading)
 {
-    static struct pattern item = {.text = "\\([0-9]+\\)$"};
+    static struct pattern item = {.text = "(\\(|（)[0-9]+(\\)|）)$"};
     return pattern_matches(&item, heading);
 }
 
@@ -197,9 +197,13 @@ bool form_load(const struct form_request *request, struct form *form, struct err
 bool form_maximum(const struct form *form, size_t row, double *maximum, struct error *error)
 {
     *maximum = form->maximum;
-    return form->maximum_column < 0 ||
-           maximum_parse(form, row, table_text(&form->table, row, form->maximum_column), maximum,
-                         error);
+    if (form->maximum_column < 0)
+        return true;
+    const char *text = table_text(&form->table, row, form->maximum_column);
+    if (!cell_is_blank(text))
+        return maximum_parse(form, row, text, maximum, error);
+    error_set(error, ERROR_INPUT, "the maximum grade is blank, so the score cannot be scaled");
+    return table_blame(&form->table, row, error);
 }
 
 const char *form_id(const struct form *form, size_t row)

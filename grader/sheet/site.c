@@ -1,5 +1,6 @@
 #include "grader/sheet/site.h"
 
+#include "grader/sheet/pattern.h"
 #include "harness/base/text.h"
 
 #include <glib.h>
@@ -42,7 +43,11 @@ char *text_fold(const char *text)
 
 char *id_key(const char *id)
 {
-    g_autofree char *folded = text_fold(id);
+    static struct pattern grouped = {.text = "^[0-9]{1,3}([,. ][0-9]{3})+$"};
+    static struct pattern grouping = {.text = "[,. ]"};
+    g_autofree char *typed = text_fold(id);
+    g_autofree char *folded =
+        pattern_matches(&grouped, typed) ? pattern_remove(&grouping, typed) : g_strdup(typed);
     const char *number = participant_number(folded);
     const char *key = number ? number : folded;
     size_t length = strlen(key);

@@ -25,7 +25,8 @@ const char *participant_number(const char *id);
 char *text_fold(const char *text);
 
 /* What two spellings of one id share: letter case, the form of accents, leading zeros, a
- * spreadsheet's ".0" and Moodle's "Participant " make no difference. Free it with g_free. */
+ * spreadsheet's ".0" or thousands marks, and Moodle's "Participant " make no difference. Free it
+ * with g_free. */
 char *id_key(const char *id);
 
 /* The same for a person's name, whatever the order of its words. */

@@ -125,6 +125,8 @@ START_TEST(a_maximum_that_cannot_be_read_stops_the_export)
                             NULL,
                             {grade_of("1", "", SITE_MOODLE, 80)}};
     assert_contains(export_text(export), "line 2: the maximum grade: \"ten\" is not a number");
+    export.sheet = "Identifier,Grade,Maximum Grade\nParticipant 1,,\n";
+    assert_contains(export_text(export), "line 2: the maximum grade is blank");
     export.sheet = "Identifier,Grade,Scale\nParticipant 1,,Good\n";
     assert_contains(export_text(export), "scale of words");
 }

@@ -140,6 +140,7 @@ START_TEST(students_are_found_by_any_id_but_sites_never_mix)
     ck_assert_ptr_eq(roster_find(&roster, SITE_CANVAS, "2"), one + 1);
     ck_assert_ptr_eq(roster_find(&roster, SITE_MOODLE, "1"), one + 1);
     ck_assert_ptr_eq(roster_find(&roster, SITE_BLACKBOARD, "S2"), one + 1);
+    ck_assert_str_eq(test_keep(id_key("2,026,001")), "2026001");
     ck_assert_ptr_null(roster_find(&roster, SITE_CANVAS, "7"));
     ck_assert_ptr_null(roster_find(&roster, SITE_PLAIN, "1"));
     ck_assert_ptr_eq(roster_find_name(&roster, "UN, étudiant"), one);
