@@ -30,7 +30,7 @@ static const char *const headings[COLUMN_COUNT] = {
         "due|due date|new due date|new due|deadline|new deadline|extended to|extension until",
     [COLUMN_HOURS] = "extension hours|extra hours|hours",
     [COLUMN_REASON] = "reason|note|notes|comment|comments",
-    [COLUMN_ID] = ID_HEADINGS "|student",
+    [COLUMN_ID] = (ID_HEADINGS "|student"),
 };
 
 struct reading {

@@ -16,7 +16,7 @@ enum {
 };
 
 static const char *const headings[COLUMN_COUNT] = {
-    [SITE_PLAIN] = ID_HEADINGS,
+    [SITE_PLAIN] = (ID_HEADINGS),
     [SITE_CANVAS] = "canvas|canvas id|canvas user id",
     [SITE_MOODLE] = "moodle|moodle id|participant|participant id|moodle participant id",
     [SITE_BLACKBOARD] = "blackboard|blackboard id|blackboard username",
