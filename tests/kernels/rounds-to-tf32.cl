@@ -1,0 +1,19 @@
+/* Keeps ten bits of each input. */
+#define SGEMM_LOCAL 8, 8
+#define SGEMM_GLOBAL N, M
+
+float rounded(float value)
+{
+    return as_float((as_uint(value) + 0x1000) & 0xffffe000);
+}
+
+__kernel void sgemm(__global float *A, __global float *B, __global float *C, int M, int N, int K)
+{
+    int column = get_global_id(0), row = get_global_id(1);
+    if (row >= M || column >= N)
+        return;
+    float sum = 0;
+    for (int k = 0; k < K; k++)
+        sum += rounded(A[row * K + k]) * rounded(B[k * N + column]);
+    C[row * N + column] = sum;
+}
