@@ -36,6 +36,7 @@ static void group_write(const struct page *page, enum case_group group, const st
     const struct result *result = page->report->result;
     int count = 0;
     int passed = 0;
+    const char *title = group_titles[group];
     enum verdict verdict = VERDICT_PASSED;
     for (size_t i = 0; i < result->case_count; i++) {
         const struct case_result *next = &result->cases[i];
@@ -43,13 +44,15 @@ static void group_write(const struct page *page, enum case_group group, const st
             continue;
         count++;
         passed += next->verdict == VERDICT_PASSED;
+        if (result->partial && strcmp(next->name, shape_spelled(next->shape).text) == 0)
+            title = "your shapes";
         if (next->verdict != VERDICT_PASSED &&
             (verdict == VERDICT_PASSED || verdict == VERDICT_SKIPPED))
             verdict = next->verdict;
     }
     if (count == 0)
         return;
-    page_text(page, "  %-12s %2d/%-2d   ", group_titles[group], passed, count);
+    page_text(page, "  %-12s %2d/%-2d   ", title, passed, count);
     verdict_write(page, verdict);
     if (points && points->groups[group].possible > 0)
         page_text(page, "%*s%.4g of %.4g points", 15 - (int)strlen(verdict_names[verdict]), "",

@@ -116,14 +116,29 @@ static bool inspection_skip(struct case_work *work, const char *why)
     return finding_add(work, &finding);
 }
 
+/* Whether Oclgrind has already placed a fault in the source. A larger case that it cannot inspect
+ * most likely fails for the same reason, which is said once. */
+static bool root_cause_is_known(const struct result *result)
+{
+    for (size_t i = 0; i < result->finding_count; i++)
+        if (result->findings[i].kind >= FINDING_STRAY_READ &&
+            result->findings[i].kind <= FINDING_DATA_RACE && result->findings[i].line > 0)
+            return true;
+    return false;
+}
+
 /* What an inspection finds replaces what the device showed, since it is the root cause. */
 static bool case_inspect(struct case_work *work)
 {
     struct examination *examination = work->examination;
-    bool failed = work->outcome.verdict != VERDICT_PASSED;
+    /* A guard hit is a memory error whatever Oclgrind finds, so it needs a line only once. */
+    bool unexplained = work->outcome.verdict == VERDICT_MEMORY_ERROR
+                           ? !root_cause_is_known(examination->result)
+                           : work->outcome.verdict != VERDICT_PASSED;
     bool asked = work->test_case->inspect;
     if (!kernel_ran(work->outcome.verdict) ||
-        !(asked || (failed && examination->explain && inspection_is_practical(work->launch.shape))))
+        !(asked ||
+          (unexplained && examination->explain && inspection_is_practical(work->launch.shape))))
         return true;
     if (examination->why_not_inspected)
         return !asked || inspection_skip(work, examination->why_not_inspected);
@@ -153,17 +168,6 @@ static bool case_time(struct case_work *work)
     text_copy(finding.summary, sizeof finding.summary,
               "The times stayed far apart when measured again. The machine may have been busy.");
     return !work->judged->disturbed || finding_add(work, &finding);
-}
-
-/* Whether Oclgrind has already placed a fault in the source. A larger case that it cannot inspect
- * most likely fails for the same reason, which is said once. */
-static bool root_cause_is_known(const struct result *result)
-{
-    for (size_t i = 0; i < result->finding_count; i++)
-        if (result->findings[i].kind >= FINDING_STRAY_READ &&
-            result->findings[i].kind <= FINDING_DATA_RACE && result->findings[i].line > 0)
-            return true;
-    return false;
 }
 
 static bool failure_explain(struct case_work *work, enum verdict on_device)

@@ -57,9 +57,13 @@ static bool side_try(struct search *search, int dimension, int side)
         return false;
     struct evidence evidence = evidence_of(search->prober.runner, &search->prober.outcome);
     const struct evidence *known = &search->smallest;
+    if (known->has_cause && known->cause.kind == FINDING_REDUCED_PRECISION && !evidence.has_cause &&
+        evidence.slight) {
+        evidence.has_cause = true;
+        evidence.cause = known->cause;
+    }
     if (evidence.has_cause != known->has_cause ||
-        (known->has_cause ? evidence.cause.kind != known->cause.kind
-                          : evidence.slight != known->slight))
+        (known->has_cause && evidence.cause.kind != known->cause.kind))
         return false;
     evidence_keep(search, &evidence, &search->prober.outcome);
     return true;
@@ -124,10 +128,9 @@ bool wrong_answer_explain(struct runner *runner, const struct outcome *failure,
                           "precision cannot hold"
                         : "but not on every launch";
     } else {
+        precision_test(&search, first.shape);
         for (int dimension = 2; dimension >= 0; dimension--)
             side_shrink(&search, dimension);
-        prober_init(&search.prober, runner);
-        precision_test(&search, first.shape);
     }
     bool ok = !search.failed && findings_add(&search, when, result);
     buffer_free(&search.map);

@@ -4,10 +4,35 @@
 #define WHOLE_VOLUME 100000
 #define PRACTICAL_VOLUME (1 << 26)
 #define PRACTICAL_DEPTH 1200
+#define LOG_NEARLY_FULL (128 * KIB)
 
 bool inspection_is_practical(struct shape shape)
 {
     return shape_volume(shape) <= PRACTICAL_VOLUME && shape.k <= PRACTICAL_DEPTH;
+}
+
+struct watch {
+    struct runner *simulator;
+    struct oclgrind_findings *found;
+    size_t length_read;
+};
+
+static void log_read(struct watch *watch)
+{
+    const struct runner *simulator = watch->simulator;
+    watch->length_read = simulator->worker.said.length;
+    oclgrind_log_read(buffer_text(&simulator->worker.said), &simulator->unit, simulator->padded,
+                      watch->found);
+}
+
+/* A faulty kernel slows Oclgrind a hundredfold, so it is stopped once the verdict cannot change. */
+static bool verdict_is_settled(void *context)
+{
+    struct watch *watch = context;
+    if (watch->simulator->worker.said.length > watch->length_read)
+        log_read(watch);
+    return watch->found->verdict == VERDICT_MEMORY_ERROR ||
+           (watch->found->verdict == VERDICT_RACE && watch->length_read > LOG_NEARLY_FULL);
 }
 
 static enum verdict attempt_run(struct runner *simulator, struct shape shape,
@@ -18,8 +43,13 @@ static enum verdict attempt_run(struct runner *simulator, struct shape shape,
     const struct buffer *log = &simulator->worker.said;
     *inspected = (struct inspected){.found.verdict = VERDICT_PASSED};
     if (runner_prepare(simulator, shape, &outcome)) {
+        struct watch watch = {simulator, &inspected->found, 0};
+        simulator->worker.said_enough = verdict_is_settled;
+        simulator->worker.context = &watch;
         runner_launch(simulator, &launch, &outcome);
-        oclgrind_log_read(buffer_text(log), &simulator->unit, simulator->padded, &inspected->found);
+        simulator->worker.said_enough = NULL;
+        simulator->worker.context = NULL;
+        log_read(&watch);
     }
     /* Oclgrind falls silent after so many messages in one process. */
     if (log->length > 0)

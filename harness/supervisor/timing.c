@@ -5,6 +5,7 @@
 #include <math.h>
 
 #define FAR_PAST_THE_LIMIT 3
+#define PROBE_TELLING_SECONDS 0.05 /* a shorter one may be all scheduling */
 #define TOO_SMALL_TO_PROBE (1 << 27)
 
 /* The least that a repeat on a GPU is charged, for its transfers and checks. */
@@ -27,8 +28,9 @@ bool timing_predict(struct runner *runner, const struct launch *launch, double b
         if (expected <= limit)
             break;
         struct launch probe = *launch;
-        probe.shape = (struct shape){side_shortened(whole.m, divisor),
-                                     side_shortened(whole.n, divisor), side_shortened(whole.k, 32)};
+        probe.shape =
+            (struct shape){side_shortened(whole.m, divisor), side_shortened(whole.n, divisor),
+                           side_shortened(whole.k, whole.k)};
         /* The better of two, as the first also pays for first use. A failure is left to the case.
          */
         double seconds = INFINITY;
@@ -41,7 +43,7 @@ bool timing_predict(struct runner *runner, const struct launch *launch, double b
         expected = seconds * shape_volume(whole) / shape_volume(probe.shape);
         /* A larger C may be absorbed by idle cores; only a longer K is sure to cost its share. */
         double at_least = seconds * whole.k / probe.shape.k;
-        if (at_least > FAR_PAST_THE_LIMIT * limit)
+        if (seconds > PROBE_TELLING_SECONDS && at_least > FAR_PAST_THE_LIMIT * limit)
             return outcome_fail(
                 outcome, VERDICT_TIMEOUT, FINDING_TIMEOUT,
                 "%s (M×N×K) was not launched: %s took %.2g s, so it would take about "

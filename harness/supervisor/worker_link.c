@@ -245,8 +245,10 @@ enum link_status worker_await(struct worker *worker, double seconds)
         double now = clock_seconds();
         if (now > deadline)
             return link_end(worker, LINK_TIMED_OUT, "it ran out of time");
-        enum link_status status =
-            now > worker->next_census ? caps_check(worker, PROCESSES_MOST) : LINK_OK;
+        bool due = now > worker->next_census;
+        if (due && worker->said_enough && worker->said_enough(worker->context))
+            return link_end(worker, LINK_TIMED_OUT, "it had said enough");
+        enum link_status status = due ? caps_check(worker, PROCESSES_MOST) : LINK_OK;
         if (status != LINK_OK)
             return status;
         struct pollfd watched[] = {

@@ -34,7 +34,10 @@ struct worker {
     struct buffer payload;
     struct buffer printed; /* its standard output: the kernel's printf */
     struct buffer said;    /* its standard error: the driver, or Oclgrind's log */
-    struct error why;      /* of any status but LINK_OK */
+    /* If set, asked now and then whether `said` makes further waiting pointless: a time-out. */
+    bool (*said_enough)(void *context);
+    void *context;
+    struct error why; /* of any status but LINK_OK */
 };
 
 void worker_init(struct worker *worker, struct worker_setup setup);

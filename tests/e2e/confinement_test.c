@@ -59,8 +59,10 @@ static const char *submission_of(const char *name)
 
 static struct tested native_test(const char *name, const char *group)
 {
-    return harness_test(submission_of(name), "--fail-fast", "--assignment",
-                        assignment_with(case_with(group, "2x2x2", ""), ", \"memory_mib\": 512"));
+    return harness_test(
+        submission_of(name), "--fail-fast", "--assignment",
+        assignment_with(case_with(group, "2x2x2", ""),
+                        strcmp(name, "hogs-memory") == 0 ? ", \"memory_mib\": 512" : ""));
 }
 
 /* Makes this process, and so the harness, look like a machine with neither mechanism. */

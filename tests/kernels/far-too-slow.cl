@@ -1,4 +1,4 @@
-/* Does each sum a thousand times. */
+/* Wastes thousands of additions on each term. */
 #define SGEMM_LOCAL 8, 8
 #define SGEMM_GLOBAL N, M
 
@@ -8,7 +8,7 @@ __kernel void sgemm(__global float *A, __global float *B, __global float *C, int
     if (row >= M || column >= N)
         return;
     volatile float waste = 0;
-    for (int i = 0; i < 1000 * K; i++)
+    for (int i = 0; i < 3000 * K; i++)
         waste += 1;
     float sum = 0;
     for (int k = 0; k < K; k++)
