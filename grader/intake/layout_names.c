@@ -5,7 +5,8 @@
 
 #include <string.h>
 
-#define PART "^(?:[^/]*/)*?"
+#define PART "^(?<folder>(?:[^/]*/)*?)"
+#define KERNELS_OF_ONE_STUDENT_MOST 3
 #define REST "(?:/(?<rest>.*))?$"
 
 /* The likelier a name is to fit a pattern by chance, the later that pattern comes. */
@@ -37,18 +38,42 @@ static GMatchInfo *site_match(enum site site, const char *path)
     return match;
 }
 
-/* A site's download may have strays in it, and a student's own file may look like a site's. */
-static bool site_names_most(const struct layout *layout, enum site site)
+struct census {
+    size_t named;        /* files whose names fit the site */
+    size_t kernels;      /* of those, kernels and archives */
+    size_t unnamed;      /* kernels and archives whose names do not fit */
+    size_t ids, folders; /* different ones among the named */
+};
+
+static struct census census_take(const struct layout *layout, enum site site)
 {
-    size_t named = 0;
-    size_t unnamed = 0;
+    struct census census = {0};
+    g_autoptr(GHashTable) ids = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    g_autoptr(GHashTable) folders = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     for (guint i = 0; i < layout->placements->len; i++) {
         const struct placement *placement = layout->placements->pdata[i];
         g_autoptr(GMatchInfo) match = site_match(site, placement->path);
-        named += match && placement->kind == ENTRY_FILE;
-        unnamed += !match && path_role(placement->path) >= FILE_KERNEL;
+        bool is_kernel = path_role(placement->path) >= FILE_KERNEL;
+        census.unnamed += !match && is_kernel;
+        if (!match || placement->kind != ENTRY_FILE)
+            continue;
+        census.named++;
+        census.kernels += is_kernel;
+        census.ids += g_hash_table_add(ids, match_group(match, "id")) ? 1 : 0;
+        census.folders += g_hash_table_add(folders, match_group(match, "folder")) ? 1 : 0;
     }
-    return named > unnamed;
+    return census;
+}
+
+/* A site's download may have strays in it. Names as plain as hw_3_1_kernel.cl and submission_2 may
+ * be the students' own, so they must also tell students apart better than their folders do. */
+static bool site_explains(const struct layout *layout, enum site site)
+{
+    struct census census = census_take(layout, site);
+    bool is_unmistakable = site == SITE_MOODLE || site == SITE_BLACKBOARD;
+    bool is_one_student = census.folders == 1 && census.kernels <= KERNELS_OF_ONE_STUDENT_MOST;
+    return census.named > census.unnamed &&
+           (is_unmistakable || is_one_student || census.ids > census.folders);
 }
 
 static void group_keep(const GMatchInfo *match, const char *group, char **text)
@@ -100,7 +125,7 @@ static void titles_strip(struct layout *layout)
 bool layout_settle_by_names(struct layout *layout)
 {
     for (size_t i = 0; layout->site == SITE_PLAIN && i < COUNT_OF(site_patterns); i++)
-        if (site_names_most(layout, site_patterns[i].site))
+        if (site_explains(layout, site_patterns[i].site))
             layout->site = site_patterns[i].site;
     if (layout->site == SITE_PLAIN)
         return false;

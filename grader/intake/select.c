@@ -1,25 +1,13 @@
 #include "grader/intake/select.h"
 
+#include "grader/intake/candidates.h"
 #include "grader/sheet/pattern.h"
-#include "harness/base/file.h"
 #include "harness/launch/source.h"
 
 #include <string.h>
 
-#define KERNEL_NAME "kernel.cl"
-#define LAUNCH_NAME "launch.h"
 #define RIVALS_NAMED_MOST 4
 #define INCLUDES_MOST 256
-
-struct candidate {
-    const struct bundle_file *file;
-    char *name; /* by path_original_name */
-    char *folder;
-    bool is_aside;
-    bool has_kernel, has_sgemm;
-    bool has_rival; /* another kernel than the chosen one lies in its folder */
-    bool taken;
-};
 
 struct picker {
     struct bundle *bundle;
@@ -33,79 +21,6 @@ struct picker {
 static struct candidate *candidate_at(const struct picker *picker, guint index)
 {
     return &g_array_index(picker->candidates, struct candidate, index);
-}
-
-/* Source in any encoding as valid UTF-8, in which at least its ASCII is right. */
-static char *source_text(const char *bytes, size_t size)
-{
-    struct error ignored; /* the harness explains such a file to the student */
-    struct buffer text = buffer_with_cap(2 * SOURCE_LARGEST);
-    (void)text_decode(bytes, size, &text, &ignored);
-    char *valid = g_utf8_make_valid(buffer_text(&text), (gssize)text.length);
-    buffer_free(&text);
-    return valid;
-}
-
-static bool candidates_list(struct picker *picker, struct error *error)
-{
-    static struct pattern kernel = {.text = "\\b(__kernel|kernel\\s+void|__global__)\\b"};
-    for (guint i = 0; i < picker->bundle->files->len; i++) {
-        const struct bundle_file *file = picker->bundle->files->pdata[i];
-        g_autofree char *bytes = bundle_read(picker->bundle, file, error);
-        if (!bytes)
-            return false;
-        g_autofree char *text = source_text(bytes, file->role == FILE_HEADER ? 0 : file->size);
-        struct candidate candidate = {.file = file,
-                                      .name = path_original_name(file->path),
-                                      .folder = g_path_get_dirname(file->path),
-                                      .is_aside = path_is_aside(file->path),
-                                      .has_kernel = pattern_matches(&kernel, text),
-                                      .has_sgemm = text_contains_folded(text, "sgemm")};
-        g_array_append_val(picker->candidates, candidate);
-    }
-    return true;
-}
-
-static bool could_be_kernel(const struct candidate *candidate)
-{
-    return candidate->file->role == FILE_KERNEL ||
-           (candidate->file->role == FILE_STAND_IN && candidate->has_kernel);
-}
-
-static int64_t path_depth(const char *path)
-{
-    int64_t depth = 0;
-    for (; *path; path++)
-        depth += *path == '/';
-    return depth;
-}
-
-/* Puts the likelier kernel first: each line counts only if those above it tie. */
-static int candidates_compare(const void *left, const void *right)
-{
-    const struct candidate *a = left;
-    const struct candidate *b = right;
-    const char *a_path = a->file->path;
-    const char *b_path = b->file->path;
-    const int64_t merits[][2] = {
-        {could_be_kernel(a), could_be_kernel(b)},
-        {a->file->size > 0 || a->file->too_large, b->file->size > 0 || b->file->too_large},
-        {!a->is_aside, !b->is_aside},
-        {a->file->role, b->file->role},
-        {strcmp(a->name, KERNEL_NAME) == 0, strcmp(b->name, KERNEL_NAME) == 0},
-        {a->has_kernel, b->has_kernel},
-        {a->has_sgemm, b->has_sgemm},
-        {a->file->sequence, b->file->sequence},
-        {strcmp(path_name(a->folder), "mine") == 0, strcmp(path_name(b->folder), "mine") == 0},
-        {-path_depth(a_path), -path_depth(b_path)},
-        {strcmp(path_name(a_path), a->name) == 0, strcmp(path_name(b_path), b->name) == 0},
-        {strcmp(a_path, b_path), 0}, /* v2 before v1 */
-        {a->file->offset, b->file->offset},
-    };
-    for (size_t i = 0; i < COUNT_OF(merits); i++)
-        if (merits[i][0] != merits[i][1])
-            return merits[i][0] > merits[i][1] ? -1 : 1;
-    return 0;
 }
 
 static bool name_is_taken(const struct picker *picker, const char *name)
@@ -134,17 +49,6 @@ static bool candidate_take(struct picker *picker, struct candidate *candidate, c
     g_array_append_val(picker->selection->files, file);
     candidate->taken = true;
     return true;
-}
-
-static void rivals_mark(const struct picker *picker)
-{
-    g_autoptr(GHashTable) folders = g_hash_table_new(g_str_hash, g_str_equal);
-    for (guint i = 1; i < picker->candidates->len; i++)
-        if (candidate_at(picker, i)->has_kernel)
-            g_hash_table_add(folders, candidate_at(picker, i)->folder);
-    for (guint i = 1; i < picker->candidates->len; i++)
-        candidate_at(picker, i)->has_rival =
-            g_hash_table_contains(folders, candidate_at(picker, i)->folder);
 }
 
 /* Sites rename files, and flatten folders. */
@@ -238,7 +142,7 @@ static void choice_note(const struct picker *picker)
     size_t count = 0;
     for (guint i = 1; i < picker->candidates->len; i++) {
         const struct candidate *other = candidate_at(picker, i);
-        bool matters = could_be_kernel(other) || strcmp(other->name, LAUNCH_NAME) == 0;
+        bool matters = could_be_kernel(other) || strcmp(other->name, LAUNCH_HEADER) == 0;
         if (matters && !other->taken && other->is_aside <= kernel->is_aside &&
             ++count <= RIVALS_NAMED_MOST)
             g_string_append_printf(rivals, "%s%s", count > 1 ? ", " : ", and left out ",
@@ -262,14 +166,14 @@ static int files_compare(const void *left, const void *right)
 static bool files_pick(struct picker *picker, struct error *error)
 {
     GArray *files = picker->selection->files;
-    g_array_sort(picker->candidates, candidates_compare);
+
     if (picker->candidates->len == 0 || !could_be_kernel(candidate_at(picker, 0)))
         return true;
     picker->kernel = candidate_at(picker, 0);
-    rivals_mark(picker);
+
     picker->selection->origin = picker->kernel->file->origin;
     if (!candidate_take(picker, candidate_at(picker, 0), KERNEL_NAME, error) ||
-        !companion_take(picker, LAUNCH_NAME, error))
+        !companion_take(picker, LAUNCH_HEADER, error))
         return false;
     for (guint i = 0; i < files->len; i++)
         if (!includes_take(picker, g_array_index(files, struct attempt_file, i), error))
@@ -277,13 +181,6 @@ static bool files_pick(struct picker *picker, struct error *error)
     choice_note(picker);
     g_array_sort(files, files_compare);
     return true;
-}
-
-static void candidate_clear(void *pointer)
-{
-    struct candidate *candidate = pointer;
-    g_free(candidate->name);
-    g_free(candidate->folder);
 }
 
 static void attempt_file_clear(void *pointer)
@@ -298,10 +195,11 @@ bool selection_make(struct bundle *bundle, struct selection *selection, struct e
     *selection =
         (struct selection){.files = g_array_new(FALSE, FALSE, sizeof(struct attempt_file))};
     g_array_set_clear_func(selection->files, attempt_file_clear);
-    g_autoptr(GArray) candidates = g_array_new(FALSE, FALSE, sizeof(struct candidate));
-    g_array_set_clear_func(candidates, candidate_clear);
+    if (bundle->refusal)
+        return true;
+    g_autoptr(GArray) candidates = candidates_rank(bundle, error);
     struct picker picker = {.bundle = bundle, .selection = selection, .candidates = candidates};
-    if (bundle->refusal || (candidates_list(&picker, error) && files_pick(&picker, error)))
+    if (candidates && files_pick(&picker, error))
         return true;
     if (error->kind != ERROR_SUBMISSION)
         return false;

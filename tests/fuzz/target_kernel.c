@@ -139,7 +139,7 @@ static struct trial trial_invent(void *context, const struct geometry *geometry)
                           written * random_fraction(context)};
 }
 
-static void source_examine(const struct source *source, uint64_t seed)
+static void source_examine(const struct source *source)
 {
     static struct result result;
     static struct unit unit;
@@ -157,7 +157,12 @@ static void source_examine(const struct source *source, uint64_t seed)
     fuzz_require(source_review(source, &result, &error) &&
                  outcome_review(source, "sgemm", &result, &error));
     result_examine_and_free(&result);
+}
 
+static void inference_examine(const struct source *source)
+{
+    uint64_t seed = source->files[0].text.length;
+    struct error error;
     struct inferred inferred;
     struct inference inference = {
         {source, &usual_plan, &usual_signature, inference_shape}, trial_invent, &seed};
@@ -168,16 +173,27 @@ static void source_examine(const struct source *source, uint64_t seed)
     geometry_examine(&plan.geometry);
 }
 
-bool fuzz_source(const struct buffer *input)
+static bool source_try(const struct buffer *input, void (*examine)(const struct source *source))
 {
     static struct source source;
     struct error error;
     bool ok = source_load(fuzz_file(input), &source, &error);
     fuzz_require(ok || error.kind == ERROR_SUBMISSION);
     if (ok)
-        source_examine(&source, input->length);
+        examine(&source);
     source_free(&source);
     return ok;
+}
+
+bool fuzz_source(const struct buffer *input)
+{
+    return source_try(input, source_examine);
+}
+
+/* Apart from fuzz_source, which it would slow many times over. */
+bool fuzz_inference(const struct buffer *input)
+{
+    return source_try(input, inference_examine);
 }
 
 bool fuzz_similar(const struct buffer *input)

@@ -7,12 +7,19 @@
 #include <string.h>
 
 const struct fuzz_target fuzz_targets[] = {
-    {"download", fuzz_download},   {"sheet", fuzz_sheet},
-    {"date", fuzz_date},           {"assignment", fuzz_assignment},
-    {"result", fuzz_result},       {"upload", fuzz_upload},
-    {"reply", fuzz_reply},         {"oclgrind-log", fuzz_oclgrind_log},
-    {"build-log", fuzz_build_log}, {"source", fuzz_source},
-    {"similar", fuzz_similar},     {0},
+    {"download", fuzz_download},
+    {"sheet", fuzz_sheet},
+    {"date", fuzz_date},
+    {"assignment", fuzz_assignment},
+    {"result", fuzz_result},
+    {"upload", fuzz_upload},
+    {"reply", fuzz_reply},
+    {"oclgrind-log", fuzz_oclgrind_log},
+    {"build-log", fuzz_build_log},
+    {"source", fuzz_source},
+    {"inference", fuzz_inference},
+    {"similar", fuzz_similar},
+    {0},
 };
 
 static char folder[PATH_SIZE];

@@ -93,6 +93,11 @@ END_TEST
 
 START_TEST(students_are_told_from_the_folders_round_them)
 {
+    assert_intake(ENTRIES({"s1/hw_3_1_kernel.cl", K("a")}, {"s2/hw_3_1_kernel.cl", K("b")}),
+                  "plain\ns1: kernel.cl=a\ns2: kernel.cl=b\n");
+    assert_intake(
+        ENTRIES({"s1/submission_1/kernel.cl", K("a")}, {"s2/submission_2/kernel.cl", K("b")}),
+        "plain\ns1: kernel.cl=a\ns2: kernel.cl=b\n");
     assert_intake(ENTRIES({"kernel.cl", K("a")}), "plain\nclass: kernel.cl=a\n");
     assert_intake(ENTRIES({"s1/src/kernel.cl", K("a")}), "plain\ns1: kernel.cl=a\n");
     assert_intake(ENTRIES({"one/two/s1/kernel.cl", K("a")}), "plain\ns1: kernel.cl=a\n");

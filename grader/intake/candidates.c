@@ -1,0 +1,107 @@
+#include "grader/intake/candidates.h"
+
+#include "grader/sheet/pattern.h"
+#include "harness/base/file.h"
+#include "harness/launch/source.h"
+
+#include <string.h>
+
+char *source_text(const char *bytes, size_t size)
+{
+    struct error ignored; /* the harness explains such a file to the student */
+    struct buffer text = buffer_with_cap(2 * SOURCE_LARGEST);
+    (void)text_decode(bytes, size, &text, &ignored);
+    char *valid = g_utf8_make_valid(buffer_text(&text), (gssize)text.length);
+    buffer_free(&text);
+    return valid;
+}
+
+static bool candidates_list(const struct bundle *bundle, GArray *candidates, struct error *error)
+{
+    static struct pattern kernel = {.text = "\\b(__kernel|kernel\\s+void|__global__)\\b"};
+    for (guint i = 0; i < bundle->files->len; i++) {
+        const struct bundle_file *file = bundle->files->pdata[i];
+        g_autofree char *bytes = bundle_read(bundle, file, error);
+        if (!bytes)
+            return false;
+        g_autofree char *text = source_text(bytes, file->role == FILE_HEADER ? 0 : file->size);
+        struct candidate candidate = {.file = file,
+                                      .name = path_original_name(file->path),
+                                      .folder = g_path_get_dirname(file->path),
+                                      .is_aside = path_is_aside(file->path),
+                                      .has_kernel = pattern_matches(&kernel, text),
+                                      .has_sgemm = text_contains_folded(text, "sgemm")};
+        g_array_append_val(candidates, candidate);
+    }
+    return true;
+}
+
+bool could_be_kernel(const struct candidate *candidate)
+{
+    return candidate->file->role == FILE_KERNEL ||
+           (candidate->file->role == FILE_STAND_IN && candidate->has_kernel);
+}
+
+static int64_t path_depth(const char *path)
+{
+    int64_t depth = 0;
+    for (; *path; path++)
+        depth += *path == '/';
+    return depth;
+}
+
+/* Puts the likelier kernel first: each line counts only if those above it tie. */
+static int candidates_compare(const void *left, const void *right)
+{
+    const struct candidate *a = left;
+    const struct candidate *b = right;
+    const char *a_path = a->file->path;
+    const char *b_path = b->file->path;
+    const int64_t merits[][2] = {
+        {could_be_kernel(a), could_be_kernel(b)},
+        {a->file->size > 0 || a->file->too_large, b->file->size > 0 || b->file->too_large},
+        {!a->is_aside, !b->is_aside},
+        {a->file->role, b->file->role},
+        {strcmp(a->name, KERNEL_NAME) == 0, strcmp(b->name, KERNEL_NAME) == 0},
+        {a->has_kernel, b->has_kernel},
+        {a->has_sgemm, b->has_sgemm},
+        {a->file->sequence, b->file->sequence},
+        {strcmp(path_name(a->folder), "mine") == 0, strcmp(path_name(b->folder), "mine") == 0},
+        {-path_depth(a_path), -path_depth(b_path)},
+        {strcmp(path_name(a_path), a->name) == 0, strcmp(path_name(b_path), b->name) == 0},
+        {strcmp(a_path, b_path), 0}, /* v2 before v1 */
+        {a->file->offset, b->file->offset},
+    };
+    for (size_t i = 0; i < COUNT_OF(merits); i++)
+        if (merits[i][0] != merits[i][1])
+            return merits[i][0] > merits[i][1] ? -1 : 1;
+    return 0;
+}
+
+static void rivals_mark(struct candidate *candidates, size_t count)
+{
+    g_autoptr(GHashTable) folders = g_hash_table_new(g_str_hash, g_str_equal);
+    for (size_t i = 1; i < count; i++)
+        if (candidates[i].has_kernel)
+            g_hash_table_add(folders, candidates[i].folder);
+    for (size_t i = 1; i < count; i++)
+        candidates[i].has_rival = g_hash_table_contains(folders, candidates[i].folder);
+}
+
+static void candidate_clear(void *pointer)
+{
+    struct candidate *candidate = pointer;
+    g_free(candidate->name);
+    g_free(candidate->folder);
+}
+
+GArray *candidates_rank(const struct bundle *bundle, struct error *error)
+{
+    g_autoptr(GArray) candidates = g_array_new(FALSE, FALSE, sizeof(struct candidate));
+    g_array_set_clear_func(candidates, candidate_clear);
+    if (!candidates_list(bundle, candidates, error))
+        return NULL;
+    g_array_sort(candidates, candidates_compare);
+    rivals_mark((struct candidate *)candidates->data, candidates->len);
+    return g_steal_pointer(&candidates);
+}

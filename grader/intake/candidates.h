@@ -1,0 +1,28 @@
+/* An attempt's source files, in order of how likely each is to be the kernel to grade. */
+#ifndef INTAKE_CANDIDATES_H
+#define INTAKE_CANDIDATES_H
+
+#include "grader/intake/bundle.h"
+
+#define KERNEL_NAME "kernel.cl"
+
+struct candidate {
+    const struct bundle_file *file;
+    char *name; /* by path_original_name */
+    char *folder;
+    bool is_aside;
+    bool has_kernel, has_sgemm;
+    bool has_rival; /* another kernel than the likeliest lies in its folder */
+    bool taken;     /* for the caller to set */
+};
+
+/* An array of struct candidate, the likeliest first; NULL if the machine failed. */
+GArray *candidates_rank(const struct bundle *bundle, struct error *error);
+
+bool could_be_kernel(const struct candidate *candidate);
+
+/* Source in any encoding as valid UTF-8, in which at least its ASCII is right. Free it with g_free.
+ */
+char *source_text(const char *bytes, size_t size);
+
+#endif
