@@ -6,7 +6,9 @@
 #include <math.h>
 
 #define NAME_SIZE 256
-#define CODE_WIDTH 56
+#define NUMBER_WIDTH 7
+#define COLUMN_WIDTH 66
+#define WORDS_AHEAD_MOST 5
 #define PASSAGES_SUMMARISED 8
 
 static const char *const origin_names[] = {"class", "against", "reference", NULL};
@@ -83,43 +85,56 @@ static size_t origin_count(const struct listing *listing, enum origin origin)
     return count;
 }
 
-/* Writes the line of the extent's first word, and takes that line's words off the extent. */
-static void code_cell_write(const struct document *document, struct extent *extent,
-                            struct buffer *out)
+/* Writes the line of the extent's first word, and takes that line's words off the extent. Returns
+ * the columns that it took. */
+static int code_line_write(const struct document *document, struct extent *extent,
+                           struct buffer *out)
 {
-    if (extent->first > extent->last) {
-        buffer_printf(out, "%*s", CODE_WIDTH + 7, "");
-        return;
-    }
     const struct word *word = &document->words[extent->first];
     while (extent->first <= extent->last && document->words[extent->first].line == word->line)
         extent->first++;
     struct finding place;
     source_locate(&document->source.files[word->file], word->line, &place);
-    char *code = place.source;
-    text_make_safe_line(code);
-    int width = 0;
-    const char *end = code;
-    for (; *end && width < CODE_WIDTH - 1; end = g_utf8_next_char(end))
+    text_make_safe_line(place.source);
+    int width = NUMBER_WIDTH + 1;
+    const char *end = place.source;
+    for (; *end && width < COLUMN_WIDTH - 2; end = g_utf8_next_char(end))
         width += g_unichar_iswide(g_utf8_get_char(end)) ? 2 : 1;
-    buffer_printf(out, "%6d %.*s%*s", word->line, (int)(end - code), code, CODE_WIDTH - width, "");
+    buffer_printf(out, "%*d %.*s", NUMBER_WIDTH, word->line, (int)(end - place.source),
+                  place.source);
+    return width;
+}
+
+/* A side that has run ahead waits for the other, since the two may break their lines differently.
+ */
+static void code_write(const struct document *a, const struct document *b, struct passage passage,
+                       struct buffer *out)
+{
+    struct extent *left = &passage.sides[0], *right = &passage.sides[1];
+    double scale = (double)(left->last - left->first) / (double)(right->last - right->first);
+    while (left->first <= left->last || right->first <= right->last) {
+        double left_to_go = (double)(left->last + 1 - left->first);
+        double right_to_go = (double)(right->last + 1 - right->first) * scale;
+        int width = 0;
+        if (left_to_go > 0 && left_to_go >= right_to_go - WORDS_AHEAD_MOST)
+            width = code_line_write(a, left, out);
+        if (right_to_go > 0 && right_to_go >= left_to_go - WORDS_AHEAD_MOST) {
+            buffer_printf(out, "%*s", COLUMN_WIDTH - width, "");
+            code_line_write(b, right, out);
+        }
+        buffer_add(out, "\n");
+    }
 }
 
 static void passage_write(const struct listing *listing, const struct pair *pair,
                           struct passage passage, struct buffer *out)
 {
     const struct document *a = document_of(listing, pair, 0), *b = document_of(listing, pair, 1);
-    struct extent *sides = passage.sides;
-    struct lines left = lines_of(a, sides[0]), right = lines_of(b, sides[1]);
+    struct lines left = lines_of(a, passage.sides[0]), right = lines_of(b, passage.sides[1]);
     buffer_printf(out, "    %s:%d-%d = %s:%d-%d\n", left.file, left.first, left.last, right.file,
                   right.first, right.last);
-    while (listing->show_code &&
-           (sides[0].first <= sides[0].last || sides[1].first <= sides[1].last)) {
-        buffer_add(out, "    ");
-        code_cell_write(a, &sides[0], out);
-        code_cell_write(b, &sides[1], out);
-        buffer_add(out, "\n");
-    }
+    if (listing->show_code)
+        code_write(a, b, passage, out);
 }
 
 static void pair_write(const struct listing *listing, const struct pair *pair, struct buffer *out)
