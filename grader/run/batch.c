@@ -75,7 +75,7 @@ static bool work_store(struct work *work, struct task *task, const struct result
     task->record = record;
     task->proved_faulty = result->verdict != VERDICT_PASSED && result->verdict != VERDICT_TIMEOUT;
     g_ptr_array_remove(work->stretch, task);
-    if (drift_could_change(result))
+    if (drift_could_change(&work->pool.assignment, result))
         g_ptr_array_add(work->stretch, task);
     return true;
 }
@@ -88,7 +88,7 @@ static const char *work_judge(struct work *work, struct task *task, const struct
             work_repeat(work, task);
         return result->message;
     }
-    if (!result_is_disturbed(result))
+    if (!result_is_disturbed(result) || !drift_could_change(&work->pool.assignment, result))
         return "";
     if (task->repeated_for_spread)
         return "(still unsteady: marked)";

@@ -1,5 +1,7 @@
 #include "grader/run/drift.h"
 
+#include "harness/model/points.h"
+
 #include <math.h>
 
 /* A quiet GPU repeats within 1%. A CPU shares its caches and its power with everything else. */
@@ -20,10 +22,13 @@ enum drift drift_between(struct speed before, struct speed now, enum device_type
     return speed_is_below(before, now, ratio) ? DRIFT_FASTER : DRIFT_NONE;
 }
 
-bool drift_could_change(const struct result *result)
+bool drift_could_change(const struct assignment *assignment, const struct result *result)
 {
+    struct points points;
+    points_award(assignment, result, NULL, &points);
     for (size_t i = 0; i < result->case_count; i++)
-        if (result->cases[i].verdict == VERDICT_TIMEOUT || !isnan(result->cases[i].speed.gflops))
+        if (result->cases[i].verdict == VERDICT_TIMEOUT ||
+            (!isnan(result->cases[i].speed.gflops) && !points.speed_voided))
             return true;
     return result->verdict == VERDICT_TIMEOUT;
 }

@@ -14,7 +14,8 @@ enum drift {
  * type of device. */
 enum drift drift_between(struct speed before, struct speed now, enum device_type type);
 
-/* Whether the machine's speed could have changed this result: it has a time, or ran out of it. */
-bool drift_could_change(const struct result *result);
+/* Whether the machine's speed could have changed what this result earns: it has a time that
+ * counts, or ran out of time. */
+bool drift_could_change(const struct assignment *assignment, const struct result *result);
 
 #endif

@@ -4,6 +4,7 @@
 #include <fcntl.h>
 #include <stdio.h>
 #include <sys/wait.h>
+#include <unistd.h>
 
 #define RUN scratch_path("a run")
 #define GRADE_WORDS                                                         \

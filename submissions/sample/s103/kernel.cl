@@ -1,23 +1,25 @@
-/* Tiles in local memory. No launch is declared, so the harness infers it. */
-#define T 16
-
+/* Four rows by four columns, with clamped reads at the edges. No launch is declared, so the harness
+ * infers it. */
 __kernel void sgemm(__global const float *A, __global const float *B, __global float *C, int M,
                     int N, int K)
 {
-    __local float left[T][T], right[T][T];
-    const int i = get_global_id(1), j = get_global_id(0);
-    const int li = get_local_id(1), lj = get_local_id(0);
+    const int i = get_global_id(1) * 4, j = get_global_id(0) * 4;
+    if (i >= M || j >= N)
+        return;
 
-    float total = 0;
-    for (int k0 = 0; k0 < K; k0 += T) {
-        left[li][lj] = (i < M && k0 + lj < K) ? A[i * K + k0 + lj] : 0;
-        right[li][lj] = (j < N && k0 + li < K) ? B[(k0 + li) * N + j] : 0;
-        barrier(CLK_LOCAL_MEM_FENCE);
+    float4 total[4] = {0};
+    for (int k = 0; k < K; k++) {
+        __global const float *b = B + k * N;
+        const float4 right = j + 4 <= N
+                                 ? vload4(0, b + j)
+                                 : (float4)(b[j], b[min(j + 1, N - 1)], b[min(j + 2, N - 1)], 0);
 #pragma unroll
-        for (int t = 0; t < T; t++)
-            total += left[li][t] * right[t][lj];
-        barrier(CLK_LOCAL_MEM_FENCE);
+        for (int r = 0; r < 4; r++)
+            total[r] += A[min(i + r, M - 1) * K + k] * right;
     }
-    if (i < M && j < N)
-        C[i * N + j] = total;
+    for (int r = 0; r < 4 && i + r < M; r++) {
+        const float out[4] = {total[r].x, total[r].y, total[r].z, total[r].w};
+        for (int c = 0; c < 4 && j + c < N; c++)
+            C[(i + r) * N + j + c] = out[c];
+    }
 }
