@@ -94,9 +94,23 @@ static bool attempt_take(const struct attempt *attempt, void *context, struct er
     return true;
 }
 
+/* By the run's own copies, before any is replaced. If they are unusable, no attempt gets a time. */
+static void manifest_date(const struct store *store, const struct manifest *manifest)
+{
+    struct plan *old = plan_new(store);
+    struct error unusable;
+    policy_paths_in(store, &old->paths);
+    if (policy_load(&old->paths, &old->policy, &unusable) &&
+        roll_call(&old->policy, manifest, &old->roll, &unusable))
+        roll_date_hand_ins(&old->roll);
+    plan_free(old);
+}
+
 static bool plan_take_download(struct plan *plan, const char *source, struct error *error)
 {
     struct manifest earlier = plan->manifest;
+    if (plan->store)
+        manifest_date(plan->store, &earlier);
     plan->manifest = manifest_empty();
     struct intake_request request = {.path = source,
                                      .zone = plan->policy.assignment.late.time_zone,

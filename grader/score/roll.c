@@ -143,19 +143,41 @@ static void roll_take_times(struct roll *roll, const struct times *times, const 
                                         file, unmatched_count, unmatched->id, unmatched->line));
 }
 
-/* A listed time is that of the student's last attempt. */
+/* The attempt that a listed time belongs to: the latest, which is the last if that has no time. */
+static guint member_latest(const struct member *member)
+{
+    struct hand_in *const *hand_ins = (struct hand_in *const *)member->hand_ins->pdata;
+    guint latest = member->hand_ins->len - 1;
+    for (guint i = latest; i > 0 && hand_ins[latest]->time != TIME_NONE; i--)
+        if (hand_ins[i - 1]->time > hand_ins[latest]->time)
+            latest = i - 1;
+    return latest;
+}
+
+void roll_date_hand_ins(const struct roll *roll)
+{
+    for (guint i = 0; i < roll->members->len; i++) {
+        const struct member *member = roll->members->pdata[i];
+        struct hand_in *latest =
+            member->chosen ? member->hand_ins->pdata[member_latest(member)] : NULL;
+        if (latest && latest->time == TIME_NONE)
+            latest->time = member->listed_time;
+    }
+}
+
 static struct attempt_stamp *member_stamps(const struct member *member)
 {
     struct attempt_stamp *stamps = g_new(struct attempt_stamp, member->hand_ins->len);
-    guint last = 0;
+    guint latest = member_latest(member);
+    int64_t latest_time = member->listed_time != TIME_NONE
+                              ? member->listed_time
+                              : ((const struct hand_in *)member->hand_ins->pdata[latest])->time;
     for (guint i = 0; i < member->hand_ins->len; i++) {
         const struct hand_in *hand_in = member->hand_ins->pdata[i];
-        stamps[i] = (struct attempt_stamp){hand_in->time, hand_in->state == ATTEMPT_READY};
-        if (stamps[i].time >= stamps[last].time)
-            last = i;
+        /* None is later than the latest; so if that has no time, their order alone decides. */
+        int64_t time = i == latest ? latest_time : MIN_OF(hand_in->time, latest_time);
+        stamps[i] = (struct attempt_stamp){time, hand_in->state == ATTEMPT_READY};
     }
-    if (member->listed_time != TIME_NONE)
-        stamps[last].time = member->listed_time;
     return stamps;
 }
 

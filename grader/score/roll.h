@@ -34,6 +34,10 @@ bool roll_call(const struct policy *policy, const struct manifest *manifest, str
                struct error *error);
 void roll_free(struct roll *roll);
 
+/* Writes the listed times into the manifest's attempts that have none, so that an attempt keeps its
+ * time when a newer download, and a newer list, follow it. */
+void roll_date_hand_ins(const struct roll *roll);
+
 /* The member whom `site` calls `id`, or NULL. */
 struct member *roll_find(const struct roll *roll, enum site site, const char *id);
 

@@ -83,8 +83,10 @@ static bool hand_in_is_superseded(const struct hand_in *old, const GPtrArray *su
 {
     for (guint i = 0; i < successors->len; i++) {
         const struct hand_in *next = successors->pdata[i];
-        if (old->time == TIME_NONE || next->time == TIME_NONE || next->time == old->time ||
-            strcmp(next->origin, old->origin) == 0)
+        bool same = next->time == TIME_NONE
+                        ? hash_equal(next->source, old->source)
+                        : next->time == old->time || strcmp(next->origin, old->origin) == 0;
+        if (same || old->time == TIME_NONE)
             return true;
     }
     return false;

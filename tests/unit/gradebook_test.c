@@ -195,6 +195,25 @@ START_TEST(an_extension_changes_which_attempt_counts)
 }
 END_TEST
 
+START_TEST(work_after_the_cutoff_does_not_undo_work_before_it)
+{
+    class_run(class_assignment(CLASS_BASELINE LATE_RULE), students);
+    scratch_write("run/times.csv", "id,time\nslow,2026-03-10 08:00\n");
+    scratch_write("download/slow/kernel.cl", "/* newer */");
+    download_admit("download");
+    ck_assert_int_eq(grade_for("slow")->state, GRADE_UNGRADED);
+
+    scratch_write("run/times.csv", "id,time\nslow,2026-03-20 08:00\n");
+    download_admit("download");
+    assert_grade("slow", 3, 80);
+    ck_assert_uint_eq(gradebook_manifest(book)->hand_ins->len, 7);
+
+    scratch_write("run/times.csv", "id,time\nfast,2026-03-10 08:00\n");
+    book_reload();
+    ck_assert_int_eq(grade_for("slow")->state, GRADE_UNGRADED);
+}
+END_TEST
+
 START_TEST(a_hidden_shape_is_for_staff_until_released)
 {
     class_run(class_assignment(CLASS_BASELINE), students);
@@ -245,6 +264,7 @@ void tests_add(TCase *tests)
     tcase_add_test(tests, the_roster_drops_nobody);
     tcase_add_test(tests, a_strangers_site_id_takes_nobodys_grade);
     tcase_add_test(tests, an_extension_changes_which_attempt_counts);
+    tcase_add_test(tests, work_after_the_cutoff_does_not_undo_work_before_it);
     tcase_add_test(tests, a_hidden_shape_is_for_staff_until_released);
     tcase_add_test(tests, names_stay_text_in_the_ranking);
 }
