@@ -237,11 +237,19 @@ static const char *entry_next(const char *log, const char *heading, struct entry
     return end;
 }
 
+/* One missing barrier makes every load of a tile race with the same reading line. */
+static bool races_share_a_cause(const struct finding *a, const struct finding *b)
+{
+    const char *reader = text_after(a->summary, " reads it at ");
+    return *reader && strcmp(reader, text_after(b->summary, " reads it at ")) == 0;
+}
+
 static bool finding_is_new(const struct oclgrind_findings *found, const struct finding *finding)
 {
     for (size_t i = 0; i < found->count; i++) {
         const struct finding *known = &found->findings[i];
-        if (known->kind == FINDING_DIVERGENT_BARRIER && finding->kind == FINDING_DATA_RACE)
+        if (finding->kind == FINDING_DATA_RACE &&
+            (known->kind == FINDING_DIVERGENT_BARRIER || races_share_a_cause(known, finding)))
             return false;
         if (known->kind == finding->kind && known->line == finding->line &&
             strcmp(known->file, finding->file) == 0)

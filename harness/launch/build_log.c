@@ -33,7 +33,6 @@ static const struct advice error_advice[] = {
     {"must reside in", "Write __global before each pointer argument."},
     {"address space of pointer", "A pointer into A, B or C must be declared __global, and one into "
                                  "a local array __local."},
-    {"not valid UTF-8", "Text in other languages may stand only in comments."},
     {0},
 };
 
@@ -135,12 +134,24 @@ static void summary_write(struct finding *finding, const char *opening,
                 advice ? " " : "", advice ? advice : "");
 }
 
+static bool has_foreign_code(const char *line)
+{
+    struct lexer lexer = {.next = line};
+    for (struct token token; (token = lexer_next(&lexer)).kind != TOKEN_END;)
+        for (int i = 0; token.kind != TOKEN_STRING && i < token.length; i++)
+            if ((unsigned char)token.text[i] >= 0x80)
+                return true;
+    return false;
+}
+
 /* False if the error is in our lines, and in no macro of the student's. */
 static bool error_describe(const struct unit *unit, struct code *code,
                            const struct message *message, struct finding *finding)
 {
     const char *advice = advice_for(error_advice, message->text);
     if (unit_locate(unit, message->line, finding)) {
+        if (!advice && has_foreign_code(finding->source))
+            advice = "This line has characters other than ASCII outside a comment.";
         summary_write(finding, "error", message, advice);
         return true;
     }

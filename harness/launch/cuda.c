@@ -53,7 +53,7 @@ bool cuda_explain(const struct code *code, struct result *result, struct error *
     }
     struct finding finding = {
         .kind = FINDING_CUDA_SOURCE,
-        .summary = "This is CUDA, but the kernel must be OpenCL C. Replace each word on the left:",
+        .summary = "This is CUDA, but the kernel must be OpenCL C. The table translates each word.",
         .detail = table.data};
     if (first)
         unit_locate(&code->unit, first->line, &finding);

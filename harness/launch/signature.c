@@ -100,11 +100,11 @@ static bool absence_explain(struct binder *binder)
 static bool pointer_check(struct binder *binder, const struct parameter *parameter)
 {
     if (parameter->space == SPACE_LOCAL)
-        return fault_say(binder->fault,
-                         "The argument %s is a __local pointer, and the harness passes none. "
-                         "Declare it at the top of the kernel instead, as an array of fixed size: "
-                         "__local float %s[16 * 16];",
-                         parameter->name, parameter->name);
+        return fault_say(
+            binder->fault,
+            "The argument %s is a __local pointer, and the harness passes none. Declare it at the "
+            "top of the kernel instead, as an array of fixed size: __local float %s[16 * 16];",
+            parameter->name, parameter->name);
     struct token type = type_word(binder, parameter);
     if (text_starts_with(type.text, "double") || text_starts_with(type.text, "half"))
         return fault_say(binder->fault,
@@ -133,7 +133,7 @@ static bool pointers_bind(struct binder *binder, struct binding *binding)
     buffer_add(binder->detail, usual_signature);
     return fault_say(binder->fault,
                      "%s must take exactly three __global pointers, for A, B and C in that order, "
-                     "but it takes %d. The usual form is:",
+                     "but it takes %d. The usual form is in the last line below.",
                      binder->plan->kernel, pointers);
 }
 
@@ -177,20 +177,22 @@ static bool count_explain(struct binder *binder)
     char extras[160] = "";
     scalars_suggest(binder, extras, sizeof extras);
     if (plan->has_scalars)
-        return fault_say(binder->fault,
-                         "SGEMM_SCALARS must have one value for each argument of %s that is not a "
-                         "pointer: that is %zu, but it has %zu. For example:",
-                         plan->kernel, binder->scalar_count, plan->scalar_count);
+        return fault_say(
+            binder->fault,
+            "SGEMM_SCALARS must have one value for each argument of %s that is not a pointer: that "
+            "is %zu, but it has %zu. The #define below has the right number.",
+            plan->kernel, binder->scalar_count, plan->scalar_count);
     if (binder->scalar_count < plan->scalar_count)
-        return fault_say(binder->fault,
-                         "%s takes %zu of the three sizes M, N and K, and the matrices need not be "
-                         "square. Add the missing arguments, or say what yours are given:",
-                         plan->kernel, binder->scalar_count);
+        return fault_say(
+            binder->fault,
+            "%s takes %zu of the three sizes M, N and K, and the matrices need not be square. Add "
+            "the missing arguments, or give yours their values with the #define below.",
+            plan->kernel, binder->scalar_count);
     binder->fault->kind = FINDING_EXTRA_ARGUMENT;
     return fault_say(binder->fault,
                      "%s takes more than A, B, C, M, N and K, and nothing gives a value for %s. "
-                     "Add this line, with the values that your own host code would pass; they may "
-                     "be expressions in M, N and K:",
+                     "Add the #define below, with the values that your own host code would pass. "
+                     "They may be expressions in M, N and K.",
                      plan->kernel, extras);
 }
 

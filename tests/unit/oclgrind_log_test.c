@@ -74,6 +74,16 @@ START_TEST(each_fault_is_told_once_with_its_root_cause_first)
 }
 END_TEST
 
+START_TEST(one_missing_barrier_is_one_finding)
+{
+    GString *other_writer = g_string_new(LOCAL_RACE);
+    g_string_replace(other_writer, "@1", "@2", 0);
+    const char *log = test_format("%s%s", LOCAL_RACE, other_writer->str);
+    g_string_free(other_writer, TRUE);
+    ck_assert_uint_eq(log_read(log).count, 1);
+}
+END_TEST
+
 START_TEST(oclgrinds_own_failure_fails_nobody)
 {
     struct oclgrind_findings found =
@@ -95,6 +105,7 @@ void tests_add(TCase *tests)
 {
     tcase_add_loop_test(tests, each_fault_is_told_once_with_its_root_cause_first, 0,
                         COUNT_OF(logs));
+    tcase_add_test(tests, one_missing_barrier_is_one_finding);
     tcase_add_test(tests, oclgrinds_own_failure_fails_nobody);
     tcase_add_test(tests, a_log_cut_short_keeps_its_verdict);
 }
