@@ -48,8 +48,13 @@ const struct action *action_find(const char *name)
 /* Deleted rows are overwritten, but copies of them linger in the log and in pages' spare room. */
 static bool traces_erase(struct database *database, struct error *error)
 {
-    return sql_run(database, "VACUUM", NULL, error) &&
-           sql_run(database, "PRAGMA wal_checkpoint(TRUNCATE)", NULL, error);
+    cJSON *row = NULL;
+    bool ok = sql_run(database, "VACUUM", NULL, error) &&
+              sql_row(database, "PRAGMA wal_checkpoint(TRUNCATE)", NULL, &row, error) &&
+              (row_number(row, "busy") == 0 ||
+               error_system(error, "another process is reading the database, so its log stays"));
+    cJSON_Delete(row);
+    return ok;
 }
 
 bool action_apply(struct database *database, const struct action_order *order, bool *found,

@@ -163,7 +163,10 @@ static void exchange_log(struct MHD_Connection *connection, const struct exchang
     const struct request *request = &exchange->request;
     char peer[64];
     peer_spell(connection, peer, sizeof peer);
-    fprintf(stderr, "%s %s %s %s %u %.0fms %s%s\n", timestamp_now().text, peer, request->method,
+    char method[16];
+    text_copy(method, sizeof method, request->method);
+    text_make_safe_line(method);
+    fprintf(stderr, "%s %s %s %s %u %.0fms %s%s\n", timestamp_now().text, peer, method,
             request->route ? request->path : "-", exchange->status,
             (clock_seconds() - exchange->started) * 1e3, request->staff[0] ? request->staff : "-",
             whole ? "" : " cut");

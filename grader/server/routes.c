@@ -62,7 +62,8 @@ static struct reply answer_health(struct service *service, const struct request 
     struct error error;
     bool ok = sql_run(service_read(service), "SELECT count(*) FROM boards", NULL, &error);
     service_read_end(service);
-    return ok ? (struct reply){200, "text/plain", .document = {g_bytes_new_static("ok\n", 3)}}
+    return ok ? (struct reply){200, "text/plain",
+                               .document = {.bytes = g_bytes_new_static("ok\n", 3)}}
               : reply_failure(&error);
 }
 

@@ -100,6 +100,7 @@ START_TEST(the_log_has_each_request_and_no_secret)
     assert_status(server_get(&server, test_format("/boards/sgemm/me%%23%s", secret)), 404);
     assert_status(server_get(&server, test_format("/healthz?%s", secret)), 200);
     assert_status(server_get(&server, "/boards/a%0Aforged"), 404);
+    socket_read(socket_open(server.port, "\033[2J / HTTP/1.0\r\n\r\n"), NULL);
     ck_assert_int_eq(background_stop(server.pid, SIGTERM), 0);
     const char *log = test_read(server.log);
     ck_assert(
@@ -108,6 +109,7 @@ START_TEST(the_log_has_each_request_and_no_secret)
     assert_lacks(log, secret);
     assert_lacks(log, server.token);
     assert_lacks(log, "forged");
+    assert_lacks(log, "\033");
 }
 END_TEST
 

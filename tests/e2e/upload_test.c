@@ -40,10 +40,10 @@ static void result_store(const struct store *store, struct hash source, double g
         if (gflops != FAILS)
             added->speed = (struct speed){gflops, gflops, gflops};
     }
-    if (detail) {
-        struct finding warning = {FINDING_COMPILER_WARNING, .summary = "Look.",
-                                  .detail = (char *)detail};
-        assert_ok(result_add_finding(&result, &warning, &error), error);
+    const enum finding_kind kinds[] = {FINDING_COMPILER_WARNING, FINDING_PRINTF};
+    for (size_t i = 0; detail && i < COUNT_OF(kinds); i++) {
+        struct finding note = {kinds[i], .summary = "Look.", .detail = (char *)detail};
+        assert_ok(result_add_finding(&result, &note, &error), error);
     }
     result_conclude(&result);
     struct record record = {.measured = 1900000000};
@@ -137,13 +137,14 @@ START_TEST(a_dry_run_prints_the_body_which_has_no_name_and_no_hidden_shape)
 }
 END_TEST
 
-START_TEST(two_thousand_students_with_long_feedback_fit_through_nginx)
+START_TEST(two_thousand_students_with_too_much_feedback_fit_through_nginx)
 {
     server = server_start(NULL);
-    const char *run = run_make(2000, (double[]){10, 20}, 2, test_keep(g_strnfill(3000, 'x')));
+    const char *run = run_make(2000, (double[]){10, 20}, 2, test_keep(g_strnfill(4500, 'x')));
     expect(0, upload(run, proxy_start(&server, "").http, NULL), "Uploaded 2000 students");
     const char *page = server_private(&server, server_link(&server, "s1999")).body;
     assert_contains(page, "xxxxxxxxxx");
+    assert_contains(page, "The rest is too long to show here");
 }
 END_TEST
 
@@ -277,7 +278,7 @@ void tests_add(TCase *tests)
 {
     tcase_add_test(tests, a_run_reaches_the_board_and_an_older_copy_cannot_undo_it);
     tcase_add_test(tests, a_dry_run_prints_the_body_which_has_no_name_and_no_hidden_shape);
-    tcase_add_test(tests, two_thousand_students_with_long_feedback_fit_through_nginx);
+    tcase_add_test(tests, two_thousand_students_with_too_much_feedback_fit_through_nginx);
     tcase_add_test(tests, tls_is_verified_and_links_carry_the_sub_path);
     tcase_add_test(tests, passing_failures_are_retried_and_others_explained);
     tcase_add_test(tests, an_absent_or_silent_server_is_given_up_on);
