@@ -83,11 +83,8 @@ START_TEST(a_large_class_gets_distinct_pseudonyms)
         CLASS = 3000
     }; /* so many that some first choices collide */
     server = server_start(NULL);
-    GString *students = g_string_new("");
-    for (int i = 0; i < CLASS; i++)
-        g_string_append_printf(students, "%s%s", i ? "," : "",
-                               STUDENT(test_format("s%d", i), "a", i + 1));
-    server_upload(&server, UPLOAD(.names = "pseudonym"), test_keep(g_string_free(students, FALSE)));
+    server_upload(&server, UPLOAD(.names = "pseudonym"),
+                  sample_class((struct sample_class){CLASS, "a", 1, 1}));
     GHashTable *names = g_hash_table_new(g_str_hash, g_str_equal);
     for (const cJSON *entry = json_at(server_board(&server), "entries")->child; entry;
          entry = entry->next)

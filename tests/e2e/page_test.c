@@ -87,6 +87,17 @@ static void board_fits_a_dark_phone(void)
     ck_assert_str_ne(browser_evaluate(&browser, background), light);
 }
 
+static void board_shows_a_large_class_in_two_steps(void)
+{
+    server_upload(&server, ((struct sample_upload){.sequence = 2}),
+                  sample_class((struct sample_class){250, "new", 1, 1}));
+    page_wake();
+    const char *rows = "document.querySelectorAll('.entry').length + texts('#more')";
+    browser_await(&browser, rows, "200Show all 250");
+    browser_click(&browser, "#more");
+    browser_await(&browser, rows, "250");
+}
+
 START_TEST(the_board_fills_sorts_searches_and_keeps_markup_as_text)
 {
     site_start();
@@ -101,6 +112,8 @@ START_TEST(the_board_fills_sorts_searches_and_keeps_markup_as_text)
     board_sorts_by_mouse_and_keyboard();
     board_is_searched();
     board_fits_a_dark_phone();
+    browser_set_screen(&browser, 1200, 900, "light");
+    board_shows_a_large_class_in_two_steps();
     browser_await(&browser,
                   test_format("performance.getEntriesByType('resource')"
                               ".every(({name}) => name.startsWith('%s/'))",
@@ -111,7 +124,7 @@ START_TEST(the_board_fills_sorts_searches_and_keeps_markup_as_text)
     background_stop(server.pid, SIGTERM);
     page_wake();
     browser_await(&browser, "texts('#status')", "Cannot reach the server. Trying again…");
-    browser_await(&browser, NAMES, "Zed|Étudiant Un|" MARKUP);
+    browser_await(&browser, "texts('.entry:first-child .name')", "s249");
     browser_stop(&browser);
 }
 END_TEST

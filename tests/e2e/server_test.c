@@ -214,13 +214,9 @@ enum {
 /* In upload `number` every student has that speed, so a mixture would show. */
 static const char *class_at(int number)
 {
-    GString *students = g_string_new("");
-    for (int i = 0; i < CLASS; i++)
-        g_string_append_printf(
-            students, "%s%s", i ? "," : "",
-            sample_student(test_format("s%d", i), test_format("%d", number), number, ""));
-    return sample_upload((struct sample_upload){.sequence = number},
-                         test_keep(g_string_free(students, FALSE)));
+    return sample_upload(
+        (struct sample_upload){.sequence = number},
+        sample_class((struct sample_class){CLASS, test_format("%d", number), number}));
 }
 
 static int class_number(void)
@@ -276,6 +272,25 @@ START_TEST(a_backup_of_a_running_server_serves_the_same_board_and_links)
     server_resume(&server, NULL);
     ck_assert_str_eq(server_standings(&server), "1 s1 10");
     assert_status(server_private(&server, link), 200);
+}
+END_TEST
+
+/* Made by release 1.0.0: upload.json; a freeze; then a faster kernel from s1042. */
+START_TEST(a_database_of_the_first_release_still_serves)
+{
+    server = (struct server){.database = scratch_path("board.db"),
+                             .token = "gg_32afb967dbd82fadfedfc2f9042c04471eb804c1"};
+    ck_assert_int_eq(test_run("cp", "tests/fixtures/v1/board.db", server.database).status, 0);
+    server_resume(&server, NULL);
+    ck_assert_str_eq(server_standings(&server), "1 Gentle Magpie 73 10000");
+    const cJSON *link = server_link(&server, "s1042");
+    ck_assert_str_eq(json_text_at(link, "path"),
+                     "boards/sgemm/me#589ea6ec2c18578c069bf94cdd15c58a75dc0c3c");
+    const cJSON *page = test_json(server_private(&server, link).body);
+    ck_assert_double_eq(json_number_at(page, "history.1.gflops"), 12000);
+    server_act(&server, "unfreeze", NULL);
+    ck_assert_str_eq(server_standings(&server), "1 Gentle Magpie 73 12000");
+    assert_status(server_post(&server, "results", test_read("tests/fixtures/v1/upload.json")), 409);
 }
 END_TEST
 
@@ -335,5 +350,6 @@ void tests_add(TCase *tests)
     tcase_add_test(tests, a_backup_of_a_running_server_serves_the_same_board_and_links);
     tcase_add_loop_test(tests, a_newer_or_foreign_database_is_refused_untouched, 0,
                         COUNT_OF(strangers));
+    tcase_add_test(tests, a_database_of_the_first_release_still_serves);
     tcase_add_test(tests, a_taken_port_or_database_is_named);
 }

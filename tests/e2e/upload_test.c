@@ -140,7 +140,10 @@ END_TEST
 START_TEST(two_thousand_students_with_too_much_feedback_fit_through_nginx)
 {
     server = server_start(NULL);
-    const char *run = run_make(2000, (double[]){10, 20}, 2, test_keep(g_strnfill(4500, 'x')));
+    char *detail = test_keep(g_strnfill(4500, 'x'));
+    for (size_t i = 90; i < 4500; i += 90)
+        detail[i] = '\n';
+    const char *run = run_make(2000, (double[]){10, 20}, 2, detail);
     expect(0, upload(run, proxy_start(&server, "").http, NULL), "Uploaded 2000 students");
     const char *page = server_private(&server, server_link(&server, "s1999")).body;
     assert_contains(page, "xxxxxxxxxx");

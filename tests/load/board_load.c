@@ -16,15 +16,10 @@ enum {
 static const char *class_at(int round)
 {
     const char *feedback = test_format("\"feedback\": \"%*d\"", FEEDBACK_BYTES, round);
-    GString *students = g_string_new("");
-    for (int i = 0; i < CLASS; i++) {
-        const char *source = test_format("%d", (round + i) / 20);
-        g_string_append_printf(
-            students, "%s%s", i ? "," : "",
-            sample_student(test_format("s%d", i), source, 1 + i + round, feedback));
-    }
+    /* Every time changes in each upload, and every kernel in each tenth. */
+    struct sample_class students = {CLASS, test_format("%d", round / 10), round, 1, feedback};
     return sample_upload((struct sample_upload){.sequence = round, .names = "pseudonym"},
-                         test_keep(g_string_free(students, FALSE)));
+                         sample_class(students));
 }
 
 static double resident_mib(GPid pid)

@@ -192,6 +192,17 @@ const char *sample_student(const char *id, const char *source, double gflops, co
                        outcome, *more ? ", " : "", more);
 }
 
+const char *sample_class(struct sample_class students)
+{
+    GString *text = g_string_new("");
+    for (int i = 0; i < students.size; i++)
+        g_string_append_printf(text, "%s%s", i ? "," : "",
+                               sample_student(test_format("s%d", i), students.source,
+                                              students.gflops + i * students.step,
+                                              text_or(students.more, "")));
+    return test_keep(g_string_free(text, FALSE));
+}
+
 static struct sockaddr_in loopback_at(int port)
 {
     return (struct sockaddr_in){AF_INET, htons((uint16_t)port), {htonl(INADDR_LOOPBACK)}};

@@ -65,6 +65,15 @@ const char *sample_upload(struct sample_upload upload, const char *students);
 /* One student for it, whose kernel passed if `gflops` is not 0. `more` is JSON members, or "". */
 const char *sample_student(const char *id, const char *source, double gflops, const char *more);
 
+/* Students s0, s1 and so on, who all have this source. Their speeds rise by `step`. */
+struct sample_class {
+    int size;
+    const char *source;
+    double gflops, step;
+    const char *more; /* or NULL */
+};
+const char *sample_class(struct sample_class students);
+
 /* Uploads a list of students, and must succeed. */
 #define server_upload(server, upload, ...) \
     server_upload_body(server, sample_upload(upload, test_keep(g_strjoin(",", __VA_ARGS__, NULL))))
