@@ -1,7 +1,9 @@
-/* The pages in headless Chromium, served through nginx under a sub-path. */
+/* The pages in headless Chromium, served through nginx under a sub-path. Screenshots are left
+ * beside this program, for a person to look at. */
 #include "tests/support/browser.h"
 #include "tests/support/proxy.h"
 
+#define PICTURE(name) BUILD_FOLDER "/tests/e2e/" name ".png"
 #define NAMES "texts('.entry .name')"
 #define ROWS "texts('.entry .name, .milestone summary')"
 #define MARKUP "<img src=x onerror=alert(1)><b>&amp;"
@@ -109,9 +111,11 @@ START_TEST(the_board_fills_sorts_searches_and_keeps_markup_as_text)
     browser_await(&browser, "texts('#boards h2, #empty')", "Fast products");
     browser_click(&browser, "#boards a");
     board_is_drawn();
+    browser_screenshot(&browser, PICTURE("board-desktop"));
     board_sorts_by_mouse_and_keyboard();
     board_is_searched();
     board_fits_a_dark_phone();
+    browser_screenshot(&browser, PICTURE("board-phone"));
     browser_set_screen(&browser, 1200, 900, "light");
     board_shows_a_large_class_in_two_steps();
     browser_await(&browser,
@@ -145,6 +149,7 @@ START_TEST(a_private_link_shows_progress_through_a_freeze_until_it_is_revoked)
     browser_await(&browser, "texts('#history td:last-child')", "100|10.0");
     browser_set_screen(&browser, 360, 740, "light");
     browser_await(&browser, FITS, "360");
+    browser_screenshot(&browser, PICTURE("private-phone"));
 
     browser_click(&browser, "#figures a");
     browser_await(&browser, "texts('.marked .name, .marked .overall')", "Étudiant Un|10.0");

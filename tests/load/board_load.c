@@ -42,15 +42,17 @@ START_TEST(a_large_board_is_served_while_uploads_go_on)
                                           test_format("%s" BOARD_API, server.url), NULL},
                          log);
     double start = clock_seconds();
-    for (int round = 1; clock_seconds() < start + SECONDS; round++) {
+    for (int round = 1, reports = 0; clock_seconds() < start + SECONDS; round++) {
         body = class_at(round + 1);
         double sent = clock_seconds();
         server_upload_body(&server, body);
         double took = clock_seconds() - sent;
         g_usleep((gulong)(MAX(start + round - clock_seconds(), 0) * G_USEC_PER_SEC));
-        if (round % (SECONDS / REPORTS) == 0)
-            printf("upload %2d took %.2f s; resident memory %.1f MiB\n", round, took,
-                   resident_mib(server.pid));
+        if ((clock_seconds() - start) * REPORTS < (reports + 1) * SECONDS)
+            continue;
+        reports++;
+        printf("upload %2d took %.2f s; resident memory %.1f MiB\n", round, took,
+               resident_mib(server.pid));
     }
     ck_assert_int_eq(background_stop(wrk, 0), 0);
     const char *figures = test_read(log);
