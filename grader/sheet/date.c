@@ -24,8 +24,8 @@ static GTimeZone *zone_open(const char *zone, struct error *error)
     bool one_digit = strchr("+-", *name) && g_ascii_isdigit(name[1]) && !g_ascii_isdigit(name[2]);
     g_autofree char *spelled =
         one_digit ? g_strdup_printf("%c0%s", *name, name + 1) : g_strdup(name);
-    bool is_name = g_regex_match_simple("^([-+][0-9]{2}(:?[0-9]{2})?|[A-Za-z_]+(/[-+\\w]+)*)$",
-                                        spelled, G_REGEX_RAW, 0);
+    bool is_name = g_regex_match_simple(
+        "^([-+](0[0-9]|1[0-4])(:?[0-5][0-9])?|[A-Za-z_]+(/[-+\\w]+)*)$", spelled, G_REGEX_RAW, 0);
     GTimeZone *opened = is_name ? g_time_zone_new_identifier(spelled) : NULL;
     if (!opened)
         error_set(

@@ -34,7 +34,7 @@ static const char clock_pattern[] =
     "(?:(?<before>오전|오후|午前|午後|上午|下午) *)?(?<![0-9:])(?<hour>[0-9]{1,2})"
     "(?::(?<minute>[0-9]{2})(?::(?<second>[0-9]{2})(?:[.,][0-9]+)?)?|(?= *[ap]\\.?m\\b))(?![0-9:])"
     "(?: *(?<after>[ap])\\.?m\\b\\.?)? *(?<utc>(?:z|utc|gmt)\\b)?"
-    " *(?:(?<sign>[-+−])(?<hours>[01]?[0-9])(?::?(?<minutes>[0-5][0-9]))?(?![0-9]))?";
+    " *(?:(?<sign>[-+−])(?<hours>1[0-4]|0?[0-9])(?::?(?<minutes>[0-5][0-9]))?(?![0-9]))?";
 
 static int group_number(const GMatchInfo *match, const char *name)
 {
