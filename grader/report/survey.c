@@ -14,8 +14,8 @@ static bool grade_needs_review(const struct grade *grade)
 static void grades_count(struct survey *survey)
 {
     const struct gradebook *book = survey->book;
-    g_autofree double *scores = g_new(double, book->count + 1);
-    g_autofree double *speeds = g_new(double, book->count + 1);
+    double *scores = g_new(double, book->count + 1);
+    double *speeds = g_new(double, book->count + 1);
     size_t scored = 0;
     for (size_t i = 0; i < book->count; i++) {
         const struct grade *grade = &book->grades[i];
@@ -31,6 +31,8 @@ static void grades_count(struct survey *survey)
     }
     histogram_of_scores(scores, scored, book->maximum, &survey->scores);
     histogram_of_speeds(speeds, survey->ranked, &survey->speeds);
+    g_free(scores);
+    g_free(speeds);
 }
 
 void survey_start(struct survey *survey, const struct gradebook *book)

@@ -9,7 +9,7 @@
 /* For each document, the places in the index of its phrases that weigh anything. */
 static GArray **places_by_document(const struct phrase_index *index)
 {
-    GArray **places = g_new(GArray *, index->documents->len + 1);
+    GArray **places = g_new0(GArray *, index->documents->len + 1);
     for (guint i = 0; i < index->documents->len; i++)
         places[i] = g_array_new(false, false, sizeof(size_t));
     for (size_t at = 0; at < index->count; at++)
@@ -47,8 +47,8 @@ static GArray *pairs_of_class(const struct phrase_index *index)
 {
     const GPtrArray *documents = index->documents;
     GArray *pairs = g_array_new(false, false, sizeof(struct pair));
-    g_autofree GArray **places = places_by_document(index);
-    g_autofree double *shared = g_new(double, documents->len + 1);
+    GArray **places = places_by_document(index);
+    double *shared = g_new(double, documents->len + 1);
     for (guint i = 0; i < documents->len; i++) {
         if (((const struct document *)documents->pdata[i])->origin == ORIGIN_CLASS) {
             memset(shared, 0, documents->len * sizeof *shared);
@@ -57,6 +57,8 @@ static GArray *pairs_of_class(const struct phrase_index *index)
         }
         g_array_unref(places[i]);
     }
+    g_free(places);
+    g_free(shared);
     return pairs;
 }
 
@@ -93,7 +95,7 @@ GArray *pairs_find(const struct phrase_index *index, size_t most)
 {
     GArray *pairs = pairs_of_class(index);
     g_array_sort(pairs, pairs_compare); /* stable, so equals stay in the documents' order */
-    g_autofree struct member *members = g_new(struct member, index->documents->len + 1);
+    struct member *members = g_new0(struct member, index->documents->len + 1);
     for (guint i = 0; i < index->documents->len; i++)
         members[i] = (struct member){i, 1};
     guint kept = 0;
@@ -102,5 +104,6 @@ GArray *pairs_find(const struct phrase_index *index, size_t most)
         if (groups_join(members, &pair))
             g_array_index(pairs, struct pair, kept++) = pair;
     }
+    g_free(members);
     return g_array_set_size(pairs, kept);
 }

@@ -65,7 +65,7 @@ static int matches_compare(const void *left, const void *right)
 static GArray *matches_find(const struct document *source, struct target *target)
 {
     GArray *matches = g_array_new(false, false, sizeof(struct match));
-    g_autofree bool *taken = g_new0(bool, source->word_count + 1);
+    bool *taken = g_new0(bool, source->word_count + 1);
     for (size_t least = 256; least > 0; least /= 4) {
         for (size_t at = 0; at < source->word_count; at++) {
             struct match match = taken[at] ? (struct match){0} : match_longest(source, at, target);
@@ -80,6 +80,7 @@ static GArray *matches_find(const struct document *source, struct target *target
             g_array_append_val(matches, match);
         }
     }
+    g_free(taken);
     g_array_sort(matches, matches_compare);
     return matches;
 }
