@@ -46,11 +46,11 @@ static bool attachment_record(const struct store *store, const struct arguments 
 static bool attachment_measure(struct store *store, const struct machine_request *request,
                                struct error *error)
 {
-    g_autofree struct machine *machine = g_new(struct machine, 1);
-    return (measure_find_machine(store, request, false, machine, error) ||
+    struct machine machine;
+    return (measure_find_machine(store, request, false, &machine, error) ||
             error_context(error, "the change is recorded, and \"gemm-grader grade\" will measure "
                                  "it, but not here")) &&
-           measure_missing(store, machine, error);
+           measure_missing(store, &machine, error);
 }
 
 static bool changes_print(const struct gradebook *before, struct error *error)

@@ -6,17 +6,17 @@
 static bool calibrate_run(const struct arguments *arguments, struct error *error)
 {
     const char *path = argument_value(arguments, "--assignment");
-    g_autofree struct assignment *assignment = g_new(struct assignment, 1);
-    g_autofree struct machine *machine = g_new(struct machine, 1);
+    struct assignment assignment;
+    struct machine machine;
     struct machine_request request;
-    if (!assignment_load(path, assignment, error) ||
+    if (!assignment_load(path, &assignment, error) ||
         !machine_flags_read(arguments, &request, error))
         return false;
     /* These kernels are the course's own. */
     request.no_inspect = request.unconfined = true;
     struct baseline baseline;
-    if (!machine_find(&request, machine, error) ||
-        !calibrate_measure(path, machine, &baseline, error) ||
+    if (!machine_find(&request, &machine, error) ||
+        !calibrate_measure(path, &machine, &baseline, error) ||
         !calibrate_save(path, &baseline, error))
         return false;
     struct buffer out = buffer_with_cap(LISTING_LONGEST);

@@ -94,17 +94,17 @@ static bool run_summarise(const char *run, struct error *error)
 static bool order_carry_out(const struct order *order, struct error *error)
 {
     struct store store = {.lock = -1};
-    g_autofree struct machine *machine = g_new(struct machine, 1);
+    struct machine machine;
     bool exists = store_is_at(order->run);
     bool ok =
         admission_check(&order->admission, error) &&
         (!exists || store_open(&store, order->run, STORE_WRITE, error)) &&
         (order->by_slurm || measure_find_machine(exists ? &store : NULL, &order->slurm.machine,
-                                                 order->may_switch, machine, error)) &&
+                                                 order->may_switch, &machine, error)) &&
         (exists || store_open(&store, order->run, STORE_CREATE, error)) &&
         admission_apply(&order->admission, &store, error) &&
         (order->by_slurm ? order_submit(order, &store, error)
-                         : measure_missing(&store, machine, error)) &&
+                         : measure_missing(&store, &machine, error)) &&
         run_summarise(order->run, error);
     store_close(&store);
     return ok;

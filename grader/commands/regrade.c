@@ -67,16 +67,16 @@ static bool regrade_measure(struct regrade *regrade, struct error *error)
     if (items->len == 0)
         return true;
     struct machine_request request;
-    g_autofree struct machine *machine = g_new(struct machine, 1);
+    struct machine machine;
     struct store_path assignment = store_copy_path(&regrade->store, COPY_ASSIGNMENT);
     struct batch batch = {.store = &regrade->store,
-                          .machine = machine,
+                          .machine = &machine,
                           .assignment_path = assignment.text,
                           .standing = STANDING_PROPOSED,
                           .baseline_standing = regrade->whole ? STANDING_PROPOSED : STANDING_COUNTS,
                           .items = items};
     return machine_flags_read(regrade->arguments, &request, error) &&
-           measure_find_machine(&regrade->store, &request, false, machine, error) &&
+           measure_find_machine(&regrade->store, &request, false, &machine, error) &&
            batch_measure(&batch, error) && regrade_reload(regrade, true, error);
 }
 

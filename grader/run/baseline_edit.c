@@ -96,10 +96,10 @@ static void baseline_append(GString *out, const struct baseline *baseline)
 
 static bool assignment_text_check(const char *text, struct error *error)
 {
-    g_autofree struct assignment *assignment = g_new(struct assignment, 1);
+    struct assignment assignment;
     const char *top = strchr(text, '{'); /* past any byte-order mark */
     cJSON *json = json_parse(top, strlen(top), error);
-    bool ok = json && assignment_from_json(json, assignment, error);
+    bool ok = json && assignment_from_json(json, &assignment, error);
     cJSON_Delete(json);
     return ok;
 }

@@ -171,25 +171,24 @@ static void batch_announce(const struct batch *batch)
 
 bool batch_measure(const struct batch *batch, struct error *error)
 {
-    g_autofree struct work *work = g_new0(struct work, 1);
-    if (!pool_open(&work->pool, batch->machine, batch->assignment_path, error))
+    struct work work = {.batch = batch};
+    if (!pool_open(&work.pool, batch->machine, batch->assignment_path, error))
         return false;
-    work->batch = batch;
-    work->setup = setup_of(&work->pool.assignment, &batch->machine->devices.devices[0]);
-    work->stretch = g_ptr_array_new();
-    work->progress = progress_begin(batch->items->len);
-    g_autofree struct task *tasks = g_new0(struct task, batch->items->len + 1);
+    work.setup = setup_of(&work.pool.assignment, &batch->machine->devices.devices[0]);
+    work.stretch = g_ptr_array_new();
+    work.progress = progress_begin(batch->items->len);
+    struct task *tasks = g_new0(struct task, batch->items->len + 1);
     for (guint i = 0; i < batch->items->len; i++) {
         tasks[i].item = &g_array_index(batch->items, struct batch_item, i);
-        g_queue_push_tail(&work->waiting, &tasks[i]);
+        g_queue_push_tail(&work.waiting, &tasks[i]);
     }
     batch_announce(batch);
-    bool ok =
-        watch_begin(&work->watch, batch->store, &work->pool, batch->baseline_standing, error) &&
-        work_finish(work, error);
-    watch_end(&work->watch);
-    g_queue_clear(&work->waiting);
-    g_ptr_array_unref(work->stretch);
-    pool_close(&work->pool);
+    bool ok = watch_begin(&work.watch, batch->store, &work.pool, batch->baseline_standing, error) &&
+              work_finish(&work, error);
+    watch_end(&work.watch);
+    g_queue_clear(&work.waiting);
+    g_ptr_array_unref(work.stretch);
+    g_free(tasks);
+    pool_close(&work.pool);
     return ok;
 }

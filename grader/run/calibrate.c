@@ -119,11 +119,11 @@ static bool calibrate_in(struct pool *pool, const char *assignment_path, struct 
 bool calibrate_measure(const char *assignment_path, const struct machine *machine,
                        struct baseline *baseline, struct error *error)
 {
-    g_autofree struct pool *pool = g_new(struct pool, 1);
-    if (!pool_open(pool, machine, assignment_path, error))
+    struct pool pool;
+    if (!pool_open(&pool, machine, assignment_path, error))
         return false;
-    bool ok = calibrate_in(pool, assignment_path, baseline, error);
-    pool_close(pool);
+    bool ok = calibrate_in(&pool, assignment_path, baseline, error);
+    pool_close(&pool);
     return ok;
 }
 

@@ -93,23 +93,23 @@ static void note_report(struct slurm_note *note, int task, const char *model)
 static bool job_review(struct store *store, const struct slurm_job *job, const char *folder,
                        int status, struct error *error)
 {
-    g_autofree struct slurm_note *notes = g_new(struct slurm_note, (size_t)job->tasks);
+    struct slurm_note *notes = g_new0(struct slurm_note, (size_t)job->tasks);
     bool heard = false;
     for (int task = 0; task < job->tasks; task++) {
         slurm_note_load(folder, task, &notes[task]);
         heard = heard || notes[task].device.name[0] || notes[task].message[0];
     }
-    if (!heard)
-        return error_system(error,
-                            "sbatch ended with status %d, and no task reported back. The "
-                            "nodes must see this program and %s; any logs are there",
-                            status, folder);
     const struct device *commonest = commonest_device(notes, job->tasks);
-    if (commonest && !store->device.name[0] && !measure_adopt_device(store, commonest, error))
-        return false;
-    for (int task = 0; task < job->tasks; task++)
+    bool ok = heard || error_system(error,
+                                    "sbatch ended with status %d, and no task reported back. The "
+                                    "nodes must see this program and %s; any logs are there",
+                                    status, folder);
+    if (ok && commonest && !store->device.name[0])
+        ok = measure_adopt_device(store, commonest, error);
+    for (int task = 0; ok && task < job->tasks; task++)
         note_report(&notes[task], task, store->device.name);
-    return true;
+    g_free(notes);
+    return ok;
 }
 
 static bool job_run(struct store *store, const struct slurm_request *request, GArray *items,

@@ -55,17 +55,15 @@ static bool shard_measure(struct shard *shard, struct slurm_note *note, struct e
 
 bool slurm_task_run(const char *run_folder, const char *job_folder, int task, struct error *error)
 {
-    g_autofree struct shard *shard = g_new0(struct shard, 1);
-    shard->folder = job_folder;
-    shard->task = task;
-    if (!store_open(&shard->store, run_folder, STORE_READ, error))
+    struct shard shard = {.folder = job_folder, .task = task};
+    if (!store_open(&shard.store, run_folder, STORE_READ, error))
         return false;
     struct slurm_note note = {0};
     note.finished =
-        slurm_job_load(job_folder, &shard->job, error) && shard_measure(shard, &note, error);
+        slurm_job_load(job_folder, &shard.job, error) && shard_measure(&shard, &note, error);
     if (!note.finished)
         text_copy(note.message, sizeof note.message, error->message);
-    slurm_job_free(&shard->job);
-    store_close(&shard->store);
+    slurm_job_free(&shard.job);
+    store_close(&shard.store);
     return slurm_note_save(&note, job_folder, task, error) && note.finished;
 }

@@ -49,7 +49,7 @@ static int column_width(const struct columns *columns, size_t column)
 void columns_finish(struct columns *columns, struct buffer *out)
 {
     size_t count = strlen(columns->alignment);
-    g_autofree int *widths = g_new(int, count);
+    int *widths = g_new0(int, count);
     for (size_t column = 0; column < count; column++)
         widths[column] = column_width(columns, column);
     g_autoptr(GString) line = g_string_new("");
@@ -65,6 +65,7 @@ void columns_finish(struct columns *columns, struct buffer *out)
             buffer_printf(out, "%s\n", g_strchomp(line->str));
         g_string_truncate(line, 0);
     }
+    g_free(widths);
     g_clear_pointer(&columns->cells, g_ptr_array_unref);
 }
 

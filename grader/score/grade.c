@@ -161,7 +161,7 @@ void grades_rank(struct grade *grades, size_t count)
 {
     if (count == 0)
         return;
-    g_autofree struct contender *contenders = g_new(struct contender, count);
+    struct contender *contenders = g_new(struct contender, count);
     for (size_t i = 0; i < count; i++) {
         bool ranked = grades[i].verdict == VERDICT_PASSED && !grades[i].late.past_cutoff;
         contenders[i] = (struct contender){.name = grades[i].id,
@@ -171,5 +171,6 @@ void grades_rank(struct grade *grades, size_t count)
     rank_contenders(contenders, count);
     for (size_t i = 0; i < count; i++)
         ((struct grade *)contenders[i].owner)->rank = contenders[i].rank;
+    g_free(contenders);
     qsort(grades, count, sizeof *grades, grades_compare);
 }

@@ -167,7 +167,7 @@ void roll_date_hand_ins(const struct roll *roll)
 
 static struct attempt_stamp *member_stamps(const struct member *member)
 {
-    struct attempt_stamp *stamps = g_new(struct attempt_stamp, member->hand_ins->len);
+    struct attempt_stamp *stamps = g_new0(struct attempt_stamp, member->hand_ins->len);
     guint latest = member_latest(member);
     int64_t latest_time = member->listed_time != TIME_NONE
                               ? member->listed_time
@@ -184,13 +184,14 @@ static struct attempt_stamp *member_stamps(const struct member *member)
 static void member_choose(struct member *member, const struct late_rule *rule)
 {
     size_t count = member->hand_ins->len;
-    g_autofree struct attempt_stamp *stamps = member_stamps(member);
+    struct attempt_stamp *stamps = member_stamps(member);
     size_t chosen = attempt_choose(stamps, count, late_rule_closing(rule));
     /* Work that came too late is still measured, so that an extension needs no second run. */
     if (chosen == count)
         chosen = attempt_choose(stamps, count, TIME_NONE);
     member->chosen = member->hand_ins->pdata[chosen];
     member->submitted = stamps[chosen].time;
+    g_free(stamps);
     g_string_append(member->notes, member->chosen->notes);
     member->doubtful = member->notes->len > 0;
     if (count > 1) {

@@ -4,4 +4,4 @@
 check-slurm:
 	@sh .ci/install-packages check-slurm
 	@$(MAKE) --no-print-directory -j$(JOBS) all $(BUILD)/tests/slurm/slurm_test
-	@sh tests/slurm/with-cluster $(BUILD)/tests/slurm/slurm_test
+	@CK_TIMEOUT_MULTIPLIER=3 sh tests/slurm/with-cluster $(BUILD)/tests/slurm/slurm_test

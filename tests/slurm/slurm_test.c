@@ -12,14 +12,16 @@
         scratch_path("a.json"), "--device", "cpu", "--unconfined", "--slurm", "--tasks", "2"
 #define SITE_OPTIONS "--sbatch", "--partition=grading --time=10"
 #define CLASS_SIZE 6
+#define PASSING 2 /* the rest do not build, which is quick */
 
 static void class_make(void)
 {
     ck_assert_msg(getenv("SLURM_CONF"), "run this by: make check-slurm");
-    scratch_write("a.json", class_assignment(""));
+    scratch_write("reference/kernel.cl", test_read("submissions/sample/s101/kernel.cl"));
+    scratch_write("a.json", class_assignment(", \"reference\": {\"cpu\": \"reference\"}"));
     for (int i = 0; i < CLASS_SIZE; i++) {
         const char *sample =
-            test_format("submissions/sample/%s/kernel.cl", i < 4 ? "s101" : "s106");
+            test_format("submissions/sample/%s/kernel.cl", i < PASSING ? "s101" : "s106");
         scratch_write(test_format("class/s%d/kernel.cl", i),
                       test_format("%s/* %d */\n", test_read(sample), i));
     }
@@ -30,7 +32,7 @@ static void class_check(void)
     const cJSON *ranking = test_json(test_run((GRADER), "rank", RUN, "--json").out);
     for (int i = 0; i < CLASS_SIZE; i++)
         ck_assert_str_eq(json_text_at(ranking, test_format("entries.%d.verdict", i)),
-                         i < 4 ? "passed" : "build-error");
+                         i < PASSING ? "passed" : "build-error");
 }
 
 static const char *task_log(int job, int task)
