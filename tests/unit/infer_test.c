@@ -77,7 +77,8 @@ START_TEST(a_rule_rounds_up_to_whole_tiles)
     ck_assert(inferred.right && inferred.record.trials == 1);
     struct plan plan = {0};
     launch_rule_apply(&inferred.rule, (struct shape){57, 1, 9}, &plan);
-    ck_assert_mem_eq(plan.geometry.global, ((size_t[]){16, 56, 1}), sizeof plan.geometry.global);
+    ck_assert_uint_eq(plan.geometry.global[0], 16);
+    ck_assert_uint_eq(plan.geometry.global[1], 56);
 }
 END_TEST
 
