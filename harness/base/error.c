@@ -15,7 +15,7 @@ static void error_format(struct error *error, const char *cause, const char *for
     if (vsnprintf(head, sizeof head, format, list) < 0)
         head[0] = '\0';
     text_format(whole, sizeof whole, "%s%s%s", head, cause ? ": " : "", cause ? cause : "");
-    memcpy(error->message, whole, strlen(whole) + 1);
+    text_copy(error->message, sizeof error->message, whole);
 }
 
 void error_set(struct error *error, enum error_kind kind, const char *format, ...)

@@ -5,8 +5,9 @@ static const char *const inspection_names[] = {"none", "done", "unfinished", NUL
 static const char *const origin_names[] = {"declared", "inferred", NULL};
 
 #define SPEED_FIELD(key, type, part) key, FIELD_NUMBER, MEMBER(type, speed.part), .high = 1e12
-#define SIDE_FIELD(side) \
-#side, FIELD_INT, MEMBER(struct case_result, shape.side), .low = 1, .high = SHAPE_LONGEST_SIDE
+#define SIDE_FIELD(side)                                      \
+#side, FIELD_INT, MEMBER(struct case_result, shape.side), \
+        .low = 1, .high = SHAPE_LONGEST_SIDE, .required = true
 #define SECONDS_FIELD(phase) #phase, FIELD_NUMBER, MEMBER(struct time_spent, phase)
 
 static const struct field case_fields[] = {
