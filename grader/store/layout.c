@@ -1,3 +1,4 @@
+#define _GNU_SOURCE /* syncfs */
 #include "grader/store/layout.h"
 
 #include "grader/sheet/date.h"
@@ -80,6 +81,16 @@ bool layout_save(const char *path, const char *name, const struct field *fields,
     cJSON *json = layout_object(name, fields, source);
     bool ok = json_save(json, path, error);
     cJSON_Delete(json);
+    return ok;
+}
+
+bool layout_sync(const struct store *store, struct error *error)
+{
+    int descriptor = open(store->folder, O_RDONLY | O_CLOEXEC);
+    bool ok = (descriptor >= 0 && (syncfs(descriptor) == 0 || errno == ENOSYS)) ||
+              error_errno(error, "cannot write %s", store->folder);
+    if (descriptor >= 0)
+        close(descriptor);
     return ok;
 }
 

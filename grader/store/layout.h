@@ -26,6 +26,10 @@ cJSON *layout_object(const char *name, const struct field *fields, const void *s
 bool layout_save(const char *path, const char *name, const struct field *fields, const void *source,
                  struct error *error);
 
+/* Puts everything written so far on the disk: once for a class, where a sync for each file would
+ * take minutes. */
+bool layout_sync(const struct store *store, struct error *error);
+
 /* Opens and locks a file, which it makes. Returns -1, with errno set, on failure. */
 int layout_lock(const char *path, int operation);
 

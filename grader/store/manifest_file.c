@@ -111,7 +111,8 @@ bool manifest_save(const struct store *store, const struct manifest *manifest, s
     bool ok = manifest_print(manifest, &text, error) && manifest_latest(store, &number, error) &&
               (number == 0 || file_read(manifest_path(store, number).text, &latest, error));
     if (ok && strcmp(buffer_text(&text), buffer_text(&latest)) != 0)
-        ok = folder_create(layout_path(store, "intakes").text, error) &&
+        ok = layout_sync(store, error) &&
+             folder_create(layout_path(store, "intakes").text, error) &&
              file_replace(manifest_path(store, number + 1).text, text.data, text.length, error);
     buffer_free(&latest);
     buffer_free(&text);

@@ -7,7 +7,7 @@
 
 #define STORED_FILE_LARGEST (16 * MIB)
 #define STORED_NAME_LONGEST 512
-#define STORED_PART_LONGEST 240 /* leaves room for a temporary ending */
+#define STORED_PART_LONGEST 255
 #define FINDER_FILE ".DS_Store" /* appears wherever a Mac looks */
 
 struct hash hash_of(const void *bytes, size_t count)
@@ -103,7 +103,7 @@ bool stored_files_write(const GPtrArray *files, const char *folder, struct error
         if (!path_join(path, folder, file->name, error))
             return false;
         path_folder(parent, path);
-        if (!folder_create(parent, error) || !file_replace(path, file->data, file->size, error))
+        if (!folder_create(parent, error) || !file_write(path, file->data, file->size, error))
             return false;
     }
     return folder_create(folder, error);

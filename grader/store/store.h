@@ -96,7 +96,8 @@ bool stored_files_check(const GPtrArray *files, struct error *error);
 /* Writes the files under `folder`, which it makes. */
 bool stored_files_write(const GPtrArray *files, const char *folder, struct error *error);
 
-/* Stores the files, unless they are there already. */
+/* Stores the files, unless they are there already. Saving a manifest makes them survive a power
+ * cut. */
 bool store_source_add(const struct store *store, const GPtrArray *files, struct hash *source,
                       struct error *error);
 

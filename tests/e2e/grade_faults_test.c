@@ -277,6 +277,27 @@ START_TEST(a_failing_reference_judges_nobody)
 }
 END_TEST
 
+START_TEST(calibration_takes_the_median_and_fixes_the_scores)
+{
+    run_gives("reference", 2, 500);
+    run_gives("reference", 3, 200);
+    struct result result;
+    class_result(&(struct classmate_result){"", 1, "timed", VERDICT_TIMEOUT}, &result);
+    run_gives_result("reference", 4, &result);
+    run_gives("reference", 5, 7);
+    const char *said = succeeded(grader("calibrate", "--assignment", scratch_path("a.json"))).err;
+    assert_contains(said, "left out (timeout)");
+    assert_contains(said, "calibrate again");
+    const cJSON *json = test_json(test_read(scratch_path("a.json")));
+    ck_assert_double_eq(json_number_at(json, "baselines.0.speeds.0.gflops"), 200);
+    ck_assert_double_eq(json_number_at(json, "baselines.0.rungs.0.gflops"), 7);
+    assert_contains(json_text_at(json, "baselines.0.rungs.0.name"), "02-");
+
+    assert_contains(succeeded(grader(GRADE_WORDS)).err, "of the assignment's baseline");
+    assert_score("a", 70);
+}
+END_TEST
+
 START_TEST(a_dry_run_and_a_bad_file_write_nothing)
 {
     const char *roster = scratch_write("roster.csv", "id,name\na,Étudiant Un\nb,학생 일\n");
@@ -304,5 +325,6 @@ void tests_add(TCase *tests)
     tcase_add_test(tests, another_model_is_never_mixed_in);
     tcase_add_loop_test(tests, a_stopped_grader_takes_its_harness_along_and_resumes, 0, 2);
     tcase_add_test(tests, a_failing_reference_judges_nobody);
+    tcase_add_test(tests, calibration_takes_the_median_and_fixes_the_scores);
     tcase_add_test(tests, a_dry_run_and_a_bad_file_write_nothing);
 }
