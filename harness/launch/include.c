@@ -59,6 +59,8 @@ static bool directive_classify(const struct token words[2], enum directive_kind 
         *kind = DIRECTIVE_INCLUDE;
     else if (token_is(&words[0], "pragma") && token_is(&words[1], "once"))
         *kind = DIRECTIVE_ONCE;
+    else if (token_is(&words[0], "pragma") && token_is(&words[1], "unroll"))
+        *kind = DIRECTIVE_UNROLL;
     else if (token_is(&words[0], "line") || words[0].kind == TOKEN_NUMBER)
         *kind = DIRECTIVE_LINE;
     else if (token_is(&words[0], "define") && token_is(&words[1], "SGEMM_PER_SHAPE"))

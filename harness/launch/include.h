@@ -8,6 +8,7 @@
 enum directive_kind {
     DIRECTIVE_INCLUDE,
     DIRECTIVE_ONCE,      /* #pragma once */
+    DIRECTIVE_UNROLL,    /* #pragma unroll */
     DIRECTIVE_LINE,      /* would spoil our map of lines */
     DIRECTIVE_BRACKETED, /* a launch macro whose list, in brackets, would be one value */
     DIRECTIVE_PER_SHAPE  /* #define SGEMM_PER_SHAPE */

@@ -27,6 +27,7 @@ static const char include_refusal[] =
 
 struct assembler {
     struct unit *unit;
+    enum unit_purpose purpose;
     bool open[SOURCE_FILES_MOST];
     bool too_many_includes;
 };
@@ -74,16 +75,26 @@ static void directive_replace(struct assembler *assembler, const struct source_f
     stretch_begin(assembler, (struct stretch){.file = file, .file_line = line});
 }
 
+/* Once a loop is unrolled, the optimiser deletes a pass that overruns a private array, and with it
+ * the fault that Oclgrind is there to see. */
+static bool directive_stays(const struct assembler *assembler, const struct directive *directive)
+{
+    return directive->kind == DIRECTIVE_PER_SHAPE ||
+           (directive->kind == DIRECTIVE_UNROLL && assembler->purpose == UNIT_FOR_DEVICE);
+}
+
 static void file_add_text(struct assembler *assembler, const struct source_file *file)
 {
     const char *rest = buffer_text(&file->text);
     struct lexer lexer = {.next = rest};
     stretch_begin(assembler, (struct stretch){.file = file, .file_line = 1});
     for (struct directive directive; directive_next(&lexer, file, &directive);) {
-        if (directive.kind == DIRECTIVE_PER_SHAPE)
+        if (directive_stays(assembler, &directive))
             continue;
         text_add(assembler->unit, rest, (size_t)(directive.start - rest));
-        directive_replace(assembler, file, &directive, lexer.newlines + 1);
+        if (directive.kind != DIRECTIVE_UNROLL ||
+            memchr(directive.start, '\n', (size_t)(directive.end - directive.start)))
+            directive_replace(assembler, file, &directive, lexer.newlines + 1);
         rest = directive.end;
     }
     text_add(assembler->unit, rest, strlen(rest));
@@ -109,10 +120,11 @@ static void file_add(struct assembler *assembler, const struct source_file *file
     assembler->open[index] = false;
 }
 
-static void prelude_add(struct assembler *assembler, enum unit_purpose purpose)
+static void prelude_add(struct assembler *assembler)
 {
     const struct unit *unit = assembler->unit;
-    lines_add(assembler, purpose == UNIT_FOR_OCLGRIND ? oclgrind_prelude : warnings_prelude, NULL);
+    lines_add(assembler,
+              assembler->purpose == UNIT_FOR_OCLGRIND ? oclgrind_prelude : warnings_prelude, NULL);
     if (!unit->source->per_shape)
         return;
     char sizes[LINE_SIZE];
@@ -125,8 +137,8 @@ bool unit_assemble(const struct source *source, struct shape shape, enum unit_pu
                    struct unit *unit, struct error *error)
 {
     *unit = (struct unit){.source = source, .shape = shape, .text = buffer_with_cap(UNIT_LARGEST)};
-    struct assembler assembler = {.unit = unit};
-    prelude_add(&assembler, purpose);
+    struct assembler assembler = {.unit = unit, .purpose = purpose};
+    prelude_add(&assembler);
     const struct source_file *launch_header = source_find(source, LAUNCH_HEADER);
     if (launch_header)
         file_add(&assembler, launch_header);
