@@ -19,15 +19,29 @@ static char *words_squeeze(const char *text)
     return g_string_free(key, FALSE);
 }
 
+/* The list as "|score|finalscore|". It is kept, since every cell near a table's top meets it. */
+static const char *names_squeezed(const char *names)
+{
+    static GHashTable *kept;
+    if (!kept)
+        kept = g_hash_table_new(g_str_hash, g_str_equal);
+    char *listed = g_hash_table_lookup(kept, names);
+    if (!listed) {
+        g_autofree char *keys = words_squeeze(names);
+        listed = g_strconcat("|", keys, "|", NULL);
+        g_hash_table_insert(kept, g_strdup(names), listed);
+    }
+    return listed;
+}
+
 /* Lower for a name earlier in the list; SIZE_MAX if the heading is not in it. */
 static size_t heading_rank(const char *heading, const char *names)
 {
     if (!*heading || strlen(heading) > HEADING_LONGEST || strchr(heading, '|'))
         return SIZE_MAX;
     g_autofree char *key = words_squeeze(heading);
-    g_autofree char *keys = words_squeeze(names);
     g_autofree char *wanted = g_strconcat("|", key, "|", NULL);
-    g_autofree char *listed = g_strconcat("|", keys, "|", NULL);
+    const char *listed = names_squeezed(names);
     const char *found = strstr(listed, wanted);
     return found ? (size_t)(found - listed) : SIZE_MAX;
 }

@@ -148,7 +148,7 @@ static void header_offer(const struct table *table, size_t row, heading_test *is
 {
     struct header_choice offer = {table->separator, row, 0,
                                   row_extent(table, table_row(table, row))};
-    for (size_t column = 0; column < offer.extent; column++)
+    for (size_t column = 0; column < MIN_OF(offer.extent, TABLE_COLUMNS_MOST); column++)
         offer.known += is_known(table_text(table, row, (int)column));
     /* Width decides only where no heading is known, or a wide row of data could beat its header. */
     bool wider = offer.extent > best->extent && (offer.known == 0 || row == best->row);
@@ -227,6 +227,8 @@ bool table_parse(const char *path, const struct buffer *bytes, heading_test *is_
     if (table_height(table) == 0)
         return error_input(error, "%s is empty", path);
     g_array_remove_range(table->rows, 0, (guint)header.row);
+    if (table_width(table) > TABLE_COLUMNS_MOST)
+        return error_input(error, "%s has more than %d columns", path, TABLE_COLUMNS_MOST);
     totals_drop(table);
     return header.known == 0 || rows_fit_header(table, error);
 }

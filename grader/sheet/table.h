@@ -9,6 +9,7 @@
 
 #define TABLE_LARGEST (16 * MIB)
 #define TABLE_CELLS_MOST 2000000
+#define TABLE_COLUMNS_MOST 16384 /* as in a spreadsheet */
 
 struct table_cell {
     const char *text;  /* UTF-8 on one line, without quotes or outer spaces */

@@ -101,6 +101,9 @@ START_TEST(a_doubtful_roster_is_refused_with_its_line)
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++)
         assert_contains(roster_described(scratch_write("roster.csv", cases[i][0])), cases[i][1]);
+    const char *wide =
+        test_format("id%s\ns1\n", (char *)test_keep(g_strnfill(TABLE_COLUMNS_MOST, ',')));
+    assert_contains(roster_described(scratch_write("roster.csv", wide)), "more than 16384 columns");
 }
 END_TEST
 
