@@ -55,11 +55,13 @@ static bool doctor_ask(const char *harness, struct doctor *doctor, struct device
               fields_read(json, doctor_fields, doctor, UNKNOWN_KEYS_IGNORED, error) &&
               fields_read(json, device_list_fields, devices, UNKNOWN_KEYS_IGNORED, error);
     cJSON_Delete(json);
-    if (ok)
-        return true;
-    error->kind = ERROR_SYSTEM;
-    return error_context(error, "\"%s doctor\" ended with status %d and no usable answer", harness,
-                         status);
+    if (!ok && status > 128)
+        return error_system(error, "\"%s doctor\" was ended by a signal: %s", harness,
+                            strsignal(status - 128));
+    return ok || error_system(error,
+                              "\"%s doctor\" gave no usable answer (exit %d); is it of the same "
+                              "release as gemm-grader?",
+                              harness, status);
 }
 
 bool machine_choose(const struct machine_request *request, const struct device_list *all,

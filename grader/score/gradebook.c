@@ -134,8 +134,12 @@ static bool gradebook_fill(struct gradebook *book, struct error *error)
     struct gradebook_inner *inner = book->inner;
     struct policy_paths paths;
     policy_paths_in(&book->store, &paths);
+    if (!manifest_load(&book->store, &inner->manifest, error))
+        return false;
+    if (inner->manifest.hand_ins->len == 0)
+        return error_input(error, "%s has no submissions yet: \"gemm-grader grade\" takes them in",
+                           book->store.folder);
     if (!policy_load(&paths, &inner->policy, error) ||
-        !manifest_load(&book->store, &inner->manifest, error) ||
         !roll_call(&inner->policy, &inner->manifest, &inner->roll, error))
         return false;
     book->assignment = inner->policy.assignment;
