@@ -180,19 +180,26 @@ INLINE void tiles_multiply_split(__local const struct tiles *tiles, struct place
 
 #endif
 
-/* The same sums on the ordinary units. */
+/* The same sums on the ordinary units, four columns at a time. */
 INLINE void tiles_multiply_plain(__local const struct tiles *tiles, struct place place, sums sum)
 {
-#pragma unroll 1
-    for (int k = 0; k < BLOCK_K; k++)
+#pragma unroll
+    for (int j = 0; j < FRAGMENTS_N; j += 4)
 #pragma unroll
         for (int i = 0; i < FRAGMENTS_M; i++)
 #pragma unroll
-            for (int j = 0; j < FRAGMENTS_N; j++)
+            for (int e = 0; e < 4; e++) {
+                __local const float *a = tiles->a[sum_row(place, i, e)];
+                const uint column = sum_column(place, j, e);
+                float4 part = 0.0f;
 #pragma unroll
-                for (int e = 0; e < 4; e++)
-                    sum[i][j][e] += tiles->a[sum_row(place, i, e)][k] *
-                                    tiles->b[k][b_swizzle(k, sum_column(place, j, e))];
+                for (int k = 0; k < BLOCK_K; k++)
+                    part += a[k] * *(__local const float4 *)&tiles->b[k][b_swizzle(k, column)];
+                sum[i][j][e] += part.x;
+                sum[i][j + 1][e] += part.y;
+                sum[i][j + 2][e] += part.z;
+                sum[i][j + 3][e] += part.w;
+            }
 }
 
 /* Copies a run that is inside its matrix, and zeros one that is not. */
