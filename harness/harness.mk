@@ -36,7 +36,7 @@ $(BUILD)/gemm-harness: $(HARNESS_MAIN) $(HARNESS_OBJECTS) $(COMMON_OBJECTS)
 
 $(BUILD)/obj/harness/%.o: PART_FLAGS = $(HARNESS_CPPFLAGS)
 # Drawing and checking matrices must not be the cost of grading.
-$(BUILD)/obj/harness/check/%.o: PART_FLAGS = -ftree-vectorize -fopenmp-simd
+$(BUILD)/obj/harness/check/%.o: PART_FLAGS = -ftree-vectorize -fopenmp-simd -ffp-contract=fast
 
 $(BUILD)/obj/%.o: %.c
 	@mkdir -p $(@D)

@@ -17,7 +17,8 @@
 #include <stdlib.h>
 
 #define SUSPECTS 16         /* every crossing of this many worst rows and columns is recomputed */
-#define WHOLE_LINES_MOST 6  /* of those, as many as this are recomputed whole */
+#define BYSTANDERS 16       /* together with this many random ones */
+#define WHOLE_LINES_MOST 6  /* as many suspects as this are recomputed whole */
 #define PLAINLY_SUSPECT 3.0 /* rounding alone stays under 2.3 */
 
 /* C seen as lines: its rows or, with every matrix transposed, its columns. */
@@ -119,7 +120,7 @@ static void weights_draw(const struct view *view, uint64_t *random, struct sums 
 }
 
 struct suspects {
-    size_t lines[SUSPECTS];
+    size_t lines[SUSPECTS + BYSTANDERS];
     double residuals[SUSPECTS]; /* falling */
     size_t count;
 };
@@ -168,7 +169,9 @@ static void large_judge(const struct problem *problem, const struct workspace *s
         for (size_t i = 0; i < MIN_OF(suspects[side].count, WHOLE_LINES_MOST); i++)
             if (i == 0 || suspects[side].residuals[i] > PLAINLY_SUSPECT)
                 line_judge(view, suspects[side].lines[i], space, worst);
-        line_judge(view, (size_t)random_below(&random, (int)view->lines), space, worst);
+        for (int i = 0; i < BYSTANDERS; i++)
+            suspects[side].lines[suspects[side].count++] =
+                (size_t)random_below(&random, (int)view->lines);
     }
     size_t n = views[0].length, k = views[0].depth;
     for (size_t j = 0; j < suspects[1].count; j++) {

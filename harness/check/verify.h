@@ -25,7 +25,7 @@ struct exact exact_dot(const float *a, size_t a_stride, const float *b, size_t b
                        size_t count);
 
 /* Finds the worst element of those it recomputes: all of a small product; of a large one, the
- * rows and columns that random projections single out, and a random row and column, in O(n²).
+ * rows and columns that random projections single out, and a random sample, in O(n²).
  * Reads only the problem's shape, check_key, a, b and c. Fails only for lack of memory. */
 bool verify_product(const struct problem *problem, struct mismatch *worst, struct error *error);
 

@@ -86,6 +86,14 @@ static void rung_write(const struct page *page, const struct baseline *baseline,
                   text_of_gflops(baseline->rungs[next].gflops).text, baseline->rungs[next].idea);
 }
 
+static bool has_timed_cases(const struct result *result)
+{
+    for (size_t i = 0; i < result->case_count; i++)
+        if (result->cases[i].group == GROUP_TIMED)
+            return true;
+    return false;
+}
+
 void standing_write(const struct page *page, const struct points *points)
 {
     const struct result *result = page->report->result;
@@ -99,10 +107,10 @@ void standing_write(const struct page *page, const struct points *points)
     }
     page_text(page, "Points: %.5g of %.5g.", round(points->total.earned * 100) / 100,
               points->total.possible);
-    if (!points->speed_scored)
+    if (!points->speed_scored && has_timed_cases(result))
         page_text(page,
                   " Speed is not scored here: the assignment has no baseline for this device.");
-    else if (points->speed_voided)
+    else if (points->speed_scored && points->speed_voided)
         page_text(page, " A race or memory error on an aligned shape voids the speed points.");
     page_text(page, "\n");
     if (page->report->baseline && result->verdict == VERDICT_PASSED &&
