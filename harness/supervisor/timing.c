@@ -9,7 +9,7 @@
 #define TOO_SMALL_TO_PROBE (1 << 27)
 
 /* The least that a repeat on a GPU is charged, for its transfers and checks. */
-#define GPU_TURN_SECONDS 0.04
+#define GPU_TURN_SECONDS 0.06
 
 /* Shorter, but alike modulo the alignment, so that a kernel takes the same path. */
 static int side_shortened(int side, int divisor)
