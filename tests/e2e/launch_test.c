@@ -132,8 +132,9 @@ static const struct {
     {DECLARED HEAD("sgemm") IDS "work_group_barrier(CLK_LOCAL_MEM_FENCE);\n" GUARD
                                 "C[0] = C[0] * 0; }",
      "race", "C[0] at line 7"},
-    {DECLARED HEAD("sgemm") IDS GUARD "float parts[2] = {A[0], B[0]};\n#pragma unroll\n"
-                                      "for (int p = 0; p <= 2; p++) C[i * N + j] = parts[p]; }",
+    {DECLARED HEAD("sgemm") IDS GUARD
+     "float parts[4] = {A[0], B[0], A[i], B[j]};\n#pragma unroll\n"
+     "for (int p = 0; p <= 4; p++) if (4 * j + p < N) C[i * N + 4 * j + p] = parts[p]; }",
      "memory-error", "kernel.cl:8: Work-item"},
     {UNGUARDED("sgemm") GUARDED("pad"), "memory-error", "other kernels (pad)", NULL, "128x128x128"},
     {DECLARED HEAD("inner") "__local float t[1]; t[0] = 1; }\n" HEAD(
