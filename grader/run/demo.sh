@@ -44,7 +44,7 @@ until url=$(grep -o 'http://[0-9.:]*' "$demo/address"); do
 done
 
 step "$grader" upload "$demo/run" --server "$url" --token-file "$demo/token"
-step curl -fsS --noproxy '*' -o "$demo/board.json" "$url/api/v1/boards/sgemm"
+step curl -fsS --noproxy 127.0.0.1 -o "$demo/board.json" "$url/api/v1/boards/sgemm"
 echo "The board's entries, under pseudonyms:"
 tr -d '\n\t' < "$demo/board.json" | sed 's/.*"entries":[^[]*\[//' |
     grep -Eo '"(name|rank)": ?("[^"]*"|[0-9]+)' | paste - - | sed 's/^/  /'
