@@ -73,7 +73,7 @@ static bool similar_run(const struct arguments *arguments, struct error *error)
     phrase_index_build(&index, documents);
     g_autoptr(GArray) pairs = pairs_find(&index, (size_t)top + 1);
     if (pairs->len > top) {
-        fprintf(stderr, "These are the first %ld pairs; --top lists more.\n", top);
+        fprintf(stderr, "The list stops at %ld; --top lists more pairs.\n", top);
         g_array_set_size(pairs, (guint)top);
     }
     const struct listing listing = {&index, pairs, argument_value(arguments, "--code") != NULL};

@@ -73,9 +73,9 @@ static void review_write(const struct gradebook *book, enum review_flag flag, st
         count += book->grades[i].review[flag];
     if (count == 0)
         return;
-    buffer_printf(out, "<details%s><summary><b>%zu</b> ", count <= REVIEWS_UNFOLDED ? " open" : "",
-                  count);
-    markup_text(out, "", review_texts[flag].meaning, "</summary><div class=students>");
+    buffer_printf(out, "<details%s><summary>", count <= REVIEWS_UNFOLDED ? " open" : "");
+    markup_text(out, "", review_texts[flag].meaning, "");
+    buffer_printf(out, " <b>(%zu)</b></summary><div class=students>", count);
     for (const struct grade *grade = book->grades; grade < book->grades + book->count; grade++) {
         if (!grade->review[flag])
             continue;
