@@ -7,6 +7,7 @@
 
 #define ENTRIES_READ_MOST 4000
 #define ENTRY_SIZE 4096
+#define UNKNOWN_LINE "an unknown line"
 
 /* An address is a buffer's number, counted from 1, above an offset of this many bits. */
 #define OFFSET_BITS 48
@@ -63,10 +64,12 @@ static const char *space_shown(struct address address)
     return address.local ? "a __local array" : "a private array";
 }
 
-/* Places the finding at the first line that `text` names. */
+/* Places the finding at the first instruction in `text`, unless optimising lost its line. */
 static void place_read(const struct entry *entry, const char *text, struct finding *finding)
 {
-    long line = strtol(text_after(text, "\tAt line "), NULL, 10);
+    const char *number = text_after(text, "\tAt line ");
+    const char *unknown = strstr(text, "\tDebugging information not available");
+    long line = *number && unknown && unknown < number ? 0 : strtol(number, NULL, 10);
     if (line > 0 && line <= entry->unit->line_count)
         unit_locate(entry->unit, (int)line, finding);
 }
@@ -127,7 +130,7 @@ static void place_show(const struct finding *place, const struct finding *here, 
                        size_t size)
 {
     if (place->line == 0)
-        text_copy(text, size, "another line");
+        text_copy(text, size, UNKNOWN_LINE);
     else if (strcmp(place->file, here->file) == 0)
         text_format(text, size, "line %d", place->line);
     else
@@ -275,8 +278,10 @@ void oclgrind_log_read(const char *log, const struct unit *unit, struct shape sh
             finding.shape = shape;
             if (found->count == 0)
                 found->verdict = fault->verdict;
-            if (finding_is_new(found, &finding))
-                found->findings[found->count++] = finding;
+            if (!finding_is_new(found, &finding))
+                continue;
+            found->lacks_lines |= finding.line == 0 || strstr(finding.summary, UNKNOWN_LINE);
+            found->findings[found->count++] = finding;
         }
     }
 }

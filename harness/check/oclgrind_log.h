@@ -7,8 +7,9 @@
 #define OCLGRIND_FINDINGS_MOST 4
 
 struct oclgrind_findings {
-    enum verdict verdict;                            /* memory-error, else race, else passed */
-    bool gave_up;                                    /* Oclgrind reported a failure of its own */
+    enum verdict verdict; /* memory-error, else race, else passed */
+    bool gave_up;         /* Oclgrind reported a failure of its own */
+    bool lacks_lines;     /* an unoptimised build would place the findings better */
     struct finding findings[OCLGRIND_FINDINGS_MOST]; /* root cause first; none has a detail */
     size_t count;
 };

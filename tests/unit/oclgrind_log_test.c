@@ -63,7 +63,7 @@ static struct oclgrind_findings log_read(const char *text)
 START_TEST(each_fault_is_told_once_with_its_root_cause_first)
 {
     struct oclgrind_findings found = log_read(logs[_i].log);
-    ck_assert(!found.gave_up);
+    ck_assert(!found.gave_up && !found.lacks_lines);
     ck_assert_int_eq(found.verdict, logs[_i].verdict);
     ck_assert_uint_eq(found.count, logs[_i].count);
     if (found.count > 0) {
@@ -81,6 +81,16 @@ START_TEST(one_missing_barrier_is_one_finding)
     const char *log = test_format("%s%s", LOCAL_RACE, other_writer->str);
     g_string_free(other_writer, TRUE);
     ck_assert_uint_eq(log_read(log).count, 1);
+}
+END_TEST
+
+START_TEST(a_lost_line_is_not_borrowed_from_the_other_access)
+{
+    GString *log = g_string_new(LOCAL_RACE);
+    g_string_replace(log, AT(2), "\tDebugging information not available.\n", 0);
+    struct oclgrind_findings found = log_read(test_keep(g_string_free(log, FALSE)));
+    ck_assert(found.lacks_lines);
+    assert_contains(found.findings[0].summary, "reads it at an unknown line");
 }
 END_TEST
 
@@ -106,6 +116,7 @@ void tests_add(TCase *tests)
     tcase_add_loop_test(tests, each_fault_is_told_once_with_its_root_cause_first, 0,
                         COUNT_OF(logs));
     tcase_add_test(tests, one_missing_barrier_is_one_finding);
+    tcase_add_test(tests, a_lost_line_is_not_borrowed_from_the_other_access);
     tcase_add_test(tests, oclgrinds_own_failure_fails_nobody);
     tcase_add_test(tests, a_log_cut_short_keeps_its_verdict);
 }
