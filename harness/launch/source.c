@@ -37,12 +37,21 @@ void source_locate(const struct source_file *file, int line, struct finding *fin
  * it would swallow the next line of code. */
 static void false_splices_remove(struct buffer *text)
 {
-    if (text_valid_prefix(text->data, text->length) == text->length)
-        return;
     for (size_t i = 1; i < text->length; i++)
         if (text->data[i] == '\\' && (unsigned char)text->data[i - 1] >= 0x80 &&
             text->data[i + 1 + strspn(text->data + i + 1, " \t")] == '\n')
             text->data[i] = '?';
+}
+
+/* Code pasted from a web page has no-break and other wide spaces, which compilers refuse. */
+static void odd_spaces_replace(struct buffer *text)
+{
+    static const char *const spaces[] = {"\xc2\xa0", "\xe2\x80\xaf", "\xe2\x80\x89", "\xe2\x80\x8b",
+                                         "\xe3\x80\x80"};
+    for (char *next = text->data; *next; next++)
+        for (size_t i = 0; (unsigned char)*next >= 0x80 && i < COUNT_OF(spaces); i++)
+            if (strncmp(next, spaces[i], strlen(spaces[i])) == 0)
+                memset(next, ' ', strlen(spaces[i]));
 }
 
 static bool text_tidy(struct buffer *text, struct error *error)
@@ -56,7 +65,10 @@ static bool text_tidy(struct buffer *text, struct error *error)
         buffer_add(text, "\n");
     if (!buffer_check(text, error))
         return false;
-    false_splices_remove(text);
+    if (text_valid_prefix(text->data, text->length) == text->length)
+        odd_spaces_replace(text);
+    else
+        false_splices_remove(text);
     return true;
 }
 

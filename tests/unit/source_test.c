@@ -15,6 +15,8 @@ static const struct {
 } spellings[] = {
     {BYTES("int a;\nint b;")},
     {BYTES("\xef\xbb\xbfint a;\r\nint b;\r\n")},
+    {BYTES("int\xc2\xa0"
+           "a;\n\xe3\x80\x80int b;")},
     {BYTES("int a;\rint b;\r\x1a")},
     {BYTES("\xff\xfei\0n\0t\0 \0a\0;\0\r\0\n\0i\0n\0t\0 \0b\0;\0")},
     {BYTES("int a; // \xc7\xd5\xb0\xe8\nint b;\n")},
