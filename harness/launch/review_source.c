@@ -109,6 +109,45 @@ static bool unset_sums_note(const struct code *code, struct result *result, stru
     return true;
 }
 
+static bool names_a_device_macro(struct code *code, const struct token *name)
+{
+    static const char *const prefixes[] = {
+        "__NV",   "__CUDA_ARCH", "__AMD",      "__AVX",
+        "__SSE",  "__FMA",       "__x86",      "__aarch64",
+        "__ARM_", "__SPIR",      "__spir",     "cl_nv_",
+        "POCL",   "LLVM_",       "GEMMGRADE_", "work_group_barrier"};
+    for (size_t i = 0; i < COUNT_OF(prefixes); i++)
+        if (text_starts_with(name->text, prefixes[i]))
+            return !macros_find(&code->macros, name);
+    return false;
+}
+
+/* Under a test of such a macro, Oclgrind may be shown other code than the device runs. */
+static bool device_tests_flag(struct code *code, struct result *result, struct error *error)
+{
+    for (struct span rest = span_of(&code->written); rest.at != rest.end;) {
+        const struct token *mark = span_take(&rest);
+        struct span line = span_take_line(&rest);
+        if (!token_is(mark, "#") || !token_among(span_take(&line), "if ifdef ifndef elif"))
+            continue;
+        while (line.at != line.end) {
+            const struct token *name = span_take(&line);
+            if (!names_a_device_macro(code, name))
+                continue;
+            struct finding finding = {.kind = FINDING_NOT_INSPECTED};
+            if (!unit_locate(&code->unit, name->line, &finding))
+                continue;
+            text_format(
+                finding.summary, sizeof finding.summary,
+                "%s differs from one compiler to the next, so only one side of this test is "
+                "inspected, and the device may run the other.",
+                token_spelled(name).text);
+            return result_add_finding(result, &finding, error);
+        }
+    }
+    return true;
+}
+
 static bool shape_review(const struct source *source, struct shape shape, struct result *result,
                          struct error *error)
 {
@@ -116,7 +155,8 @@ static bool shape_review(const struct source *source, struct shape shape, struct
     /* A source too large to assemble is refused at the build, so here it has nothing to note. */
     if (!code)
         return error->kind == ERROR_SUBMISSION;
-    bool ok = traps_note(code, result, error) && unset_sums_note(code, result, error);
+    bool ok = traps_note(code, result, error) && unset_sums_note(code, result, error) &&
+              device_tests_flag(code, result, error);
     code_free(code);
     return ok;
 }

@@ -38,8 +38,12 @@ static void assert_passes_inspected(const char *kernel)
     ck_assert_str_eq(json_text_at(result, "launch.origin"), "declared");
     ck_assert_str_eq(json_text_at(result, "cases.0.inspection"), "done");
     ck_assert_str_eq(json_text_at(result, "cases.1.inspection"), "done");
-    /* Not even a warning, such as that the course's GPU could not launch it. */
-    ck_assert_msg(cJSON_GetArraySize(json_at(result, "findings")) == 0, "%.3000s", run.out);
+    /* Not even a warning, such as that the course's GPU could not launch it. Code for one
+     * kind of device may only be noted as such. */
+    const cJSON *finding;
+    cJSON_ArrayForEach (finding, json_at(result, "findings"))
+        ck_assert_msg(strstr(json_text_at(finding, "summary"), "only one side of this test"),
+                      "%.3000s", run.out);
 }
 
 START_TEST(every_rung_passes)

@@ -147,6 +147,8 @@ static const struct {
     {"", "void f() { float s[2][2];\ns[0][1] += 1; }", "array 's' is uninitialized"},
     {"", "void f() { float4 s[2];\ns[0].x = mad(a, b, s[0].x); }", "array 's' is uninitialized"},
     {"", "void f() { float s[2] = {0}, t[2]; s[0] += 1; float u[2]; zero(u); u[0] += 1; }", NULL},
+    {"", "#if 1 && defined(__AVX2__)\n#endif", "__AVX2__ differs from one compiler"},
+    {"", "#ifndef POCL_TUNING_H\n#define POCL_TUNING_H\n#endif", NULL},
     {"#define SGEMM_LOCAL TILE, TILE", "#define TILE 32\n#if TILE > 16 && !DEBUG\n#endif", NULL},
     {"#define SGEMM_PER_SHAPE\n#if SGEMM_M % 32\n#endif", "#if 0\n#if M\n#endif\n#endif", NULL},
 };
