@@ -29,6 +29,12 @@ static void progress_show(const struct test_case *next, size_t done, size_t coun
             next->hidden ? "(hidden)" : shape_shown(next->shape).text, in_place ? "" : "\n");
 }
 
+static void wait_show(void)
+{
+    fprintf(stderr, "%sTaking turns with another test on this device.\n",
+            is_terminal(STDERR_FILENO) ? ERASE_LINE : "");
+}
+
 static bool seed_read(const char *text, uint64_t *seed, struct error *error)
 {
     if (!text)
@@ -136,6 +142,7 @@ static bool test_run(const struct arguments *arguments, struct error *error)
         .no_inspection = argument_value(arguments, "--no-inspect") != NULL,
         .require_confinement = argument_value(arguments, "--require-confinement") != NULL,
         .fail_fast = argument_value(arguments, "--fail-fast") != NULL,
+        .announce_wait = argument_value(arguments, "--quiet") ? NULL : wait_show,
         .announce = argument_value(arguments, "--quiet") ? NULL : progress_show,
     };
     if (!selection_read(arguments, &order, error) ||

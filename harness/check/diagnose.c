@@ -228,5 +228,14 @@ bool diagnose_cause(const struct wrong_product *wrong, struct finding *cause)
 
 bool errors_are_slight(const struct wrong_product *wrong)
 {
-    return wrong->worst.units <= 0x1p18;
+    const struct problem *problem = wrong->problem;
+    uint64_t random = problem->check_key;
+    int off = 0;
+    for (int i = 0; i < SAMPLES; i++) {
+        struct cell cell = {(size_t)random_below(&random, problem->used.m),
+                            (size_t)random_below(&random, problem->used.n)};
+        off += error_in_units(cell_now(problem, cell),
+                              as_asked(problem, cell, (size_t)problem->shape.k)) > 8;
+    }
+    return off > SAMPLES / 2 && wrong->worst.units <= 0x1p18;
 }

@@ -15,7 +15,7 @@ struct wrong_product {
  * Reduced precision is never proved by one product: see errors_are_slight. */
 bool diagnose_cause(const struct wrong_product *wrong, struct finding *cause);
 
-/* Whether the errors are no larger than rounding to 8 bits would give. */
+/* Whether most cells are further off than FP32 leaves them, and none further than 8 bits would. */
 bool errors_are_slight(const struct wrong_product *wrong);
 
 /* How many cells of C still hold what they held before the launch, and the box round them. */

@@ -9,35 +9,12 @@
 /* Signalling, so that even arithmetic which passes a NaN through changes its bits. */
 #define GUARD_WORD 0x7fa5c3e1U
 #define GUARD_FLOATS (GUARD_BYTES / sizeof(float))
-#define PAGE_BYTES (4 * KIB)
 #define WIDEST_EXPONENT 20
 #define CHUNK 1024
-
-struct sides {
-    size_t rows, columns;
-};
-
-static struct sides sides_of(struct shape shape, enum matrix matrix)
-{
-    return (struct sides){(size_t)(matrix == MATRIX_B ? shape.k : shape.m),
-                          (size_t)(matrix == MATRIX_A ? shape.k : shape.n)};
-}
 
 static float *cells_of(const struct problem *problem, enum matrix matrix)
 {
     return matrix == MATRIX_A ? problem->a : matrix == MATRIX_B ? problem->b : problem->c;
-}
-
-struct layout layout_of(struct shape shape)
-{
-    struct layout layout = {0};
-    for (enum matrix matrix = MATRIX_A; matrix < MATRIX_COUNT; matrix++) {
-        struct sides sides = sides_of(shape, matrix);
-        size_t size = sides.rows * sides.columns * sizeof(float);
-        layout.matrices[matrix] = (struct region){layout.size + GUARD_BYTES, size};
-        layout.size += (size + 2 * GUARD_BYTES + PAGE_BYTES - 1) / PAGE_BYTES * PAGE_BYTES;
-    }
-    return layout;
 }
 
 static uint64_t rotated(uint64_t value, int bits)
@@ -105,7 +82,7 @@ void problem_values(const struct problem *problem, enum matrix matrix, size_t ro
             out[i] *= scale_at(key, matrix == MATRIX_A ? row : column + i);
     else if (problem->style == STYLE_COARSE)
         for (size_t i = 0; i < drawn; i++)
-            out[i] = (float)(int)(out[i] * 1.99F);
+            out[i] = out[i] < 0 ? -1.0F : 1.0F;
 }
 
 struct pass {

@@ -1,39 +1,18 @@
-/* One launch's matrices: where they lie in memory, and their random contents.
+/* One launch's matrices: their random contents, and whether those have been damaged.
  *
  * Every value is a function of a key and its position, so nothing is stored twice: to learn what
  * a cell held before the launch, draw it again. */
 #ifndef CHECK_PROBLEM_H
 #define CHECK_PROBLEM_H
 
-#include "harness/model/shape.h"
+#include "harness/check/layout.h"
 
 #include <stdint.h>
-
-/* Lies before and after each matrix, filled with a NaN: a stray write changes it, and a stray read
- * that reaches the sum spoils the answer. */
-#define GUARD_BYTES (64 * KIB)
-
-enum matrix {
-    MATRIX_A,
-    MATRIX_B,
-    MATRIX_C,
-    MATRIX_COUNT
-};
 
 enum input_style {
     STYLE_UNIFORM, /* in [-1, 1] */
     STYLE_WIDE,    /* each row of A and column of B is also scaled, by up to 2^±20 */
-    STYLE_COARSE,  /* -1, 0 or 1: exact in any precision */
-};
-
-/* A matrix's place, in bytes from the start of the problem's memory. */
-struct region {
-    size_t offset, size;
-};
-
-struct layout {
-    struct region matrices[MATRIX_COUNT];
-    size_t size;
+    STYLE_COARSE,  /* 1 or -1: exact in any precision */
 };
 
 struct problem {
@@ -45,8 +24,6 @@ struct problem {
     uint64_t check_key; /* but not this, which chooses the verifier's samples */
     float *a, *b, *c;
 };
-
-struct layout layout_of(struct shape shape);
 
 /* A key that tells nothing about `seed`, or about the key for any other `purpose`. */
 uint64_t key_derive(uint64_t seed, uint64_t purpose);

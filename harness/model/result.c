@@ -4,6 +4,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#define FINDINGS_OF_A_KIND 4
+
 static const struct speed no_speed = {NAN, NAN, NAN};
 
 void result_init(struct result *result)
@@ -18,13 +20,18 @@ void result_init(struct result *result)
     }
 }
 
+void result_keep_findings(struct result *result, size_t count)
+{
+    while (result->finding_count > count) {
+        struct finding *dropped = &result->findings[--result->finding_count];
+        free(dropped->detail);
+        dropped->detail = NULL;
+    }
+}
+
 void result_free(struct result *result)
 {
-    for (size_t i = 0; i < result->finding_count; i++) {
-        free(result->findings[i].detail);
-        result->findings[i].detail = NULL;
-    }
-    result->finding_count = 0;
+    result_keep_findings(result, 0);
 }
 
 struct case_result *result_add_case(struct result *result, const struct test_case *test_case)
@@ -52,10 +59,10 @@ bool result_add_finding(struct result *result, const struct finding *finding, st
     text_make_safe_line(copy.file);
     text_make_safe_line(copy.source);
     text_make_safe_line(copy.summary);
-    for (size_t i = 0; i < result->finding_count; i++) {
+    for (size_t i = 0, alike = 0; i < result->finding_count; i++) {
         const struct finding *known = &result->findings[i];
-        if (known->kind == copy.kind && known->line == copy.line &&
-            strcmp(known->file, copy.file) == 0)
+        bool same_place = known->line == copy.line && strcmp(known->file, copy.file) == 0;
+        if (known->kind == copy.kind && (same_place || ++alike == FINDINGS_OF_A_KIND))
             return true;
     }
     struct buffer detail = buffer_with_cap(FINDING_DETAIL_LONGEST);

@@ -81,8 +81,12 @@ struct case_result *result_add_case(struct result *result, const struct test_cas
 const struct case_result *result_case(const struct result *result, const char *name);
 
 /* Copies the finding, with its text made safe to show. One of the same kind and place as an
- * earlier one is dropped, as are any past FINDINGS_MOST. Fails only for lack of memory. */
+ * earlier one is dropped, as are any past a few of its kind or past FINDINGS_MOST. Fails only for
+ * lack of memory. */
 bool result_add_finding(struct result *result, const struct finding *finding, struct error *error);
+
+/* Keeps only the first `count` findings. */
+void result_keep_findings(struct result *result, size_t count);
 
 /* The first finding of this kind, or NULL. */
 const struct finding *result_finding(const struct result *result, enum finding_kind kind);

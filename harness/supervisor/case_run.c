@@ -32,16 +32,16 @@ static bool device_prepare(struct case_work *work)
     if (ok && !device->rig->has_rule && !(device->plan.has_local && device->plan.has_global))
         ok = inference_run(device, result, &work->outcome);
     bool refused = work->outcome.verdict == VERDICT_BUILD_ERROR;
-    size_t known = result->finding_count;
-    if (device->build_log.length > 0 &&
-        !build_log_explain(&device->unit, buffer_text(&device->build_log), refused, result,
+    if (device->build_log.length == 0)
+        return ok;
+    if (!build_log_explain(&device->unit, buffer_text(&device->build_log), refused, result,
                            &work->error))
         return outcome_blame_machine(&work->outcome, &work->error);
+    buffer_clear(&device->build_log);
     /* The compiler's first complaint says more than that it failed. */
-    if (refused && result->finding_count > known) {
-        device->build_failure.finding = result->findings[known];
-        work->outcome.finding = result->findings[known];
-    }
+    for (size_t i = result->finding_count; refused && i-- > 0;)
+        if (result->findings[i].kind <= FINDING_BAD_DECLARATION)
+            work->outcome.finding = device->build_failure.finding = result->findings[i];
     return ok;
 }
 
@@ -116,13 +116,13 @@ static bool inspection_skip(struct case_work *work, const char *why)
     return finding_add(work, &finding);
 }
 
-/* Whether Oclgrind has already placed a fault in the source. A larger case that it cannot inspect
- * most likely fails for the same reason, which is said once. */
-static bool root_cause_is_known(const struct result *result)
+/* Whether Oclgrind has already placed a stray access in the source. Further guard hits and crashes
+ * most likely have that cause, which is said once. */
+static bool stray_is_placed(const struct result *result)
 {
     for (size_t i = 0; i < result->finding_count; i++)
         if (result->findings[i].kind >= FINDING_STRAY_READ &&
-            result->findings[i].kind <= FINDING_DATA_RACE && result->findings[i].line > 0)
+            result->findings[i].kind <= FINDING_MISALIGNED && result->findings[i].line > 0)
             return true;
     return false;
 }
@@ -133,7 +133,7 @@ static bool case_inspect(struct case_work *work)
     struct examination *examination = work->examination;
     /* A guard hit is a memory error whatever Oclgrind finds, so it needs a line only once. */
     bool unexplained = work->outcome.verdict == VERDICT_MEMORY_ERROR
-                           ? !root_cause_is_known(examination->result)
+                           ? !stray_is_placed(examination->result)
                            : work->outcome.verdict != VERDICT_PASSED;
     bool asked = work->test_case->inspect;
     if (!kernel_ran(work->outcome.verdict) ||
@@ -177,12 +177,17 @@ static bool failure_explain(struct case_work *work, enum verdict on_device)
     struct result *result = examination->result;
     struct outcome *outcome = &work->outcome;
     bool ran = kernel_ran(on_device);
-    bool said = ran && work->judged->inspection != INSPECTION_DONE && root_cause_is_known(result);
+    bool said = ran && work->judged->inspection != INSPECTION_DONE && stray_is_placed(result);
     bool ok = true;
     outcome->finding.shape = work->launch.shape;
-    if (outcome->verdict != VERDICT_WRONG_ANSWER || !examination->explain) {
+    if (outcome->verdict != VERDICT_WRONG_ANSWER) {
         ok = said || finding_add(work, &outcome->finding);
-    } else if (!said && !result_finding(result, FINDING_WRONG_ANSWER)) {
+    } else if (said || !examination->explain) {
+        struct finding plain = outcome->finding;
+        text_format(plain.summary, sizeof plain.summary, "Wrong at %s (M×N×K): %s",
+                    shape_shown(plain.shape).text, outcome->finding.summary);
+        ok = finding_add(work, &plain);
+    } else if (!result_finding(result, FINDING_WRONG_ANSWER)) {
         ok = wrong_answer_explain(device, outcome, result, &work->error);
     }
     if (!ok || !examination->explain || examination->pattern_sought || !ran ||
@@ -229,5 +234,8 @@ void case_run(struct examination *examination, const struct test_case *test_case
         ok = failure_explain(&work, on_device);
     if (!ok)
         (void)outcome_blame_machine(&work.outcome, &work.error);
+    /* It must not run while another test is timed. One that cannot be stopped has been killed. */
+    if (rig_is_cpu(rig) && examination->device.worker.pid != 0)
+        worker_pause(&examination->device.worker);
     case_conclude(&work);
 }

@@ -50,8 +50,13 @@ void device_lock_close(struct device_lock *lock)
     lock->is_open = false;
 }
 
-static bool lock_apply(int descriptor, int operation)
+static bool lock_apply(struct device_lock *lock, int descriptor, int operation)
 {
+    if (flock(descriptor, operation | LOCK_NB) == 0)
+        return true;
+    if (lock->on_wait)
+        lock->on_wait();
+    lock->on_wait = NULL;
     while (flock(descriptor, operation) != 0)
         if (errno != EINTR)
             return false;
@@ -62,11 +67,18 @@ bool device_lock_set(struct device_lock *lock, enum lock_mode mode, struct error
 {
     if (mode == lock->mode)
         return true;
-    bool ok = lock_apply(lock->device, LOCK_UN);
+    bool ok = lock_apply(lock, lock->device, LOCK_UN);
     if (ok && mode != HOLD_NOTHING)
-        ok = lock_apply(lock->gate, LOCK_EX) &&
-             lock_apply(lock->device, mode == HOLD_SHARED ? LOCK_SH : LOCK_EX) &&
-             lock_apply(lock->gate, LOCK_UN);
+        ok = lock_apply(lock, lock->gate, LOCK_EX) &&
+             lock_apply(lock, lock->device, mode == HOLD_SHARED ? LOCK_SH : LOCK_EX) &&
+             lock_apply(lock, lock->gate, LOCK_UN);
     lock->mode = ok ? mode : HOLD_NOTHING;
     return ok || error_system(error, "cannot lock the device: %s", strerror(errno));
+}
+
+bool device_lock_is_wanted(struct device_lock *lock)
+{
+    lock->mode = HOLD_NOTHING;
+    bool alone = flock(lock->device, LOCK_EX | LOCK_NB) == 0;
+    return flock(lock->device, LOCK_UN) != 0 || !alone;
 }

@@ -16,6 +16,7 @@ struct device_lock {
     int gate; /* held while waiting, so that a stream of sharers cannot starve a timing */
     int device;
     enum lock_mode mode;
+    void (*on_wait)(void); /* if set, called the first time that the lock is not free */
 };
 
 bool device_lock_open(struct device_lock *lock, const char *identity, struct error *error);
@@ -23,5 +24,8 @@ void device_lock_close(struct device_lock *lock);
 
 /* Lets go of what is held, then waits as long as it takes. */
 bool device_lock_set(struct device_lock *lock, enum lock_mode mode, struct error *error);
+
+/* Lets go of what is held, and says whether anyone else holds the lock. */
+bool device_lock_is_wanted(struct device_lock *lock);
 
 #endif

@@ -2,6 +2,8 @@
 #include "harness/supervisor/explain.h"
 #include "harness/supervisor/probe.h"
 
+#include <string.h>
+
 /* A map of fewer cells shows no pattern, so the last larger one is kept. */
 #define CELLS_WORTH_A_MAP 16
 
@@ -48,6 +50,15 @@ static void evidence_keep(struct search *search, const struct evidence *evidence
     search->failed |= !cell_map_draw(&wrong, &search->map, search->error);
 }
 
+/* Along a side of 1, the ways of transposing look alike, so those must match to the word. */
+static bool causes_agree(const struct evidence *a, const struct evidence *b)
+{
+    if (!a->has_cause || !b->has_cause)
+        return a->has_cause == b->has_cause;
+    return a->cause.kind == b->cause.kind &&
+           (a->cause.kind != FINDING_TRANSPOSED || strcmp(a->cause.summary, b->cause.summary) == 0);
+}
+
 /* Keeps a smaller shape only if it fails in the same way: it must not slide to another bug. */
 static bool side_try(struct search *search, int dimension, int side)
 {
@@ -62,8 +73,7 @@ static bool side_try(struct search *search, int dimension, int side)
         evidence.has_cause = true;
         evidence.cause = known->cause;
     }
-    if (evidence.has_cause != known->has_cause ||
-        (known->has_cause && evidence.cause.kind != known->cause.kind))
+    if (!causes_agree(known, &evidence))
         return false;
     evidence_keep(search, &evidence, &search->prober.outcome);
     return true;
@@ -98,7 +108,7 @@ static void precision_test(struct search *search, struct shape shape)
     text_format(
         evidence->cause.summary, sizeof evidence->cause.summary,
         "The kernel works in reduced precision: its errors are small, and vanish when every "
-        "input is -1, 0 or 1.");
+        "input is 1 or -1.");
 }
 
 static bool findings_add(const struct search *search, const char *when, struct result *result)
@@ -124,9 +134,10 @@ bool wrong_answer_explain(struct runner *runner, const struct outcome *failure,
     prober_init(&search.prober, runner);
     evidence_keep(&search, &first, failure);
     if (probe_run(&search.prober, first.shape, STYLE_UNIFORM) == VERDICT_PASSED) {
-        when = was_wide ? "but only when rows and columns differ widely in size, which half "
-                          "precision cannot hold"
-                        : "but not on every launch";
+        bool needs_wide =
+            was_wide && probe_run(&search.prober, first.shape, STYLE_WIDE) == VERDICT_WRONG_ANSWER;
+        when = needs_wide ? "but only when rows and columns differ widely in size, by up to 2^40"
+                          : "but not on every launch";
     } else {
         precision_test(&search, first.shape);
         for (int dimension = 2; dimension >= 0; dimension--)

@@ -67,9 +67,16 @@ bool rig_hold(struct rig *rig, enum device_type type, enum lock_mode mode, struc
     if (type != rig->address.device.type)
         return true;
     double *phase = rig_enter(rig, &rig->seconds.waiting);
-    bool ok = device_lock_set(&rig->lock, mode, error);
+    bool ok = device_lock_set(&rig->lock, rig->alone && mode == HOLD_SHARED ? HOLD_EXCLUSIVE : mode,
+                              error);
     rig_enter(rig, phase);
     return ok;
+}
+
+bool rig_take_turn(struct rig *rig, struct error *error)
+{
+    return rig_hold(rig, DEVICE_CPU, HOLD_NOTHING, error) &&
+           rig_hold(rig, DEVICE_CPU, HOLD_SHARED, error);
 }
 
 void rig_choose_keys(struct rig *rig, struct problem *problem)

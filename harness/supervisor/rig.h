@@ -3,6 +3,7 @@
 #ifndef SUPERVISOR_RIG_H
 #define SUPERVISOR_RIG_H
 
+#include "harness/check/problem.h"
 #include "harness/launch/rule.h"
 #include "harness/supervisor/device_lock.h"
 #include "harness/supervisor/keeper.h"
@@ -20,6 +21,8 @@ struct rig {
     struct device_address address;
     struct device_lock lock;
     size_t arena_size;
+    bool confined; /* the first worker was, so every later one must be */
+    bool alone;    /* a shared hold is taken as an exclusive one */
     bool has_rule; /* once the launch has been inferred */
     struct launch_rule rule;
     struct {
@@ -49,6 +52,9 @@ double *rig_enter(struct rig *rig, double *phase);
 /* Sets the lock if the device is of this type; the wait is charged to nothing else. A CPU is locked
  * for whole stages, since all work competes for it, and a GPU only while it is in use. */
 bool rig_hold(struct rig *rig, enum device_type type, enum lock_mode mode, struct error *error);
+
+/* Takes a CPU's shared lock afresh, so that a test that is waiting to time goes first. */
+bool rig_take_turn(struct rig *rig, struct error *error);
 
 /* Gives the problem keys that no earlier launch had. The nth launch of a shape gets the same ones
  * under the same seed, whatever came before, so that a failure can be repeated alone. */

@@ -27,6 +27,7 @@ enum build_state {
 struct runner {
     struct rig *rig;
     bool unoptimised;
+    int overruns; /* how often a worker was stopped at a time limit */
     struct arena arena;
     struct worker worker;
     struct opened opened;
@@ -47,6 +48,9 @@ struct runner {
 /* With `oclgrind`, the runner's device is the simulator. */
 void runner_init(struct runner *runner, struct rig *rig, const char *oclgrind);
 void runner_free(struct runner *runner);
+
+/* Kills the worker, and forgets a build that failed. */
+void runner_forget(struct runner *runner);
 
 bool runner_is_simulated(const struct runner *runner);
 

@@ -6,6 +6,9 @@
 
 #define TRANSFER_SECONDS 120
 
+/* A longer launch has a GPU to itself, so that sharing cannot push it past its limit. */
+#define SHARED_VOLUME_MOST (1 << 27)
+
 /* A GPU's own clock is believed unless ours, which also sees the messages, is far from it. */
 #define EVENT_SLACK_SECONDS 0.03
 #define EVENT_SLACK_FACTOR 1.25
@@ -90,7 +93,10 @@ static bool gpu_run(struct runner *runner, const struct launch *launch, struct r
     inputs_draw(runner, launch);
     if (!gpu_transfer(runner, REQUEST_LOAD, outcome))
         return false;
-    if (!rig_hold(rig, DEVICE_GPU, launch->timed ? HOLD_EXCLUSIVE : HOLD_SHARED, &error))
+    if (!rig_hold(rig, DEVICE_GPU,
+                  launch->timed || shape_volume(launch->shape) > SHARED_VOLUME_MOST ? HOLD_EXCLUSIVE
+                                                                                    : HOLD_SHARED,
+                  &error))
         return outcome_blame_machine(outcome, &error);
     double start = clock_seconds();
     enum link_status status =

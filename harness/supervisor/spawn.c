@@ -70,7 +70,9 @@ static bool environment_make(const char *folder, struct buffer *all,
     return true;
 }
 
-static bool child_prepare(const char *folder, const int descriptors[DESCRIPTOR_FIRST_FREE])
+/* It starts in "/": an empty entry in LD_LIBRARY_PATH means the current folder, and its own may
+ * hold whatever an earlier kernel left there. */
+static bool child_prepare(const int descriptors[DESCRIPTOR_FIRST_FREE])
 {
     int nothing = descriptor_lift(open("/dev/null", O_RDWR));
     for (int i = 0; i < DESCRIPTOR_FIRST_FREE; i++)
@@ -81,7 +83,7 @@ static bool child_prepare(const char *folder, const int descriptors[DESCRIPTOR_F
     if (getrlimit(RLIMIT_STACK, &stack) != 0)
         return false;
     stack.rlim_cur = stack.rlim_max = MIN_OF(stack.rlim_max, STACK_BYTES);
-    return setrlimit(RLIMIT_STACK, &stack) == 0 && setsid() >= 0 && chdir(folder) == 0 &&
+    return setrlimit(RLIMIT_STACK, &stack) == 0 && setsid() >= 0 && chdir("/") == 0 &&
            signal(SIGPIPE, SIG_DFL) != SIG_ERR;
 }
 
@@ -100,7 +102,7 @@ pid_t worker_spawn(const char *folder, const char *oclgrind,
             error_set_errno(error, "cannot start a worker");
     }
     if (pid == 0) {
-        if (child_prepare(folder, descriptors))
+        if (child_prepare(descriptors))
             execve(command[0], (char *const *)command, (char *const *)variables);
         perror(command[0]);
         _exit(ERROR_SYSTEM);

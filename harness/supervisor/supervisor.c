@@ -9,8 +9,6 @@
 #include <string.h>
 
 #define TIMEOUTS_MOST 2
-/* A shape that is asked for by hand is inspected up to this M·N·K. */
-#define INSPECTED_SHAPE_VOLUME (1 << 24)
 
 struct supervision {
     const struct test_order *order;
@@ -20,6 +18,7 @@ struct supervision {
     struct examination examination;
     struct test_case cases[CASES_MOST];
     size_t case_count;
+    int timeouts[2]; /* of other cases, and of timed ones */
 };
 
 /* It keeps the inputs of a case of that shape, so that any failure can be repeated by its shape. */
@@ -27,7 +26,7 @@ static struct test_case case_of_shape(const struct assignment *assignment, struc
 {
     struct test_case made = {.group = GROUP_TIMED, .shape = shape};
     text_copy(made.name, sizeof made.name, shape_spelled(shape).text);
-    made.inspect = inspection_is_practical(shape) && shape_volume(shape) <= INSPECTED_SHAPE_VOLUME;
+    made.inspect = inspection_is_practical(shape);
     for (size_t i = 0; i < assignment->case_count; i++)
         if (shape_equal(assignment->cases[i].shape, shape)) {
             made.inputs = assignment->cases[i].inputs;
@@ -58,8 +57,7 @@ static void cases_set_all(struct result *result, enum verdict verdict, const cha
 {
     for (size_t i = 0; i < result->case_count; i++) {
         struct case_result *next = &result->cases[i];
-        if (next->verdict != VERDICT_SKIPPED)
-            continue;
+
         next->verdict = verdict;
         text_copy(next->message, sizeof next->message, message);
         text_make_safe_line(next->message);
@@ -83,57 +81,72 @@ static bool confinement_settle(struct supervision *work, struct result *result, 
     return result->confined || result_add_finding(result, &notice, error);
 }
 
-/* A fault of the machine gets one more try, on a new worker. */
-static void case_run_fairly(struct supervision *work, size_t index, struct result *result)
+/* A fault of the machine gets one more try, on a new worker. So does a time limit that was passed
+ * while other tests shared the CPU, and then with the CPU to itself. */
+static bool case_run_fairly(struct supervision *work, size_t index, struct result *result,
+                            struct error *error)
 {
+    struct runner *device = &work->examination.device;
     struct case_result *judged = &result->cases[index];
     const struct case_result untried = *judged;
     size_t known = result->finding_count;
+    int overruns = device->overruns;
+    work->rig.alone = false;
+    if (!rig_take_turn(&work->rig, error))
+        return false;
     case_run(&work->examination, &work->cases[index], judged);
-    if (judged->verdict == VERDICT_SYSTEM_ERROR) {
+    work->rig.alone = rig_is_cpu(&work->rig) && device->overruns > overruns &&
+                      judged->verdict != VERDICT_PASSED && device_lock_is_wanted(&work->rig.lock);
+    if (work->rig.alone || judged->verdict == VERDICT_SYSTEM_ERROR) {
         *judged = untried;
-        worker_kill(&work->examination.device.worker);
+        result_keep_findings(result, known);
+        runner_forget(device);
+        if (!rig_take_turn(&work->rig, error))
+            return false;
         case_run(&work->examination, &work->cases[index], judged);
     }
+    if (judged->verdict == VERDICT_TIMEOUT ||
+        (judged->verdict == VERDICT_BUILD_ERROR && device->overruns > overruns))
+        work->timeouts[judged->group == GROUP_TIMED]++;
     for (; known < result->finding_count; known++)
         text_copy(result->findings[known].case_name, CASE_NAME_SIZE, judged->name);
+    return true;
 }
 
-/* Returns why the remaining cases are to be skipped, or NULL. */
-static const char *stop_reason(const struct supervision *work, const struct result *result)
+/* Returns why this case is to be skipped, or NULL. A kernel that is merely too slow for the timed
+ * cases still gets the others. */
+static const char *skip_reason(const struct supervision *work, const struct test_case *next,
+                               const struct result *result)
 {
-    int timeouts = 0;
     for (size_t i = 0; i < result->case_count; i++) {
         enum verdict verdict = result->cases[i].verdict;
-        timeouts += verdict == VERDICT_TIMEOUT;
         if (verdict == VERDICT_SYSTEM_ERROR)
             return "the machine failed";
         if (work->order->fail_fast && verdict != VERDICT_PASSED && verdict != VERDICT_SKIPPED)
             return "an earlier case failed";
     }
+    int timeouts = work->timeouts[false] + (next->group == GROUP_TIMED ? work->timeouts[true] : 0);
     return timeouts >= TIMEOUTS_MOST ? "two had timed out" : NULL;
 }
 
 static bool cases_run(struct supervision *work, struct result *result, struct error *error)
 {
     const struct test_order *order = work->order;
-    const char *stop = NULL;
     size_t done = 0;
     for (int hidden = 0; hidden <= 1; hidden++)
-        for (size_t i = 0; i < work->case_count && !stop; i++) {
+        for (size_t i = 0; i < work->case_count; i++) {
             if (work->cases[i].hidden != hidden)
                 continue;
+            const char *skip = skip_reason(work, &work->cases[i], result);
+            if (skip) {
+                text_copy(result->cases[i].message, sizeof result->cases[i].message, skip);
+                continue;
+            }
             if (order->announce)
                 order->announce(&work->cases[i], done++, work->case_count, &result->device);
-            /* Taken afresh for each case, so that another harness's timing gets its turn. */
-            if (!rig_hold(&work->rig, DEVICE_CPU, HOLD_NOTHING, error) ||
-                !rig_hold(&work->rig, DEVICE_CPU, HOLD_SHARED, error))
+            if (!case_run_fairly(work, i, result, error))
                 return false;
-            case_run_fairly(work, i, result);
-            stop = stop_reason(work, result);
         }
-    if (stop)
-        cases_set_all(result, VERDICT_SKIPPED, stop);
     return true;
 }
 
@@ -149,8 +162,7 @@ static bool source_examine(struct supervision *work, struct result *result, stru
     examination->why_not_inspected = work->order->no_inspection ? "inspection was switched off"
                                      : has_oclgrind             ? NULL
                                                                 : "Oclgrind is not installed";
-    bool ok = rig_hold(&work->rig, DEVICE_CPU, HOLD_SHARED, error) &&
-              confinement_settle(work, result, error) &&
+    bool ok = rig_take_turn(&work->rig, error) && confinement_settle(work, result, error) &&
               source_review(&work->source, result, error) && cases_run(work, result, error) &&
               outcome_review(&work->source, examination->device.plan.kernel, result, error);
     rig_enter(&work->rig, &work->rig.seconds.starting);
@@ -180,6 +192,7 @@ static bool supervision_run(struct supervision *work, struct result *result, str
     }
     if (!rig_open(&work->rig, work->order->device, error))
         return false;
+    work->rig.lock.on_wait = work->order->announce_wait;
     result->device = work->rig.address.device;
     if (!cases_choose(work, result, error))
         return false;

@@ -34,7 +34,8 @@ struct test_order {
     bool no_inspection;
     bool require_confinement;
     bool fail_fast;
-    /* Called before each case. May be NULL. */
+    void (*announce_wait)(void); /* the first time that the device is busy; may be NULL */
+                                 /* Called before each case. May be NULL. */
     void (*announce)(const struct test_case *next, size_t done, size_t count,
                      const struct device *device);
 };

@@ -44,7 +44,7 @@ static const char *const for_everyone[] = {
 static const char *const for_a_gpu[] = {
     "ioctl memfd_create flock mbind set_mempolicy mlock munlock sched_setaffinity getpriority",
     "bind listen setsockopt getsockopt getsockname socketpair epoll_create1 epoll_ctl epoll_wait",
-    "epoll_pwait timerfd_create timerfd_settime prctl",
+    "epoll_pwait timerfd_create timerfd_settime prctl prlimit64",
 };
 
 #define NAMESPACES_AND_ESCAPES                                                                    \
@@ -72,7 +72,8 @@ static const struct condition conditions[] = {
     /* Commands 0 to 7 copy descriptors, set their flags and lock; later ones send signals. */
     {"fcntl", 1, WHOLE & ~7U, 0},
     {"fcntl", 1, WHOLE, F_DUPFD_CLOEXEC},
-    {"prlimit64", 0, WHOLE, 0},
+    /* To read a limit: by setting one, it could have itself killed as if from outside. */
+    {"prlimit64", 2, ~(scmp_datum_t)0, 0},
     {"sched_setaffinity", 0, WHOLE, 0},
     {"prctl", 0, WHOLE, PR_SET_NAME},
 };

@@ -119,10 +119,10 @@ static bool environment_grant(const struct ruleset *ruleset, const char *variabl
     for (const char *list = getenv(variable); list && *list;) {
         char path[PATH_SIZE];
         size_t length = strcspn(list, ":");
-        text_format(path, sizeof path, "%.*s", (int)length, list);
+        text_format(path, sizeof path, "%.*s%s", (int)length, list, only_lib ? "/" : "");
         list += length + (list[length] == ':');
-        if (path[0] == '/' && (!only_lib || strstr(path, "/lib")) &&
-            !path_grant(ruleset, path, RUN))
+        bool is_lib = strstr(path, "/lib/") || strstr(path, "/lib64/");
+        if (path[0] == '/' && (is_lib || !only_lib) && !path_grant(ruleset, path, RUN))
             return false;
     }
     return true;

@@ -41,3 +41,13 @@ bool opencl_ok(cl_int code, const char *call, struct error *error)
             return error_system(error, "%s gave %s", call, names[i].name);
     return error_system(error, "%s gave error %d", call, code);
 }
+
+bool opencl_accepts(cl_int code, const char *call, struct error *error)
+{
+    if (opencl_ok(code, call, error))
+        return true;
+    if (code != CL_OUT_OF_HOST_MEMORY && code != CL_MEM_OBJECT_ALLOCATION_FAILURE &&
+        code != CL_COMPILER_NOT_AVAILABLE)
+        error->kind = ERROR_SUBMISSION;
+    return false;
+}

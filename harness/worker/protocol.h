@@ -7,7 +7,7 @@
 #ifndef WORKER_PROTOCOL_H
 #define WORKER_PROTOCOL_H
 
-#include "harness/check/problem.h"
+#include "harness/check/layout.h"
 #include "harness/launch/signature.h"
 
 /* The worker's descriptors. Its standard output is the kernel's printf. */

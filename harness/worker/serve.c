@@ -85,6 +85,9 @@ static bool open_answer(struct exchange *exchange, struct error *error)
     bool uses_gpu = !request->simulated && request->address.device.type == DEVICE_GPU;
     struct opened opened;
     memset(&opened, 0, sizeof opened);
+    const char *folder = getenv("HOME");
+    if (!folder || chdir(folder) != 0)
+        return error_system(error, "the worker has no folder");
     if (!arena_map(&exchange->session, request->arena_size, error) || !confine_resources(error))
         return false;
     if (request->confine)
@@ -151,7 +154,7 @@ static bool run_answer(struct exchange *exchange, struct error *error)
                             reply_send(&(struct reply){.status = REPLY_STARTED}, "", error))) &&
         (!run->with_transfers || session_fetch(session, error)) && session_finish(session, error) &&
         launch_conclude(event, &exchange->reply.nanoseconds, error);
-    if (!ok)
+    if (!ok && error->kind == ERROR_SUBMISSION)
         exchange->reply.status = REPLY_FAULTED;
     return ok;
 }

@@ -118,11 +118,7 @@ bool session_launch(struct session *session, const struct geometry *geometry, cl
     cl_int code =
         clEnqueueNDRangeKernel(session->queue, session->kernel, (cl_uint)geometry->dimensions, NULL,
                                geometry->global, geometry->local, 0, NULL, event);
-    if (opencl_ok(code, "clEnqueueNDRangeKernel", error))
-        return true;
-    if (code != CL_MEM_OBJECT_ALLOCATION_FAILURE && code != CL_OUT_OF_HOST_MEMORY)
-        error->kind = ERROR_SUBMISSION;
-    return false;
+    return opencl_accepts(code, "clEnqueueNDRangeKernel", error);
 }
 
 static bool event_status(cl_event event, cl_int *status, struct error *error)
@@ -143,7 +139,7 @@ bool launch_await_start(struct session *session, cl_event event, struct error *e
 
 bool session_finish(struct session *session, struct error *error)
 {
-    return opencl_ok(clFinish(session->queue), "clFinish", error);
+    return opencl_accepts(clFinish(session->queue), "clFinish", error);
 }
 
 bool launch_conclude(cl_event event, uint64_t *nanoseconds, struct error *error)
@@ -151,7 +147,7 @@ bool launch_conclude(cl_event event, uint64_t *nanoseconds, struct error *error)
     cl_int status;
     cl_ulong moments[2] = {0, 0};
     const cl_profiling_info names[] = {CL_PROFILING_COMMAND_START, CL_PROFILING_COMMAND_END};
-    bool ok = event_status(event, &status, error) && opencl_ok(status, "the launch", error);
+    bool ok = event_status(event, &status, error) && opencl_accepts(status, "the launch", error);
     for (int i = 0; ok && i < 2; i++)
         ok = opencl_ok(
             clGetEventProfilingInfo(event, names[i], sizeof moments[i], &moments[i], NULL),

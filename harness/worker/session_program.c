@@ -83,16 +83,6 @@ static bool log_fetch(const struct session *session, struct buffer *log, struct 
     return ok;
 }
 
-/* Drivers refuse a program with many codes, so it is the machine's faults that are listed. */
-static bool refusal_blame(cl_int code, const char *call, struct error *error)
-{
-    if (opencl_ok(code, call, error))
-        return true;
-    if (code != CL_OUT_OF_HOST_MEMORY && code != CL_COMPILER_NOT_AVAILABLE)
-        error->kind = ERROR_SUBMISSION;
-    return false;
-}
-
 bool session_build(struct session *session, const struct buffer *text, bool unoptimised,
                    struct buffer *log, struct error *error)
 {
@@ -108,7 +98,7 @@ bool session_build(struct session *session, const struct buffer *text, bool unop
     const char *options =
         unoptimised ? "-cl-kernel-arg-info -cl-opt-disable" : "-cl-kernel-arg-info";
     code = clBuildProgram(session->program, 1, &session->device, options, NULL, NULL);
-    return log_fetch(session, log, error) && refusal_blame(code, "clBuildProgram", error);
+    return log_fetch(session, log, error) && opencl_accepts(code, "clBuildProgram", error);
 }
 
 static bool parameter_describe(cl_kernel kernel, cl_uint index, struct parameter *parameter,
@@ -131,7 +121,7 @@ static bool parameter_describe(cl_kernel kernel, cl_uint index, struct parameter
                        : space == CL_KERNEL_ARG_ADDRESS_CONSTANT ? SPACE_CONSTANT
                        : space == CL_KERNEL_ARG_ADDRESS_LOCAL    ? SPACE_LOCAL
                                                                  : SPACE_PRIVATE;
-    return refusal_blame(code, "clGetKernelArgInfo", error);
+    return opencl_accepts(code, "clGetKernelArgInfo", error);
 }
 
 static bool kernel_describe(const struct session *session, struct signature *signature,
@@ -166,12 +156,12 @@ bool session_describe(struct session *session, const char *kernel, struct signat
     cl_int code;
     session->kernel = clCreateKernel(session->program, kernel, &code);
     signature->found = code == CL_SUCCESS;
-    if (code != CL_INVALID_KERNEL_NAME && !(refusal_blame(code, "clCreateKernel", error) &&
+    if (code != CL_INVALID_KERNEL_NAME && !(opencl_accepts(code, "clCreateKernel", error) &&
                                             kernel_describe(session, signature, error)))
         return false;
     char names[64 * KIB] = "";
     code =
         clGetProgramInfo(session->program, CL_PROGRAM_KERNEL_NAMES, sizeof names - 1, names, NULL);
     text_copy(signature->kernels, sizeof signature->kernels, names);
-    return refusal_blame(code, "clGetProgramInfo", error);
+    return opencl_accepts(code, "clGetProgramInfo", error);
 }

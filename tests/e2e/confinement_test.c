@@ -149,6 +149,18 @@ START_TEST(confinement_can_be_required)
 }
 END_TEST
 
+START_TEST(a_new_worker_loads_nothing_that_a_kernel_left)
+{
+    const char *usual = g_getenv("LD_LIBRARY_PATH");
+    g_setenv("LD_LIBRARY_PATH", test_format(":%s", usual ? usual : ""), TRUE);
+    const char *small = case_with("odd", "2x2x2", "");
+    struct tested tested =
+        harness_test(submission_of("plants-a-library"), "--no-inspect", "--assignment",
+                     assignment_with(test_format("%s, %s", small, small), ""));
+    ck_assert_str_eq(json_text_at(tested.result, "cases.1.verdict"), "crashed");
+}
+END_TEST
+
 START_TEST(the_environment_is_clean)
 {
     g_setenv("GEMMGRADE_TOKEN", SECRET, TRUE);
@@ -222,6 +234,7 @@ void tests_add(TCase *tests)
     return;
 #endif
     tcase_add_loop_test(tests, an_attack_works_only_unconfined, 0, COUNT_OF(attacks));
+    tcase_add_test(tests, a_new_worker_loads_nothing_that_a_kernel_left);
     tcase_add_test(tests, the_environment_is_clean);
     tcase_add_loop_test(tests, a_cheat_or_a_hog_fails, 0, COUNT_OF(cheats));
     tcase_add_test(tests, nothing_outlives_a_killed_supervisor);

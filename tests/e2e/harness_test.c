@@ -61,13 +61,17 @@ START_TEST(two_timeouts_end_the_test_and_printing_is_bounded)
 }
 END_TEST
 
-START_TEST(a_hopeless_shape_is_not_launched)
+START_TEST(a_hopeless_shape_is_not_launched_and_costs_only_timed_cases)
 {
-    const char *assignment = assignment_with(case_with("timed", "8x8x1000000", ""), "");
-    struct tested tested = harness_test("tests/kernels/far-too-slow.cl", "--assignment", assignment,
-                                        "--shape", "16x16x1000000");
+    const char *huge = case_with("timed", "16x16x1000000", "");
+    const char *cases = test_format("%s, %s, %s, %s", huge, huge, huge,
+                                    case_with("odd", "3x3x3", ", \"hidden\": true"));
+    struct tested tested =
+        harness_test("tests/kernels/far-too-slow.cl", "--assignment", assignment_with(cases, ""));
     assert_verdict(tested, "timeout");
     assert_contains(tested.finished.out, "was not launched");
+    ck_assert_str_eq(json_text_at(tested.result, "cases.2.verdict"), "skipped");
+    ck_assert_str_eq(json_text_at(tested.result, "cases.3.verdict"), "passed");
 }
 END_TEST
 
@@ -174,7 +178,7 @@ void tests_add(TCase *tests)
     tcase_add_test(tests, the_result_has_the_promised_keys);
     tcase_add_test(tests, the_command_in_a_report_repeats_the_failure);
     tcase_add_test(tests, two_timeouts_end_the_test_and_printing_is_bounded);
-    tcase_add_test(tests, a_hopeless_shape_is_not_launched);
+    tcase_add_test(tests, a_hopeless_shape_is_not_launched_and_costs_only_timed_cases);
     tcase_add_test(tests, a_hidden_case_shows_only_its_verdict);
     tcase_add_test(tests, a_kernel_too_large_for_the_course_is_warned);
     tcase_add_test(tests, without_oclgrind_the_result_says_not_inspected);

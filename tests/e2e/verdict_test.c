@@ -11,6 +11,8 @@ static const struct {
     {"transposes-a", "9x10x11", "", "wrong-answer", {"reads A transposed"}},
     {"transposes-b", "9x10x11", "", "wrong-answer", {"reads B transposed", "Wrong at 1×2×2"}},
     {"transposes-c", "9x10x11", "", "wrong-answer", {"stores C transposed"}},
+    {"takes-column-major", "9x10x11", "", "wrong-answer", {"all three matrices as transposed"}},
+    {"loses-one-term", "9x10x4096", "", "wrong-answer", {"Wrong at 2×2×6"}},
     {"drops-tail-of-k",
      "9x10x19",
      "",
@@ -60,6 +62,8 @@ START_TEST(a_fault_gets_its_verdict_and_its_cause)
     assert_exit(tested.finished, strcmp(tested.verdict, "passed") != 0);
     for (int i = 0; i < 2 && faults[_i].says[i]; i++)
         assert_contains(tested.finished.out, faults[_i].says[i]);
+    ck_assert(!strstr(tested.finished.out, "reduced precision") ==
+              !strstr(faults[_i].kernel, "tf32"));
 }
 END_TEST
 

@@ -17,7 +17,8 @@ enum {
     MKDIR = 83,
     CHMOD = 90,
     PTRACE = 101,
-    SETSID = 112
+    SETSID = 112,
+    EXIT_ALL = 231
 };
 
 long system_call(long number, long a, long b, long c, long d)

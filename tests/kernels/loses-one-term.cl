@@ -1,0 +1,14 @@
+/* A small error that is not one of precision. */
+#define SGEMM_LOCAL 8, 8
+#define SGEMM_GLOBAL N, M
+
+__kernel void sgemm(__global float *A, __global float *B, __global float *C, int M, int N, int K)
+{
+    int column = get_global_id(0), row = get_global_id(1);
+    if (row >= M || column >= N)
+        return;
+    float sum = 0;
+    for (int k = 0; k < K; k++)
+        sum += row == 1 && column == 1 && k == 5 ? 0 : A[row * K + k] * B[k * N + column];
+    C[row * N + column] = sum;
+}
