@@ -76,5 +76,14 @@ void inspection_run(struct runner *simulator, struct shape shape, struct inspect
         worker_kill(&simulator->worker);
         attempt_run(simulator, shape, inspected);
     }
+    /* Optimising merges instructions and loses their lines. */
+    if (inspected->found.lacks_lines && !simulator->unoptimised) {
+        struct inspected again;
+        simulator->unoptimised = true;
+        worker_kill(&simulator->worker);
+        attempt_run(simulator, shape, &again);
+        if (again.found.verdict != VERDICT_PASSED)
+            *inspected = again;
+    }
     rig_enter(rig, phase);
 }
