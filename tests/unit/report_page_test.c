@@ -131,7 +131,7 @@ START_TEST(faults_count_students_and_cases_count_the_kernels_that_ran)
     ck_assert_str_eq(survey.cases[0].test_case->name, "odd-k");
     ck_assert_uint_eq(survey.cases[0].failed, 2);
     ck_assert_uint_eq(survey.cases[0].ran, 4);
-    assert_contains(page, "tall<td>384×256×128<td class=quiet>most often race");
+    assert_contains(page, "tall<td>384×128×256<td class=quiet>most often race");
 }
 END_TEST
 
