@@ -45,8 +45,7 @@ static bool choice_read(const char *text, const struct field *field, int *member
             *member = i;
             return true;
         }
-        size_t used = strlen(known);
-        text_format(known + used, sizeof known - used, "%s%s", i ? ", " : "", field->choices[i]);
+        text_join(known, sizeof known, ", ", field->choices[i]);
     }
     return error_input(error, "\"%.60s\" is not one of %s", text, known);
 }

@@ -181,6 +181,12 @@ int text_line_at(const char *text, size_t offset)
     return line;
 }
 
+void text_join(char *text, size_t size, const char *separator, const char *part)
+{
+    size_t used = strlen(text);
+    text_format(text + used, size - used, "%s%s", used ? separator : "", part);
+}
+
 bool text_starts_with(const char *text, const char *prefix)
 {
     return strncmp(text, prefix, strlen(prefix)) == 0;

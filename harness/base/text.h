@@ -8,6 +8,9 @@
 bool text_format(char *out, size_t size, const char *format, ...) PRINTF_LIKE(3);
 bool text_copy(char *out, size_t size, const char *text);
 
+/* Adds `part` to a list in `text`, after `separator` unless it is the first. */
+void text_join(char *text, size_t size, const char *separator, const char *part);
+
 /* Appends `bytes` without a byte-order mark, as UTF-8 if they are UTF-16 or UTF-32, and with
  * every line ending as "\n". Other bytes pass unchanged, so the result may not be valid UTF-8. */
 bool text_decode(const char *bytes, size_t count, struct buffer *out, struct error *error);

@@ -84,12 +84,23 @@ static struct short_text ids_read(const char *text, const char *label)
     return ids;
 }
 
+/* Who made an access: one work-item, or a whole group in async_work_group_copy. */
+static struct short_text actor_read(const char *text, bool opens_sentence)
+{
+    const char *item = strstr(text, "Global("), *group = strstr(text, "Group(");
+    bool alone = item && (!group || item < group);
+    struct short_text actor;
+    text_format(actor.text, sizeof actor.text, "%cork-%s %s", opens_sentence ? 'W' : 'w',
+                alone ? "item" : "group", ids_read(text, alone ? "Global(" : "Group(").text);
+    return actor;
+}
+
 static void stray_describe(const struct entry *entry, struct finding *finding)
 {
     const char *verb = finding->kind == FINDING_STRAY_READ ? "reads" : "writes";
     struct address address = address_read(entry->text);
     struct matrix matrix = matrix_at(address, entry->shape);
-    struct short_text item = ids_read(entry->text, "Global(");
+    struct short_text item = actor_read(entry->text, true);
     long bytes = strtol(text_after(entry->text, "of size "), NULL, 10);
     long long first = address.offset / (int64_t)sizeof(float);
     long long last = first + MAX_OF(MIN_OF(bytes, 1024) / (long)sizeof(float), 1) - 1;
@@ -97,7 +108,7 @@ static void stray_describe(const struct entry *entry, struct finding *finding)
     place_read(entry, entry->text, finding);
     if (matrix.name && (first < 0 || last >= count))
         text_format(finding->summary, sizeof finding->summary,
-                    "Work-item %s %s %s[%lld], %lld %s of %s, which has %d×%d = %lld floats. Check "
+                    "%s %s %s[%lld], %lld %s of %s, which has %d×%d = %lld floats. Check "
                     "the row and the column against the sizes before this access.",
                     item.text, verb, matrix.name, first < 0 ? first : last,
                     first < 0 ? -first : last - count + 1,
@@ -105,11 +116,10 @@ static void stray_describe(const struct entry *entry, struct finding *finding)
                     matrix.columns, count);
     else if (address.global)
         text_format(finding->summary, sizeof finding->summary,
-                    "Work-item %s %s outside A, B and C. Check how the index is computed.",
-                    item.text, verb);
+                    "%s %s outside A, B and C. Check how the index is computed.", item.text, verb);
     else
         text_format(finding->summary, sizeof finding->summary,
-                    "Work-item %s %s outside %s, at float %lld counted from its start. Check the "
+                    "%s %s outside %s, at float %lld counted from its start. Check the "
                     "array's size against the work-group's size and the loop's bounds.",
                     item.text, verb, space_shown(address), first < 0 ? first : last);
 }
@@ -118,10 +128,10 @@ static void misalignment_describe(const struct entry *entry, struct finding *fin
 {
     place_read(entry, entry->text, finding);
     text_format(finding->summary, sizeof finding->summary,
-                "Work-item %s %s a vector at an address that is not a multiple of the vector's "
+                "%s %s a vector at an address that is not a multiple of the vector's "
                 "size, which a GPU refuses. Use vload4 and vstore4 or their like, which take any "
                 "float's address.",
-                ids_read(entry->text, "Global(").text,
+                actor_read(entry->text, true).text,
                 strstr(entry->text, "memory load") ? "reads" : "writes");
 }
 
@@ -145,7 +155,7 @@ struct access {
 
 static struct access access_read(const struct entry *entry, const char *text)
 {
-    struct access access = {.item = ids_read(text, "Global("), .group = ids_read(text, "Group(")};
+    struct access access = {.item = actor_read(text, false), .group = ids_read(text, "Group(")};
     char instruction[256];
     const char *start = text_after(text, "\n");
     text_format(instruction, sizeof instruction, "%.*s", (int)strcspn(start, "\n"), start);
@@ -182,9 +192,8 @@ static void race_describe(const struct entry *entry, struct finding *finding)
     *finding = writer->place;
     finding->kind = FINDING_DATA_RACE;
     text_format(finding->summary, sizeof finding->summary,
-                "Data race: work-item %s writes %s at %s while work-item %s %s it at %s. %s",
-                writer->item.text, element, here, other->item.text,
-                other->writes ? "writes" : "reads", there, advice);
+                "Data race: %s writes %s at %s while %s %s it at %s. %s", writer->item.text,
+                element, here, other->item.text, other->writes ? "writes" : "reads", there, advice);
 }
 
 static void divergence_describe(const struct entry *entry, struct finding *finding)

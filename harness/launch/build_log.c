@@ -10,6 +10,7 @@
 #define WARNINGS_SHOWN_MOST 4
 #define MESSAGES_READ_MOST 200
 #define RAW_LOG_SHOWN 1500
+#define INTO_INTEGER "floating-point number into integer"
 
 struct message {
     bool is_error;
@@ -47,6 +48,7 @@ static const struct advice macro_advice[] = {
 /* Only these are shown: the rest are matters of style. */
 static const struct advice warning_advice[] = {
     {"uninitialized", "A variable starts as garbage, not as zero: give it a value first."},
+    {INTO_INTEGER, "A sum must be a float: an integer drops every fraction."},
     {"array index", "That is outside the array."},
     {"by zero", "The result differs from one device to the next."},
     {"shift count", "The result differs from one device to the next."},
@@ -218,6 +220,12 @@ static bool is_idle_doubt(const struct message *message, const char *line)
     return true;
 }
 
+/* A count such as ceil(K / 16.0f) is meant to become an integer. A sum is not. */
+static bool is_meant_rounding(const struct message *message, const char *line)
+{
+    return strstr(message->text, INTO_INTEGER) && !strstr(line, "+=");
+}
+
 static bool warnings_add(const struct unit *unit, const char *log, struct result *result,
                          struct error *error)
 {
@@ -229,7 +237,7 @@ static bool warnings_add(const struct unit *unit, const char *log, struct result
         struct finding finding = {.kind = FINDING_COMPILER_WARNING};
         const char *advice = advice_for(warning_advice, message.text);
         if (!advice || !unit_locate(unit, message.line, &finding) ||
-            is_idle_doubt(&message, finding.source))
+            is_idle_doubt(&message, finding.source) || is_meant_rounding(&message, finding.source))
             continue;
         summary_write(&finding, "warning", &message, advice);
         if (!result_add_finding(result, &finding, error))

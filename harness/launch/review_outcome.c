@@ -2,6 +2,8 @@
 
 #include "harness/launch/code.h"
 
+#include <string.h>
+
 static const struct token *call_find(struct span body, const struct token *name)
 {
     while (body.at != body.end) {
@@ -80,18 +82,45 @@ static bool other_kernels_flag(const struct code *code, const char *kernel, stru
     return !*names || result_add_finding(result, &finding, error);
 }
 
+/* A student who has written barriers, and is told that one is needed, must hear why theirs fail. */
+static bool fence_explain(const struct code *code, const struct finding *race,
+                          struct result *result, struct error *error)
+{
+    const struct token *first = NULL;
+    for (struct span rest = span_of(&code->tokens); rest.at != rest.end;) {
+        const struct token *token = span_take(&rest);
+        if (!token_among(token, "barrier work_group_barrier"))
+            continue;
+        if (!token_is(span_peek(rest, 1), "CLK_GLOBAL_MEM_FENCE") ||
+            !token_is(span_peek(rest, 2), ")"))
+            return true;
+        first = first ? first : token;
+    }
+    if (!first || !strstr(race->summary, "__local"))
+        return true;
+    struct finding finding = {.kind = FINDING_WRONG_FENCE};
+    unit_locate(&code->unit, first->line, &finding);
+    text_copy(finding.case_name, sizeof finding.case_name, race->case_name);
+    text_copy(finding.summary, sizeof finding.summary,
+              "CLK_GLOBAL_MEM_FENCE does not order __local memory. Write "
+              "barrier(CLK_LOCAL_MEM_FENCE).");
+    return result_add_finding(result, &finding, error);
+}
+
 bool outcome_review(const struct source *source, const char *kernel, struct result *result,
                     struct error *error)
 {
     bool may_be_pocl = ran_wrongly_on_pocl(result);
     bool may_be_launch = result->launch.origin == LAUNCH_INFERRED && passes_only_aligned(result);
-    if (!may_be_pocl && !may_be_launch)
+    const struct finding *race = result_finding(result, FINDING_DATA_RACE);
+    if (!may_be_pocl && !may_be_launch && !race)
         return true;
     struct code *code = code_read(source, result->cases[0].shape, error);
     if (!code)
         return false;
     struct function function;
-    bool ok = (!may_be_pocl || !code_find_kernel(code, kernel, &function) ||
+    bool ok = (!race || fence_explain(code, race, result, error)) &&
+              (!may_be_pocl || !code_find_kernel(code, kernel, &function) ||
                pocl_bug_flag(code, &function, result, error)) &&
               (!may_be_launch || other_kernels_flag(code, kernel, result, error));
     code_free(code);

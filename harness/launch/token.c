@@ -214,12 +214,6 @@ struct spelling token_spelled(const struct token *token)
     return spelling;
 }
 
-void text_join(char *text, size_t size, const char *separator, const char *part)
-{
-    size_t used = strlen(text);
-    text_format(text + used, size - used, "%s%s", used ? separator : "", part);
-}
-
 bool token_is(const struct token *token, const char *text)
 {
     size_t length = (size_t)token->length;

@@ -71,9 +71,6 @@ struct spelling {
 };
 struct spelling token_spelled(const struct token *token);
 
-/* Adds `part` to a list in `text`, after `separator` unless it is the first. */
-void text_join(char *text, size_t size, const char *separator, const char *part);
-
 bool token_is(const struct token *token, const char *text);
 bool token_among(const struct token *token, const char *words);
 bool token_equal(const struct token *a, const struct token *b);

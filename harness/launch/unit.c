@@ -14,6 +14,7 @@ static const char warnings_prelude[] =
     "#pragma clang diagnostic warning \"-Wconditional-uninitialized\"\n"
     "#pragma clang diagnostic warning \"-Wmisleading-indentation\"\n"
     "#pragma clang diagnostic warning \"-Wfor-loop-analysis\"\n"
+    "#pragma clang diagnostic warning \"-Wfloat-conversion\"\n"
     "#endif\n";
 
 /* Oclgrind lacks this name. Only the first argument matters to it. */

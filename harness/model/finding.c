@@ -16,6 +16,7 @@ const char *const finding_kind_names[FINDING_KIND_COUNT + 1] = {
     [FINDING_MISALIGNED] = "misaligned",
     [FINDING_DIVERGENT_BARRIER] = "divergent-barrier",
     [FINDING_DATA_RACE] = "data-race",
+    [FINDING_WRONG_FENCE] = "wrong-fence",
     [FINDING_CRASH] = "crash",
     [FINDING_TIMEOUT] = "timeout",
     [FINDING_WRONG_ANSWER] = "wrong-answer",
@@ -56,6 +57,7 @@ static const char *const labels[FINDING_KIND_COUNT] = {
     [FINDING_MISALIGNED] = "a misaligned vector access",
     [FINDING_DIVERGENT_BARRIER] = "a barrier that some work-items miss",
     [FINDING_DATA_RACE] = "a data race",
+    [FINDING_WRONG_FENCE] = "a barrier with the wrong fence",
     [FINDING_CRASH] = "crashes",
     [FINDING_TIMEOUT] = "too slow, or endless",
     [FINDING_WRONG_ANSWER] = "a wrong answer",
@@ -104,5 +106,7 @@ enum finding_role finding_role(enum finding_kind kind)
 {
     if (kind >= FINDING_NOT_INSPECTED)
         return ROLE_REVIEW;
+    if (kind == FINDING_COMPILER_WARNING)
+        return ROLE_SUSPECT;
     return kind >= FINDING_PRINTF ? ROLE_NOTE : ROLE_FAULT;
 }

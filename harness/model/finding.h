@@ -24,6 +24,7 @@ enum finding_kind {
     FINDING_MISALIGNED,
     FINDING_DIVERGENT_BARRIER,
     FINDING_DATA_RACE,
+    FINDING_WRONG_FENCE,
     FINDING_CRASH,
     FINDING_TIMEOUT,
     FINDING_WRONG_ANSWER,
@@ -37,8 +38,8 @@ enum finding_kind {
     FINDING_ONLY_MULTIPLES,
     FINDING_ONLY_SQUARES,
     FINDING_LAUNCH_NOT_FOUND,
-    FINDING_PRINTF,
     FINDING_COMPILER_WARNING,
+    FINDING_PRINTF,
     FINDING_SIZE_UNDER_IF,
     FINDING_EXCEEDS_COURSE_GPU,
     FINDING_NOT_INSPECTED,
@@ -50,9 +51,10 @@ enum finding_kind {
 };
 
 enum finding_role {
-    ROLE_FAULT,  /* why a case failed */
-    ROLE_NOTE,   /* costs nothing, but the student should know */
-    ROLE_REVIEW, /* staff should look: the outcome may not be the student's doing */
+    ROLE_FAULT,   /* why a case failed */
+    ROLE_SUSPECT, /* costs nothing itself, but is the likeliest cause of a fault */
+    ROLE_NOTE,    /* costs nothing, but the student should know */
+    ROLE_REVIEW,  /* staff should look: the outcome may not be the student's doing */
 };
 
 struct finding {

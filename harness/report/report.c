@@ -64,6 +64,7 @@ void report_write(const struct report *report, struct buffer *out)
     page_text(&page, "%s%s\n\n", result->device.name[0] ? " on " : "", result->device.name);
     summary_write(&page, scored ? &points : NULL);
     message_write(&page);
+    findings_write(&page, ROLE_SUSPECT);
     findings_write(&page, ROLE_FAULT);
     repeat_write(&page);
     skipped_write(&page);

@@ -3,9 +3,9 @@
 #include <math.h>
 
 #define REPEATS_FEWEST 3
-#define REPEATS_FOR_PRECISION                                           \
-    5 /* the fewest whose range holds the median 19 times in 20, nearly \
-       */
+
+/* The fewest whose range holds the median nearly 19 times in 20. */
+#define REPEATS_FOR_PRECISION 5
 
 /* Below this, a time is mostly the cost of launching, which is never steady. */
 #define STEADY_SECONDS 200e-6

@@ -96,6 +96,21 @@ START_TEST(a_doubt_about_a_variable_is_shown_only_where_it_is_added_to)
 }
 END_TEST
 
+START_TEST(rounding_to_an_integer_matters_only_in_a_sum)
+{
+    const struct unit *unit =
+        test_unit(test_source("int tiles = ceil(K / 8.0f);\nsum += a;"), shape);
+    for (int is_sum = 0; is_sum < 2; is_sum++) {
+        explain(unit,
+                test_format("<kernel>:%d:1: warning: implicit conversion turns floating-point "
+                            "number into integer: 'float' to 'int'\n",
+                            test_unit_line(unit, is_sum ? "sum +=" : "tiles")),
+                false);
+        ck_assert_int_eq(result.finding_count, is_sum);
+    }
+}
+END_TEST
+
 START_TEST(cuda_is_translated_word_by_word)
 {
     const struct finding *finding = explain(
@@ -123,5 +138,6 @@ void tests_add(TCase *tests)
     tcase_add_test(tests, a_log_in_no_known_form_is_shown_as_it_is);
     tcase_add_test(tests, only_warnings_that_matter_are_kept);
     tcase_add_test(tests, a_doubt_about_a_variable_is_shown_only_where_it_is_added_to);
+    tcase_add_test(tests, rounding_to_an_integer_matters_only_in_a_sum);
     tcase_add_test(tests, cuda_is_translated_word_by_word);
 }

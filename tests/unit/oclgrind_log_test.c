@@ -40,6 +40,9 @@ static const struct {
      VERDICT_MEMORY_ERROR, 1, 1, "vload4"},
     {LOCAL_RACE ENTRY("Invalid write of size 4 at local memory address 0x1000000000010", 2),
      VERDICT_MEMORY_ERROR, 2, 2, "a __local array, at float 4"},
+    {"Invalid read of size 4 at global memory address 0x1000000000058\n\tKernel: sgemm\n"
+     "\tEntity: Group(1,2,0)\n\t  x\n" AT(2),
+     VERDICT_MEMORY_ERROR, 1, 2, "Work-group (1,2,0) reads A[22]"},
     {LOCAL_RACE LOCAL_RACE, VERDICT_RACE, 1, 1,
      "at line 1 while work-item (1,0,0) reads it at line 2. A barrier is needed"},
     {RACE("Write-write data race at global memory address 0x300000000000a", "1"), VERDICT_RACE, 1,
