@@ -16,11 +16,6 @@ struct matcher {
     GHashTable *rows_by_name;
 };
 
-static bool site_invents_ids(enum site site)
-{
-    return site == SITE_CANVAS || site == SITE_MOODLE || site == SITE_GRADESCOPE;
-}
-
 static void grade_index(struct matcher *matcher, const struct grade *grade)
 {
     enum site site = matcher->form->site;
@@ -49,14 +44,19 @@ static const struct grade *grade_known_as(const struct matcher *matcher, enum si
     if (student)
         return index_find(matcher->by_id, student->id);
     g_autofree char *key = id_key(id);
-    bool roster_decides = site != SITE_PLAIN && matcher->book->roster->by_site[site];
-    return roster_decides ? NULL : index_find(matcher->by_course_id, key);
+    return roster_has_column(matcher->book->roster, site) ? NULL
+                                                          : index_find(matcher->by_course_id, key);
 }
 
 static const struct grade *row_by_download(const struct matcher *matcher, size_t row)
 {
     g_autofree char *key = id_key(form_id(matcher->form, row));
     return index_find(matcher->by_site_id, key);
+}
+
+static const struct grade *row_by_own_id(const struct matcher *matcher, size_t row)
+{
+    return grade_known_as(matcher, matcher->form->site, form_id(matcher->form, row));
 }
 
 static const struct grade *row_by_other_ids(const struct matcher *matcher, size_t row,
@@ -113,18 +113,18 @@ static void rows_match(struct matcher *matcher)
     }
     /* A number that the site made up may by chance be someone's id in the course, so it goes last
      * unless the roster vouches for it. */
-    bool own_id_first = !site_invents_ids(form->site) || matcher->book->roster->by_site[form->site];
-    for (int pass = 0; pass < 2; pass++) {
-        for (size_t row = form->first_row; row < height; row++) {
-            const struct grade *grade =
-                (pass == 0) == own_id_first
-                    ? grade_known_as(matcher, form->site, form_id(form, row))
-                    : row_by_other_ids(matcher, row, others);
-            row_claim(matcher, row, unless_pinned(matcher, grade), false);
-        }
+    if (!site_invents_ids(form->site) || roster_has_column(matcher->book->roster, form->site))
+        for (size_t row = form->first_row; row < height; row++)
+            row_claim(matcher, row, unless_pinned(matcher, row_by_own_id(matcher, row)), false);
+    for (size_t row = form->first_row; row < height; row++)
+        row_claim(matcher, row, unless_pinned(matcher, row_by_other_ids(matcher, row, others)),
+                  false);
+    for (size_t row = form->first_row; form->site == SITE_MOODLE && row < height; row++) {
+        const struct grade *named = unless_pinned(matcher, row_by_name(matcher, row));
+        row_claim(matcher, row, named, named != row_by_own_id(matcher, row));
     }
-    for (size_t row = form->first_row; form->site == SITE_MOODLE && row < height; row++)
-        row_claim(matcher, row, unless_pinned(matcher, row_by_name(matcher, row)), true);
+    for (size_t row = form->first_row; row < height; row++)
+        row_claim(matcher, row, unless_pinned(matcher, row_by_own_id(matcher, row)), false);
 }
 
 struct matches matches_find(const struct form *form, const struct gradebook *book)

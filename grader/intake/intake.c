@@ -69,16 +69,18 @@ static int gathered_compare(const void *left, const void *right)
     return order != 0 ? order : strcmp(a->owner->key, b->owner->key);
 }
 
-static int64_t time_read(struct gathered *gathered, const char *zone)
+static char *clock_spell(const char *named)
 {
-    const char *spelled = gathered->owner->time;
-    if (!*spelled)
-        return TIME_NONE;
-    g_autofree char *text =
-        g_strdup_printf("%.10s %.2s:%.2s:%.2s", spelled, spelled + 11, spelled + 14, spelled + 17);
+    return *named
+               ? g_strdup_printf("%.10s %.2s:%.2s:%.2s", named, named + 11, named + 14, named + 17)
+               : NULL;
+}
+
+static int64_t time_read(struct gathered *gathered, const char *clock, const char *zone)
+{
     struct error error;
     int64_t time = TIME_NONE;
-    if (!date_parse(text, &(struct date_rules){.zone = zone}, &time, &error))
+    if (clock && !date_parse(clock, &(struct date_rules){.zone = zone}, &time, &error))
         g_ptr_array_add(gathered->bundle.notes,
                         g_strdup_printf("It has no usable time: %s.", error.message));
     return time;
@@ -102,7 +104,8 @@ static bool attempt_hand_over(const struct intake_request *request, enum site si
     bool ok = selection_make(bundle, &selection, error);
     if (*gathered->owner->note)
         g_ptr_array_add(bundle->notes, g_strdup(gathered->owner->note));
-    int64_t time = time_read(gathered, request->zone);
+    g_autofree char *clock = clock_spell(gathered->owner->time);
+    int64_t time = time_read(gathered, clock, request->zone);
     bool is_ready = selection.files->len > 0;
     enum attempt_state unready = bundle->refusal ? ATTEMPT_REFUSED : ATTEMPT_EMPTY;
     g_autofree char *problem = is_ready ? g_strdup("") : problem_describe(bundle);
@@ -112,6 +115,7 @@ static bool attempt_hand_over(const struct intake_request *request, enum site si
                               .name = gathered->name,
                               .origin = origin ? origin : "",
                               .time = time,
+                              .clock = clock,
                               .marked_late = gathered->owner->marked_late,
                               .state = is_ready ? ATTEMPT_READY : unready,
                               .problem = problem,
@@ -205,18 +209,4 @@ bool intake_read(const struct intake_request *request, struct intake_summary *su
 void intake_summary_free(struct intake_summary *summary)
 {
     g_clear_pointer(&summary->notes, g_ptr_array_unref);
-}
-
-size_t attempt_choose(const struct attempt_stamp *stamps, size_t count, int64_t cutoff)
-{
-    size_t best = count;
-    for (size_t i = 0; i < count; i++) {
-        if (cutoff != TIME_NONE && stamps[i].time > cutoff)
-            continue;
-        if (best == count || stamps[i].has_kernel > stamps[best].has_kernel ||
-            (stamps[i].has_kernel == stamps[best].has_kernel &&
-             stamps[i].time >= stamps[best].time))
-            best = i;
-    }
-    return best;
 }

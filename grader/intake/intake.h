@@ -39,6 +39,7 @@ struct attempt {
     size_t file_count;
     const char *const *notes; /* what had to be chosen or left out, a sentence each */
     size_t note_count;
+    const char *clock; /* the time as the download has it, in no zone; NULL if it has none */
 };
 
 struct intake_request {
@@ -62,14 +63,5 @@ struct intake_summary {
 bool intake_read(const struct intake_request *request, struct intake_summary *summary,
                  struct error *error);
 void intake_summary_free(struct intake_summary *summary);
-
-struct attempt_stamp {
-    int64_t time; /* TIME_NONE is never past a cut-off, and is older than any time */
-    bool has_kernel;
-};
-
-/* Which of a student's attempts counts: the latest at or before `cutoff` (TIME_NONE for none),
- * preferring those with a kernel, and of equals the last. Returns `count` if all came after it. */
-size_t attempt_choose(const struct attempt_stamp *stamps, size_t count, int64_t cutoff);
 
 #endif

@@ -27,10 +27,11 @@ struct late_rule late_rule_extended(const struct late_rule *rule, const struct o
         return own;
     int64_t shift =
         override->extra_seconds + (override->due != TIME_NONE ? override->due - from : 0);
+    shift = MAX_OF(shift, 0);
     if (own.due != TIME_NONE)
         own.due += shift;
     if (own.cutoff != TIME_NONE)
-        own.cutoff += MAX_OF(shift, 0);
+        own.cutoff += shift;
     return own;
 }
 

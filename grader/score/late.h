@@ -15,7 +15,7 @@ struct late_rule {
 bool late_rule_read(const struct late_policy *policy, struct late_rule *rule, struct error *error);
 
 /* The rule for a student with this override. An extension moves the cut-off as far as the due
- * date. */
+ * date, and neither of them back. */
 struct late_rule late_rule_extended(const struct late_rule *rule, const struct override *override);
 
 /* The last moment at which work is taken, grace included, or TIME_NONE. */

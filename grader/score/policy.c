@@ -25,6 +25,9 @@ bool policy_load(const struct policy_paths *paths, struct policy *policy, struct
     const char *overrides = paths->of[COPY_OVERRIDES].text;
     const char *sheet = paths->of[COPY_SHEET].text;
     const char *times = paths->of[COPY_TIMES].text;
+    struct error unfit; /* whoever the sheet then fails to place is listed */
+    if (*roster && *sheet && !roster_load(sheet, &policy->sheet_students, &unfit))
+        roster_free(&policy->sheet_students);
     return (!*roster || roster_load(roster, &policy->roster, error)) &&
            (!*overrides || overrides_load(overrides, zone, &policy->overrides, error)) &&
            (!*sheet || times_load_sheet(sheet, zone, &policy->sheet_times, error)) &&
@@ -34,6 +37,7 @@ bool policy_load(const struct policy_paths *paths, struct policy *policy, struct
 void policy_free(struct policy *policy)
 {
     roster_free(&policy->roster);
+    roster_free(&policy->sheet_students);
     overrides_free(&policy->overrides);
     times_free(&policy->sheet_times);
     times_free(&policy->times);

@@ -20,6 +20,7 @@ struct policy {
     struct late_rule late;
     struct roster roster;
     struct overrides overrides;
+    struct roster sheet_students; /* the site's grade sheet, read as a roster */
     struct times sheet_times;
     struct times times;
 };

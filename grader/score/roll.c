@@ -1,8 +1,13 @@
 #include "grader/score/roll.h"
 
+#include "grader/score/attempts.h"
+#include "grader/score/identity.h"
 #include "grader/sheet/index.h"
 
+#include <math.h>
 #include <string.h>
+
+#define roll_warn(roll, ...) g_ptr_array_add((roll)->warnings, g_strdup_printf(__VA_ARGS__))
 
 static void member_free(void *pointer)
 {
@@ -17,6 +22,8 @@ void roll_free(struct roll *roll)
 {
     g_clear_pointer(&roll->by_id, g_hash_table_unref);
     g_clear_pointer(&roll->by_key, g_hash_table_unref);
+    for (enum site site = 0; site < SITE_COUNT; site++)
+        g_clear_pointer(&roll->by_site[site], g_hash_table_unref);
     g_clear_pointer(&roll->members, g_ptr_array_unref);
     g_clear_pointer(&roll->warnings, g_ptr_array_unref);
 }
@@ -42,42 +49,32 @@ static struct member *roll_add(struct roll *roll, const char *id, const struct s
     return member;
 }
 
-/* Sites' numbers collide, so a member found by spelling alone must be known to that site by it. */
-static bool member_answers_to(const struct member *member, enum site site, const char *key)
-{
-    for (guint i = 0; i < member->hand_ins->len; i++) {
-        const struct hand_in *hand_in = member->hand_ins->pdata[i];
-        g_autofree char *own = id_key(hand_in->id);
-        if ((hand_in->site == site || hand_in->site == SITE_PLAIN) && strcmp(own, key) == 0)
-            return true;
-    }
-    return site == SITE_PLAIN;
-}
-
 struct member *roll_find(const struct roll *roll, enum site site, const char *id)
 {
-    struct member *member = site == SITE_PLAIN ? g_hash_table_lookup(roll->by_id, id) : NULL;
+    const struct roster *roster = &roll->policy->roster;
+    g_autofree char *key = id_key(id);
+    struct member *member = site == SITE_PLAIN
+                                ? g_hash_table_lookup(roll->by_id, id)
+                                : (struct member *)index_find(roll->by_site[site], key);
     if (member)
         return member;
-    const struct student *student = roster_find(&roll->policy->roster, site, id);
+    /* A site's number may be anybody's id in the course. */
+    bool roster_tells = !site_invents_ids(site) || roster_has_column(roster, site);
+    const struct student *student = roster_tells ? roster_find(roster, site, id) : NULL;
     if (student)
         return g_hash_table_lookup(roll->by_id, student->id);
-    g_autofree char *key = id_key(id);
-    member = (struct member *)index_find(roll->by_key, key);
-    return member && member_answers_to(member, site, key) ? member : NULL;
+    return (struct member *)index_find(
+        site == SITE_PLAIN ? roll->by_key : roll->by_site[SITE_PLAIN], key);
 }
 
 static struct member *roll_owner(struct roll *roll, const struct hand_in *hand_in)
 {
-    const struct roster *roster = &roll->policy->roster;
-    const struct student *student = roster_find(roster, hand_in->site, hand_in->id);
-    if (student)
-        return g_hash_table_lookup(roll->by_id, student->id);
-    student = hand_in->site == SITE_MOODLE ? roster_find_name(roster, hand_in->name) : NULL;
-    if (student) {
-        struct member *member = g_hash_table_lookup(roll->by_id, student->id);
-        g_string_append_printf(member->notes, "Moodle's participant %s was matched by name.\n",
-                               hand_in->id);
+    struct identity identity = identity_of(roll->policy, hand_in);
+    if (identity.student) {
+        struct member *member = g_hash_table_lookup(roll->by_id, identity.student->id);
+        if (identity.doubt)
+            g_string_append_printf(member->notes, "Matched \"%s\" to the roster %s.\n",
+                                   *hand_in->name ? hand_in->name : hand_in->id, identity.doubt);
         return member;
     }
     /* A stranger's id on the site may be some student's own id, and must not take their grade. */
@@ -93,14 +90,47 @@ static struct member *roll_owner(struct roll *roll, const struct hand_in *hand_i
 
 static void roll_take_hand_ins(struct roll *roll, const struct manifest *manifest)
 {
+    const struct hand_in *stranger = NULL;
+    size_t strange_count = 0;
     for (guint i = 0; i < manifest->hand_ins->len; i++) {
         struct hand_in *hand_in = manifest->hand_ins->pdata[i];
         struct member *member = roll_owner(roll, hand_in);
         g_ptr_array_add(member->hand_ins, hand_in);
         index_add(&roll->by_key, id_key(hand_in->id), member);
+        index_add(&roll->by_site[hand_in->site], id_key(hand_in->id), member);
         if (!*member->name)
             member->name = hand_in->name;
+        if (member_is_stranger(roll, member)) {
+            stranger = hand_in;
+            strange_count++;
+        }
     }
+    if (stranger && stranger->site != SITE_PLAIN && 2 * strange_count > manifest->hand_ins->len)
+        roll_warn(roll,
+                  "most of the download's ids, such as \"%s\", are not in the roster. Give it a "
+                  "column headed \"%s\"%s",
+                  stranger->id, site_names[stranger->site],
+                  stranger->site == SITE_CANVAS || stranger->site == SITE_MOODLE
+                      ? ", or give the site's grade sheet with --sheet"
+                      : "");
+}
+
+/* One that does nothing is likely a slip of a column or of a year. */
+static void override_check(struct roll *roll, const struct override *override)
+{
+    const struct late_rule *common = &roll->policy->late;
+    struct late_rule own = late_rule_extended(common, override);
+    if (own.due != common->due || own.cutoff != common->cutoff)
+        return;
+    if (override->due != TIME_NONE || override->extra_seconds != 0)
+        roll_warn(roll, "the extension on line %d changes nothing for %s: %s", override->line,
+                  override->id,
+                  common->due == TIME_NONE && common->cutoff == TIME_NONE
+                      ? "the assignment has no late.due"
+                      : "it is no later than the due date");
+    else if (!override->excused && isnan(override->score))
+        roll_warn(roll, "the override on line %d gives %s no extension, excusal or score",
+                  override->line, override->id);
 }
 
 static bool roll_take_overrides(struct roll *roll, struct error *error)
@@ -114,13 +144,13 @@ static bool roll_take_overrides(struct roll *roll, struct error *error)
                                "the overrides on lines %d and %d are both for %s; give "
                                "them the same id",
                                member->override->line, override->line, member->id);
-        if (member)
-            member->override = override;
-        else
-            g_ptr_array_add(roll->warnings,
-                            g_strdup_printf("the override on line %d is for \"%s\", who is not in "
-                                            "this class",
-                                            override->line, override->id));
+        if (!member) {
+            roll_warn(roll, "the override on line %d is for \"%s\", who is not in this class",
+                      override->line, override->id);
+            continue;
+        }
+        member->override = override;
+        override_check(roll, override);
     }
     return true;
 }
@@ -137,21 +167,8 @@ static void roll_take_times(struct roll *roll, const struct times *times, const 
             unmatched = &times->items[i];
     }
     if (unmatched)
-        g_ptr_array_add(roll->warnings,
-                        g_strdup_printf("rows of %s that match nobody: %zu (the first is \"%s\", "
-                                        "on line %d)",
-                                        file, unmatched_count, unmatched->id, unmatched->line));
-}
-
-/* The attempt that a listed time belongs to: the latest, which is the last if that has no time. */
-static guint member_latest(const struct member *member)
-{
-    struct hand_in *const *hand_ins = (struct hand_in *const *)member->hand_ins->pdata;
-    guint latest = member->hand_ins->len - 1;
-    for (guint i = latest; i > 0 && hand_ins[latest]->time != TIME_NONE; i--)
-        if (hand_ins[i - 1]->time > hand_ins[latest]->time)
-            latest = i - 1;
-    return latest;
+        roll_warn(roll, "rows of %s that match nobody: %zu (the first is \"%s\", on line %d)", file,
+                  unmatched_count, unmatched->id, unmatched->line);
 }
 
 void roll_date_hand_ins(const struct roll *roll)
@@ -159,45 +176,9 @@ void roll_date_hand_ins(const struct roll *roll)
     for (guint i = 0; i < roll->members->len; i++) {
         const struct member *member = roll->members->pdata[i];
         struct hand_in *latest =
-            member->chosen ? member->hand_ins->pdata[member_latest(member)] : NULL;
+            member->chosen ? member_latest(member, roll->policy->assignment.late.time_zone) : NULL;
         if (latest && latest->time == TIME_NONE)
             latest->time = member->listed_time;
-    }
-}
-
-static struct attempt_stamp *member_stamps(const struct member *member)
-{
-    struct attempt_stamp *stamps = g_new0(struct attempt_stamp, member->hand_ins->len);
-    guint latest = member_latest(member);
-    int64_t latest_time = member->listed_time != TIME_NONE
-                              ? member->listed_time
-                              : ((const struct hand_in *)member->hand_ins->pdata[latest])->time;
-    for (guint i = 0; i < member->hand_ins->len; i++) {
-        const struct hand_in *hand_in = member->hand_ins->pdata[i];
-        /* None is later than the latest; so if that has no time, their order alone decides. */
-        int64_t time = i == latest ? latest_time : MIN_OF(hand_in->time, latest_time);
-        stamps[i] = (struct attempt_stamp){time, hand_in->state == ATTEMPT_READY};
-    }
-    return stamps;
-}
-
-static void member_choose(struct member *member, const struct late_rule *rule)
-{
-    size_t count = member->hand_ins->len;
-    struct attempt_stamp *stamps = member_stamps(member);
-    size_t chosen = attempt_choose(stamps, count, late_rule_closing(rule));
-    /* Work that came too late is still measured, so that an extension needs no second run. */
-    if (chosen == count)
-        chosen = attempt_choose(stamps, count, TIME_NONE);
-    member->chosen = member->hand_ins->pdata[chosen];
-    member->submitted = stamps[chosen].time;
-    g_free(stamps);
-    g_string_append(member->notes, member->chosen->notes);
-    member->doubtful = member->notes->len > 0;
-    if (count > 1) {
-        g_string_append_printf(member->notes, "Of %zu attempts, %s counts.\n", count,
-                               member->chosen->origin);
-        member->doubtful |= member->submitted == TIME_NONE;
     }
 }
 
@@ -210,16 +191,15 @@ static void roll_decide(struct roll *roll)
         struct late_rule rule =
             member->override ? late_rule_extended(common, member->override) : *common;
         if (member->hand_ins->len > 0)
-            member_choose(member, &rule);
+            member_choose(member, &rule, roll->policy->assignment.late.time_zone);
         member->late = lateness_of(&rule, member->submitted);
         timeless += member->chosen && member->submitted == TIME_NONE;
     }
     if (timeless > 0 && (common->due != TIME_NONE || common->cutoff != TIME_NONE))
-        g_ptr_array_add(
-            roll->warnings,
-            g_strdup_printf("submissions with no recorded time, and so no late penalty: "
-                            "%zu. Give their times with --times or --sheet",
-                            timeless));
+        roll_warn(roll,
+                  "submissions with no recorded time, and so no late penalty: %zu. Give their "
+                  "times with --times, or Moodle's with --sheet",
+                  timeless);
 }
 
 static int members_compare(const void *a, const void *b)

@@ -27,6 +27,7 @@ struct roll {
     GPtrArray *warnings; /* of char * */
     GHashTable *by_id;
     GHashTable *by_key;
+    GHashTable *by_site[SITE_COUNT]; /* by what that site's download calls them */
 };
 
 /* Free the roll whether or not this succeeds. */

@@ -127,6 +127,13 @@ bool cell_is_blank(const char *text)
            g_ascii_strcasecmp(text, "n/a") == 0;
 }
 
+const char *cell_keep(GStringChunk *texts, const char *text)
+{
+    char *kept = g_string_chunk_insert(texts, text);
+    text_make_safe_line(kept);
+    return kept;
+}
+
 bool id_check_intact(const char *id, struct error *error)
 {
     static struct pattern rounded = {.text = "^[0-9]([.,][0-9]+)?[Ee]\\+[0-9]+$"};

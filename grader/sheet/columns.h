@@ -36,6 +36,9 @@ bool column_settle_dates(const struct table *table, int column, struct date_rule
 /* Whether a cell says that it has no value: "", "-" or "n/a". */
 bool cell_is_blank(const char *text);
 
+/* A copy in `texts`, made safe to show. */
+const char *cell_keep(GStringChunk *texts, const char *text);
+
 /* Fails for a blank id, and for one that a spreadsheet has rounded to the like of 2.02E+11. */
 bool id_check_intact(const char *id, struct error *error);
 

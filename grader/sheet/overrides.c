@@ -115,13 +115,6 @@ static bool score_read(const char *text, struct override *item, struct error *er
     return true;
 }
 
-static const char *text_keep(struct overrides *overrides, const char *text)
-{
-    char *kept = g_string_chunk_insert(overrides->texts, text);
-    text_make_safe_line(kept);
-    return kept;
-}
-
 static struct override *item_for(struct overrides *overrides, const struct reading *reading,
                                  size_t row)
 {
@@ -131,7 +124,7 @@ static struct override *item_for(struct overrides *overrides, const struct readi
     if (item)
         return item;
     item = &overrides->items[overrides->count++];
-    *item = (struct override){.id = text_keep(overrides, id),
+    *item = (struct override){.id = cell_keep(overrides->texts, id),
                               .line = table_row(reading->table, row)->line,
                               .due = TIME_NONE,
                               .score = NAN,
@@ -163,7 +156,7 @@ static bool row_read(struct overrides *overrides, const struct reading *reading,
         char joined[REASON_SIZE];
         text_format(joined, sizeof joined, "%s%s%s", item->reason, *item->reason ? "; " : "",
                     reason);
-        item->reason = text_keep(overrides, joined);
+        item->reason = cell_keep(overrides->texts, joined);
     }
     return true;
 }

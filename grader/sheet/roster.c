@@ -104,20 +104,17 @@ static bool ids_add(struct roster *roster, const struct reading *reading, size_t
                     site == SITE_PLAIN ? student->id : row_text(reading, row, (int)site), student,
                     error))
             return false;
+    g_autoptr(GString) others = g_string_new(NULL);
     for (guint i = 0; i < reading->alias_columns->len; i++) {
-        const char *alias =
-            table_text(reading->table, row, g_array_index(reading->alias_columns, int, i));
-        if (!cell_is_blank(alias))
-            (void)index_add(&roster->by_alias, id_key(alias), student);
+        int column = g_array_index(reading->alias_columns, int, i);
+        const char *alias = table_text(reading->table, row, column);
+        if (cell_is_blank(alias) || column == reading->columns[SITE_PLAIN])
+            continue;
+        (void)index_add(&roster->by_alias, id_key(alias), student);
+        g_string_append_printf(others, "%s\n", alias);
     }
+    student->other_ids = g_string_chunk_insert(roster->texts, others->str);
     return true;
-}
-
-static const char *text_keep(struct roster *roster, const char *text)
-{
-    char *kept = g_string_chunk_insert(roster->texts, text);
-    text_make_safe_line(kept);
-    return kept;
 }
 
 static bool row_read(struct roster *roster, const struct reading *reading, size_t row,
@@ -135,9 +132,9 @@ static bool row_read(struct roster *roster, const struct reading *reading, size_
         return false;
     struct student *student = &roster->students[roster->count++];
     *student = (struct student){
-        .id = text_keep(roster, participant_number(id) ? participant_number(id) : id),
-        .name = text_keep(roster, name),
-        .nickname = text_keep(roster, row_text(reading, row, COLUMN_NICKNAME))};
+        .id = cell_keep(roster->texts, participant_number(id) ? participant_number(id) : id),
+        .name = cell_keep(roster->texts, name),
+        .nickname = cell_keep(roster->texts, row_text(reading, row, COLUMN_NICKNAME))};
     if (*name)
         (void)index_add(&roster->by_name, name_key(name), student);
     return board_read(reading, row, student, error) &&
@@ -196,10 +193,15 @@ void roster_free(struct roster *roster)
     *roster = (struct roster){0};
 }
 
+bool roster_has_column(const struct roster *roster, enum site site)
+{
+    return site != SITE_PLAIN && roster->by_site[site];
+}
+
 const struct student *roster_find(const struct roster *roster, enum site site, const char *id)
 {
     g_autofree char *key = id_key(id);
-    if (site != SITE_PLAIN && roster->by_site[site])
+    if (roster_has_column(roster, site))
         return index_find(roster->by_site[site], key);
     const struct student *student = index_find(roster->by_site[SITE_PLAIN], key);
     return student ? student : index_find(roster->by_alias, key);

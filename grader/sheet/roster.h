@@ -13,7 +13,8 @@ struct student {
     const char *id;
     const char *name;
     const char *nickname;
-    bool off_board; /* asked to be left off the leaderboard */
+    const char *other_ids; /* its row's other ids and addresses, as lines that end in "\n" */
+    bool off_board;        /* asked to be left off the leaderboard */
 };
 
 /* All zeros is the empty roster. */
@@ -31,13 +32,15 @@ struct roster {
 bool roster_load(const char *path, struct roster *roster, struct error *error);
 void roster_free(struct roster *roster);
 
+/* Whether it gives the ids by which that site knows the students. */
+bool roster_has_column(const struct roster *roster, enum site site);
+
 /* The student whom `site` calls `id`, or NULL. If the roster has a column for that site, only it is
  * searched, since sites' numbers collide. Otherwise, as for SITE_PLAIN, the student's own id is
  * tried, then any other id or e-mail address that belongs to one student alone. */
 const struct student *roster_find(const struct roster *roster, enum site site, const char *id);
 
-/* The only student with this name, in any order of its words, or NULL. For a Moodle download, whose
- * ids change with each assignment; tell the user of such a match. */
+/* The only student with this name, by name_key, or NULL. Tell the user of such a match. */
 const struct student *roster_find_name(const struct roster *roster, const char *name);
 
 #endif

@@ -13,6 +13,11 @@ const char *const site_names[SITE_COUNT + 1] = {"plain",  "canvas",     "moodle"
 const char *const site_titles[SITE_COUNT] = {"plain",      "Canvas",           "Moodle",
                                              "Blackboard", "GitHub Classroom", "Gradescope"};
 
+bool site_invents_ids(enum site site)
+{
+    return site == SITE_CANVAS || site == SITE_MOODLE || site == SITE_GRADESCOPE;
+}
+
 static bool is_number(const char *text, size_t length)
 {
     return length > 0 && strspn(text, "0123456789") == length;
@@ -62,10 +67,30 @@ static int words_compare(const void *left, const void *right)
     return strcmp(*(char *const *)left, *(char *const *)right);
 }
 
+static char *accents_drop(const char *text)
+{
+    g_autofree char *apart = g_utf8_normalize(text, -1, G_NORMALIZE_NFD);
+    GString *bare = g_string_new(NULL);
+    for (const char *at = apart; *at; at = g_utf8_next_char(at))
+        if (g_utf8_get_char(at) < 0x300 || g_utf8_get_char(at) > 0x36f)
+            g_string_append_unichar(bare, g_utf8_get_char(at));
+    return g_string_free(bare, FALSE);
+}
+
 char *name_key(const char *name)
 {
+    /* A Korean or Chinese name is one word, which a site splits and may turn round. */
+    static struct pattern given_first = {.text =
+                                             "^[\\p{Hangul}\\p{Han}]{2,} [\\p{Hangul}\\p{Han}]$"};
+    static struct pattern family_first = {.text = "^[\\p{Hangul}\\p{Han}] [\\p{Hangul}\\p{Han}]+$"};
     g_autofree char *folded = text_fold(name);
-    g_auto(GStrv) words = g_str_tokenize_and_fold(folded, "C", NULL);
+    g_autofree char *bare = accents_drop(folded);
+    g_auto(GStrv) words = g_str_tokenize_and_fold(bare, "C", NULL);
+    g_autofree char *spaced = g_strjoinv(" ", words);
+    if (pattern_matches(&given_first, spaced))
+        return g_strconcat(words[1], words[0], NULL);
+    if (pattern_matches(&family_first, spaced))
+        return g_strconcat(words[0], words[1], NULL);
     qsort(words, g_strv_length(words), sizeof *words, words_compare);
     return g_strjoinv(" ", words);
 }

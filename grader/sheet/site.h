@@ -2,6 +2,8 @@
 #ifndef SHEET_SITE_H
 #define SHEET_SITE_H
 
+#include <stdbool.h>
+
 enum site {
     SITE_PLAIN, /* none: the course's own ids */
     SITE_CANVAS,
@@ -18,6 +20,9 @@ extern const char *const site_names[SITE_COUNT + 1];
 /* "plain", "Canvas", "GitHub Classroom"...: for people. */
 extern const char *const site_titles[SITE_COUNT];
 
+/* Whether its ids are numbers of its own, which may by chance be someone's id in the course. */
+bool site_invents_ids(enum site site);
+
 /* The "123" of Moodle's "Participant 123", in its commoner languages; NULL for any other text. */
 const char *participant_number(const char *id);
 
@@ -29,7 +34,7 @@ char *text_fold(const char *text);
  * with g_free. */
 char *id_key(const char *id);
 
-/* The same for a person's name, whatever the order of its words. */
+/* The same for a person's name, whatever its accents and the order of its words. */
 char *name_key(const char *name);
 
 #endif

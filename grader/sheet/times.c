@@ -51,10 +51,9 @@ static bool row_read(struct times *times, const struct reading *reading, size_t 
     g_autofree char *key = id_key(id);
     struct handed_in *item = g_hash_table_lookup(reading->by_id, key);
     if (!item) {
-        char *kept = g_string_chunk_insert(times->texts, id);
-        text_make_safe_line(kept);
         item = &times->items[times->count++];
-        *item = (struct handed_in){kept, table_row(reading->table, row)->line, time};
+        *item = (struct handed_in){cell_keep(times->texts, id),
+                                   table_row(reading->table, row)->line, time};
         g_hash_table_insert(reading->by_id, g_steal_pointer(&key), item);
     }
     item->time = MAX_OF(item->time, time);

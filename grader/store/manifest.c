@@ -10,6 +10,7 @@ static void hand_in_free(void *pointer)
     g_free(hand_in->id);
     g_free(hand_in->name);
     g_free(hand_in->origin);
+    g_free(hand_in->clock);
     g_free(hand_in->problem);
     g_free(hand_in->notes);
     g_free(hand_in->attachment.reason);
@@ -40,6 +41,7 @@ struct hand_in *manifest_add(struct manifest *manifest, const struct attempt *at
                               .name = g_strdup(attempt->name),
                               .origin = g_strdup(attempt->origin),
                               .time = attempt->time,
+                              .clock = g_strdup(attempt->clock),
                               .marked_late = attempt->marked_late,
                               .state = attempt->state,
                               .problem = g_strdup(attempt->problem),

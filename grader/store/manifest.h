@@ -13,13 +13,14 @@ struct attachment {
     char *reason;
 };
 
-/* See struct attempt. No text is NULL. */
+/* See struct attempt. No text but `clock` is NULL. */
 struct hand_in {
     enum site site;
     char *id;
     char *name;
     char *origin;
     int64_t time;
+    char *clock;
     bool marked_late;
     enum attempt_state state;
     char *problem;

@@ -26,6 +26,7 @@ static const struct field hand_in_fields[] = {
     {TEXT_FIELD(struct hand_in, origin)},
     {HASH_FIELD("source", struct hand_in, source)},
     {MOMENT_FIELD("time", struct hand_in, time), .required = true},
+    {"clock", FIELD_LONG_TEXT, MEMBER(struct hand_in, clock)},
     {"marked_late", FIELD_BOOL, MEMBER(struct hand_in, marked_late)},
     {"state", FIELD_CHOICE, MEMBER(struct hand_in, state), .choices = state_names},
     {TEXT_FIELD(struct hand_in, problem)},

@@ -115,6 +115,10 @@ START_TEST(moodle_rows_match_by_a_name_that_nobody_shares)
         export_text(export),
         "Étudiant Un,\"8,5\",\"10,00\"\nTeilnehmer/in2,Twin,,\"10,00\"\nTeilnehmer/in3,Twin,,");
     assert_contains(export_text(export), "Matched by name alone (1):\n  s1");
+    export.sheet = "Identifier,Full name,Grade\nParticipant 1,Two,\nParticipant 2,One,\n";
+    export.grades[0] = grade_of("1", "One", SITE_PLAIN, 10);
+    export.grades[1] = grade_of("2", "Two", SITE_PLAIN, 20);
+    assert_contains(export_text(export), "Participant 1,Two,20\nParticipant 2,One,10\n");
 }
 END_TEST
 

@@ -178,6 +178,91 @@ START_TEST(a_strangers_site_id_takes_nobodys_grade)
 }
 END_TEST
 
+START_TEST(moodles_numbers_take_nobodys_grade_or_time)
+{
+    class_run(class_assignment(CLASS_BASELINE LATE_RULE), students);
+    scratch_write("run/roster.csv", "id,name\n1,Etudiant Un\n2,학생이\n3,Student Three\n");
+    scratch_write("run/sheet.csv",
+                  "Identifier,Last modified (submission)\n"
+                  "Participant 2,2026-03-12 08:00\nParticipant 1,2026-03-09 08:00\n");
+    scratch_write("moodle/Un Étudiant_2_assignsubmission_file/kernel.cl", "/* one */");
+    scratch_write("moodle/생이 학_1_assignsubmission_file/kernel.cl", "/* two */");
+    scratch_write("moodle/Other Name_3_assignsubmission_file/kernel.cl", "/* three */");
+    download_admit("moodle");
+    ck_assert_str_eq(grade_for("1")->site_id, "2");
+    ck_assert_int_eq(grade_for("1")->late.days, 2);
+    ck_assert_str_eq(grade_for("2")->site_id, "1");
+    ck_assert_int_eq(grade_for("2")->late.days, 0);
+    assert_contains(grade_for("3")->notes, "though the names differ");
+}
+END_TEST
+
+START_TEST(the_sites_sheet_links_its_ids_to_the_roster)
+{
+    class_run(class_assignment(CLASS_BASELINE), (struct classmate_result[]){{"s0", 50}, {0}});
+    scratch_write("run/roster.csv",
+                  "id,email\ns0,\ns1,\n12,two@example.org\ns3,three@example.org\n");
+    scratch_write("canvas/one_11_77_kernel.cl", "/* one */");
+    scratch_write("canvas/three_13_78_kernel.cl", "/* three */");
+    download_admit("canvas");
+    assert_contains(warnings(), "column headed \"canvas\", or give the site's grade sheet");
+    scratch_write("run/sheet.csv", "Student,ID,SIS User ID,SIS Login ID\nPoints Possible,,,\n"
+                                   "One,11,,s1\nThree,13,,three@example.org\n");
+    book_reload();
+    ck_assert_str_eq(grade_for("s1")->site_id, "11");
+    ck_assert_str_eq(grade_for("s3")->site_id, "13");
+    ck_assert_uint_eq(book->count, 4);
+}
+END_TEST
+
+START_TEST(an_id_is_found_within_a_name_that_a_student_chose)
+{
+    class_run(class_assignment(CLASS_BASELINE), (struct classmate_result[]){{"hw1_s101 (2)", 50},
+                                                                            {"2026-17_학생", 50},
+                                                                            {"Three Student", 50},
+                                                                            {"s104_s105", 50},
+                                                                            {"park_2", 50},
+                                                                            {0}});
+    scratch_write("run/roster.csv",
+                  "id,name\ns101,\n2026-17,\ns103,Student Three\ns104,\ns105,\npark,\n2,\n");
+    book_reload();
+    static const char *const found[] = {"s101", "2026-17", "s103"};
+    for (size_t i = 0; i < COUNT_OF(found); i++) {
+        assert_grade(found[i], 1, 80);
+        ck_assert(grade_for(found[i])->review[REVIEW_INTAKE_CHOICE]);
+    }
+    ck_assert(grade_for("s104_s105")->review[REVIEW_NOT_IN_ROSTER]);
+    ck_assert(grade_for("park_2")->review[REVIEW_NOT_IN_ROSTER]);
+}
+END_TEST
+
+START_TEST(times_in_names_follow_an_edited_zone)
+{
+    class_run(class_assignment(CLASS_BASELINE), students);
+    scratch_write("site/HW_s9_attempt_2026-03-10-23-00-00_kernel.cl", "/* on time */");
+    scratch_write("site/HW_s9_attempt_2026-03-11-10-00-00_report.pdf", "%PDF");
+    download_admit("site");
+    scratch_write("run/assignment.json", class_assignment(CLASS_BASELINE LATE_RULE));
+    book_reload();
+    ck_assert_str_eq(date_shown(grade_for("s9")->submitted, "+09:00").text,
+                     "2026-03-10 23:00:00 +09:00");
+    assert_contains(grade_for("s9")->notes, "Passed over a later attempt: no kernel");
+    ck_assert(grade_for("s9")->review[REVIEW_INTAKE_CHOICE]);
+}
+END_TEST
+
+START_TEST(an_override_that_does_nothing_is_pointed_out)
+{
+    class_run(class_assignment(CLASS_BASELINE LATE_RULE), students);
+    scratch_write("run/times.csv", "id,time\nfast,2026-03-10 08:00\n");
+    scratch_write("run/overrides.csv", "id,extension,slip days\nfast,2025-03-12,\nslow,,2\n");
+    book_reload();
+    assert_grade("fast", 1, 100);
+    assert_contains(warnings(), "line 2 changes nothing for fast");
+    assert_contains(warnings(), "line 3 gives slow no extension");
+}
+END_TEST
+
 START_TEST(an_extension_changes_which_attempt_counts)
 {
     class_run(class_assignment(CLASS_BASELINE LATE_RULE), students);
@@ -186,6 +271,7 @@ START_TEST(an_extension_changes_which_attempt_counts)
     scratch_write("second/HW_s9_attempt_2026-03-15-10-00-00_kernel.cl", "/* late */");
     download_admit("second");
     assert_contains(grade_for("s9")->origin, "03-10");
+    assert_contains(grade_for("s9")->notes, "a later attempt: it came after the cut-off");
     assert_grade("slow", 3, 80);
 
     scratch_write("run/overrides.csv", "id,extension\ns9,2026-03-16\n");
@@ -263,6 +349,11 @@ void tests_add(TCase *tests)
     tcase_add_test(tests, times_extensions_and_overrides_apply);
     tcase_add_test(tests, the_roster_drops_nobody);
     tcase_add_test(tests, a_strangers_site_id_takes_nobodys_grade);
+    tcase_add_test(tests, moodles_numbers_take_nobodys_grade_or_time);
+    tcase_add_test(tests, the_sites_sheet_links_its_ids_to_the_roster);
+    tcase_add_test(tests, an_id_is_found_within_a_name_that_a_student_chose);
+    tcase_add_test(tests, times_in_names_follow_an_edited_zone);
+    tcase_add_test(tests, an_override_that_does_nothing_is_pointed_out);
     tcase_add_test(tests, an_extension_changes_which_attempt_counts);
     tcase_add_test(tests, work_after_the_cutoff_does_not_undo_work_before_it);
     tcase_add_test(tests, a_hidden_shape_is_for_staff_until_released);

@@ -305,18 +305,6 @@ START_TEST(an_unusable_download_is_an_error)
 }
 END_TEST
 
-START_TEST(the_latest_attempt_before_the_cutoff_counts)
-{
-    const struct attempt_stamp stamps[] = {{10, true}, {30, true}, {20, true}, {40, false}};
-    ck_assert_uint_eq(attempt_choose(stamps, 4, TIME_NONE), 1);
-    ck_assert_uint_eq(attempt_choose(stamps, 4, 30), 1);
-    ck_assert_uint_eq(attempt_choose(stamps, 4, 29), 2);
-    ck_assert_uint_eq(attempt_choose(stamps, 4, 9), 4);
-    const struct attempt_stamp timeless[] = {{TIME_NONE, true}, {TIME_NONE, true}};
-    ck_assert_uint_eq(attempt_choose(timeless, 2, 9), 1);
-}
-END_TEST
-
 void tests_add(TCase *tests)
 {
     tcase_add_test(tests, plain_through_renames_wrappers_and_junk);
@@ -332,5 +320,4 @@ void tests_add(TCase *tests)
     tcase_add_test(tests, a_hostile_submission_is_refused_alone);
     tcase_add_test(tests, links_and_pipes_on_disk_are_never_opened);
     tcase_add_test(tests, an_unusable_download_is_an_error);
-    tcase_add_test(tests, the_latest_attempt_before_the_cutoff_counts);
 }

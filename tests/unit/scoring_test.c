@@ -1,4 +1,5 @@
 /* Properties of scoring and ranking, over seeded random classes and policies. */
+#include "grader/score/attempts.h"
 #include "grader/score/grade.h"
 #include "harness/base/random.h"
 #include "tests/support/class.h"
@@ -186,11 +187,24 @@ START_TEST(the_late_rule_at_its_edges)
 }
 END_TEST
 
+START_TEST(the_latest_attempt_before_the_cutoff_counts)
+{
+    const struct attempt_stamp stamps[] = {{10, true}, {30, true}, {20, true}, {40, false}};
+    ck_assert_uint_eq(attempt_choose(stamps, 4, TIME_NONE), 1);
+    ck_assert_uint_eq(attempt_choose(stamps, 4, 30), 1);
+    ck_assert_uint_eq(attempt_choose(stamps, 4, 29), 2);
+    ck_assert_uint_eq(attempt_choose(stamps, 4, 9), 4);
+    const struct attempt_stamp timeless[] = {{TIME_NONE, true}, {TIME_NONE, true}};
+    ck_assert_uint_eq(attempt_choose(timeless, 2, 9), 1);
+}
+END_TEST
+
 void tests_add(TCase *tests)
 {
     tcase_add_test(tests, faster_never_scores_lower);
     tcase_add_test(tests, later_never_scores_higher);
     tcase_add_test(tests, an_extension_or_a_mended_case_never_costs);
     tcase_add_test(tests, the_order_of_input_changes_nothing);
+    tcase_add_test(tests, the_latest_attempt_before_the_cutoff_counts);
     tcase_add_test(tests, the_late_rule_at_its_edges);
 }

@@ -1,0 +1,24 @@
+/* Decides which of a student's attempts counts, and when it came. Pure. */
+#ifndef SCORE_ATTEMPTS_H
+#define SCORE_ATTEMPTS_H
+
+#include "grader/score/roll.h"
+
+struct attempt_stamp {
+    int64_t time; /* TIME_NONE is never past a cut-off, and is older than any time */
+    bool has_kernel;
+};
+
+/* The latest at or before `cutoff` (TIME_NONE for none), preferring those with a kernel, and of
+ * equals the last. Returns `count` if all came after it. */
+size_t attempt_choose(const struct attempt_stamp *stamps, size_t count, int64_t cutoff);
+
+/* These take a member with at least one attempt, and the assignment's time zone. */
+
+/* The attempt that a listed time belongs to: the latest, which is the last if that has no time. */
+struct hand_in *member_latest(const struct member *member, const char *zone);
+
+/* Sets the attempt that counts and its time, and notes why any later one does not. */
+void member_choose(struct member *member, const struct late_rule *rule, const char *zone);
+
+#endif
