@@ -1,5 +1,6 @@
 #include "grader/intake/bundle.h"
 
+#include "grader/sheet/pattern.h"
 #include "harness/base/file.h"
 #include "harness/launch/source.h"
 
@@ -27,6 +28,16 @@ FILE *spool_open(struct error *error)
     if (!spool && descriptor >= 0)
         close(descriptor);
     return spool;
+}
+
+char *source_text(const char *bytes, size_t size)
+{
+    struct error ignored; /* the harness explains such a file to the student */
+    struct buffer text = buffer_with_cap(2 * SOURCE_LARGEST);
+    (void)text_decode(bytes, size, &text, &ignored);
+    char *valid = g_utf8_make_valid(buffer_text(&text), (gssize)text.length);
+    buffer_free(&text);
+    return valid;
 }
 
 static void bundle_file_free(void *pointer)
@@ -62,7 +73,8 @@ static void bundle_note(struct bundle *bundle, const char *name, const char *cau
     g_ptr_array_add(bundle->notes, note);
 }
 
-static bool source_keep(const struct position *at, const struct buffer *bytes, struct error *error)
+static bool source_keep(const struct position *at, enum file_role role, const struct buffer *bytes,
+                        struct error *error)
 {
     struct bundle *bundle = at->bundle;
     size_t size = bytes->truncated ? 0 : bytes->length;
@@ -71,19 +83,29 @@ static bool source_keep(const struct position *at, const struct buffer *bytes, s
         return error_submission(error, "its source files come to more than %zu MiB",
                                 BUNDLE_SOURCES_LARGEST / MIB);
     struct bundle_file *file = g_new(struct bundle_file, 1);
-    *file = (struct bundle_file){g_strdup(at->path),
-                                 g_strdup(at->origin),
-                                 path_role(at->path),
-                                 at->sequence,
-                                 bytes->truncated,
-                                 ftello(bundle->spool),
-                                 size};
+    *file = (struct bundle_file){g_strdup(at->path), g_strdup(at->origin),  role, at->sequence,
+                                 bytes->truncated,   ftello(bundle->spool), size};
     g_ptr_array_add(bundle->files, file);
     if (file->offset < 0 || fwrite(buffer_text(bytes), 1, size, bundle->spool) != size ||
         fflush(bundle->spool) != 0)
         return error_system(error, "cannot write a temporary file in %s; is that disk full?",
                             g_get_tmp_dir());
     return true;
+}
+
+/* Most such files are notes or timings, so one that cannot be read is nobody's fault. */
+static bool text_take(const struct position *at, const struct entry *entry, struct error *error)
+{
+    static struct pattern kernel = {
+        .text = "(?m)^[ \\t]*(__)?kernel\\b[^\"{;]{0,200}\\bvoid\\s+sgemm\\s*\\("};
+    struct buffer bytes = buffer_with_cap(SOURCE_LARGEST);
+    bool is_read = entry_read(entry, &bytes, error);
+    g_autofree char *text = source_text(buffer_text(&bytes), bytes.length);
+    bool ok = is_read ? bytes.truncated || !pattern_matches(&kernel, text) ||
+                            source_keep(at, FILE_STAND_IN, &bytes, error)
+                      : error->kind != ERROR_SYSTEM;
+    buffer_free(&bytes);
+    return ok;
 }
 
 static bool unpacked_count(struct bundle *bundle, uint64_t size, struct error *error)
@@ -121,6 +143,7 @@ static bool archive_take(const struct position *at, const struct buffer *bytes, 
         return true;
     if (error->kind != ERROR_INPUT)
         return false;
+    at->bundle->has_unopened = true;
     bundle_note(at->bundle, at->path, error->message);
     return true;
 }
@@ -139,13 +162,15 @@ static bool entry_take(const struct position *at, const struct entry *entry, str
         return error_submission(error, "%s is a link or a special file", at->path);
     if (entry->kind == ENTRY_LINK)
         bundle_note(bundle, at->path, "it is a link, a special file or a locked folder");
-    if (entry->kind != ENTRY_FILE || role == FILE_OTHER)
+    if (entry->kind != ENTRY_FILE)
         return true;
+    if (role == FILE_OTHER)
+        return !path_is_text(at->path) || text_take(at, entry, error);
     struct buffer bytes =
         buffer_with_cap(role == FILE_ARCHIVE ? BUNDLE_ARCHIVE_LARGEST : SOURCE_LARGEST);
-    bool ok =
-        entry_read(entry, &bytes, error) &&
-        (role == FILE_ARCHIVE ? archive_take(at, &bytes, error) : source_keep(at, &bytes, error));
+    bool ok = entry_read(entry, &bytes, error) &&
+              (role == FILE_ARCHIVE ? archive_take(at, &bytes, error)
+                                    : source_keep(at, role, &bytes, error));
     buffer_free(&bytes);
     return ok;
 }

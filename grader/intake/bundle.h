@@ -27,10 +27,11 @@ struct bundle_file {
 struct bundle {
     const char *id; /* a link of this name stands for the whole attempt */
     FILE *spool;
-    GPtrArray *files; /* of struct bundle_file */
-    GPtrArray *notes; /* of char *: what was left out */
-    char *first;      /* the least path of any file in it, or NULL */
-    char *refusal;    /* NULL unless it is refused */
+    GPtrArray *files;  /* of struct bundle_file */
+    GPtrArray *notes;  /* of char *: what was left out */
+    char *first;       /* the least path of any file in it, or NULL */
+    char *refusal;     /* NULL unless it is refused */
+    bool has_unopened; /* an archive that is damaged, locked or of an unknown kind */
     size_t entry_count;
     uint64_t unpacked, spooled;
 };
@@ -48,5 +49,9 @@ bool bundle_add(struct bundle *bundle, const struct entry *entry, const struct p
 
 /* The file's bytes and a NUL, to free with g_free; or NULL. */
 char *bundle_read(const struct bundle *bundle, const struct bundle_file *file, struct error *error);
+
+/* Source in any encoding as valid UTF-8, in which at least its ASCII is right. Free it with g_free.
+ */
+char *source_text(const char *bytes, size_t size);
 
 #endif

@@ -2,19 +2,9 @@
 
 #include "grader/sheet/pattern.h"
 #include "harness/base/file.h"
-#include "harness/launch/source.h"
+#include "harness/base/text.h"
 
 #include <string.h>
-
-char *source_text(const char *bytes, size_t size)
-{
-    struct error ignored; /* the harness explains such a file to the student */
-    struct buffer text = buffer_with_cap(2 * SOURCE_LARGEST);
-    (void)text_decode(bytes, size, &text, &ignored);
-    char *valid = g_utf8_make_valid(buffer_text(&text), (gssize)text.length);
-    buffer_free(&text);
-    return valid;
-}
 
 static bool candidates_list(const struct bundle *bundle, GArray *candidates, struct error *error)
 {

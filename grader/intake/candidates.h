@@ -21,8 +21,4 @@ GArray *candidates_rank(const struct bundle *bundle, struct error *error);
 
 bool could_be_kernel(const struct candidate *candidate);
 
-/* Source in any encoding as valid UTF-8, in which at least its ASCII is right. Free it with g_free.
- */
-char *source_text(const char *bytes, size_t size);
-
 #endif

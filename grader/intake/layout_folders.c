@@ -185,7 +185,6 @@ static void clone_own(struct layout *layout, const struct node *parent, struct n
     owner->note = g_strdup_printf(is_second ? "Took %s as a second repository of %s."
                                             : "%s may be a second repository of %s.",
                                   clone->name, first + strlen(prefix));
-    g_ptr_array_add(layout->notes, g_strdup(owner->note));
 }
 
 static void owners_mark(struct layout *layout, struct node *node)

@@ -7,7 +7,7 @@
 
 #include <string.h>
 
-#define ARCHIVE_ENDING "\\.(zip|7z|rar|tgz|tbz2?|txz|tar(-[0-9]+)?(\\.(gz|bz2|xz|zst))?)$"
+#define ARCHIVE_ENDING "\\.(zip|7z|rar|egg|alz|tgz|tbz2?|txz|tar(-[0-9]+)?(\\.(gz|bz2|xz|zst))?)$"
 #define KERNEL_ENDING "\\.(cl|ocl|opencl)(\\.txt)*$"
 
 static void part_append(GString *path, const char *part)
@@ -52,7 +52,7 @@ enum file_role path_role(const char *path)
         enum file_role role;
     } roles[] = {
         {{.text = KERNEL_ENDING}, FILE_KERNEL},
-        {{.text = "\\.(h|hpp|clh|inc|inl|def)(\\.txt)*$"}, FILE_HEADER},
+        {{.text = "\\.(h|hpp|clh|inc|inl|def)(\\.txt)*$|^launch.*\\.txt$"}, FILE_HEADER},
         {{.text = ARCHIVE_ENDING}, FILE_ARCHIVE},
         {{.text = "(kernel|gemm|matmul).*\\.(txt|c|cpp|cu)$|^kernel$"}, FILE_STAND_IN},
     };
@@ -60,6 +60,12 @@ enum file_role path_role(const char *path)
         if (pattern_matches(&roles[i].pattern, path_name(path)))
             return roles[i].role;
     return FILE_OTHER;
+}
+
+bool path_is_text(const char *path)
+{
+    static struct pattern text = {.text = "\\.(txt|c|cc|cpp|cu)$"};
+    return pattern_matches(&text, path);
 }
 
 bool path_is_aside(const char *path)

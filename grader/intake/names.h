@@ -23,6 +23,9 @@ bool path_climbs(const char *path);
 bool path_is_junk(const char *path);
 enum file_role path_role(const char *path);
 
+/* Whether a kernel could have been saved under this name, as under solution.txt. */
+bool path_is_text(const char *path);
+
 /* Whether it passes through a folder of other people's kernels or old ones, such as reference/. */
 bool path_is_aside(const char *path);
 

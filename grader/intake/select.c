@@ -142,7 +142,7 @@ static void choice_note(const struct picker *picker)
     size_t count = 0;
     for (guint i = 1; i < picker->candidates->len; i++) {
         const struct candidate *other = candidate_at(picker, i);
-        bool matters = could_be_kernel(other) || strcmp(other->name, LAUNCH_HEADER) == 0;
+        bool matters = could_be_kernel(other) || text_starts_with(other->name, "launch");
         if (matters && !other->taken && other->is_aside <= kernel->is_aside &&
             ++count <= RIVALS_NAMED_MOST)
             g_string_append_printf(rivals, "%s%s", count > 1 ? ", " : ", and left out ",
@@ -166,11 +166,11 @@ static int files_compare(const void *left, const void *right)
 static bool files_pick(struct picker *picker, struct error *error)
 {
     GArray *files = picker->selection->files;
-
     if (picker->candidates->len == 0 || !could_be_kernel(candidate_at(picker, 0)))
-        return true;
+        return !picker->bundle->has_unopened ||
+               error_submission(
+                   error, "an archive in it cannot be opened, and no kernel lies outside that");
     picker->kernel = candidate_at(picker, 0);
-
     picker->selection->origin = picker->kernel->file->origin;
     if (!candidate_take(picker, candidate_at(picker, 0), KERNEL_NAME, error) ||
         !companion_take(picker, LAUNCH_HEADER, error))

@@ -161,6 +161,21 @@ START_TEST(headers_follow_their_kernel)
 }
 END_TEST
 
+START_TEST(a_kernel_is_known_by_its_text_and_a_stray_launch_is_named)
+{
+    assert_intake(
+        ENTRIES({"s1/solution.txt", K("a")}, {"s1/times.txt", .zeros = 2 * MIB},
+                {"s2/main.c", .text = "char *source =\n\"__kernel void sgemm() {}\";"},
+                {"s3/kernel.cl", K("c")}, {"s3/launch_v2.h", .text = "//l"},
+                {"s3/data.zip", .text = "damaged"}),
+        "plain\ns1: kernel.cl=a [Took solution.txt as the kernel.]\n"
+        "s2: empty, no kernel (a .cl file) is among what was handed in, such as main.c\n"
+        "s3: kernel.cl=c [Left out data.zip: it is not a whole zip, tar, 7z or rar archive "
+        "(Unrecognized archive format).] [Took kernel.cl as the kernel, and left out "
+        "launch_v2.h.]\n");
+}
+END_TEST
+
 START_TEST(canvas)
 {
     assert_intake(
@@ -225,8 +240,7 @@ START_TEST(github_and_gradescope)
                           {"hw-3-submissions/hw-3-s-two/kernel.cl", K("b")},
                           {"hw-3-submissions/hw-3-s-two-1/kernel.cl", K("c")}),
                   "github\ns-one: kernel.cl=a\ns-two: kernel.cl=b\n"
-                  "s-two: kernel.cl=c [Took hw-3-s-two-1 as a second repository of s-two.]\n"
-                  "[Took hw-3-s-two-1 as a second repository of s-two.]\n");
+                  "s-two: kernel.cl=c [Took hw-3-s-two-1 as a second repository of s-two.]\n");
     assert_intake(ENTRIES({"gemm-one/.git/HEAD", .text = "ref"}, {"gemm-one/kernel.cl", K("a")},
                           {"gemm-two/kernel.cl", K("b")}),
                   "github\none: kernel.cl=a\ntwo: kernel.cl=b\n");
@@ -267,7 +281,7 @@ START_TEST(a_hostile_submission_is_refused_alone)
         "bomb: refused, it unpacks to more than 128 MiB\n"
         "climber: refused, the path climber/../good/kernel.cl climbs out of its folder\n"
         "crowd: refused, it has more than 5000 files and folders\n"
-        "damaged: empty, no kernel (a .cl file) is among what was handed in, such as damaged.zip "
+        "damaged: refused, an archive in it cannot be opened, and no kernel lies outside that "
         "[Left out damaged.zip: it is not a whole zip, tar, 7z or rar archive (Unrecognized "
         "archive format).]\n"
         "deep: refused, its archives are nested more than 3 deep\n"
@@ -312,6 +326,7 @@ void tests_add(TCase *tests)
     tcase_add_test(tests, a_download_inside_a_download_is_unwrapped);
     tcase_add_test(tests, the_run_folder_is_no_student);
     tcase_add_test(tests, headers_follow_their_kernel);
+    tcase_add_test(tests, a_kernel_is_known_by_its_text_and_a_stray_launch_is_named);
     tcase_add_test(tests, canvas);
     tcase_add_test(tests, moodle);
     tcase_add_test(tests, names_in_old_encodings);
