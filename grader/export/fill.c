@@ -13,6 +13,7 @@ enum remark {
     REMARK_REPLACED,
     REMARK_ZERO,
     REMARK_EXCUSED,
+    REMARK_SITE_EXCUSED,
     REMARK_UNGRADED,
     REMARK_ROW_UNMATCHED,
     REMARK_GRADE_UNMATCHED,
@@ -24,6 +25,8 @@ static const char *const remark_titles[REMARK_COUNT] = {
     [REMARK_REPLACED] = "The sheet held another grade, now replaced",
     [REMARK_ZERO] = "Given 0, with no kernel to grade",
     [REMARK_EXCUSED] = "Excused, which this sheet cannot say: left as they were",
+    [REMARK_SITE_EXCUSED] =
+        "Excused in the sheet, and given no score by an override: left as they were",
     [REMARK_UNGRADED] = "Not graded yet: left as they were",
     [REMARK_ROW_UNMATCHED] = "In the sheet but not in the run: left as they were",
     [REMARK_GRADE_UNMATCHED] = "In the run but not in the sheet: their grades are NOT in it",
@@ -56,7 +59,7 @@ static bool cell_differs(const char *before, const char *after)
     if (number_parse(before, &old_value, &ignored) && number_parse(after, &new_value, &ignored))
         return old_value != new_value;
     return !cell_is_blank(before) && strcmp(before, after) != 0 &&
-           !heading_is(before, "needs grading|needs marking");
+           !heading_is(before, "needs grading|needs marking|in progress");
 }
 
 static void cell_set(struct filling *filling, size_t row, const struct grade *grade,
@@ -108,6 +111,9 @@ static bool row_fill(struct filling *filling, size_t row, struct row_match match
         remark_add(filling, REMARK_BY_NAME, grade->id, grade->name, line);
     if (grade->state == GRADE_EXCUSED && form->site == SITE_CANVAS)
         cell_set(filling, row, grade, "EX");
+    else if (isnan(grade->override) &&
+             heading_is(table_text(&form->table, row, form->grade_column), "ex|excused|exempt"))
+        remark_add(filling, REMARK_SITE_EXCUSED, grade->id, grade->name, "");
     else if (isnan(grade->score))
         remark_add(filling, grade->state == GRADE_EXCUSED ? REMARK_EXCUSED : REMARK_UNGRADED,
                    grade->id, grade->name, "");

@@ -98,6 +98,16 @@ static const struct site_form {
     [SITE_BLACKBOARD] = {USERNAME_HEADINGS, 2, is_blackboard_item, blackboard_maximum_find},
 };
 
+/* "hw 1" is no part of "hw 10". */
+static bool heading_holds(const char *heading, const char *part)
+{
+    size_t length = strlen(part);
+    for (const char *at = strstr(heading, part); length > 0 && at; at = strstr(at + 1, part))
+        if (!g_ascii_isdigit(part[length - 1]) || !g_ascii_isdigit(at[length]))
+            return true;
+    return length == 0;
+}
+
 /* The only heading that passes `test` (if any) and holds `part`, or is it if `whole`; else -1. */
 static int heading_seek(const struct table *table, heading_test *test, const char *part, bool whole)
 {
@@ -105,7 +115,7 @@ static int heading_seek(const struct table *table, heading_test *test, const cha
     int found = -1;
     for (int i = 0; i < table_width(table); i++) {
         g_autofree char *heading = text_fold(table_text(table, 0, i));
-        bool fits = whole ? strcmp(heading, wanted) == 0 : strstr(heading, wanted) != NULL;
+        bool fits = whole ? strcmp(heading, wanted) == 0 : heading_holds(heading, wanted);
         if (!fits || !*heading || (test && !test(table_text(table, 0, i))))
             continue;
         if (found >= 0)

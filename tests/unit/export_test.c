@@ -13,6 +13,7 @@ static struct grade grade_of(const char *id, const char *name, enum site site, d
                           .message = "",
                           .state = isnan(score) ? GRADE_UNGRADED : GRADE_GRADED,
                           .verdict = VERDICT_PASSED,
+                          .override = NAN,
                           .score = score,
                           .maximum = 100};
 }
@@ -52,8 +53,10 @@ START_TEST(an_unclear_column_is_asked_for)
                             NULL,
                             {grade_of("1", "", SITE_CANVAS, 80)}};
     assert_contains(export_text(export), "Give --column with one of \"HW 1 (11)\", \"HW 10 (12)\"");
-    export.column = "hw 1";
+    export.column = "hw";
     assert_contains(export_text(export), "Give --column");
+    export.column = "hw 1";
+    assert_contains(export_text(export), "One,1,80,\n");
     export.column = "hw 10";
     assert_contains(export_text(export), "One,1,,80\n");
     export.column = "HW 1 (11)";
@@ -87,6 +90,19 @@ START_TEST(only_scores_are_written_and_the_rest_is_listed)
         "Not graded yet: left as they were (1):\n  2  Two\n"
         "In the sheet but not in the run: left as they were (1):\n  4  Four  (line 5)\n"
         "In the run but not in the sheet: their grades are NOT in it (1):\n  9  Four\n");
+}
+END_TEST
+
+START_TEST(the_sites_excusal_yields_only_to_an_override)
+{
+    struct export export = {
+        SITE_CANVAS,
+        "Student,ID,Gemm (1)\nOne,1,EX\nTwo,2,EX\n",
+        NULL,
+        {grade_of("1", "", SITE_CANVAS, 0), grade_of("2", "", SITE_CANVAS, 70)}};
+    export.grades[1].override = 70;
+    assert_contains(export_text(export), "One,1,EX\nTwo,2,70\n");
+    assert_contains(export_text(export), "Excused in the sheet");
 }
 END_TEST
 
@@ -158,6 +174,7 @@ void tests_add(TCase *tests)
 {
     tcase_add_test(tests, an_unclear_column_is_asked_for);
     tcase_add_test(tests, only_scores_are_written_and_the_rest_is_listed);
+    tcase_add_test(tests, the_sites_excusal_yields_only_to_an_override);
     tcase_add_test(tests, rows_match_by_other_ids_but_never_by_another_sites_number);
     tcase_add_test(tests, moodle_rows_match_by_a_name_that_nobody_shares);
     tcase_add_test(tests, a_maximum_that_cannot_be_read_stops_the_export);
