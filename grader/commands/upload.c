@@ -1,8 +1,6 @@
-#include "grader/server/database.h"
 #include "grader/upload/client.h"
 #include "grader/upload/collect.h"
 
-#include <math.h>
 #include <stdio.h>
 
 /* The run folder gives the same content the same number, so a repeat is the same bytes. */
@@ -34,19 +32,20 @@ static void unmeasured_warn(const struct gradebook *book)
 static bool outcome_print(const struct client *client, const char *board, const cJSON *answer,
                           struct error *error)
 {
-    double stored = row_number(answer, "stored");
-    double forgotten = row_number(answer, "forgotten");
-    if (isnan(stored))
+    struct receipt receipt = {0};
+    if (!fields_read(answer, receipt_fields, &receipt, UNKNOWN_KEYS_IGNORED, error))
         return error_system(error, "%s did not confirm the upload; is it a gemmgrade server?",
                             client->url);
     struct buffer out = buffer_with_cap(4 * KIB);
-    bool repeated = cJSON_IsTrue(cJSON_GetObjectItemCaseSensitive(answer, "repeated"));
-    buffer_printf(&out, "%s %.0f student%s: %s/boards/%s\n",
-                  repeated ? "Already up to date, with" : "Uploaded", stored,
-                  stored == 1 ? "" : "s", client->url, board);
-    if (forgotten > 0)
-        buffer_printf(&out, "Passed over %.0f whose data was deleted with \"board forget\".\n",
-                      forgotten);
+    buffer_printf(&out, "%s %d student%s: %s/boards/%s\n",
+                  receipt.repeated ? "Already up to date, with" : "Uploaded", receipt.stored,
+                  receipt.stored == 1 ? "" : "s", client->url, board);
+    if (receipt.forgotten > 0)
+        buffer_printf(&out, "Passed over %d whose data was deleted with \"board forget\".\n",
+                      receipt.forgotten);
+    if (receipt.dropped > 0)
+        buffer_printf(&out, "Took %d off the board whose id is no longer in this run.\n",
+                      receipt.dropped);
     bool ok = command_print(&out, error);
     buffer_free(&out);
     return ok;

@@ -1,6 +1,6 @@
 #include "grader/server/actions.h"
 
-#include "grader/server/upload_body.h"
+#include "grader/server/timestamp.h"
 #include "grader/server/views.h"
 
 #include <string.h>

@@ -118,9 +118,9 @@ bool sql_row(struct database *database, const char *sql, const struct sql_value 
     return ok;
 }
 
-bool sql_changed(const struct database *database)
+int sql_changes(const struct database *database)
 {
-    return sqlite3_changes(database->handle) > 0;
+    return sqlite3_changes(database->handle);
 }
 
 const char *row_text(const cJSON *row, const char *column)
@@ -156,8 +156,8 @@ bool sql_finish(struct database *database, bool ok, struct error *error)
     return false;
 }
 
-/* Only reads. */
-static bool schema_check(struct database *database, bool *empty, struct error *error)
+/* Only reads. `*version` is 0 for an empty file. */
+static bool schema_check(struct database *database, int *version, struct error *error)
 {
     cJSON *row;
     if (!sql_row(database,
@@ -165,28 +165,32 @@ static bool schema_check(struct database *database, bool *empty, struct error *e
                  " FROM pragma_application_id, pragma_user_version",
                  NULL, &row, error))
         return false;
-    double version = row_number(row, "user_version");
-    bool ours = row_number(row, "application_id") == APPLICATION_ID;
-    *empty = row_number(row, "tables") == 0 && version == 0;
+    *version = (int)row_number(row, "user_version");
+    bool ours = row_number(row, "application_id") == APPLICATION_ID && *version > 0;
+    bool empty = row_number(row, "tables") == 0 && *version == 0;
     cJSON_Delete(row);
-    if (!*empty && !ours)
+    if (!empty && !ours)
         return error_input(error, "it is another program's database");
-    return version <= DATABASE_VERSION ||
-           error_input(error, "its schema, version %.0f, needs a newer gemmgrade", version);
+    return *version <= DATABASE_VERSION ||
+           error_input(error, "its schema, version %d, needs a newer gemmgrade", *version);
 }
 
-static bool schema_create(struct database *database, struct error *error)
+/* Each version's script starts from the one before, so old and new files end up alike. */
+static bool schema_upgrade(struct database *database, struct error *error)
 {
     struct secret key = secret_random();
-    bool empty = false;
+    int version = 0;
     /* Another process may have got there first. */
-    bool ok = sql_begin(database, error) && schema_check(database, &empty, error);
-    if (ok && empty)
-        ok = script_run(database, builtin_find("grader/server/assets/schema.sql")->data, error) &&
-             script_run(database, "PRAGMA application_id = " G_STRINGIFY(APPLICATION_ID), error) &&
-             script_run(database, "PRAGMA user_version = " G_STRINGIFY(DATABASE_VERSION), error) &&
-             sql_run(database, "INSERT INTO server VALUES (?1)", SQL_VALUES(SQL_TEXT(key.text)),
-                     error);
+    bool ok = sql_begin(database, error) && schema_check(database, &version, error);
+    for (int next = version + 1; ok && next <= DATABASE_VERSION; next++) {
+        g_autofree char *path = g_strdup_printf("grader/server/assets/schema-%d.sql", next);
+        ok = script_run(database, builtin_find(path)->data, error);
+    }
+    ok = ok &&
+         script_run(database, "PRAGMA application_id = " G_STRINGIFY(APPLICATION_ID), error) &&
+         script_run(database, "PRAGMA user_version = " G_STRINGIFY(DATABASE_VERSION), error) &&
+         (version > 0 || sql_run(database, "INSERT INTO server VALUES (?1)",
+                                 SQL_VALUES(SQL_TEXT(key.text)), error));
     return sql_finish(database, ok, error);
 }
 
@@ -203,14 +207,14 @@ static bool journal_set(struct database *database, struct error *error)
 
 static bool database_prepare(struct database *database, struct error *error)
 {
-    bool empty = false;
+    int version = 0;
     cJSON *row = NULL;
-    bool ok = schema_check(database, &empty, error) && journal_set(database, error) &&
+    bool ok = schema_check(database, &version, error) && journal_set(database, error) &&
               script_run(database,
                          "PRAGMA synchronous = FULL; PRAGMA foreign_keys = ON;"
                          "PRAGMA secure_delete = ON; PRAGMA temp_store = MEMORY",
                          error) &&
-              (!empty || schema_create(database, error)) &&
+              (version == DATABASE_VERSION || schema_upgrade(database, error)) &&
               sql_row(database, "SELECT key FROM server", NULL, &row, error);
     text_copy(database->key.text, sizeof database->key.text, row_text(row, "key"));
     cJSON_Delete(row);

@@ -10,14 +10,15 @@
 
 #include <stdint.h>
 
-#define DATABASE_VERSION 1
+#define DATABASE_VERSION 2
 
 enum database_access {
     DATABASE_EXISTING,
     DATABASE_CREATE, /* makes the file, for its owner's eyes only, if it is absent */
 };
 
-/* NULL on failure. Another program's file, or a newer release's, is refused untouched. */
+/* NULL on failure. An older schema is upgraded. Another program's file, or a newer release's, is
+ * refused untouched. */
 struct database *database_open(const char *path, enum database_access access, struct error *error);
 void database_close(struct database *database);
 
@@ -56,8 +57,8 @@ cJSON *sql_rows(struct database *database, const char *sql, const struct sql_val
 bool sql_row(struct database *database, const char *sql, const struct sql_value *values,
              cJSON **row, struct error *error);
 
-/* Whether the last statement changed any row. */
-bool sql_changed(const struct database *database);
+/* How many rows the last statement changed. */
+int sql_changes(const struct database *database);
 
 /* "" and NAN stand for NULL. */
 const char *row_text(const cJSON *row, const char *column);

@@ -41,10 +41,11 @@ static bool merge_admit(struct merging *merging, struct merge_outcome *outcome, 
                  " FROM boards WHERE name = ?1",
                  SQL_VALUES(SQL_TEXT(merge->board), SQL_TEXT(merge->upload->run)), &board, error))
         return false;
-    outcome->repeated = secret_matches(&merge->digest, row_text(board, "digest"));
-    outcome->conflict =
-        board && !outcome->repeated && !merge->force && !order_check(board, merge->upload, error);
-    merging->number = (board ? (int64_t)row_number(board, "uploads") : 0) + !outcome->repeated;
+    outcome->receipt.repeated = secret_matches(&merge->digest, row_text(board, "digest"));
+    outcome->conflict = board && !outcome->receipt.repeated && !merge->force &&
+                        !order_check(board, merge->upload, error);
+    merging->number =
+        (board ? (int64_t)row_number(board, "uploads") : 0) + !outcome->receipt.repeated;
     cJSON_Delete(board);
     return !outcome->conflict;
 }
@@ -106,9 +107,10 @@ static bool student_enrol(const struct merging *merging, const char *id, int64_t
 
 /* A kernel that is still the student's current one keeps its place in their history. */
 static const char attempt_sql[] =
-    "INSERT INTO attempts VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11)"
+    "INSERT INTO attempts VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11, nullif(?12, ''))"
     " ON CONFLICT (student, setup, source) DO UPDATE"
-    " SET verdict = ?6, score = ?7, gflops = ?8, gflops_low = ?9, gflops_high = ?10, cases = ?11";
+    " SET verdict = ?6, score = ?7, gflops = ?8, gflops_low = ?9, gflops_high = ?10, cases = ?11,"
+    "  submitted = coalesce(min(submitted, excluded.submitted), submitted, excluded.submitted)";
 static const char return_sql[] =
     "UPDATE attempts SET upload = ?4, uploaded = ?5"
     " WHERE student = ?1 AND setup = ?2 AND source = ?3"
@@ -125,20 +127,25 @@ static bool attempt_store(const struct merging *merging, int64_t key,
                    SQL_INTEGER(merging->number), SQL_TEXT(merging->now.text),
                    SQL_TEXT(verdict_names[student->verdict]), SQL_NUMBER(student->score),
                    SQL_NUMBER(student->speed.gflops), SQL_NUMBER(student->speed.low),
-                   SQL_NUMBER(student->speed.high), SQL_TEXT(cases ? cases : "{}"));
+                   SQL_NUMBER(student->speed.high), SQL_TEXT(cases ? cases : "{}"),
+                   SQL_TEXT(student->submitted.text));
     bool ok = sql_run(merging->database, attempt_sql, values, error) &&
               sql_run(merging->database, return_sql, values, error);
     cJSON_free(cases);
     return ok;
 }
 
-static bool wishes_store(const struct merging *merging, const struct upload_student *student,
-                         struct error *error)
+/* What holds of a student whether or not they were measured. */
+static bool terms_store(const struct merging *merging, const struct upload_student *student,
+                        struct error *error)
 {
     return sql_run(merging->database,
-                   "UPDATE students SET nickname = ?3, off_board = ?4 WHERE board = ?1 AND id = ?2",
+                   "UPDATE students SET nickname = ?3, off_board = ?4, run = ?5,"
+                   " cutoff = nullif(?6, '') WHERE board = ?1 AND id = ?2",
                    SQL_VALUES(SQL_TEXT(merging->merge->board), SQL_TEXT(student->id),
-                              SQL_TEXT(student->nickname), SQL_INTEGER(student->off_board)),
+                              SQL_TEXT(student->nickname), SQL_INTEGER(student->off_board),
+                              SQL_TEXT(merging->merge->upload->run),
+                              SQL_TEXT(student->cutoff.text)),
                    error);
 }
 
@@ -147,15 +154,15 @@ static bool student_store(const struct merging *merging, const struct upload_stu
 {
     /* A fault of the machine replaces no result, but must not keep anyone on the board. */
     if (student->verdict == VERDICT_SYSTEM_ERROR)
-        return wishes_store(merging, student, error);
+        return terms_store(merging, student, error);
     int64_t key = 0;
     if (!student_enrol(merging, student->id, &key, error))
         return false;
     if (key == 0) {
-        outcome->forgotten++;
+        outcome->receipt.forgotten++;
         return true;
     }
-    outcome->stored++;
+    outcome->receipt.stored++;
     return sql_run(merging->database,
                    "UPDATE students SET verdict = ?2, score = ?3, maximum = ?4, feedback = ?5"
                    " WHERE key = ?1",
@@ -163,7 +170,29 @@ static bool student_store(const struct merging *merging, const struct upload_stu
                               SQL_NUMBER(student->score), SQL_NUMBER(student->maximum),
                               SQL_TEXT(student->feedback)),
                    error) &&
-           wishes_store(merging, student, error) && attempt_store(merging, key, student, error);
+           terms_store(merging, student, error) && attempt_store(merging, key, student, error);
+}
+
+/* A run loses an id when the roster gives its owner another, who must not then be listed twice. So
+ * the run's students are unmarked first, and those whom it does not name again are dropped. */
+static const char unmark_sql[] = "UPDATE students SET run = '' WHERE board = ?1 AND run = ?2";
+static const char drop_sql[] =
+    "UPDATE students SET run = NULL, off_board = 1, nickname = '' WHERE board = ?1 AND run = ''";
+
+static bool students_store(const struct merging *merging, struct merge_outcome *outcome,
+                           struct error *error)
+{
+    const struct upload *upload = merging->merge->upload;
+    const struct sql_value *values =
+        SQL_VALUES(SQL_TEXT(merging->merge->board), SQL_TEXT(upload->run));
+    bool ok = !upload->complete || sql_run(merging->database, unmark_sql, values, error);
+    for (size_t i = 0; ok && i < upload->student_count; i++)
+        ok = student_store(merging, &upload->students[i], outcome, error);
+    if (!ok || !upload->complete)
+        return ok;
+    ok = sql_run(merging->database, drop_sql, values, error);
+    outcome->receipt.dropped = sql_changes(merging->database);
+    return ok;
 }
 
 /* Nobody may pose as somebody else: a nickname that is any student's id or pseudonym, or an
@@ -187,12 +216,10 @@ bool merge_upload(struct database *database, const struct merge *merge,
     struct merging merging = {database, merge, timestamp_now(), setup, 0};
     *outcome = (struct merge_outcome){0};
     bool ok = sql_begin(database, error) && merge_admit(&merging, outcome, error) &&
-              board_store(&merging, error);
-    for (size_t i = 0; ok && i < upload->student_count; i++)
-        ok = student_store(&merging, &upload->students[i], outcome, error);
-    ok = ok && sql_run(database, naming_sql,
-                       SQL_VALUES(SQL_TEXT(merge->board), SQL_INTEGER(upload->names == NAMES_ID),
-                                  SQL_INTEGER(upload->names == NAMES_NICKNAME)),
-                       error);
+              board_store(&merging, error) && students_store(&merging, outcome, error) &&
+              sql_run(database, naming_sql,
+                      SQL_VALUES(SQL_TEXT(merge->board), SQL_INTEGER(upload->names == NAMES_ID),
+                                 SQL_INTEGER(upload->names == NAMES_NICKNAME)),
+                      error);
     return sql_finish(database, ok, error);
 }

@@ -1,7 +1,7 @@
 /* Takes an upload into a board, whole or not at all.
  *
- * An upload adds and updates the students that it names, and leaves the others as they are. A
- * student's pseudonym and private link are made once, here, so they outlive any run folder. */
+ * An upload adds and updates the students that it names, and deletes nobody. A student's pseudonym
+ * and private link are made once, here, so they outlive any run folder. */
 #ifndef SERVER_MERGE_H
 #define SERVER_MERGE_H
 
@@ -17,9 +17,7 @@ struct merge {
 
 struct merge_outcome {
     bool conflict; /* it was refused as older, or from another device; the error says which */
-    bool repeated; /* the board's last upload was the very same */
-    int stored;
-    int forgotten; /* students passed over because staff deleted them */
+    struct receipt receipt;
 };
 
 bool merge_upload(struct database *database, const struct merge *merge,

@@ -104,12 +104,6 @@ static struct reply answer_links(struct service *service, const struct request *
 
 static struct reply answer_upload(struct service *service, const struct request *request)
 {
-    static const struct field outcome_fields[] = {
-        {"repeated", FIELD_BOOL, MEMBER(struct merge_outcome, repeated)},
-        {"stored", FIELD_INT, MEMBER(struct merge_outcome, stored)},
-        {"forgotten", FIELD_INT, MEMBER(struct merge_outcome, forgotten)},
-        {0},
-    };
     const char *text = buffer_text(&request->body);
     struct error error;
     struct upload upload;
@@ -124,7 +118,8 @@ static struct reply answer_upload(struct service *service, const struct request 
     upload_free(&upload);
     if (outcome.conflict)
         return reply_refusal(409, error.message);
-    return ok ? reply_json(200, fields_write(outcome_fields, &outcome)) : reply_failure(&error);
+    return ok ? reply_json(200, fields_write(receipt_fields, &outcome.receipt))
+              : reply_failure(&error);
 }
 
 static bool student_id_read(const struct buffer *body, char id[STUDENT_ID_SIZE],
@@ -153,7 +148,8 @@ static struct reply answer_action(struct service *service, const struct request 
         return reply_failure(&error);
     if (found)
         return reply_json(200, cJSON_CreateObject());
-    return reply_refusal(404, *id ? "that board has no student with that id" : NO_BOARD);
+    g_autoptr(GBytes) board = service_board(service, request->name).bytes;
+    return reply_refusal(404, board ? "that board has no student with that id" : NO_BOARD);
 }
 
 #define BOARD_API "/api/v1/boards/*"

@@ -15,7 +15,7 @@ bool token_add(struct database *database, const char *name, struct short_text *t
     struct timestamp now = timestamp_now();
     return sql_run(database, "INSERT OR IGNORE INTO tokens VALUES (?1, ?2, ?3)",
                    SQL_VALUES(SQL_TEXT(name), SQL_TEXT(digest.text), SQL_TEXT(now.text)), error) &&
-           (sql_changed(database) ||
+           (sql_changes(database) > 0 ||
             error_input(error,
                         "there is a token named %s already; revoke it or choose another name",
                         name));
@@ -25,7 +25,7 @@ bool token_revoke(struct database *database, const char *name, struct error *err
 {
     return sql_run(database, "DELETE FROM tokens WHERE name = ?1", SQL_VALUES(SQL_TEXT(name)),
                    error) &&
-           (sql_changed(database) ||
+           (sql_changes(database) > 0 ||
             error_input(error, "no token has that name; \"token list\" shows the names"));
 }
 

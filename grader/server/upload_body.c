@@ -4,41 +4,8 @@
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
-#include <time.h>
 
 #define GFLOPS_RANGE .low = 1e-9, .high = 1e9
-
-struct timestamp timestamp_of(long long seconds_since_1970)
-{
-    struct timestamp stamp = {""};
-    time_t seconds = (time_t)seconds_since_1970;
-    struct tm parts;
-    if (!gmtime_r(&seconds, &parts) ||
-        strftime(stamp.text, sizeof stamp.text, "%Y-%m-%dT%H:%M:%SZ", &parts) == 0)
-        stamp.text[0] = '\0';
-    return stamp;
-}
-
-struct timestamp timestamp_now(void)
-{
-    return timestamp_of(time(NULL));
-}
-
-static bool timestamp_parse(const char *text, void *stamp, struct error *error)
-{
-    GDateTime *moment = g_date_time_new_from_iso8601(text, NULL);
-    long long seconds = moment ? g_date_time_to_unix(moment) : -1;
-    if (moment)
-        g_date_time_unref(moment);
-    *(struct timestamp *)stamp = timestamp_of(seconds);
-    return (seconds >= 0 && seconds <= G_MAXUINT32) ||
-           error_input(error, "must be a time such as 2030-01-31T09:00:00Z");
-}
-
-static void timestamp_spell(const void *stamp, char *text, size_t size)
-{
-    text_copy(text, size, ((const struct timestamp *)stamp)->text);
-}
 
 static const struct field case_fields[] = {
     {"name", FIELD_TEXT, MEMBER(struct board_case, name), .required = true},
@@ -65,6 +32,10 @@ static const struct field student_fields[] = {
     {"nickname", FIELD_TEXT, MEMBER(struct upload_student, nickname)},
     {"off_board", FIELD_BOOL, MEMBER(struct upload_student, off_board)},
     {"source", FIELD_TEXT, MEMBER(struct upload_student, source), .required = true},
+    {"submitted", FIELD_PARSED, MEMBER(struct upload_student, submitted),
+     .parse = timestamp_parse_optional, .spell = timestamp_spell},
+    {"cutoff", FIELD_PARSED, MEMBER(struct upload_student, cutoff),
+     .parse = timestamp_parse_optional, .spell = timestamp_spell},
     {"verdict", FIELD_CHOICE, MEMBER(struct upload_student, verdict), .choices = verdict_names,
      .required = true},
     {"score", FIELD_NUMBER, MEMBER(struct upload_student, score)},
@@ -83,9 +54,18 @@ static const struct field upload_fields[] = {
     {"sequence", FIELD_INT, MEMBER(struct upload, sequence), .low = 1, .high = 2e9,
      .required = true},
     {"setup", FIELD_TEXT, MEMBER(struct upload, setup), .required = true},
+    {"complete", FIELD_BOOL, MEMBER(struct upload, complete)},
     {"names", FIELD_CHOICE, MEMBER(struct upload, names), .choices = board_names_names},
     {"board", FIELD_OBJECT, MEMBER(struct upload, head), .fields = board_head_fields,
      .required = true},
+    {0},
+};
+
+const struct field receipt_fields[] = {
+    {"repeated", FIELD_BOOL, MEMBER(struct receipt, repeated)},
+    {"stored", FIELD_INT, MEMBER(struct receipt, stored), .required = true},
+    {"forgotten", FIELD_INT, MEMBER(struct receipt, forgotten)},
+    {"dropped", FIELD_INT, MEMBER(struct receipt, dropped)},
     {0},
 };
 

@@ -1,7 +1,8 @@
-/* The body of an upload, which docs/api.md describes: text to a value and back. Pure. */
+/* An upload and its answer, which docs/api.md describes: text to a value and back. Pure. */
 #ifndef SERVER_UPLOAD_BODY_H
 #define SERVER_UPLOAD_BODY_H
 
+#include "grader/server/timestamp.h"
 #include "harness/model/result.h"
 
 #define UPLOAD_FORMAT "gemmgrade-upload"
@@ -11,13 +12,6 @@
 #define UPLOAD_FEEDBACK_LONGEST (64 * KIB)
 #define STUDENT_ID_SIZE 256
 #define BOARD_NAME_SIZE 64
-
-/* As in "2030-01-31T09:00:00Z", so that the earlier of two sorts first. */
-struct timestamp {
-    char text[24];
-};
-struct timestamp timestamp_of(long long seconds_since_1970);
-struct timestamp timestamp_now(void);
 
 /* A timed case that is not hidden. */
 struct board_case {
@@ -49,6 +43,8 @@ struct upload_student {
     char nickname[96];
     bool off_board;
     char source[72]; /* names the kernel, as a hash does; "" if there is none */
+    struct timestamp submitted;
+    struct timestamp cutoff; /* the student's own, with any extension and grace */
     enum verdict verdict;
     double score, maximum; /* or NAN */
     struct speed speed;    /* NAN unless the kernel may be ranked */
@@ -61,6 +57,7 @@ struct upload {
     char run[72];
     int sequence;
     char setup[72]; /* times are compared only if this is the same */
+    bool complete;  /* it names everyone in the run */
     enum board_names names;
     struct board_head head;
     struct upload_student *students;
@@ -77,5 +74,14 @@ bool upload_parse(const char *text, size_t length, struct upload *upload, struct
 
 /* Appends indented JSON. */
 bool upload_print(const struct upload *upload, struct buffer *out, struct error *error);
+
+/* What the server answers. */
+struct receipt {
+    bool repeated; /* the board's last upload was the very same */
+    int stored;
+    int forgotten; /* students passed over because staff deleted them */
+    int dropped;   /* students taken off the board because the run no longer has them */
+};
+extern const struct field receipt_fields[];
 
 #endif

@@ -7,14 +7,15 @@
 #include "grader/server/database.h"
 
 /* Selects the time that counts now for each student of board ?1, in frozen_times's columns. */
-#define LIVE_TIMES_SQL                                                                         \
-    "SELECT student, gflops, gflops_low, gflops_high, cases FROM ("                            \
-    "  SELECT a.*, row_number() OVER (PARTITION BY student ORDER BY"                           \
-    "    CASE WHEN (SELECT json_extract(head, '$.keep') FROM boards WHERE name = ?1) = 'best'" \
-    "    THEN gflops END DESC, upload DESC) place"                                             \
-    "  FROM students s JOIN attempts a ON a.student = s.key"                                   \
-    "  WHERE s.board = ?1 AND a.setup = (SELECT setup FROM boards WHERE name = ?1)"            \
-    ") WHERE place = 1 AND gflops IS NOT NULL"
+#define LIVE_TIMES_SQL                                                                 \
+    "SELECT student, gflops, gflops_low, gflops_high, cases FROM ("                    \
+    "  SELECT *, row_number() OVER (PARTITION BY student ORDER BY"                     \
+    "    CASE WHEN keep = 'best' AND in_time THEN gflops END DESC, upload DESC) place" \
+    "  FROM (SELECT a.*, coalesce(a.submitted <= s.cutoff, 1) in_time,"                \
+    "     (SELECT json_extract(head, '$.keep') FROM boards WHERE name = ?1) keep"      \
+    "    FROM students s JOIN attempts a ON a.student = s.key"                         \
+    "    WHERE s.board = ?1 AND a.setup = (SELECT setup FROM boards WHERE name = ?1))" \
+    ") WHERE place = 1 AND in_time AND gflops IS NOT NULL"
 
 /* Public: the ranked entries, as they stood at the freeze if there is one. */
 bool view_board(struct database *database, const char *board, cJSON **view, struct error *error);

@@ -18,7 +18,7 @@ static void head_collect(const struct gradebook *book, struct board_head *head)
     const struct baseline *baseline = book->baseline;
     text_copy(head->title, sizeof head->title, book->assignment.title);
     text_copy(head->device, sizeof head->device, book->device.name);
-    head->measured = timestamp_of(MAX(book->measured, 0));
+    head->measured = timestamp_of(book->measured);
     head->keep = book->assignment.board.keep;
     double logarithms = 0;
     for (size_t i = 0; i < book->timed_count; i++) {
@@ -49,6 +49,22 @@ static bool speeds_collect(const struct gradebook *book, const struct grade *gra
             ok = cJSON_AddNumberToObject(student->cases, book->timed[i]->name,
                                          grade->timed[i].gflops);
     return ok;
+}
+
+static struct timestamp moment_stamp(int64_t moment)
+{
+    return moment == TIME_NONE ? (struct timestamp){""} : timestamp_of(moment);
+}
+
+/* With these the server can tell which of a student's earlier kernels a new cut-off excludes. */
+static void times_collect(const struct gradebook *book, struct late_rule rule,
+                          struct upload *upload)
+{
+    for (size_t i = 0; i < book->count; i++) {
+        rule.cutoff = book->grades[i].late.cutoff;
+        upload->students[i].submitted = moment_stamp(book->grades[i].submitted);
+        upload->students[i].cutoff = moment_stamp(late_rule_closing(&rule));
+    }
 }
 
 static bool student_collect(const struct gradebook *book, const struct grade *grade,
@@ -96,17 +112,21 @@ static void feedback_fit(struct upload *upload)
 
 bool upload_collect(const struct gradebook *book, struct upload *upload, struct error *error)
 {
-    if (!upload_init(upload, book->count, error))
+    struct late_rule rule;
+    if (!upload_init(upload, book->count, error) ||
+        !late_rule_read(&book->assignment.late, &rule, error))
         return false;
     if (!book->device.name[0])
         return error_input(error, "%s has not been graded yet", book->store.folder);
     text_copy(upload->run, sizeof upload->run, book->store.id);
     text_copy(upload->setup, sizeof upload->setup, book->setup.text);
+    upload->complete = true;
     upload->names = book->assignment.board.names;
     head_collect(book, &upload->head);
     for (const struct grade *grade = book->grades; grade < book->grades + book->count; grade++)
         if (!student_collect(book, grade, &upload->students[upload->student_count++], error))
             return false;
+    times_collect(book, rule, upload);
     feedback_fit(upload);
     return true;
 }

@@ -152,6 +152,35 @@ START_TEST(a_regrade_that_fails_a_kernel_removes_its_time_even_under_best)
 }
 END_TEST
 
+static const char *student_on_day(const char *source, double gflops, int day, int cutoff_day)
+{
+    const char *cutoff = cutoff_day ? test_format("2030-03-0%dT00:00:00Z", cutoff_day) : "";
+    return sample_student(
+        "s", source, gflops,
+        test_format("\"submitted\": \"2030-03-0%dT00:00:00Z\", \"cutoff\": \"%s\"", day, cutoff));
+}
+
+START_TEST(under_best_a_kernel_counts_only_while_the_cutoff_allows_it)
+{
+    const struct {
+        const char *student, *standings;
+    } steps[] = {
+        {student_on_day("slow", 10, 1, 0), "1 s 10"},
+        {student_on_day("fast", 30, 3, 0), "1 s 30"},
+        {student_on_day("middling", 20, 5, 0), "1 s 30"},
+        {student_on_day("slow", 10, 1, 2), "1 s 10"},
+        {student_on_day("middling", 20, 5, 5), "1 s 30"},
+        {student_on_day("fast", 30, 7, 0), "1 s 30"},
+        {student_on_day("middling", 20, 5, 6), "1 s 30"}, /* "fast" first came on day 3 */
+    };
+    server = server_start(NULL);
+    for (size_t i = 0; i < COUNT_OF(steps); i++) {
+        server_upload(&server, UPLOAD(.keep = "best", .sequence = (int)i + 1), steps[i].student);
+        ck_assert_str_eq(server_standings(&server), steps[i].standings);
+    }
+}
+END_TEST
+
 START_TEST(a_repeat_changes_nothing_and_an_older_upload_is_refused)
 {
     server = server_start(NULL);
@@ -289,6 +318,7 @@ void tests_add(TCase *tests)
     tcase_add_test(tests, a_nickname_cannot_pose_as_another_student);
     tcase_add_loop_test(tests, the_course_chooses_best_or_latest, 0, COUNT_OF(policies));
     tcase_add_test(tests, a_regrade_that_fails_a_kernel_removes_its_time_even_under_best);
+    tcase_add_test(tests, under_best_a_kernel_counts_only_while_the_cutoff_allows_it);
     tcase_add_test(tests, a_repeat_changes_nothing_and_an_older_upload_is_refused);
     tcase_add_test(tests, devices_are_never_mixed);
     tcase_add_test(tests, a_freeze_holds_the_public_board_but_not_private_pages);

@@ -121,7 +121,7 @@ START_TEST(replies_are_typed_cached_and_under_a_strict_policy)
     assert_contains(page.headers,
                     "Content-Security-Policy: default-src 'none'; script-src 'self';");
     assert_contains(page.headers, "Referrer-Policy: no-referrer");
-    const char *const absent[] = {BOARD_API, "/assets/schema.sql", "/assets/../../main.c",
+    const char *const absent[] = {BOARD_API, "/assets/schema-1.sql", "/assets/../../main.c",
                                   "/boards/"};
     for (size_t i = 0; i < COUNT_OF(absent); i++)
         assert_status(server_get(&server, absent[i]), 404);
@@ -291,11 +291,16 @@ START_TEST(a_database_of_the_first_release_still_serves)
     server_act(&server, "unfreeze", NULL);
     ck_assert_str_eq(server_standings(&server), "1 Gentle Magpie 73 12000");
     assert_status(server_post(&server, "results", test_read("tests/fixtures/v1/upload.json")), 409);
+    server_upload(
+        &server,
+        ((struct sample_upload){.device = "Example GPU", .measured = "2031-01-01T00:00:00Z"}),
+        sample_student("s1042", "a", 10, ""));
+    ck_assert_str_eq(server_standings(&server), "1 s1042 10");
 }
 END_TEST
 
 static const char *const strangers[][2] = {
-    {"PRAGMA user_version = 2", "version 2, needs a newer gemmgrade"},
+    {"PRAGMA user_version = 99", "version 99, needs a newer gemmgrade"},
     {"PRAGMA journal_mode = DELETE; PRAGMA application_id = 7", "another program's database"},
     {NULL, "not a database"},
 };

@@ -3,6 +3,7 @@
 #include "grader/store/manifest.h"
 #include "grader/store/results.h"
 #include "harness/base/process.h"
+#include "tests/support/class.h"
 #include "tests/support/proxy.h"
 
 #include <math.h>
@@ -119,6 +120,42 @@ START_TEST(a_run_reaches_the_board_and_an_older_copy_cannot_undo_it)
     expect(0, upload(copy, server.url, "--board", "other"), "/boards/other");
     expect(0, upload(copy, server.url, "--force"), "Uploaded");
     ck_assert_str_eq(server_standings(&server), "1 Two 20, 2 =1+1 10");
+}
+END_TEST
+
+START_TEST(a_student_whose_id_changes_is_listed_once_and_other_runs_stay)
+{
+    server = server_start(NULL);
+    const char *run = class_grade(10, 20);
+    const char *body = test_run(grader, "upload", run, "--dry-run").out;
+    server_upload(&server,
+                  ((struct sample_upload){.setup = json_text_at(test_json(body), "setup")}),
+                  sample_student("elsewhere", "a", 5, "\"nickname\": \"Other\""));
+    expect(0, upload(run, server.url, NULL), "Uploaded");
+    scratch_write("run/roster.csv", "id,nickname,github\ns0,One,\nu1,Two,s1\ns2,,\n");
+    expect(0, upload(run, server.url, NULL), "Took 1 off the board");
+    ck_assert_str_eq(server_standings(&server), "1 Two 20, 2 One 10, 3 Other 5");
+    ck_assert_str_eq(json_text_at(server_link(&server, "u1"), "name"), "Two");
+    scratch_write("run/roster.csv", ROSTER "\ns2,,,\n");
+    expect(0, upload(run, server.url, NULL), "Took 1 off the board");
+    ck_assert_str_eq(json_text_at(server_link(&server, "s1"), "name"), "Two");
+    ck_assert_str_eq(server_standings(&server), "1 Two 20, 2 =1+1 10, 3 Other 5");
+}
+END_TEST
+
+START_TEST(each_student_is_sent_with_their_time_and_their_own_cutoff)
+{
+    const char *run = class_run(
+        class_assignment(CLASS_BASELINE ", \"late\": {\"cutoff\": \"2030-03-01 12:00\","
+                                        " \"time_zone\": \"Asia/Seoul\", \"grace_minutes\": 5}"),
+        (struct classmate_result[]){{"s1", 30}, {"s2", 20}, {0}});
+    scratch_write("run/times.csv", "id,time\ns1,2030-03-01 10:00\n");
+    scratch_write("run/overrides.csv", "id,extension,reason\ns2,2 days,illness\n");
+    const cJSON *body = test_json(test_run(grader, "upload", run, "--dry-run").out);
+    ck_assert_str_eq(json_text_at(body, "students.0.submitted"), "2030-03-01T01:00:00Z");
+    ck_assert_str_eq(json_text_at(body, "students.0.cutoff"), "2030-03-01T03:05:00Z");
+    ck_assert_str_eq(json_text_at(body, "students.1.submitted"), "");
+    ck_assert_str_eq(json_text_at(body, "students.1.cutoff"), "2030-03-03T03:05:00Z");
 }
 END_TEST
 
@@ -249,6 +286,9 @@ START_TEST(staff_commands_do_what_they_say)
     const char *run = class_grade(10, 20);
     expect(3, test_run(grader, "board", "freeze", "sgemm", "--server", server.url), "no board");
     expect(0, upload(run, server.url, NULL), "Uploaded");
+    expect(3, test_run(grader, "board", "hide", "typo", "s1", "--server", server.url), "no board");
+    expect(3, test_run(grader, "board", "hide", "sgemm", "s9", "--server", server.url),
+           "no student");
     const char *const steps[][3] = {
         {"hide", "s1", "1 =1+1 10"},   {"unhide", "s1", "1 Two 20, 2 =1+1 10"},
         {"forget", "s0", "1 Two 20"},  {"freeze", NULL, "1 Two 20"},
@@ -280,6 +320,8 @@ END_TEST
 void tests_add(TCase *tests)
 {
     tcase_add_test(tests, a_run_reaches_the_board_and_an_older_copy_cannot_undo_it);
+    tcase_add_test(tests, a_student_whose_id_changes_is_listed_once_and_other_runs_stay);
+    tcase_add_test(tests, each_student_is_sent_with_their_time_and_their_own_cutoff);
     tcase_add_test(tests, a_dry_run_prints_the_body_which_has_no_name_and_no_hidden_shape);
     tcase_add_test(tests, two_thousand_students_with_too_much_feedback_fit_through_nginx);
     tcase_add_test(tests, tls_is_verified_and_links_carry_the_sub_path);

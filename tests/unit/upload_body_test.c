@@ -30,8 +30,10 @@ static const char *example_with(const char *part, const char *replacement)
 
 START_TEST(the_manuals_example_is_read_and_written_back)
 {
-    assert_contains(test_read("docs/api.md"), test_read(EXAMPLE));
-    assert_ok(parse(test_read(EXAMPLE)), error);
+    const char *example = strstr(test_read("docs/api.md"), "```json") + strlen("```json");
+    assert_ok(parse(test_keep(g_strndup(example, strcspn(example, "`")))), error);
+    ck_assert(upload.complete);
+    ck_assert_str_eq(upload.students[0].cutoff.text, "2030-03-04T14:59:00Z");
     ck_assert_int_eq(upload.sequence, 3);
     ck_assert_int_eq(upload.student_count, 2);
     ck_assert_double_eq(upload.students[0].speed.low, 9950);
@@ -59,6 +61,7 @@ static const char *const mistakes[][3] = {
     {"\"sequence\": 3", "\"sequence\": 0", "sequence: must be from 1"},
     {"\"device\"", "\"machine\"", "board.device: is missing"},
     {"2030-03-01T12:00:00Z", "yesterday", "board.measured: must be a time"},
+    {"\"source\"", "\"cutoff\": \"soon\", \"source\"", "cutoff: must be a time"},
     {"\"students\"", "\"pupils\"", "students: must be a list"},
     {"s1043", "s1042", "students[1]: id: appears twice"},
     {"s1043", "", "students[1]: id: is empty"},
@@ -76,6 +79,14 @@ START_TEST(a_mistake_names_its_key)
     ck_assert(!parse(example_with(mistakes[_i][0], mistakes[_i][1])));
     ck_assert_int_eq(error.kind, ERROR_INPUT);
     assert_contains(error.message, mistakes[_i][2]);
+}
+END_TEST
+
+START_TEST(a_cutoff_that_means_never_can_be_sent)
+{
+    struct timestamp read;
+    assert_ok(timestamp_parse(timestamp_of(253402300799).text, &read, &error), error);
+    assert_contains(read.text, "2106-");
 }
 END_TEST
 
@@ -104,6 +115,7 @@ void tests_add(TCase *tests)
     tcase_add_test(tests, the_manuals_example_is_read_and_written_back);
     tcase_add_test(tests, times_become_utc_names_become_safe_and_unlisted_cases_go);
     tcase_add_loop_test(tests, a_mistake_names_its_key, 0, COUNT_OF(mistakes));
+    tcase_add_test(tests, a_cutoff_that_means_never_can_be_sent);
     tcase_add_test(tests, limits_are_exact);
     tcase_add_test(tests, every_cut_body_is_refused);
 }
