@@ -1,5 +1,5 @@
+#include "grader/commands/commands.h"
 #include "grader/server/database.h"
-#include "harness/base/command.h"
 
 static bool backup_run(const struct arguments *arguments, struct error *error)
 {

@@ -1,3 +1,4 @@
+#include "grader/commands/commands.h"
 #include "grader/upload/client.h"
 
 /* The operands are the board, then the student if the action takes one. */

@@ -1,6 +1,6 @@
 #include "grader/course/handout.h"
 
-#include "grader/commands/course_commands.h"
+#include "grader/commands/commands.h"
 #include "grader/course/pack.h"
 
 static size_t cases_withheld(const struct assignment *assignment)

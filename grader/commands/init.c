@@ -1,4 +1,4 @@
-#include "grader/commands/course_commands.h"
+#include "grader/commands/commands.h"
 #include "grader/course/course.h"
 
 #include <glib.h>

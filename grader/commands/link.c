@@ -1,3 +1,4 @@
+#include "grader/commands/commands.h"
 #include "grader/sheet/writer.h"
 #include "grader/upload/client.h"
 

@@ -1,4 +1,4 @@
-#include "grader/commands/review_commands.h"
+#include "grader/commands/commands.h"
 #include "grader/report/page.h"
 
 static bool page_deliver(const struct survey *survey, const char *path, struct error *error)

@@ -1,4 +1,4 @@
-#include "grader/commands/review_commands.h"
+#include "grader/commands/commands.h"
 #include "grader/score/columns.h"
 #include "grader/similar/corpus.h"
 #include "grader/similar/listing.h"

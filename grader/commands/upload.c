@@ -1,3 +1,4 @@
+#include "grader/commands/commands.h"
 #include "grader/upload/client.h"
 #include "grader/upload/collect.h"
 

@@ -1,11 +1,6 @@
-#include "grader/commands/commands.h"
 #include "grader/commands/grading.h"
-#include "harness/base/text.h"
 
-const struct command *const grading_commands[] = {
-    &grade_command,  &rank_command,       &show_command, &regrade_command,
-    &attach_command, &slurm_task_command, NULL,
-};
+#include "harness/base/text.h"
 
 bool machine_flags_read(const struct arguments *arguments, struct machine_request *request,
                         struct error *error)
