@@ -26,6 +26,17 @@ static char *word_make_safe(const char *text, const char *allowed)
     return g_string_free(safe, FALSE);
 }
 
+/* Canvas's number for the file that the student uploaded, or NULL. */
+static char *canvas_upload(const struct grade *grade)
+{
+    static struct pattern numbers = {
+        .text = "(^|/)(?!(late_)?anon_)[^/]*?_(?<id>[0-9]{1,20})_(?<upload>[0-9]{1,20})_"};
+    g_autoptr(GMatchInfo) match =
+        grade->site == SITE_CANVAS ? pattern_match(&numbers, grade->origin) : NULL;
+    g_autofree char *id = match ? match_group(match, "id") : NULL;
+    return id && strcmp(id, grade->site_id) == 0 ? match_group(match, "upload") : NULL;
+}
+
 char *feedback_file_name(const struct grade *grade)
 {
     static struct pattern windows_device = {.text = "^(con|prn|aux|nul|com[0-9]|lpt[0-9])(\\.|$)"};
@@ -33,6 +44,12 @@ char *feedback_file_name(const struct grade *grade)
         g_autofree char *name = word_make_safe(grade->name, " ");
         g_autofree char *participant = word_make_safe(grade->site_id, "");
         return g_strdup_printf("%s_%s_assignsubmission_file_feedback" ENDING, name, participant);
+    }
+    g_autofree char *upload = canvas_upload(grade);
+    if (upload) {
+        g_autofree char *name = word_make_safe(grade->id, ".@");
+        /* Canvas takes the first two numbers that stand between underscores. */
+        return g_strdup_printf("feedback-%s_%s_%s_report" ENDING, name, grade->site_id, upload);
     }
     g_autofree char *id = word_make_safe(grade->id, "._@");
     return g_strconcat(pattern_matches(&windows_device, id) ? "student-" : "", id, ENDING, NULL);

@@ -116,7 +116,7 @@ static bool row_fill(struct filling *filling, size_t row, struct row_match match
         remark_add(filling, REMARK_SITE_EXCUSED, grade->id, grade->name, "");
     else if (isnan(grade->score))
         remark_add(filling, grade->state == GRADE_EXCUSED ? REMARK_EXCUSED : REMARK_UNGRADED,
-                   grade->id, grade->name, "");
+                   grade->id, grade->name, grade->review[REVIEW_UNUSABLE] ? grade->message : "");
     else
         return score_set(filling, row, grade, error);
     return true;

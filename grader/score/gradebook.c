@@ -234,6 +234,12 @@ const struct grade *gradebook_require(const struct gradebook *book, const char *
     struct suggestion suggestion = {.typed = id};
     for (size_t i = 0; i < book->count; i++)
         suggestion_offer(&suggestion, book->grades[i].id);
+    g_autofree char *typed_name = name_key(id);
+    for (size_t i = 0; *typed_name && i < book->count; i++) {
+        g_autofree char *name = name_key(book->grades[i].name);
+        if (strcmp(name, typed_name) == 0)
+            suggestion.best = book->grades[i].id;
+    }
     if (suggestion.best)
         error_set(error, ERROR_INPUT, "nobody in this run has the id \"%s\"; did you mean \"%s\"?",
                   id, suggestion.best);

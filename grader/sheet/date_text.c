@@ -28,7 +28,9 @@ static const char filler_words[] =
     "donnerstag freitag samstag sonntag lunes martes miércoles jueves viernes sábado domingo "
     "segunda terça quarta quinta sexta feira lunedì martedì mercoledì giovedì venerdì sabato "
     "domenica maandag dinsdag woensdag donderdag vrijdag zaterdag zondag "
-    "월요일 화요일 수요일 목요일 금요일 토요일 일요일 화 수 목 금 토 ";
+    "월요일 화요일 수요일 목요일 금요일 토요일 일요일 화 수 목 금 토 "
+    "月曜日 火曜日 水曜日 木曜日 金曜日 土曜日 日曜日 星期一 星期二 星期三 星期四 星期五 星期六 "
+    "星期日 ";
 
 static const char clock_pattern[] =
     "(?:(?<before>오전|오후|午前|午後|上午|下午) *)?(?<![0-9:])(?<hour>[0-9]{1,2})"

@@ -2,6 +2,8 @@
 
 #include "grader/sheet/columns.h"
 
+#include <string.h>
+
 #define TIME_HEADINGS                                                                               \
     "last modified (submission)|dernière modification (travail remis)|zuletzt geändert (abgabe)|" \
     "última modificación (entrega)|submitted at|submission time|submitted|handed in|timestamp|"   \
@@ -60,13 +62,35 @@ static bool row_read(struct times *times, const struct reading *reading, size_t 
     return true;
 }
 
+/* In any language, Moodle heads its two times alike up to a bracket, the submission's first. */
+static int moodle_time_column(const struct table *table, int id_column)
+{
+    if (table_height(table) < 2 || !participant_number(table_text(table, 1, id_column)))
+        return -1;
+    for (int i = 0; i < table_width(table); i++) {
+        g_autofree char *first = text_fold(table_text(table, 0, i));
+        size_t stem = strcspn(first, "(");
+        for (int j = i + 1; stem > 0 && first[stem] && j <= i + 2; j++) {
+            g_autofree char *second = text_fold(table_text(table, 0, j));
+            if (strncmp(first, second, stem + 1) == 0)
+                return i;
+        }
+    }
+    return -1;
+}
+
 static bool columns_find(struct reading *reading, struct error *error)
 {
     const struct table *table = reading->table;
-    if (!column_require(table, ID_HEADINGS "|student", &reading->id, error) ||
-        !column_find(table, TIME_HEADINGS, &reading->time, error) ||
+    if (table_height(table) > 1 && participant_number(table_text(table, 1, 0)))
+        reading->id = 0;
+    else if (!column_require(table, ID_HEADINGS "|student", &reading->id, error))
+        return false;
+    if (!column_find(table, TIME_HEADINGS, &reading->time, error) ||
         !column_find(table, DAY_HEADINGS, &reading->day, error))
         return false;
+    if (reading->time < 0)
+        reading->time = moodle_time_column(table, reading->id);
     if (reading->time < 0)
         return reading->is_optional ||
                error_input(error, "%s has no column headed \"time\"", table->path);

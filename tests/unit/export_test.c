@@ -167,6 +167,9 @@ START_TEST(feedback_names_are_safe_on_any_system)
     struct grade grade = grade_of("12", "Student_99/One", SITE_MOODLE, 0);
     ck_assert_str_eq(test_keep(feedback_file_name(&grade)),
                      "Student-99-One_12_assignsubmission_file_feedback.txt");
+    grade = grade_of("12", "", SITE_CANVAS, 0);
+    grade.origin = "hw_1_2/one_LATE_12_345_work_6_7_.zip/kernel.cl";
+    ck_assert_str_eq(test_keep(feedback_file_name(&grade)), "feedback-12_12_345_report.txt");
 }
 END_TEST
 

@@ -160,6 +160,9 @@ START_TEST(the_roster_drops_nobody)
     ck_assert_uint_eq(book->count, 7);
     assert_grade("1", 1, 100);
     ck_assert_ptr_eq(grade_for("fast"), grade_for("1"));
+    struct error error;
+    ck_assert(!gradebook_require(book, "일학생", &error));
+    assert_contains(error.message, "did you mean \"2\"");
     assert_grade("2", 0, 0);
     ck_assert_int_eq(grade_for("2")->state, GRADE_MISSING);
     ck_assert(grade_for("slow")->review[REVIEW_NOT_IN_ROSTER]);

@@ -195,6 +195,13 @@ START_TEST(times_come_from_a_list_or_from_moodle)
         "plain s1=2026-03-14 09:00 s3=2026-03-04 13:05");
     ck_assert_str_eq(times_described("id,date,time\ns1,2026-03-14,23:10\n"),
                      "plain s1=2026-03-14 23:10");
+    ck_assert_str_eq(times_described("식별자,성적,최종 수정 (제출),최종 수정 (성적)\n"
+                                     "참가자 7,,\"2026년 3월 14일, 토요일, 오후 11:10\",-\n"),
+                     "moodle 7=2026-03-14 23:10");
+    ck_assert_str_eq(
+        times_described("識別子,最終更新日時（提出）,オンラインテキスト,最終更新日時（評定）\n"
+                        "参加者7,2026年 03月 14日(土曜日) 23:10,,-\n"),
+        "moodle 7=2026-03-14 23:10");
     ck_assert_str_eq(
         times_described(
             "Identifier,Last modified (submission),Last modified (grade)\n"
