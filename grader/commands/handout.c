@@ -14,9 +14,11 @@ static size_t cases_withheld(const struct assignment *assignment)
 static void handout_describe(const struct course *course, struct buffer *out)
 {
     const struct assignment *assignment = &course->assignment;
-    buffer_printf(out, "  Skeleton: %s\n  Hidden cases left out: %zu\n",
-                  course->skeleton_path[0] ? course->skeleton_path : "the built-in one",
-                  cases_withheld(assignment));
+    buffer_printf(out, "  Skeleton: %s",
+                  course->skeleton_path[0] ? course->skeleton_path : "the built-in one");
+    for (guint i = 1; i < course->skeleton->len; i++)
+        buffer_printf(out, ", %s", ((const struct stored_file *)course->skeleton->pdata[i])->name);
+    buffer_printf(out, "\n  Hidden cases left out: %zu\n", cases_withheld(assignment));
     size_t usable = 0;
     for (size_t i = 0; i < assignment->baseline_count; i++) {
         struct device device = {.type = DEVICE_GPU};

@@ -15,7 +15,7 @@ static bool init_run(const struct arguments *arguments, struct error *error)
     g_autofree char *quoted = g_shell_quote(assignment);
     struct buffer out = buffer_with_cap(64 * KIB);
     buffer_printf(&out,
-                  "Wrote %s: the cases, points and due date.\n"
+                  "Wrote %s: the cases and points. Add a due date under \"late\".\n"
                   "Wrote %s: the kernel that students start from.\n"
                   "\n"
                   "Edit them. Then fix the baseline on the course's GPU, and make the handout:\n"

@@ -35,6 +35,22 @@ bool course_create(const char *folder, struct error *error)
                         error);
 }
 
+/* Takes what the harness would, so that students get what staff have tried. */
+static bool skeleton_read(struct course *course, struct error *error)
+{
+    struct source source;
+    bool ok = source_load(course->skeleton_path, &source, error);
+    for (size_t i = 0; ok && i < source.file_count; i++) {
+        const struct source_file *file = &source.files[i];
+        stored_files_put(course->skeleton, i == 0 ? "kernel.cl" : file->name,
+                         buffer_text(&file->text), file->text.length);
+    }
+    source_free(&source);
+    if (!ok && error->kind == ERROR_SUBMISSION)
+        error->kind = ERROR_INPUT;
+    return ok;
+}
+
 static bool skeleton_load(const char *assignment_path, struct course *course, struct error *error)
 {
     if (assignment_path) {
@@ -43,19 +59,19 @@ static bool skeleton_load(const char *assignment_path, struct course *course, st
         if (!path_join(course->skeleton_path, folder, COURSE_SKELETON, error))
             return false;
         if (path_is_file(course->skeleton_path))
-            return file_read(course->skeleton_path, &course->skeleton, error);
+            return skeleton_read(course, error);
     }
     course->skeleton_path[0] = '\0';
     const struct builtin_file *skeleton = skeleton_built_in(error);
     if (skeleton)
-        buffer_append(&course->skeleton, skeleton->data, skeleton->size);
-    return skeleton && buffer_check(&course->skeleton, error);
+        stored_files_put(course->skeleton, "kernel.cl", skeleton->data, skeleton->size);
+    return skeleton != NULL;
 }
 
 bool course_load(const char *assignment_path, struct course *course, struct error *error)
 {
     const char *text = default_assignment_text;
-    course->skeleton = buffer_with_cap(SOURCE_LARGEST);
+    course->skeleton = stored_files_new();
     course->json = assignment_path ? json_load(assignment_path, ASSIGNMENT_LARGEST, error)
                                    : json_parse(text, strlen(text), error);
     if (!course->json)
@@ -69,5 +85,5 @@ bool course_load(const char *assignment_path, struct course *course, struct erro
 void course_free(struct course *course)
 {
     cJSON_Delete(course->json);
-    buffer_free(&course->skeleton);
+    g_ptr_array_unref(course->skeleton);
 }

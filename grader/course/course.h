@@ -3,6 +3,7 @@
 #ifndef COURSE_COURSE_H
 #define COURSE_COURSE_H
 
+#include "grader/store/store.h"
 #include "harness/base/file.h"
 #include "harness/model/assignment.h"
 
@@ -13,7 +14,7 @@
 struct course {
     cJSON *json; /* the assignment as it was written */
     struct assignment assignment;
-    struct buffer skeleton;
+    GPtrArray *skeleton; /* of struct stored_file: kernel.cl, then its launch.h and headers */
     char skeleton_path[PATH_SIZE]; /* "" for the built-in one */
 };
 

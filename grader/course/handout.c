@@ -55,8 +55,11 @@ static bool harness_place(const struct course *course, GPtrArray *files, struct 
 bool handout_gather(const struct course *course, GPtrArray *files, struct error *error)
 {
     builtins_place(student_placements, files);
-    stored_files_put(files, "submissions/mine/kernel.cl", buffer_text(&course->skeleton),
-                     course->skeleton.length);
+    for (guint i = 0; i < course->skeleton->len; i++) {
+        const struct stored_file *file = course->skeleton->pdata[i];
+        g_autofree char *name = g_strconcat("submissions/mine/", file->name, NULL);
+        stored_files_put(files, name, file->data, file->size);
+    }
     return harness_place(course, files, error);
 }
 

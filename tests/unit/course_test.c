@@ -77,7 +77,7 @@ END_TEST
 
 START_TEST(the_only_kernel_in_a_handout_is_the_courses_skeleton)
 {
-    scratch_write("skeleton.cl", "our own");
+    scratch_write("skeleton.cl", "our own\n");
     struct course course;
     assert_ok(course_load(scratch_write("a.json", SECRETS("false")), &course, &error), error);
     g_autoptr(GPtrArray) files = stored_files_new();
@@ -88,11 +88,43 @@ START_TEST(the_only_kernel_in_a_handout_is_the_courses_skeleton)
         const struct stored_file *file = files->pdata[i];
         assert_lacks(file->data, "x777");
         if (g_str_has_suffix(file->name, ".cl")) {
-            ck_assert_str_eq(file->data, "our own");
+            ck_assert_str_eq(file->data, "our own\n");
             kernels++;
         }
     }
     ck_assert_int_eq(kernels, 1);
+}
+END_TEST
+
+START_TEST(a_skeleton_is_handed_out_with_its_headers_and_no_others)
+{
+    scratch_write("skeleton.cl", "#include \"tiles.h\"\n");
+    scratch_write("tiles.h", "#define TILE 8\n");
+    scratch_write("launch.h", "#define SGEMM_LOCAL TILE, TILE\n");
+    scratch_write("solution.h", "the answer\n");
+    const char *assignment = scratch_write("a.json", SECRETS("false"));
+    struct course course;
+    assert_ok(course_load(assignment, &course, &error), error);
+    g_autoptr(GPtrArray) files = stored_files_new();
+    assert_ok(handout_gather(&course, files, &error), error);
+    course_free(&course);
+    const char *names = "";
+    for (guint i = 0; i < files->len; i++) {
+        const struct stored_file *file = files->pdata[i];
+        if (g_str_has_prefix(file->name, "submissions/mine/"))
+            names = test_format("%s %s", names, path_name(file->name));
+    }
+    ck_assert_str_eq(names, " kernel.cl launch.h tiles.h");
+
+    scratch_write("inner/skeleton.cl", "#include \"../solution.h\"\n");
+    assert_ok(course_load(scratch_write("inner/a.json", SECRETS("false")), &course, &error), error);
+    ck_assert_uint_eq(course.skeleton->len, 1);
+    course_free(&course);
+
+    scratch_write("skeleton.cl", test_keep(g_strnfill(2 * MIB, ' ')));
+    ck_assert(!course_load(assignment, &course, &error));
+    ck_assert_int_eq(error.kind, ERROR_INPUT);
+    course_free(&course);
 }
 END_TEST
 
@@ -118,5 +150,6 @@ void tests_add(TCase *tests)
     tcase_add_test(tests, gradescope_keeps_hidden_cases_and_drops_speed);
     tcase_add_test(tests, an_edition_with_no_case_is_refused);
     tcase_add_test(tests, the_only_kernel_in_a_handout_is_the_courses_skeleton);
+    tcase_add_test(tests, a_skeleton_is_handed_out_with_its_headers_and_no_others);
     tcase_add_test(tests, init_makes_a_course_and_never_replaces_a_file);
 }
