@@ -74,8 +74,9 @@ static void review_write(const struct gradebook *book, enum review_flag flag, st
     if (count == 0)
         return;
     buffer_printf(out, "<details%s><summary>", count <= REVIEWS_UNFOLDED ? " open" : "");
+    markup_text(out, "<b>", review_texts[flag].name, "</b>: ");
     markup_text(out, "", review_texts[flag].meaning, "");
-    buffer_printf(out, " <b>(%zu)</b></summary><div class=students>", count);
+    buffer_printf(out, " (%zu)</summary><div class=students>", count);
     for (const struct grade *grade = book->grades; grade < book->grades + book->count; grade++) {
         if (!grade->review[flag])
             continue;
@@ -125,8 +126,8 @@ static void speeds_write(const struct survey *survey, struct buffer *out)
         buffer_add(out, "No submission is ranked.</section>\n");
         return;
     }
-    buffer_printf(out, "Of the ranked: median %s, best %s", text_of_gflops(speeds->median).text,
-                  text_of_gflops(speeds->highest).text);
+    buffer_printf(out, "Of the ranked: median %s GFLOP/s, best %s",
+                  text_of_gflops(speeds->median).text, text_of_gflops(speeds->highest).text);
     double best_share = survey->book->grades[0].baseline_share;
     if (isfinite(best_share))
         buffer_printf(out, " (%.0f%% of the baseline)", 100 * best_share);

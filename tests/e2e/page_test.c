@@ -159,7 +159,18 @@ START_TEST(a_private_link_shows_progress_through_a_freeze_until_it_is_revoked)
     page_wake();
     browser_await(&browser, "texts('#frozen, .marked .rank, .marked .overall')", "1|100");
 
+    const char *map =
+        test_format("\"feedback\": \"Wrong.\\n    %s\"", (char *)test_keep(g_strnfill(64, '?')));
+    server_upload(&server, ((struct sample_upload){.keep = "best", .sequence = 3}),
+                  sample_student("s1", "broken", 0, map));
+    browser_visit(&browser, link);
+    browser_await(&browser, "texts('#figures a')", "By your best, 100 GFLOP/s");
+    browser_await(&browser, "document.querySelector('#feedback span').getClientRects().length",
+                  "1");
+    browser_await(&browser, FITS, "360");
+
     server_act(&server, "revoke-link", "s1");
+    browser_visit(&browser, test_format("%s/", site));
     browser_visit(&browser, link);
     browser_await(&browser, "texts('#refused').includes('revoked') + texts('#content')", "true");
     browser_stop(&browser);

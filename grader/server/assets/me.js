@@ -34,13 +34,16 @@ function verdictText(verdict) {
  * The rank is the public board's, so that a freeze hides the others' progress here too.
  * @param {Student} student
  * @param {Board} board
+ * @param {number | null} gflops of the graded kernel
  * @returns {HTMLElement}
  */
-function rankFigure({ name, listed }, board) {
+function rankFigure({ name, listed }, board, gflops) {
   const entry = listed ? board.entries.find((other) => other.name === name) : undefined;
   if (!entry) return figure("Rank", ABSENT, "", listed ? "Not ranked" : "You are off the board");
   const href = new URL(`boards/${boardName}#${new URLSearchParams({ entry: name })}`, root).href;
-  const link = element("a", { href }, "See it on the board");
+  const byAnother = board.keep === "best" && entry.gflops !== gflops;
+  const text = byAnother ? `By your best, ${speedText(entry.gflops)} GFLOP/s` : "See it on the board";
+  const link = element("a", { href }, text);
   return figure("Rank", String(entry.rank), `of ${board.entries.length}`, link);
 }
 
@@ -53,13 +56,13 @@ function drawFigures(student, board, gflops) {
   const baseline = board.baseline_gflops;
   const share = gflops && baseline ? `${shareText(gflops / baseline)} of the baseline` : "";
   const outOf = student.maximum === null ? "" : `of ${student.maximum}`;
-  const verdict = figure("Verdict", verdictText(student.verdict), "", "Of your latest kernel");
+  const verdict = figure("Verdict", verdictText(student.verdict), "", "Of your graded kernel");
   verdict.className = student.verdict === "passed" ? "passed" : "failed";
   byId("figures").replaceChildren(
     verdict,
     figure("Score", String(student.score ?? ABSENT), outOf, ""),
     figure("Speed", speedText(gflops), "GFLOP/s", share),
-    rankFigure(student, board),
+    rankFigure(student, board, gflops),
   );
 }
 
@@ -115,6 +118,17 @@ function drawProgress(history, board) {
   });
 }
 
+/**
+ * Indented lines are tables, maps and code, which wrapping would spoil.
+ * @param {string} text
+ */
+function drawFeedback(text) {
+  const lines = text.match(/[^\n]*\n?/g) ?? [];
+  byId("feedback").replaceChildren(
+    ...lines.map((line) => (line.startsWith("  ") ? element("span", {}, line) : line)),
+  );
+}
+
 /** @param {[Student | null, Board | null]} answers */
 function draw([student, board]) {
   const known = student !== null && board !== null;
@@ -127,7 +141,7 @@ function draw([student, board]) {
   const gflops = student.verdict === "passed" ? (student.history.at(-1)?.gflops ?? null) : null;
   drawFigures(student, board, gflops);
   drawNextRung(board, gflops);
-  byId("feedback").textContent = student.feedback || "There is none.";
+  drawFeedback(student.feedback || "There is none.");
   drawProgress(student.history, board);
 }
 
