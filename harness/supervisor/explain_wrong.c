@@ -6,6 +6,7 @@
 
 /* A map of fewer cells shows no pattern, so the last larger one is kept. */
 #define CELLS_WORTH_A_MAP 16
+#define COLUMNS_WORTH_A_MAP 16
 
 /* What one wrong launch showed. */
 struct evidence {
@@ -96,6 +97,15 @@ static void side_shrink(struct search *search, int dimension)
     }
 }
 
+/* One column of marks shows little, so the map is of a wider C if that fails in the same way. */
+static void map_widen(struct search *search, int columns)
+{
+    const struct evidence smallest = search->smallest;
+    if (smallest.shape.n == 1 && columns >= COLUMNS_WORTH_A_MAP &&
+        side_try(search, 1, COLUMNS_WORTH_A_MAP))
+        search->smallest = smallest;
+}
+
 /* Small errors that vanish on inputs which every format holds exactly come from rounding. */
 static void precision_test(struct search *search, struct shape shape)
 {
@@ -142,6 +152,7 @@ bool wrong_answer_explain(struct runner *runner, const struct outcome *failure,
         precision_test(&search, first.shape);
         for (int dimension = 2; dimension >= 0; dimension--)
             side_shrink(&search, dimension);
+        map_widen(&search, first.shape.n);
     }
     bool ok = !search.failed && findings_add(&search, when, result);
     buffer_free(&search.map);

@@ -22,7 +22,7 @@ static const struct {
      "17x16x16",
      "",
      "wrong-answer",
-     {"never written", "only when M is a multiple of 16."}},
+     {"????????????????\n", "only when M is a multiple of 16."}},
     {"mistakes-n-for-k", "9x10x11", "", "wrong-answer", {"when N equals K"}},
     {"writes-nothing", "9x10x11", "", "wrong-answer", {"C is never written", "????"}},
     {"writes-zeros", "9x10x11", "", "wrong-answer", {"Every cell of C is zero"}},
