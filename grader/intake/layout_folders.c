@@ -109,6 +109,24 @@ static bool grandchildren_repeat(const struct node *node)
     return false;
 }
 
+static bool node_holds_versions(const struct node *node)
+{
+    int balance = 0;
+    for (guint i = 0; i < node->children->len; i++) {
+        const struct node *child = node->children->pdata[i];
+        if (child->has_work)
+            balance += name_is_version(child->name) ? 1 : -1;
+    }
+    return balance > 0;
+}
+
+/* A folder with no other work beside it wraps the class, whatever its students are called. */
+static bool child_is_group(const struct node *node, const struct node *child)
+{
+    return node_could_group(child) && child->inside > 1 &&
+           (child->inside == node->inside || !node_holds_versions(child));
+}
+
 static bool children_are_groups(const struct node *node)
 {
     size_t grouped = 0;
@@ -116,7 +134,7 @@ static bool children_are_groups(const struct node *node)
     size_t others = 0;
     for (guint i = 0; i < node->children->len; i++) {
         const struct node *child = node->children->pdata[i];
-        if (node_could_group(child) && child->inside > 1)
+        if (child_is_group(node, child))
             grouped += child->inside;
         else if (child->has_work && (child->children || !file_name_is_generic(child->name)))
             single++;

@@ -39,16 +39,17 @@ static GMatchInfo *site_match(enum site site, const char *path)
 }
 
 struct census {
-    size_t named;        /* files whose names fit the site */
-    size_t kernels;      /* of those, kernels and archives */
-    size_t unnamed;      /* kernels and archives whose names do not fit */
-    size_t ids, folders; /* different ones among the named */
+    size_t named;                /* files whose names fit the site */
+    size_t kernels;              /* of those, kernels and archives */
+    size_t unnamed;              /* kernels and archives whose names do not fit */
+    size_t ids, people, folders; /* different ones among the named; a person is a name and an id */
 };
 
 static struct census census_take(const struct layout *layout, enum site site)
 {
     struct census census = {0};
     g_autoptr(GHashTable) ids = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    g_autoptr(GHashTable) people = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     g_autoptr(GHashTable) folders = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     for (guint i = 0; i < layout->placements->len; i++) {
         const struct placement *placement = layout->placements->pdata[i];
@@ -59,21 +60,26 @@ static struct census census_take(const struct layout *layout, enum site site)
             continue;
         census.named++;
         census.kernels += is_kernel;
-        census.ids += g_hash_table_add(ids, match_group(match, "id")) ? 1 : 0;
+        g_autofree char *id = match_group(match, "id");
+        g_autofree char *name = match_group(match, "name");
+        census.ids += g_hash_table_add(ids, g_strdup(id)) ? 1 : 0;
+        census.people += g_hash_table_add(people, g_strjoin("/", name, id, NULL)) ? 1 : 0;
         census.folders += g_hash_table_add(folders, match_group(match, "folder")) ? 1 : 0;
     }
     return census;
 }
 
 /* A site's download may have strays in it. Names as plain as hw_3_1_kernel.cl and submission_2 may
- * be the students' own, so they must also tell students apart better than their folders do. */
+ * be the students' own, so they must also tell students apart better than their folders do, and
+ * not give several of them one id, as a year in a name would. */
 static bool site_explains(const struct layout *layout, enum site site)
 {
     struct census census = census_take(layout, site);
     bool is_unmistakable = site == SITE_MOODLE || site == SITE_BLACKBOARD;
     bool is_one_student = census.folders == 1 && census.kernels <= KERNELS_OF_ONE_STUDENT_MOST;
     return census.named > census.unnamed &&
-           (is_unmistakable || is_one_student || census.ids > census.folders);
+           (is_unmistakable ||
+            (census.people < 2 * census.ids && (is_one_student || census.ids > census.folders)));
 }
 
 static void group_keep(const GMatchInfo *match, const char *group, char **text)

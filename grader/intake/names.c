@@ -106,3 +106,12 @@ bool folder_name_is_generic(const char *name)
                                          "(v|hw|lab|pa|homework|assignment|project)[-_ ]?[0-9]?)$"};
     return pattern_matches(&generic, name);
 }
+
+bool name_is_version(const char *name)
+{
+    static struct pattern version = {
+        .text = "kernel|gemm|matmul|naive|til(e|ing)|block|vector|regist|fast|optimi|final|backup|"
+                "^(old|new|basic|simple|(v|k|ver|version|step|stage|try|attempt|part|task)"
+                "[-_ ]?[0-9]{1,2})(\\.|_|$)"};
+    return pattern_matches(&version, name);
+}

@@ -42,4 +42,7 @@ bool file_name_is_generic(const char *name);
 /* The same for a folder, as src is. */
 bool folder_name_is_generic(const char *name);
 
+/* Whether a file or folder could be one of a student's versions, as v2 and tiled.cl could. */
+bool name_is_version(const char *name);
+
 #endif

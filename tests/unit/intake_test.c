@@ -114,6 +114,14 @@ START_TEST(students_are_told_from_the_folders_round_them)
         "plain\ns1: kernel.cl=b [Took tiled/kernel.cl as the kernel, and left out "
         "naive/kernel.cl.]\n"
         "s2: kernel.cl=d [Took tiled/kernel.cl as the kernel, and left out naive/kernel.cl.]\n");
+    assert_intake(ENTRIES({"s1/v1.cl", K("1")}, {"s1/v2.cl", K("2")}, {"s1/v3.cl", K("3")},
+                          {"s2/kernel.cl", K("b")}),
+                  "plain\ns1: kernel.cl=3 [Took v3.cl as the kernel, and left out v2.cl, "
+                  "v1.cl.]\ns2: kernel.cl=b\n");
+    assert_intake(ENTRIES({"all/naive/kernel.cl", K("a")}, {"all/tiled/kernel.cl", K("b")}),
+                  "plain\nnaive: kernel.cl=a\ntiled: kernel.cl=b\n");
+    assert_intake(ENTRIES({"one_2026_41_hw.cl", K("a")}, {"two_2026_42_hw.cl", K("b")}),
+                  "plain\none_2026_41_hw: kernel.cl=a\ntwo_2026_42_hw: kernel.cl=b\n");
     assert_intake(ENTRIES({"s1/gemm_16_16_v2.cl", K("a")}, {"s2/kernel.cl", K("b")}),
                   "plain\ns1: kernel.cl=a\ns2: kernel.cl=b\n");
     assert_intake(
