@@ -139,7 +139,7 @@ const struct command grade_command = {
             {"--roster", "F", .help = "the class list, so that nobody is missed"},
             {"--overrides", "F", .help = "extensions, excusals and scores set by staff"},
             {"--times", "F", .help = "when each student handed in"},
-            {"--sheet", "F", .help = "the course site's grade sheet, for its times and for export"},
+            {"--sheet", "F", .help = "the course site's grade sheet, for its ids and times"},
             {"--dry-run", .help = "list who would be graded on which file, and write nothing"},
             MACHINE_FLAGS,
             {"--switch-device",

@@ -66,6 +66,18 @@ static void later_attempts_note(struct member *member, const struct attempt_stam
     }
 }
 
+/* A newer download with the old list of times would pass late work as on time. */
+static bool listed_time_is_stale(const struct member *member)
+{
+    for (guint i = 0; member->listed_time != TIME_NONE && i < member->hand_ins->len; i++) {
+        const struct hand_in *other = member->hand_ins->pdata[i];
+        if (!other->clock && other->time == member->listed_time &&
+            member->submitted == other->time && !hash_equal(other->source, member->chosen->source))
+            return true;
+    }
+    return false;
+}
+
 void member_choose(struct member *member, const struct late_rule *rule, const char *zone)
 {
     size_t count = member->hand_ins->len;
@@ -77,6 +89,9 @@ void member_choose(struct member *member, const struct late_rule *rule, const ch
     member->chosen = member->hand_ins->pdata[chosen];
     member->submitted = stamps[chosen].time;
     g_string_append(member->notes, member->chosen->notes);
+    if (listed_time_is_stale(member))
+        g_string_append(member->notes,
+                        "The file has changed, but its listed time has not: give newer times.\n");
     member->doubtful = member->notes->len > 0;
     if (count > 1) {
         g_string_append_printf(member->notes, "Of %zu attempts, %s counts.\n", count,

@@ -110,7 +110,7 @@ static void roll_take_hand_ins(struct roll *roll, const struct manifest *manifes
                   "most of the download's ids, such as \"%s\", are not in the roster. Give it a "
                   "column headed \"%s\"%s",
                   stranger->id, site_names[stranger->site],
-                  stranger->site == SITE_CANVAS || stranger->site == SITE_MOODLE
+                  roll->policy->sheet_students.count == 0 && site_invents_ids(stranger->site)
                       ? ", or give the site's grade sheet with --sheet"
                       : "");
 }
