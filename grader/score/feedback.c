@@ -29,6 +29,9 @@ bool gradebook_feedback(const struct gradebook *book, const struct grade *grade,
     else if (!feedback_report(book, grade, out, error))
         return false;
     buffer_add(out, "\n");
+    if (grade->source.text[0])
+        safe_printf(out, "File:       %s%s\n", grade->origin,
+                    grade->review[REVIEW_ATTACHED] ? ", with a launch.h from staff" : "");
     explain_score(book, grade, out);
     return buffer_check(out, error);
 }

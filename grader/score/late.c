@@ -2,8 +2,6 @@
 
 #include <math.h>
 
-#define DAY_SECONDS 86400
-
 bool late_rule_read(const struct late_policy *policy, struct late_rule *rule, struct error *error)
 {
     rule->grace_seconds = llround(policy->grace_minutes * 60);

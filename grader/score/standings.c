@@ -146,7 +146,10 @@ static const char *change_direction(const struct grade *old, const struct grade 
         return isnan(old->score) ? "scored" : "unscored";
     if (!isnan(old->score) && old->score != new->score)
         return new->score > old->score ? "up" : "down";
-    return old->rank != new->rank || old->verdict != new->verdict ? "same score" : NULL;
+    bool same_speed =
+        strcmp(speed_shown(old->speed.gflops).text, speed_shown(new->speed.gflops).text) == 0;
+    return old->rank != new->rank || old->verdict != new->verdict || !same_speed ? "same score"
+                                                                                 : NULL;
 }
 
 static void change_add(struct columns *table, const char *old, const char *new)

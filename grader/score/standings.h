@@ -10,7 +10,7 @@ bool standings_write_json(const struct gradebook *book, struct buffer *out, stru
 /* How many got each verdict, and who needs a look. */
 void standings_write_summary(const struct gradebook *book, struct buffer *out);
 
-/* Who has another score, verdict or rank in `after`. */
+/* Who has another score, verdict, rank or speed in `after`. */
 void standings_write_changes(const struct gradebook *before, const struct gradebook *after,
                              struct buffer *out);
 

@@ -1,6 +1,7 @@
 #include "grader/sheet/date.h"
 
 #include "grader/sheet/date_text.h"
+#include "grader/sheet/pattern.h"
 #include "grader/sheet/site.h"
 
 #include <glib.h>
@@ -8,13 +9,14 @@
 #include <string.h>
 
 #define DATE_LONGEST 100
-#define DAY_SECONDS 86400
 #define SERIAL_OF_1970 25569 /* spreadsheets count days from the end of 1899 */
 #define YEAR_FIRST 1990
 #define YEAR_LAST 2099
 
 static GTimeZone *zone_open(const char *zone, struct error *error)
 {
+    static struct pattern usual = {
+        .text = "^([-+](0[0-9]|1[0-4])(:?[0-5][0-9])?|[a-z_]+(/[-+\\w]+)*)$"};
     /* People mean east by "UTC+9", which POSIX would read as west. */
     bool prefixed =
         g_ascii_strncasecmp(zone, "UTC", 3) == 0 || g_ascii_strncasecmp(zone, "GMT", 3) == 0;
@@ -24,8 +26,7 @@ static GTimeZone *zone_open(const char *zone, struct error *error)
     bool one_digit = strchr("+-", *name) && g_ascii_isdigit(name[1]) && !g_ascii_isdigit(name[2]);
     g_autofree char *spelled =
         one_digit ? g_strdup_printf("%c0%s", *name, name + 1) : g_strdup(name);
-    bool is_name = g_regex_match_simple(
-        "^([-+](0[0-9]|1[0-4])(:?[0-5][0-9])?|[A-Za-z_]+(/[-+\\w]+)*)$", spelled, G_REGEX_RAW, 0);
+    bool is_name = g_str_is_ascii(spelled) && pattern_matches(&usual, spelled);
     GTimeZone *opened = is_name ? g_time_zone_new_identifier(spelled) : NULL;
     if (!opened)
         error_set(

@@ -12,6 +12,7 @@
 #include <stdint.h>
 
 #define TIME_NONE INT64_MIN
+#define DAY_SECONDS 86400
 
 enum date_order {
     DATE_ORDER_UNKNOWN, /* 03/04/2026 is then an error that names both readings */

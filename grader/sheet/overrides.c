@@ -7,7 +7,6 @@
 #include <string.h>
 
 #define HOUR_SECONDS 3600
-#define DAY_SECONDS (24 * HOUR_SECONDS)
 #define EXTENSION_DAYS_MOST 366
 #define REASON_SIZE 1024
 

@@ -1,7 +1,6 @@
 #include "grader/sheet/table.h"
 
 #include "grader/sheet/encoding.h"
-#include "grader/sheet/writer.h"
 #include "harness/base/file.h"
 
 #include <csv.h>
@@ -20,6 +19,12 @@ struct splitter {
     struct table_row row;
     GString *text;
 };
+
+bool text_is_formula(const char *text)
+{
+    text += strspn(text, " \n");
+    return *text && strchr("=+-@\t\r", *text);
+}
 
 static bool is_invisible(gunichar character)
 {

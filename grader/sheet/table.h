@@ -56,4 +56,7 @@ const char *table_text(const struct table *table, size_t row, int column);
 /* Puts "PATH, line N: " before the error's message, and returns false. */
 bool table_blame(const struct table *table, size_t row, struct error *error);
 
+/* Whether a spreadsheet would run this text. */
+bool text_is_formula(const char *text);
+
 #endif

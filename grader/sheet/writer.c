@@ -3,12 +3,6 @@
 #include <csv.h>
 #include <string.h>
 
-bool text_is_formula(const char *text)
-{
-    text += strspn(text, " \n");
-    return *text && strchr("=+-@\t\r", *text);
-}
-
 void cell_write(struct buffer *out, const char *text, char separator)
 {
     g_autofree char *guarded = g_strconcat(text_is_formula(text) ? "'" : "", text, NULL);

@@ -4,9 +4,6 @@
 
 #include "grader/sheet/table.h"
 
-/* Whether a spreadsheet would run this text. */
-bool text_is_formula(const char *text);
-
 /* Appends a cell, quoted if need be. Text that a spreadsheet would run as a formula gets a leading
  * apostrophe, which table_parse takes off again. */
 void cell_write(struct buffer *out, const char *text, char separator);

@@ -202,6 +202,10 @@ START_TEST(a_regrade_counts_only_once_applied)
     succeeded(grader("regrade", RUN, "--apply"));
     assert_score("a", 90);
     ck_assert_int_eq(runs_of("a"), 3);
+
+    scratch_write("run/overrides.csv", "id,score\na,50\n");
+    run_gives("a", 4, 60);
+    assert_contains(succeeded(grader("regrade", RUN, "--only", "a")).out, "same score");
 }
 END_TEST
 

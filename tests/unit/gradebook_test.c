@@ -313,6 +313,7 @@ START_TEST(a_hidden_shape_is_for_staff_until_released)
     const char *feedback = text_for(gradebook_feedback, "edge");
     assert_contains(feedback, "wrong-answer");
     assert_contains(feedback, "90 of 100");
+    assert_contains(feedback, "File:       edge/kernel.cl\n");
     assert_lacks(feedback, "5×7×3");
     assert_lacks(feedback, "5x7x3");
     assert_lacks(grade_for("edge")->message, "5x7x3");
