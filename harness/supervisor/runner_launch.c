@@ -1,5 +1,6 @@
 /* One launch: new inputs, the run under the clock, and the check of what came back. */
 #include "harness/base/process.h"
+#include "harness/check/diagnose.h"
 #include "harness/supervisor/runner.h"
 
 #include <math.h>
@@ -151,6 +152,11 @@ static bool output_check(const struct runner *runner, struct outcome *outcome)
         return outcome_blame_machine(outcome, &error);
     if (worst->units <= limit)
         return true;
+    if (!problem->c_zero && cell_is_unwritten(problem, worst->row, worst->column))
+        return outcome_fail(
+            outcome, VERDICT_WRONG_ANSWER, FINDING_WRONG_ANSWER,
+            "C[%d][%d] still holds the garbage that it started with, and should be %.8g.",
+            worst->row, worst->column, worst->expected);
     char excess[64] = "";
     if (isfinite(worst->units))
         text_format(excess, sizeof excess, ", %.3g times the error allowed", worst->units / limit);
