@@ -42,6 +42,8 @@ CREATE TABLE students (
     score REAL,
     maximum REAL,
     feedback TEXT,
+    run TEXT, -- the run folder that last named them
+    cutoff TEXT, -- no kernel handed in after this counts
     UNIQUE (board, id),
     UNIQUE (board, pseudonym)
 );
@@ -61,6 +63,7 @@ CREATE TABLE attempts (
     gflops_low REAL,
     gflops_high REAL,
     cases TEXT NOT NULL,
+    submitted TEXT, -- when it was first handed in, if that is known
     PRIMARY KEY (student, setup, source)
 );
 
