@@ -72,18 +72,22 @@ void summary_write(const struct page *page, const struct points *points)
         group_write(page, group, points);
 }
 
-/* The rung reached is the last that the kernel matches, to within measurement and a little more. */
+/* The rung reached is the last that the kernel matches, to within measurement and a little more.
+ * One that is no faster on this device than an earlier rung is no step up, and is passed over. */
 static void rung_write(const struct page *page, const struct baseline *baseline, double gflops)
 {
-    size_t next = baseline->rung_count;
-    while (next > 0 && gflops < 0.95 * baseline->rungs[next - 1].gflops)
-        next--;
-    if (next > 0)
-        page_text(page, "You have reached rung %zu of %zu: %s.\n", next, baseline->rung_count,
-                  baseline->rungs[next - 1].title);
-    if (next < baseline->rung_count)
-        page_text(page, "Next: %s, %s GFLOP/s. %s\n", baseline->rungs[next].title,
-                  text_of_gflops(baseline->rungs[next].gflops).text, baseline->rungs[next].idea);
+    const struct rung *reached = NULL, *next = NULL;
+    for (size_t i = 0; i < baseline->rung_count && !next; i++) {
+        const struct rung *rung = &baseline->rungs[i];
+        if (!reached || rung->gflops > reached->gflops)
+            *(gflops < 0.95 * rung->gflops ? &next : &reached) = rung;
+    }
+    if (reached)
+        page_text(page, "You have reached rung %td of %zu: %s.\n", reached - baseline->rungs + 1,
+                  baseline->rung_count, reached->title);
+    if (next)
+        page_text(page, "Next: %s, %s GFLOP/s. %s\n", next->title,
+                  text_of_gflops(next->gflops).text, next->idea);
 }
 
 static bool has_timed_cases(const struct result *result)
