@@ -46,24 +46,48 @@ static bool error_unknown(struct error *error, const char *what, const struct su
     return error_input(error, "unknown %s \"%s\"", what, guess->typed);
 }
 
+/* A command is a word, or a noun and a verb such as "token add". */
+static void command_suggest(const struct program *program, char **words, struct error *error)
+{
+    struct suggestion first = {.typed = words[0]}, second = {.typed = words[1] ? words[1] : ""};
+    struct short_text noun, nearest;
+    char verbs[128] = "";
+    for (const struct command_group *group = program->groups; group->title; group++)
+        for (const struct command *const *command = group->commands; *command; command++) {
+            const char *name = (*command)->name, *space = strchr(name, ' ');
+            text_format(noun.text, sizeof noun.text, "%.*s", (int)strcspn(name, " "), name);
+            if ((*command)->summary)
+                suggestion_offer(&first, noun.text);
+            if (first.best == noun.text) {
+                nearest = noun;
+                first.best = nearest.text;
+            }
+            if (space && strcmp(noun.text, words[0]) == 0) {
+                text_join(verbs, sizeof verbs, ", ", space + 1);
+                suggestion_offer(&second, space + 1);
+            }
+        }
+    if (!*verbs)
+        error_unknown(error, "command", &first);
+    else if (words[1] && second.best)
+        error_unknown(error, "command", &second);
+    else
+        error_set(error, ERROR_INPUT, "%s needs one of: %s", words[0], verbs);
+}
+
 /* Sets `*used` to the number of `words` that spell the command's name. */
 static const struct command *command_find(const struct program *program, char **words, int *used,
                                           struct error *error)
 {
     char pair[128];
     text_format(pair, sizeof pair, "%s %s", words[0], words[1] ? words[1] : "");
-    struct suggestion for_word = {.typed = words[0]};
-    struct suggestion for_pair = {.typed = pair};
     for (const struct command_group *group = program->groups; group->title; group++)
         for (const struct command *const *command = group->commands; *command; command++) {
-            const char *name = (*command)->name;
-            *used = strchr(name, ' ') ? 2 : 1;
-            if (strcmp(name, *used == 2 ? pair : words[0]) == 0)
+            *used = strchr((*command)->name, ' ') ? 2 : 1;
+            if (strcmp((*command)->name, *used == 2 ? pair : words[0]) == 0)
                 return *command;
-            if ((*command)->summary)
-                suggestion_offer(*used == 2 && words[1] ? &for_pair : &for_word, name);
         }
-    error_unknown(error, "command", for_pair.best && !for_word.best ? &for_pair : &for_word);
+    command_suggest(program, words, error);
     return NULL;
 }
 

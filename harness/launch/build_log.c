@@ -132,8 +132,9 @@ static bool message_next(const char **log, bool is_error, struct message *messag
 static void summary_write(struct finding *finding, const char *opening,
                           const struct message *message, const char *advice)
 {
-    text_format(finding->summary, sizeof finding->summary, "%s: %s.%s%s", opening, message->text,
-                advice ? " " : "", advice ? advice : "");
+    const char *last = message->text + MAX_OF(strlen(message->text), 1) - 1;
+    text_format(finding->summary, sizeof finding->summary, "%s: %s%s%s%s", opening, message->text,
+                *last == '?' ? "" : ".", advice ? " " : "", advice ? advice : "");
 }
 
 static bool has_foreign_code(const char *line)

@@ -98,11 +98,10 @@ static void side_shrink(struct search *search, int dimension)
 }
 
 /* One column of marks shows little, so the map is of a wider C if that fails in the same way. */
-static void map_widen(struct search *search, int columns)
+static void map_widen(struct search *search)
 {
     const struct evidence smallest = search->smallest;
-    if (smallest.shape.n == 1 && columns >= COLUMNS_WORTH_A_MAP &&
-        side_try(search, 1, COLUMNS_WORTH_A_MAP))
+    if (smallest.shape.n == 1 && side_try(search, 1, COLUMNS_WORTH_A_MAP))
         search->smallest = smallest;
 }
 
@@ -152,7 +151,7 @@ bool wrong_answer_explain(struct runner *runner, const struct outcome *failure,
         precision_test(&search, first.shape);
         for (int dimension = 2; dimension >= 0; dimension--)
             side_shrink(&search, dimension);
-        map_widen(&search, first.shape.n);
+        map_widen(&search);
     }
     bool ok = !search.failed && findings_add(&search, when, result);
     buffer_free(&search.map);

@@ -275,7 +275,7 @@ START_TEST(a_backup_of_a_running_server_serves_the_same_board_and_links)
 }
 END_TEST
 
-/* Made by release 1.0.0: upload.json; a freeze; then a faster kernel from s1042. */
+/* It holds: upload.json; a freeze; then a faster kernel from s1042. */
 START_TEST(a_database_of_the_first_release_still_serves)
 {
     server = (struct server){.database = scratch_path("board.db"),
@@ -296,6 +296,21 @@ START_TEST(a_database_of_the_first_release_still_serves)
         ((struct sample_upload){.device = "Example GPU", .measured = "2031-01-01T00:00:00Z"}),
         sample_student("s1042", "a", 10, ""));
     ck_assert_str_eq(server_standings(&server), "1 s1042 10");
+}
+END_TEST
+
+static const char *const near_commands[][3] = {
+    {"token", NULL, "token needs one of: add, list, revoke"},
+    {"token", "--db", "token needs one of: add, list, revoke"},
+    {"token", "revok", "did you mean \"revoke\""},
+    {"tokn", "add", "did you mean \"token\""},
+};
+
+START_TEST(a_command_of_two_words_is_helped_word_by_word)
+{
+    struct finished finished = test_run(grader, near_commands[_i][0], near_commands[_i][1]);
+    assert_exit(finished, 2);
+    assert_contains(finished.err, near_commands[_i][2]);
 }
 END_TEST
 
@@ -355,6 +370,8 @@ void tests_add(TCase *tests)
     tcase_add_test(tests, a_backup_of_a_running_server_serves_the_same_board_and_links);
     tcase_add_loop_test(tests, a_newer_or_foreign_database_is_refused_untouched, 0,
                         COUNT_OF(strangers));
+    tcase_add_loop_test(tests, a_command_of_two_words_is_helped_word_by_word, 0,
+                        COUNT_OF(near_commands));
     tcase_add_test(tests, a_database_of_the_first_release_still_serves);
     tcase_add_test(tests, a_taken_port_or_database_is_named);
 }

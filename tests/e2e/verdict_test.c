@@ -63,7 +63,11 @@ static const struct {
      {"integer.cl:12: warning", "must be a float"}},
     {"returns-before-barrier", "9x10x11", INSPECTED, "race", {"barrier"}},
     {"group-too-large", "9x10x11", "", "launch-error", {"128×128×1 is more than"}},
-    {"does-not-compile", "9x10x11", "", "build-error", {"does-not-compile.cl:13", "summ"}},
+    {"does-not-compile",
+     "9x10x11",
+     "",
+     "build-error",
+     {"does-not-compile.cl:13", "'summ'; did you mean 'sum'?\n"}},
 };
 
 START_TEST(a_fault_gets_its_verdict_and_its_cause)

@@ -11,7 +11,7 @@ FUZZ_MORE_SEEDS_similar = $(FUZZ_MORE_SEEDS_source)
 .PHONY: fuzz
 fuzz:
 	@$(MAKE) --no-print-directory -s BUILD=$(FUZZ_BUILD) CC=clang \
-	    CFLAGS='$(SANITIZE) -fsanitize=fuzzer-no-link' $(FUZZ_BUILD)/fuzzer
+	    CFLAGS='$(SANITIZE) -fsanitize=fuzzer-no-link -Wno-pass-failed' $(FUZZ_BUILD)/fuzzer
 	@$(foreach target,$(FUZZ_TARGETS),sh tests/fuzz/run $(FUZZ_BUILD) $(target) $(FUZZ_SECONDS) \
 	    $(FUZZ_MORE_SEEDS_$(target)) &&) true
 
