@@ -53,7 +53,8 @@ static bool canvas_maximum_find(struct form *form, struct error *error)
     for (; form->first_row < table_height(&form->table) && !*form_id(form, form->first_row);
          form->first_row++) {
         const char *text = table_text(&form->table, form->first_row, form->grade_column);
-        if (strpbrk(text, "0123456789") &&
+        g_autofree char *folded = text_fold(text);
+        if (strpbrk(folded, "0123456789") &&
             !maximum_parse(form, form->first_row, text, &form->maximum, error))
             return false;
     }

@@ -6,6 +6,7 @@ bool late_rule_read(const struct late_policy *policy, struct late_rule *rule, st
 {
     rule->grace_seconds = llround(policy->grace_minutes * 60);
     rule->penalty_per_day = policy->penalty_per_day;
+    rule->zone = policy->time_zone;
     if (!zone_check(policy->time_zone, error))
         return error_context(error, "late.time_zone");
     if (!date_parse_deadline(policy->due, policy->time_zone, &rule->due, error))
@@ -17,19 +18,28 @@ bool late_rule_read(const struct late_policy *policy, struct late_rule *rule, st
     return true;
 }
 
+static int64_t wall_between(const struct late_rule *rule, int64_t from, int64_t to)
+{
+    return date_to_wall(to, rule->zone) - date_to_wall(from, rule->zone);
+}
+
+static int64_t deadline_moved(const struct late_rule *rule, int64_t deadline, int64_t shift)
+{
+    if (deadline == TIME_NONE || shift <= 0)
+        return deadline;
+    return date_from_wall(date_to_wall(deadline, rule->zone) + shift, rule->zone);
+}
+
 struct late_rule late_rule_extended(const struct late_rule *rule, const struct override *override)
 {
     struct late_rule own = *rule;
     int64_t from = rule->due != TIME_NONE ? rule->due : rule->cutoff;
     if (from == TIME_NONE)
         return own;
-    int64_t shift =
-        override->extra_seconds + (override->due != TIME_NONE ? override->due - from : 0);
-    shift = MAX_OF(shift, 0);
-    if (own.due != TIME_NONE)
-        own.due += shift;
-    if (own.cutoff != TIME_NONE)
-        own.cutoff += shift;
+    int64_t shift = override->extra_seconds +
+                    (override->due != TIME_NONE ? wall_between(rule, from, override->due) : 0);
+    own.due = deadline_moved(rule, rule->due, shift);
+    own.cutoff = deadline_moved(rule, rule->cutoff, shift);
     return own;
 }
 
@@ -43,8 +53,10 @@ struct lateness lateness_of(const struct late_rule *rule, int64_t submitted)
     struct lateness late = {.due = rule->due, .cutoff = rule->cutoff};
     if (submitted == TIME_NONE)
         return late;
-    if (rule->due != TIME_NONE && submitted > rule->due + rule->grace_seconds)
-        late.days = (int)((submitted - rule->due + DAY_SECONDS - 1) / DAY_SECONDS);
+    if (rule->due != TIME_NONE && submitted > rule->due + rule->grace_seconds) {
+        int64_t after = wall_between(rule, rule->due, submitted);
+        late.days = (int)MAX_OF((after + DAY_SECONDS - 1) / DAY_SECONDS, 1);
+    }
     late.past_cutoff = rule->cutoff != TIME_NONE && submitted > late_rule_closing(rule);
     late.fraction = late.past_cutoff ? 1 : fmin(1, late.days * rule->penalty_per_day);
     return late;

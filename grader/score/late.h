@@ -9,6 +9,7 @@ struct late_rule {
     int64_t due, cutoff; /* either may be TIME_NONE */
     int64_t grace_seconds;
     double penalty_per_day;
+    const char *zone; /* whose clocks count the days; it points into the policy */
 };
 
 /* Errors name the assignment's key. */

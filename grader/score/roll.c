@@ -7,6 +7,8 @@
 #include <math.h>
 #include <string.h>
 
+#define TERM_DAYS 180
+
 #define roll_warn(roll, ...) g_ptr_array_add((roll)->warnings, g_strdup_printf(__VA_ARGS__))
 
 static void member_free(void *pointer)
@@ -202,6 +204,23 @@ static void roll_decide(struct roll *roll)
                   timeless);
 }
 
+/* Such as last year's due date, or a year read as a day. */
+static void roll_check_years(struct roll *roll)
+{
+    const struct late_rule *common = &roll->policy->late;
+    int64_t due = common->due != TIME_NONE ? common->due : common->cutoff;
+    for (guint i = 0; due != TIME_NONE && i < roll->members->len; i++) {
+        const struct member *member = roll->members->pdata[i];
+        if (member->submitted == TIME_NONE ||
+            ABS(member->submitted - due) / DAY_SECONDS < TERM_DAYS)
+            continue;
+        roll_warn(roll, "%s handed in at %s, far from the deadline of %s. Are both dates right?",
+                  member->id, date_shown(member->submitted, common->zone).text,
+                  date_shown(due, common->zone).text);
+        return;
+    }
+}
+
 static int members_compare(const void *a, const void *b)
 {
     return strcmp((*(struct member *const *)a)->id, (*(struct member *const *)b)->id);
@@ -223,5 +242,6 @@ bool roll_call(const struct policy *policy, const struct manifest *manifest, str
     roll_take_times(roll, &policy->sheet_times, "the sheet");
     roll_take_times(roll, &policy->times, "the times");
     roll_decide(roll);
+    roll_check_years(roll);
     return true;
 }

@@ -92,6 +92,8 @@ enum date_order date_order_of(const char *text)
 
 static bool order_settle(struct date_text *date, enum date_order order, struct error *error)
 {
+    if (date->year_unknown)
+        return error_input(error, "could begin with the day or the year; write it as 2026-03-14");
     if (order_proved(date) != DATE_ORDER_UNKNOWN)
         order = order_proved(date);
     int first = date->day;
@@ -160,13 +162,34 @@ bool date_parse_deadline(const char *text, const char *zone, int64_t *moment, st
            date_parse(text, &(struct date_rules){.zone = zone, .deadline = true}, moment, error);
 }
 
+static GTimeZone *zone_or_utc(const char *zone)
+{
+    struct error ignored; /* zone_check has reported it */
+    GTimeZone *opened = zone_open(zone, &ignored);
+    return opened ? opened : g_time_zone_new_utc();
+}
+
+int64_t date_to_wall(int64_t moment, const char *zone)
+{
+    g_autoptr(GTimeZone) opened = zone_or_utc(zone);
+    int interval = g_time_zone_find_interval(opened, G_TIME_TYPE_UNIVERSAL, moment);
+    return moment + g_time_zone_get_offset(opened, interval);
+}
+
+int64_t date_from_wall(int64_t wall, const char *zone)
+{
+    g_autoptr(GTimeZone) opened = zone_or_utc(zone);
+    gint64 existing = wall;
+    int interval = g_time_zone_adjust_time(opened, G_TIME_TYPE_STANDARD, &existing);
+    return existing - g_time_zone_get_offset(opened, interval);
+}
+
 struct short_text date_shown(int64_t moment, const char *zone)
 {
     struct short_text shown = {""};
-    struct error ignored; /* UTC then serves, and the offset says so */
-    g_autoptr(GTimeZone) opened = zone_open(zone, &ignored);
+    g_autoptr(GTimeZone) opened = zone_or_utc(zone);
     g_autoptr(GDateTime) utc = moment == TIME_NONE ? NULL : g_date_time_new_from_unix_utc(moment);
-    g_autoptr(GDateTime) local = utc && opened ? g_date_time_to_timezone(utc, opened) : NULL;
+    g_autoptr(GDateTime) local = utc ? g_date_time_to_timezone(utc, opened) : NULL;
     g_autofree char *text =
         utc ? g_date_time_format(local ? local : utc, "%Y-%m-%d %H:%M:%S %:z") : NULL;
     text_copy(shown.text, sizeof shown.text, text ? text : "");

@@ -39,6 +39,11 @@ enum date_order date_order_of(const char *text);
 /* Fails unless this machine knows the zone. */
 bool zone_check(const char *zone, struct error *error);
 
+/* Between a moment and what the zone's clocks show then, also in seconds since 1970. By the wall,
+ * a day has DAY_SECONDS even when the clocks change. */
+int64_t date_to_wall(int64_t moment, const char *zone);
+int64_t date_from_wall(int64_t wall, const char *zone);
+
 /* "2026-03-14 23:59:00 +09:00", which date_parse reads back; "" for TIME_NONE. */
 struct short_text date_shown(int64_t moment, const char *zone);
 

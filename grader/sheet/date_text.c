@@ -5,6 +5,8 @@
 
 #include <string.h>
 
+#define SHORT_YEAR_FIRST 20
+
 /* English, French, German, Spanish, Portuguese, Italian and Dutch, as Moodle spells them out. */
 static const char *const month_names[12] = {
     " january janvier januar enero janeiro gennaio januari ",
@@ -34,8 +36,9 @@ static const char filler_words[] =
 
 static const char clock_pattern[] =
     "(?:(?<before>오전|오후|午前|午後|上午|下午) *)?(?<![0-9:])(?<hour>[0-9]{1,2})"
-    "(?::(?<minute>[0-9]{2})(?::(?<second>[0-9]{2})(?:[.,][0-9]+)?)?|(?= *[ap]\\.?m\\b))(?![0-9:])"
-    "(?: *(?<after>[ap])\\.?m\\b\\.?)? *(?<utc>(?:z|utc|gmt)\\b)?"
+    "(?::(?<minute>[0-9]{2})(?::(?<second>[0-9]{2})(?:[.,][0-9]+)?)?|(?= *[ap]\\.? "
+    "?m\\b))(?![0-9:])"
+    "(?: *(?<after>[ap])\\.? ?m\\b\\.?)? *(?<utc>(?:z|utc|gmt)\\b)?"
     " *(?:(?<sign>[-+−])(?<hours>1[0-4]|0?[0-9])(?::?(?<minutes>[0-5][0-9]))?(?![0-9]))?";
 
 static int group_number(const GMatchInfo *match, const char *name)
@@ -140,17 +143,23 @@ static bool words_read(const char *at, struct calendar_words *words, struct date
 
 bool date_text_read(const char *text, struct date_text *date)
 {
+    static struct pattern east_asian = {.text = "년|年|오전|오후|午前|午後|上午|下午"};
     *date = (struct date_text){0};
     g_autofree char *rest = g_strdup(text);
     struct calendar_words words = {0};
     if (!clock_take(rest, date) || !words_read(rest, &words, date))
         return false;
     size_t last = words.count - 1;
-    bool year_first = words.digits[0] == 4;
+    bool year_first =
+        words.digits[0] == 4 || (words.digits[last] != 4 && pattern_matches(&east_asian, text));
     size_t year = year_first ? 0 : last;
     date->year = words.numbers[year] + (words.digits[year] == 2 ? 2000 : 0);
     date->day = words.numbers[year_first ? last : 0];
     date->month = words.month != 0 ? words.month : words.numbers[1];
     date->order_unknown = !year_first && words.month == 0;
+    /* 25/03/26 is how spreadsheets write 2026, but 26/03/14 is no way to write 2014. */
+    date->year_unknown = date->order_unknown && words.digits[last] != 4 &&
+                         date->day >= SHORT_YEAR_FIRST &&
+                         (words.numbers[last] < SHORT_YEAR_FIRST || strchr(rest, '-'));
     return true;
 }

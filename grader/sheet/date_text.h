@@ -7,6 +7,7 @@
 struct date_text {
     int year, month, day;
     bool order_unknown; /* as in 03/04/2026: `day` was written first, and `month` second */
+    bool year_unknown;  /* as in 26-03-14: `day` may be the year */
     bool has_clock;
     int hour, minute, second;
     bool has_offset;

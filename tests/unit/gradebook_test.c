@@ -149,6 +149,11 @@ START_TEST(times_extensions_and_overrides_apply)
     assert_contains(text_for(explain_grade, "fast"), "2 days begun, at 10% a day: 20 of 100");
     assert_contains(text_for(explain_grade, "slow"), "50.0% of the baseline's 100");
     assert_contains(text_for(gradebook_feedback, "unlucky"), "by hand");
+
+    assert_lacks(warnings(), "far from");
+    scratch_write("run/times.csv", "id,time\nfast,2025-03-12 08:00\n");
+    book_reload();
+    assert_contains(warnings(), "far from the deadline");
 }
 END_TEST
 

@@ -34,7 +34,7 @@ static struct late_rule rule_draw(uint64_t *seed)
 {
     return (struct late_rule){DUE,
                               random_below(seed, 2) ? TIME_NONE : DUE + random_below(seed, 5 * DAY),
-                              random_below(seed, 7200), random_fraction(seed) * 0.5};
+                              random_below(seed, 7200), random_fraction(seed) * 0.5, ""};
 }
 
 static double speed_draw(uint64_t *seed)
@@ -175,7 +175,7 @@ START_TEST(the_late_rule_at_its_edges)
         double score;
     } rows[] = {{0, 100},      {900, 100},          {901, 90},         {DAY, 90},
                 {DAY + 1, 80}, {3 * DAY + 900, 60}, {3 * DAY + 901, 0}};
-    struct late_rule rule = {DUE, DUE + 3 * DAY, 900, 0.1};
+    struct late_rule rule = {DUE, DUE + 3 * DAY, 900, 0.1, ""};
     for (size_t i = 0; i < COUNT_OF(rows); i++) {
         struct lateness late = lateness_of(&rule, DUE + rows[i].after);
         ck_assert_double_eq(lateness_apply(&late, 100), rows[i].score);
@@ -184,6 +184,32 @@ START_TEST(the_late_rule_at_its_edges)
     struct late_rule moved = late_rule_extended(&rule, &(struct override){.due = DUE + 5 * DAY});
     ck_assert_int_eq(moved.due, DUE + 5 * DAY);
     ck_assert_int_eq(moved.cutoff, DUE + 8 * DAY);
+}
+END_TEST
+
+static int64_t in_new_york(const char *text)
+{
+    int64_t moment = 0;
+    struct error error;
+    assert_ok(date_parse_deadline(text, "America/New_York", &moment, &error), error);
+    return moment;
+}
+
+START_TEST(a_day_is_a_day_when_the_clocks_change)
+{
+    struct late_rule autumn = {in_new_york("2026-10-31 23:59"), in_new_york("2026-11-03 23:59"), 0,
+                               0.1, "America/New_York"};
+    ck_assert_int_eq(lateness_of(&autumn, in_new_york("2026-11-01 23:59")).days, 1);
+    ck_assert_int_eq(lateness_of(&autumn, in_new_york("2026-11-02 00:00")).days, 2);
+    const struct override extensions[] = {{.due = TIME_NONE, .extra_seconds = 2 * DAY},
+                                          {.due = in_new_york("2026-11-02 23:59")}};
+    for (size_t i = 0; i < COUNT_OF(extensions); i++) {
+        struct late_rule moved = late_rule_extended(&autumn, &extensions[i]);
+        ck_assert_int_eq(moved.due, in_new_york("2026-11-02 23:59"));
+        ck_assert_int_eq(moved.cutoff, in_new_york("2026-11-05 23:59"));
+    }
+    struct late_rule spring = {in_new_york("2026-03-07 23:59"), TIME_NONE, 0, 0.1, autumn.zone};
+    ck_assert_int_eq(lateness_of(&spring, in_new_york("2026-03-09 00:30")).days, 2);
 }
 END_TEST
 
@@ -207,4 +233,5 @@ void tests_add(TCase *tests)
     tcase_add_test(tests, the_order_of_input_changes_nothing);
     tcase_add_test(tests, the_latest_attempt_before_the_cutoff_counts);
     tcase_add_test(tests, the_late_rule_at_its_edges);
+    tcase_add_test(tests, a_day_is_a_day_when_the_clocks_change);
 }
