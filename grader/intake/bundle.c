@@ -121,8 +121,10 @@ static bool entry_take(const struct position *at, const struct entry *entry, str
 static bool inner_visit(const struct entry *entry, void *context, struct error *error)
 {
     const struct position *outer = context;
-    g_autofree char *path = g_strjoin("/", outer->path, entry->path, NULL);
-    g_autofree char *origin = g_strjoin("/", outer->origin, entry->path, NULL);
+    g_autofree char *path = entry->is_lone ? path_uncompressed(outer->path)
+                                           : g_strjoin("/", outer->path, entry->path, NULL);
+    g_autofree char *origin =
+        g_strjoin("/", outer->origin, entry->is_lone ? NULL : entry->path, NULL);
     struct position at = {outer->bundle, path, origin, outer->sequence, outer->depth + 1};
     return unpacked_count(at.bundle, entry->size, error) && entry_take(&at, entry, error);
 }
@@ -137,6 +139,10 @@ static bool archive_take(const struct position *at, const struct buffer *bytes, 
                                 BUNDLE_NESTING_MOST);
     struct position outer = *at;
     struct walk walk = {.path = "it", .bytes = bytes, .visit = inner_visit, .context = &outer};
+    g_autofree char *lone_name = path_uncompressed(path_name(at->path));
+    /* Any bytes pass for one file, a damaged archive's too, so only these names may be one. */
+    if (path_role(lone_name) != FILE_ARCHIVE)
+        walk.lone_name = lone_name;
     if (!unpacked_count(at->bundle, bytes->length, error))
         return false;
     if (walk_run(&walk, error))

@@ -25,7 +25,8 @@ struct bundle_file {
 };
 
 struct bundle {
-    const char *id; /* a link of this name stands for the whole attempt */
+    const char *id;       /* a link of this name stands for the whole attempt */
+    const char *skeleton; /* the text that was handed out, or NULL */
     FILE *spool;
     GPtrArray *files;  /* of struct bundle_file */
     GPtrArray *notes;  /* of char *: what was left out */

@@ -6,6 +6,17 @@
 
 #include <string.h>
 
+static bool text_is_skeleton(const char *text, const char *skeleton)
+{
+    static const char spaces[] = " \t\r\n";
+    for (;; text++, skeleton++) {
+        text += strspn(text, spaces);
+        skeleton += strspn(skeleton, spaces);
+        if (!*text || *text != *skeleton)
+            return *text == *skeleton;
+    }
+}
+
 static bool candidates_list(const struct bundle *bundle, GArray *candidates, struct error *error)
 {
     static struct pattern kernel = {.text = "\\b(__kernel|kernel\\s+void|__global__)\\b"};
@@ -21,6 +32,7 @@ static bool candidates_list(const struct bundle *bundle, GArray *candidates, str
                                       .is_aside = path_is_aside(file->path),
                                       .has_kernel = pattern_matches(&kernel, text),
                                       .has_sgemm = text_contains_folded(text, "sgemm")};
+        candidate.is_skeleton = bundle->skeleton && text_is_skeleton(text, bundle->skeleton);
         g_array_append_val(candidates, candidate);
     }
     return true;
@@ -68,6 +80,19 @@ static int candidates_compare(const void *left, const void *right)
     return 0;
 }
 
+/* The skeleton lies in the likeliest place, but any sgemm of the student's own is likelier. */
+static void skeleton_pass_over(struct candidate *candidates, size_t count)
+{
+    for (size_t i = 1; i < count && candidates[0].is_skeleton; i++) {
+        struct candidate own = candidates[i];
+        if (own.is_skeleton || own.is_aside || own.file->role != FILE_KERNEL || !own.has_kernel ||
+            !own.has_sgemm)
+            continue;
+        memmove(candidates + 1, candidates, i * sizeof own);
+        candidates[0] = own;
+    }
+}
+
 static void rivals_mark(struct candidate *candidates, size_t count)
 {
     g_autoptr(GHashTable) folders = g_hash_table_new(g_str_hash, g_str_equal);
@@ -92,6 +117,7 @@ GArray *candidates_rank(const struct bundle *bundle, struct error *error)
     if (!candidates_list(bundle, candidates, error))
         return NULL;
     g_array_sort(candidates, candidates_compare);
+    skeleton_pass_over((struct candidate *)candidates->data, candidates->len);
     rivals_mark((struct candidate *)candidates->data, candidates->len);
     return g_steal_pointer(&candidates);
 }

@@ -12,8 +12,9 @@ struct candidate {
     char *folder;
     bool is_aside;
     bool has_kernel, has_sgemm;
-    bool has_rival; /* another kernel than the likeliest lies in its folder */
-    bool taken;     /* for the caller to set */
+    bool is_skeleton; /* as it was handed out, but for spaces and line ends */
+    bool has_rival;   /* another kernel than the likeliest lies in its folder */
+    bool taken;       /* for the caller to set */
 };
 
 /* An array of struct candidate, the likeliest first; NULL if the machine failed. */

@@ -108,7 +108,8 @@ static bool attempt_hand_over(const struct intake_request *request, enum site si
     int64_t time = time_read(gathered, clock, request->zone);
     bool is_ready = selection.files->len > 0;
     enum attempt_state unready = bundle->refusal ? ATTEMPT_REFUSED : ATTEMPT_EMPTY;
-    g_autofree char *problem = is_ready ? g_strdup("") : problem_describe(bundle);
+    const char *remark = selection.is_skeleton ? "its kernel is the skeleton, unchanged" : "";
+    g_autofree char *problem = is_ready ? g_strdup(remark) : problem_describe(bundle);
     const char *origin = selection.origin ? selection.origin : bundle->first;
     struct attempt attempt = {.site = site,
                               .id = gathered->id,
@@ -139,6 +140,7 @@ static bool attempts_read(const struct intake_request *request, const struct dow
         text_copy(attempts[i].id, sizeof attempts[i].id, attempts[i].owner->id);
         text_copy(attempts[i].name, sizeof attempts[i].name, attempts[i].owner->name);
         bundle_init(&attempts[i].bundle, attempts[i].owner->id, spool);
+        attempts[i].bundle.skeleton = request->skeleton;
     }
     struct gathering gathering = {layout, attempts};
     struct walk walk = download_walk(download);

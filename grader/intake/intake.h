@@ -34,7 +34,7 @@ struct attempt {
     int64_t time;       /* TIME_NONE unless the download records it */
     bool marked_late;   /* Canvas's LATE mark */
     enum attempt_state state;
-    const char *problem;              /* why it is empty or refused, else "" */
+    const char *problem; /* why it is empty or refused; if ready, "" or that it is the skeleton */
     const struct attempt_file *files; /* kernel.cl, then the rest by name; none unless ready */
     size_t file_count;
     const char *const *notes; /* what had to be chosen or left out, a sentence each */
@@ -46,6 +46,7 @@ struct intake_request {
     const char *path;
     const char *zone;      /* of the times in file names: see date.h */
     const char *leave_out; /* a folder that may lie within `path`, such as the run's; or NULL */
+    const char *skeleton;  /* the kernel that was handed out, or NULL */
     /* Called for each attempt, in order of id and then of time, so a student's attempts come
      * together. The attempt lasts only for the call. Returning false ends the intake. */
     bool (*visit)(const struct attempt *attempt, void *context, struct error *error);

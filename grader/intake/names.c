@@ -7,7 +7,8 @@
 
 #include <string.h>
 
-#define ARCHIVE_ENDING "\\.(zip|7z|rar|egg|alz|tgz|tbz2?|txz|tar(-[0-9]+)?(\\.(gz|bz2|xz|zst))?)$"
+#define ARCHIVE_ENDING "\\.(zip|7z|rar|egg|alz|tgz|tbz2?|txz|tar(-[0-9]+)?)$"
+#define COMPRESSED_ENDING "\\.(gz|bz2|xz|zst)$"
 #define KERNEL_ENDING "\\.(cl|ocl|opencl)(\\.txt)*$"
 
 static void part_append(GString *path, const char *part)
@@ -53,7 +54,7 @@ enum file_role path_role(const char *path)
     } roles[] = {
         {{.text = KERNEL_ENDING}, FILE_KERNEL},
         {{.text = "\\.(h|hpp|clh|inc|inl|def)(\\.txt)*$|^launch.*\\.txt$"}, FILE_HEADER},
-        {{.text = ARCHIVE_ENDING}, FILE_ARCHIVE},
+        {{.text = ARCHIVE_ENDING "|" COMPRESSED_ENDING}, FILE_ARCHIVE},
         {{.text = "(kernel|gemm|matmul).*\\.(txt|c|cpp|cu)$|^kernel$"}, FILE_STAND_IN},
     };
     for (size_t i = 0; i < COUNT_OF(roles); i++)
@@ -76,10 +77,18 @@ bool path_is_aside(const char *path)
     return pattern_matches(&aside, path);
 }
 
+char *path_uncompressed(const char *path)
+{
+    static struct pattern ending = {
+        .text = "((?<=\\.cl|\\.h)(-[0-9]+| ?\\([0-9]+\\)))?" COMPRESSED_ENDING};
+    return pattern_remove(&ending, path);
+}
+
 char *path_stem(const char *path)
 {
     static struct pattern ending = {.text = ARCHIVE_ENDING "|" KERNEL_ENDING};
-    return pattern_remove(&ending, path_name(path));
+    g_autofree char *name = path_uncompressed(path_name(path));
+    return pattern_remove(&ending, name);
 }
 
 char *path_original_name(const char *path)

@@ -29,6 +29,9 @@ bool path_is_text(const char *path);
 /* Whether it passes through a folder of other people's kernels or old ones, such as reference/. */
 bool path_is_aside(const char *path);
 
+/* "a/kernel.cl" for "a/kernel.cl.gz", and for Canvas's "a/kernel.cl-1.gz". Free it with g_free. */
+char *path_uncompressed(const char *path);
+
 /* The last part without its extensions: "s01" for "a/s01.tar.gz". Free it with g_free. */
 char *path_stem(const char *path);
 

@@ -179,6 +179,9 @@ static bool files_pick(struct picker *picker, struct error *error)
         if (!includes_take(picker, g_array_index(files, struct attempt_file, i), error))
             return false;
     choice_note(picker);
+    picker->selection->is_skeleton = picker->kernel->is_skeleton;
+    if (picker->kernel->is_skeleton)
+        g_ptr_array_add(picker->bundle->notes, g_strdup("The kernel is the skeleton, unchanged."));
     g_array_sort(files, files_compare);
     return true;
 }

@@ -9,6 +9,7 @@
 struct selection {
     GArray *files;      /* of struct attempt_file, in an attempt's order; empty with no kernel */
     const char *origin; /* the kernel's; it lives as long as the bundle */
+    bool is_skeleton;
 };
 
 /* Adds to the bundle's notes, and may refuse it. Free the selection whether or not this succeeds.

@@ -102,6 +102,8 @@ static bool archive_start(struct archive *archive, const struct walk *walk)
     for (size_t i = 0; i < COUNT_OF(supports); i++)
         if (supports[i](archive) < ARCHIVE_WARN)
             return false;
+    if (walk->lone_name && archive_read_support_format_raw(archive) != ARCHIVE_OK)
+        return false;
     if (walk->bytes)
         return archive_read_open_memory(archive, buffer_text(walk->bytes), walk->bytes->length) ==
                ARCHIVE_OK;
@@ -130,11 +132,13 @@ static bool archive_visit(struct archive *archive, const struct walk *walk, stru
         if (status != ARCHIVE_OK && status != ARCHIVE_WARN)
             return error_input(error, "%s cannot be read to its end (%s)", walk->path,
                                archive_cause(archive));
-        const char *name = archive_entry_pathname(header);
+        bool is_lone = archive_format(archive) == ARCHIVE_FORMAT_RAW;
+        const char *name = is_lone ? walk->lone_name : archive_entry_pathname(header);
         bool is_zip = archive_format(archive) == ARCHIVE_FORMAT_ZIP;
         struct entry entry = {.kind = header_kind(header),
                               .size = (uint64_t)MAX_OF(archive_entry_size(header), 0),
                               .costs_to_skip = !is_zip || archive_filter_count(archive) > 1,
+                              .is_lone = is_lone,
                               .archive = archive};
         if (!entry_offer(walk, entry, name ? name : "(unreadable name)", error))
             return false;

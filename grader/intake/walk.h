@@ -18,6 +18,7 @@ struct entry {
     enum entry_kind kind;
     uint64_t size;           /* as claimed, which an archive may do falsely */
     bool costs_to_skip;      /* as in a compressed tar */
+    bool is_lone;            /* all that a compressed file holds; its size is unknown */
     struct archive *archive; /* where its bytes are: here, */
     const char *disk_path;   /* or else here */
 };
@@ -26,6 +27,7 @@ struct walk {
     const char *path;           /* a folder or an archive, and its name in errors */
     const struct buffer *bytes; /* the archive itself, or NULL to read `path` */
     const char *leave_out;      /* a folder not to enter, or NULL */
+    const char *lone_name;      /* for one compressed file, or NULL to refuse such */
     bool (*visit)(const struct entry *entry, void *context, struct error *error);
     void *context;
 };

@@ -1,5 +1,7 @@
 #include "grader/run/admit.h"
 
+#include "grader/builtin/builtin.h"
+#include "grader/course/course.h"
 #include "grader/run/reference.h"
 #include "grader/score/roll_text.h"
 
@@ -16,6 +18,7 @@ struct plan {
     bool news[COPY_COUNT];
     struct policy_paths paths;
     struct policy policy;
+    GPtrArray *skeleton; /* the course's own, or NULL */
     struct manifest manifest;
     struct roll roll;
 };
@@ -32,6 +35,7 @@ static void plan_free(struct plan *plan)
     for (enum store_copy copy = 0; copy < COPY_COUNT; copy++)
         buffer_free(&plan->bytes[copy]);
     roll_free(&plan->roll);
+    g_clear_pointer(&plan->skeleton, g_ptr_array_unref);
     manifest_free(&plan->manifest);
     policy_free(&plan->policy);
     g_free(plan);
@@ -69,6 +73,31 @@ static bool plan_take_policy(struct plan *plan, const struct admission *admissio
         if (!plan_take_copy(plan, copy, admission->given[copy], error))
             return false;
     return policy_load(&plan->paths, &plan->policy, error);
+}
+
+/* It lies beside the assignment, so the run keeps it for the days when that is not given. */
+static void plan_take_skeleton(struct plan *plan, const char *assignment)
+{
+    struct error unusable; /* the built-in one then serves */
+    if (assignment) {
+        struct course course;
+        if (course_load(assignment, &course, &unusable) && course.skeleton_path[0])
+            plan->skeleton = g_ptr_array_ref(course.skeleton);
+        course_free(&course);
+    }
+    if (!plan->skeleton && plan->store && plan->store->skeleton.text[0])
+        plan->skeleton = store_source_read(plan->store, plan->store->skeleton, &unusable);
+}
+
+static const char *plan_skeleton_text(const struct plan *plan)
+{
+    for (guint i = 0; plan->skeleton && i < plan->skeleton->len; i++) {
+        const struct stored_file *file = plan->skeleton->pdata[i];
+        if (strcmp(file->name, "kernel.cl") == 0)
+            return file->data;
+    }
+    const struct builtin_file *built_in = builtin_find(BUILTIN_SKELETON);
+    return built_in ? built_in->data : NULL;
 }
 
 static bool attempt_take(const struct attempt *attempt, void *context, struct error *error)
@@ -115,6 +144,7 @@ static bool plan_take_download(struct plan *plan, const char *source, struct err
     struct intake_request request = {.path = source,
                                      .zone = plan->policy.assignment.late.time_zone,
                                      .leave_out = plan->store ? plan->store->folder : NULL,
+                                     .skeleton = plan_skeleton_text(plan),
                                      .visit = attempt_take,
                                      .context = plan};
     struct intake_summary summary;
@@ -140,6 +170,7 @@ static bool plan_make(struct plan *plan, const struct admission *admission, stru
 {
     if (!plan_take_policy(plan, admission, error))
         return false;
+    plan_take_skeleton(plan, admission->given[COPY_ASSIGNMENT]);
     if (!plan->store)
         plan->manifest = manifest_empty();
     else if (!manifest_load(plan->store, &plan->manifest, error))
@@ -166,6 +197,12 @@ static bool references_store(const struct plan *plan, const char *given, struct 
             return false;
     }
     return true;
+}
+
+static bool skeleton_store(const struct plan *plan, struct store *store, struct error *error)
+{
+    return !plan->skeleton || (store_source_add(store, plan->skeleton, &store->skeleton, error) &&
+                               store_save(store, error));
 }
 
 static bool copies_store(const struct plan *plan, struct error *error)
@@ -204,7 +241,8 @@ bool admission_apply(const struct admission *admission, struct store *store, str
     plan->writes = true;
     bool ok = plan_make(plan, admission, error) &&
               references_store(plan, admission->given[COPY_ASSIGNMENT], store, error) &&
-              copies_store(plan, error) && manifest_save(store, &plan->manifest, error);
+              skeleton_store(plan, store, error) && copies_store(plan, error) &&
+              manifest_save(store, &plan->manifest, error);
     if (ok && admission->source) {
         struct buffer notes = buffer_with_cap(NOTES_LONGEST);
         roll_write_notes(&plan->roll, &plan->manifest, &notes);

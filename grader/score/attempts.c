@@ -6,9 +6,8 @@ size_t attempt_choose(const struct attempt_stamp *stamps, size_t count, int64_t 
     for (size_t i = 0; i < count; i++) {
         if (cutoff != TIME_NONE && stamps[i].time > cutoff)
             continue;
-        if (best == count || stamps[i].has_kernel > stamps[best].has_kernel ||
-            (stamps[i].has_kernel == stamps[best].has_kernel &&
-             stamps[i].time >= stamps[best].time))
+        if (best == count || stamps[i].holds > stamps[best].holds ||
+            (stamps[i].holds == stamps[best].holds && stamps[i].time >= stamps[best].time))
             best = i;
     }
     return best;
@@ -44,9 +43,10 @@ static struct attempt_stamp *member_stamps(const struct member *member, const ch
     for (guint i = 0; i < member->hand_ins->len; i++) {
         const struct hand_in *hand_in = member->hand_ins->pdata[i];
         int64_t time = hand_in == latest ? latest_time : hand_in_time(hand_in, zone);
+        enum holding if_ready = *hand_in->problem ? HOLDS_SKELETON : HOLDS_KERNEL;
         /* None is later than the latest; so if that has no time, their order alone decides. */
-        stamps[i] =
-            (struct attempt_stamp){MIN_OF(time, latest_time), hand_in->state == ATTEMPT_READY};
+        stamps[i] = (struct attempt_stamp){
+            MIN_OF(time, latest_time), hand_in->state == ATTEMPT_READY ? if_ready : HOLDS_NOTHING};
     }
     return stamps;
 }

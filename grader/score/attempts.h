@@ -4,12 +4,18 @@
 
 #include "grader/score/roll.h"
 
-struct attempt_stamp {
-    int64_t time; /* TIME_NONE is never past a cut-off, and is older than any time */
-    bool has_kernel;
+enum holding {
+    HOLDS_NOTHING,
+    HOLDS_SKELETON,
+    HOLDS_KERNEL
 };
 
-/* The latest at or before `cutoff` (TIME_NONE for none), preferring those with a kernel, and of
+struct attempt_stamp {
+    int64_t time; /* TIME_NONE is never past a cut-off, and is older than any time */
+    enum holding holds;
+};
+
+/* The latest at or before `cutoff` (TIME_NONE for none), preferring those that hold most, and of
  * equals the last. Returns `count` if all came after it. */
 size_t attempt_choose(const struct attempt_stamp *stamps, size_t count, int64_t cutoff);
 

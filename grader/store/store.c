@@ -21,6 +21,7 @@ static const struct field run_fields[] = {
     {"device", FIELD_OBJECT, MEMBER(struct store, device), .fields = device_fields},
     {HASH_FIELD("cpu_reference", struct store, references[DEVICE_CPU])},
     {HASH_FIELD("gpu_reference", struct store, references[DEVICE_GPU])},
+    {HASH_FIELD("skeleton", struct store, skeleton)},
     {0},
 };
 

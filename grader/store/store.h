@@ -26,6 +26,7 @@ struct store {
     char id[HASH_SIZE];     /* random; the same for as long as the folder lives */
     struct device device;   /* the model whose results count; its name is "" before any grading */
     struct hash references[DEVICE_GPU + 1]; /* the baseline's kernel, by device type */
+    struct hash skeleton;                   /* the course's own, if it has one */
     int lock;                               /* the writer's lock, or -1 */
 };
 
@@ -43,7 +44,7 @@ bool store_open(struct store *store, const char *folder, enum store_access acces
                 struct error *error);
 void store_close(struct store *store);
 
-/* Records a change to `device` or `references`. */
+/* Records a change to `device`, `references` or `skeleton`. */
 bool store_save(const struct store *store, struct error *error);
 
 /* The run's secret, for pseudonyms and private links. It never changes. */

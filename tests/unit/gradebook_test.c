@@ -71,15 +71,20 @@ static const char *text_for(grade_writer *write, const char *id)
     return text;
 }
 
-static void download_admit(const char *folder)
+static void admission_make(const struct admission *admission)
 {
     struct store store;
     struct error error;
     assert_ok(store_open(&store, scratch_path("run"), STORE_WRITE, &error) &&
-                  admission_apply(&(struct admission){scratch_path(folder)}, &store, &error),
+                  admission_apply(admission, &store, &error),
               error);
     store_close(&store);
     book_reload();
+}
+
+static void download_admit(const char *folder)
+{
+    admission_make(&(struct admission){scratch_path(folder)});
 }
 
 START_TEST(scores_and_ranks_follow_the_results)
@@ -271,6 +276,22 @@ START_TEST(an_override_that_does_nothing_is_pointed_out)
 }
 END_TEST
 
+START_TEST(a_second_clone_with_only_the_courses_skeleton_does_not_count)
+{
+    class_run(class_assignment(CLASS_BASELINE), students);
+    const char *skeleton = "__kernel void sgemm() {}";
+    scratch_write("course/skeleton.cl", skeleton);
+    struct admission admission = {
+        .given[COPY_ASSIGNMENT] = scratch_write("course/assignment.json", class_assignment(""))};
+    admission_make(&admission);
+    scratch_write("hw-submissions/hw-one/kernel.cl", "__kernel void sgemm() { work(); }");
+    scratch_write("hw-submissions/hw-one-1/kernel.cl", skeleton);
+    download_admit("hw-submissions");
+    ck_assert_str_eq(grade_for("one")->origin, "hw-one/kernel.cl");
+    assert_contains(grade_for("one")->notes, "a later attempt: its kernel is the skeleton");
+}
+END_TEST
+
 START_TEST(an_extension_changes_which_attempt_counts)
 {
     class_run(class_assignment(CLASS_BASELINE LATE_RULE), students);
@@ -365,6 +386,7 @@ void tests_add(TCase *tests)
     tcase_add_test(tests, an_id_is_found_within_a_name_that_a_student_chose);
     tcase_add_test(tests, times_in_names_follow_an_edited_zone);
     tcase_add_test(tests, an_override_that_does_nothing_is_pointed_out);
+    tcase_add_test(tests, a_second_clone_with_only_the_courses_skeleton_does_not_count);
     tcase_add_test(tests, an_extension_changes_which_attempt_counts);
     tcase_add_test(tests, work_after_the_cutoff_does_not_undo_work_before_it);
     tcase_add_test(tests, a_hidden_shape_is_for_staff_until_released);

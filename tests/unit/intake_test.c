@@ -40,6 +40,7 @@ static const char *intake_described(const char *path)
     struct intake_request request = {.path = path,
                                      .zone = "Asia/Seoul",
                                      .leave_out = scratch_path("class/run"),
+                                     .skeleton = "__kernel void sgemm()\n{} //given\n",
                                      .visit = attempt_describe,
                                      .context = out};
     struct intake_summary summary;
@@ -181,6 +182,44 @@ START_TEST(a_kernel_is_known_by_its_text_and_a_stray_launch_is_named)
         "s3: kernel.cl=c [Left out data.zip: it is not a whole zip, tar, 7z or rar archive "
         "(Unrecognized archive format).] [Took kernel.cl as the kernel, and left out "
         "launch_v2.h.]\n");
+}
+END_TEST
+
+START_TEST(the_skeleton_gives_way_to_the_students_own)
+{
+    assert_intake(
+        ENTRIES({"s1/hw/submissions/mine/kernel.cl", K("given")}, {"s1/hw/fast.cl", K("a")},
+                {"s2/kernel.cl", K("given")}, {"s2/reference/kernel.cl", K("theirs")},
+                {"s3/submissions/mine/kernel.cl", K("given, and more")}, {"s3/kernel.cl", K("c")}),
+        "plain\ns1: kernel.cl=a [Took hw/fast.cl as the kernel, and left out "
+        "hw/submissions/mine/kernel.cl.]\n"
+        "s2: kernel.cl=given [The kernel is the skeleton, unchanged.]\n"
+        "s3: kernel.cl=given, and more [Took submissions/mine/kernel.cl as the kernel, and left "
+        "out kernel.cl.]\n");
+}
+END_TEST
+
+static const char *compressed(const char *name, const char *text)
+{
+    assert_exit(test_run("gzip", scratch_write(name, text)), 0);
+    return scratch_path(test_format("%s.gz", name));
+}
+
+START_TEST(a_file_compressed_alone_is_opened)
+{
+    const char *kernel = compressed("k", "__kernel void sgemm() {} //k");
+    assert_intake(
+        ENTRIES({"s1/kernel.cl.gz", .file = kernel},
+                {"s1/launch.h.gz", .file = compressed("l", "//l")}, {"s2.cl.gz", .file = kernel},
+                {"s3/kernel.cl-1.gz", .file = kernel},
+                {"s4-1.gz", .file = archive_of("in.tar.gz", {"kernel.cl", K("d")})},
+                {"s5/kernel.cl", K("e")}, {"s5/times.csv.gz", .file = compressed("t", "1,2")},
+                {"s6.tar.gz", .file = kernel}),
+        "plain\ns1: kernel.cl=k launch.h=l\ns2: kernel.cl=k\ns3: kernel.cl=k\ns4-1: kernel.cl=d\n"
+        "s5: kernel.cl=e\ns6: refused, an archive in it cannot be opened, and no kernel lies "
+        "outside that "
+        "[Left out s6.tar.gz: it is not a whole zip, tar, 7z or rar archive (Unrecognized archive "
+        "format).]\n");
 }
 END_TEST
 
@@ -335,6 +374,8 @@ void tests_add(TCase *tests)
     tcase_add_test(tests, the_run_folder_is_no_student);
     tcase_add_test(tests, headers_follow_their_kernel);
     tcase_add_test(tests, a_kernel_is_known_by_its_text_and_a_stray_launch_is_named);
+    tcase_add_test(tests, the_skeleton_gives_way_to_the_students_own);
+    tcase_add_test(tests, a_file_compressed_alone_is_opened);
     tcase_add_test(tests, canvas);
     tcase_add_test(tests, moodle);
     tcase_add_test(tests, names_in_old_encodings);

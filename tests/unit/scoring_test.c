@@ -215,12 +215,13 @@ END_TEST
 
 START_TEST(the_latest_attempt_before_the_cutoff_counts)
 {
-    const struct attempt_stamp stamps[] = {{10, true}, {30, true}, {20, true}, {40, false}};
+    const struct attempt_stamp stamps[] = {
+        {10, HOLDS_KERNEL}, {30, HOLDS_KERNEL}, {20, HOLDS_KERNEL}, {40, HOLDS_NOTHING}};
     ck_assert_uint_eq(attempt_choose(stamps, 4, TIME_NONE), 1);
     ck_assert_uint_eq(attempt_choose(stamps, 4, 30), 1);
     ck_assert_uint_eq(attempt_choose(stamps, 4, 29), 2);
     ck_assert_uint_eq(attempt_choose(stamps, 4, 9), 4);
-    const struct attempt_stamp timeless[] = {{TIME_NONE, true}, {TIME_NONE, true}};
+    const struct attempt_stamp timeless[] = {{TIME_NONE, HOLDS_KERNEL}, {TIME_NONE, HOLDS_KERNEL}};
     ck_assert_uint_eq(attempt_choose(timeless, 2, 9), 1);
 }
 END_TEST
