@@ -62,7 +62,8 @@ static bool order_rehearse(const struct order *order, struct error *error)
 {
     struct store store;
     bool exists = order->run && store_is_at(order->run);
-    if (exists && !store_open(&store, order->run, STORE_READ, error))
+    if (!admission_check(&order->admission, error) ||
+        (exists && !store_open(&store, order->run, STORE_READ, error)))
         return false;
     struct buffer out = buffer_with_cap(LISTING_LONGEST);
     bool ok = admission_rehearse(&order->admission, exists ? &store : NULL, &out, error);

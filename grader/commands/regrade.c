@@ -106,10 +106,14 @@ static bool regrade_carry_out(struct regrade *regrade, struct error *error)
     bool measures = !apply || regrade_count(regrade, grade_awaits_decision) == 0;
     if (measures && !regrade_measure(regrade, error))
         return false;
-    guint failed = measures ? regrade_count(regrade, grade_awaits_measure) : 0;
+    guint unmeasured = regrade_count(regrade, grade_awaits_measure);
+    guint failed = measures ? unmeasured : 0;
     guint waiting = regrade_count(regrade, grade_awaits_decision);
     if (apply && !regrade_settle(regrade, STANDING_COUNTS, error))
         return false;
+    if (!measures && unmeasured > 0)
+        fprintf(stderr, "Kernels that were not measured again, and keep their results: %u.\n",
+                unmeasured);
     struct buffer out = buffer_with_cap(LISTING_LONGEST);
     standings_write_changes(regrade->before, regrade->after, &out);
     if (!apply && waiting > 0)

@@ -226,6 +226,11 @@ bool admission_check(const struct admission *admission, struct error *error)
     const char *source = admission->source;
     if (source && !path_is_folder(source) && !path_is_file(source))
         return error_input(error, "there is no folder or archive at %s", source);
+    if (source && store_is_at(source))
+        return error_input(
+            error,
+            "%s is a run folder, not a download. To carry on with it: gemm-grader grade --out %s",
+            source, source);
     /* Dates are read in the assignment's zone, which may be the run's: they are checked later. */
     struct admission dateless = {.given = {[COPY_ASSIGNMENT] = admission->given[COPY_ASSIGNMENT],
                                            [COPY_ROSTER] = admission->given[COPY_ROSTER]}};

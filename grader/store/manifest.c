@@ -85,6 +85,9 @@ static bool hand_in_is_superseded(const struct hand_in *old, const GPtrArray *su
 {
     for (guint i = 0; i < successors->len; i++) {
         const struct hand_in *next = successors->pdata[i];
+        /* Its time, once given, may be past the cut-off. */
+        if (next->marked_late && !old->marked_late)
+            continue;
         bool same = next->time == TIME_NONE
                         ? hash_equal(next->source, old->source)
                         : next->time == old->time || strcmp(next->origin, old->origin) == 0;

@@ -41,8 +41,9 @@ void manifest_free(struct manifest *manifest);
 struct hand_in *manifest_add(struct manifest *manifest, const struct attempt *attempt,
                              struct hash source);
 
-/* Moves into `download` what it does not supersede: students whom it lacks, earlier dated attempts,
- * and attachments to unchanged files. Returns how many attempts it kept for students it lacks. */
+/* Moves into `download` what it does not supersede: students whom it lacks, earlier attempts that
+ * are dated or precede a LATE mark, and attachments to unchanged files. Returns how many attempts
+ * it kept for students it lacks. */
 size_t manifest_inherit(struct manifest *download, struct manifest *earlier);
 
 /* Loads the latest, which is empty before the first intake. Free it whatever happens. */

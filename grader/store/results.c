@@ -87,8 +87,11 @@ bool results_latest(const struct store *store, struct result_key key, enum stand
     if (!files)
         return false;
     guint place = files->len;
-    while (place > 0 && !name_take(files->pdata[place - 1], standing, record))
-        place--;
+    while (place > 0 && !name_take(files->pdata[place - 1], standing, record)) {
+        bool overtaken = standing == STANDING_PROPOSED &&
+                         name_take(files->pdata[place - 1], STANDING_COUNTS, record);
+        place = overtaken ? 0 : place - 1;
+    }
     if (place == 0) {
         record->name[0] = '\0';
         return true;

@@ -36,8 +36,8 @@ bool record_suffices(const struct record *record, bool inspection_off);
 bool results_add(const struct store *store, struct result_key key, enum standing standing,
                  const struct result *result, struct record *record, struct error *error);
 
-/* Loads the latest result of this standing; the record's name is "" if there is none. Free
- * `result` whatever happens. */
+/* Loads the latest result of this standing; the record's name is "" if there is none. A proposal
+ * lapses once a later result counts. Free `result` whatever happens. */
 bool results_latest(const struct store *store, struct result_key key, enum standing standing,
                     struct result *result, struct record *record, struct error *error);
 

@@ -209,6 +209,25 @@ START_TEST(a_regrade_counts_only_once_applied)
 }
 END_TEST
 
+START_TEST(a_waiting_result_lapses_once_a_later_one_counts)
+{
+    succeeded(grader(GRADE_WORDS, "--no-inspect"));
+    run_gives("a", 2, 100);
+    succeeded(grader("regrade", RUN, "--only", "a", "--no-inspect"));
+    run_gives("a", 3, 25);
+    run_gives("b", 1, 50);
+    succeeded(grader(GRADE_WORDS));
+    run_gives("a", 4, 75);
+    assert_contains(succeeded(grader("regrade", RUN, "--only", "a")).out, "70 → 90");
+    assert_contains(succeeded(grader("regrade", RUN, "--apply")).err, "keep their results: 1");
+    assert_score("a", 90);
+
+    struct finished mistyped = grader("grade", RUN, "--out", RUN);
+    assert_exit(mistyped, 2);
+    assert_contains(mistyped.err, "is a run folder");
+}
+END_TEST
+
 START_TEST(another_model_is_never_mixed_in)
 {
     succeeded(grader(GRADE_WORDS));
@@ -326,6 +345,7 @@ void tests_add(TCase *tests)
     tcase_add_test(tests, a_disturbed_baseline_gives_way);
     tcase_add_test(tests, a_wide_spread_is_measured_again_but_a_fault_stays);
     tcase_add_test(tests, a_regrade_counts_only_once_applied);
+    tcase_add_test(tests, a_waiting_result_lapses_once_a_later_one_counts);
     tcase_add_test(tests, another_model_is_never_mixed_in);
     tcase_add_loop_test(tests, a_stopped_grader_takes_its_harness_along_and_resumes, 0, 2);
     tcase_add_test(tests, a_failing_reference_judges_nobody);

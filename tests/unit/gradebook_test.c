@@ -310,6 +310,21 @@ START_TEST(an_extension_changes_which_attempt_counts)
 }
 END_TEST
 
+START_TEST(work_marked_late_does_not_undo_work_with_no_time)
+{
+    class_run(class_assignment(CLASS_BASELINE LATE_RULE), students);
+    scratch_write("first/one_11_77_kernel.cl", "/* on time */");
+    download_admit("first");
+    scratch_write("second/one_LATE_11_78_kernel.cl", "/* late */");
+    download_admit("second");
+    assert_contains(grade_for("11")->origin, "LATE");
+    scratch_write("run/times.csv", "id,time\n11,2026-03-20 08:00\n");
+    download_admit("second");
+    ck_assert_str_eq(grade_for("11")->origin, "one_11_77_kernel.cl");
+    ck_assert(!grade_for("11")->late.past_cutoff);
+}
+END_TEST
+
 START_TEST(work_after_the_cutoff_does_not_undo_work_before_it)
 {
     class_run(class_assignment(CLASS_BASELINE LATE_RULE), students);
@@ -388,6 +403,7 @@ void tests_add(TCase *tests)
     tcase_add_test(tests, an_override_that_does_nothing_is_pointed_out);
     tcase_add_test(tests, a_second_clone_with_only_the_courses_skeleton_does_not_count);
     tcase_add_test(tests, an_extension_changes_which_attempt_counts);
+    tcase_add_test(tests, work_marked_late_does_not_undo_work_with_no_time);
     tcase_add_test(tests, work_after_the_cutoff_does_not_undo_work_before_it);
     tcase_add_test(tests, a_hidden_shape_is_for_staff_until_released);
     tcase_add_test(tests, names_stay_text_in_the_ranking);
