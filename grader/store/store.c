@@ -8,12 +8,10 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/file.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 #define RUN_FORMAT "gemmgrade-run"
 #define RUN_FILE "run.json"
-#define KEY_FILE "secret.key"
 #define LOCK_FILE "lock"
 
 static const struct field run_fields[] = {
@@ -33,12 +31,10 @@ bool store_save(const struct store *store, struct error *error)
 bool store_is_at(const char *folder)
 {
     g_autofree char *path = g_build_filename(folder, RUN_FILE, NULL);
-    g_autofree char *key = g_build_filename(folder, KEY_FILE, NULL);
     g_autofree char *lock = g_build_filename(folder, LOCK_FILE, NULL);
     g_autofree char *intakes = g_build_filename(folder, "intakes", NULL);
-    /* Other things are called run.json too, and a copy may lack the key. */
-    return path_is_file(path) &&
-           (path_is_file(key) || path_is_file(lock) || path_is_folder(intakes));
+    /* Other things are called run.json too, and a copy may lack the lock. */
+    return path_is_file(path) && (path_is_file(lock) || path_is_folder(intakes));
 }
 
 static bool store_load(struct store *store, struct error *error)
@@ -46,14 +42,13 @@ static bool store_load(struct store *store, struct error *error)
     return layout_load(layout_path(store, RUN_FILE).text, RUN_FORMAT, run_fields, store, error);
 }
 
-/* A making that was cut short leaves only the lock and the key. */
+/* A making that was cut short leaves only the lock. */
 static bool store_check_vacant(const struct store *store, struct error *error)
 {
     g_autoptr(GPtrArray) names = layout_list(store->folder, error);
     for (guint i = 0; names && i < names->len; i++) {
         const char *name = names->pdata[i];
-        if (name[0] != '.' && strcmp(name, LOCK_FILE) != 0 && strcmp(name, KEY_FILE) != 0 &&
-            strcmp(name, "lost+found") != 0)
+        if (name[0] != '.' && strcmp(name, LOCK_FILE) != 0 && strcmp(name, "lost+found") != 0)
             return error_input(error,
                                "%s holds other files, and is not a run folder; name a new "
                                "or empty one",
@@ -64,32 +59,10 @@ static bool store_check_vacant(const struct store *store, struct error *error)
 
 static bool store_make(struct store *store, struct error *error)
 {
-    unsigned char secret[STORE_KEY_SIZE];
-    char spelled[2 * STORE_KEY_SIZE + 1];
-    randombytes_buf(secret, sizeof secret);
-    sodium_bin2hex(spelled, sizeof spelled, secret, sizeof secret);
-    mode_t usual = umask(S_IRWXG | S_IRWXO);
-    bool ok = file_replace(layout_path(store, KEY_FILE).text, spelled, strlen(spelled), error);
-    umask(usual);
-
     unsigned char id[HASH_SIZE / 2];
     randombytes_buf(id, sizeof id);
     sodium_bin2hex(store->id, sizeof store->id, id, sizeof id);
-    return ok && store_save(store, error);
-}
-
-bool store_key(const struct store *store, unsigned char key[STORE_KEY_SIZE], struct error *error)
-{
-    struct store_path path = layout_path(store, KEY_FILE);
-    struct buffer text = buffer_with_cap(KIB);
-    size_t length = 0;
-    bool ok = file_read(path.text, &text, error);
-    if (ok && (sodium_hex2bin(key, STORE_KEY_SIZE, buffer_text(&text), text.length, " \r\n",
-                              &length, NULL) != 0 ||
-               length != STORE_KEY_SIZE))
-        ok = error_input(error, "%s is damaged; restore it from a backup", path.text);
-    buffer_free(&text);
-    return ok;
+    return store_save(store, error);
 }
 
 static int leftover_remove(const char *path, const struct stat *status, int type, struct FTW *place)

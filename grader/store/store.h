@@ -12,7 +12,6 @@
 #include <glib.h>
 #include <stdint.h>
 
-#define STORE_KEY_SIZE 32
 #define HASH_SIZE 33 /* 128 bits of BLAKE2b in hexadecimal, and a NUL */
 
 struct hash {
@@ -46,9 +45,6 @@ void store_close(struct store *store);
 
 /* Records a change to `device`, `references` or `skeleton`. */
 bool store_save(const struct store *store, struct error *error);
-
-/* The run's secret, for pseudonyms and private links. It never changes. */
-bool store_key(const struct store *store, unsigned char key[STORE_KEY_SIZE], struct error *error);
 
 /* The copies that the TA may edit. Only the assignment always exists. */
 enum store_copy {

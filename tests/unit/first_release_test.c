@@ -35,8 +35,6 @@ START_TEST(its_grades_stand)
     assert_contains(buffer_text(&text), "prodcut");
     buffer_free(&text);
 
-    unsigned char key[STORE_KEY_SIZE];
-    assert_ok(store_key(&book->store, key, &error), error);
     g_autoptr(GPtrArray) files = store_source_read(&book->store, book->grades[1].source, &error);
     assert_ok(files, error);
     ck_assert_uint_eq(files->len, 2);

@@ -4,8 +4,6 @@
 #include "tests/support/class.h"
 
 #include <math.h>
-#include <sys/stat.h>
-
 static struct store store;
 static struct error error;
 
@@ -46,7 +44,7 @@ END_TEST
 
 START_TEST(a_writer_clears_what_a_killed_one_left)
 {
-    scratch_write("run/secret.key", "cut short");
+    scratch_write("run/lock", "");
     store_make();
     store_close(&store);
     const char *leftover = scratch_write("run/results/a/b/1.json.tmp-123456", "{");
@@ -54,11 +52,6 @@ START_TEST(a_writer_clears_what_a_killed_one_left)
     store_make();
     ck_assert(!path_is_file(leftover));
     ck_assert(path_is_file(readers));
-    unsigned char key[STORE_KEY_SIZE];
-    assert_ok(store_key(&store, key, &error), error);
-    struct stat status;
-    ck_assert_int_eq(stat(scratch_path("run/secret.key"), &status), 0);
-    ck_assert_int_eq(status.st_mode & 0777, 0600);
 }
 END_TEST
 
