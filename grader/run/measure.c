@@ -46,6 +46,18 @@ GArray *measure_missing_items(const struct gradebook *book, const struct machine
     return batch_items(book, grade_lacks_result, request);
 }
 
+/* A barrier that is missing between tiles shows only once K spans two of them. */
+static void inspection_review(const struct assignment *assignment)
+{
+    for (size_t i = 0; i < assignment->case_count; i++)
+        if (assignment->cases[i].inspect && assignment->cases[i].shape.k >= SHAPE_ALIGNMENT)
+            return;
+    fprintf(stderr,
+            "warning: no case with K of %d or more has \"inspect\": true, so a kernel with a race "
+            "between tiles may pass\n",
+            SHAPE_ALIGNMENT);
+}
+
 bool measure_is_needed(const struct gradebook *book, const GArray *items)
 {
     if (items->len > 0 && book->measured == TIME_NONE &&
@@ -53,6 +65,8 @@ bool measure_is_needed(const struct gradebook *book, const GArray *items)
         fputs("The cases, the limits or the device have changed, so everybody is measured again. "
               "The earlier results are kept.\n",
               stderr);
+    if (items->len > 0)
+        inspection_review(&book->assignment);
     bool needed = items->len > 0 || (!book->baseline && book->timed_count > 0);
     if (!needed)
         fputs("Nothing new to measure.\n", stderr);

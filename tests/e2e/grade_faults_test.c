@@ -108,6 +108,17 @@ START_TEST(a_machine_that_cannot_inspect_or_confine_is_refused)
 }
 END_TEST
 
+START_TEST(an_inspection_too_shallow_for_races_between_tiles_is_pointed_out)
+{
+    const char *shape = _i ? "8x8x128" : "8x8x127";
+    scratch_write("a.json",
+                  test_format("{\"cases\": [{\"group\": \"odd\", \"shape\": \"%s\", \"points\": 1, "
+                              "\"inspect\": true}]}",
+                              shape));
+    ck_assert_int_eq(!strstr(grader(GRADE_WORDS).err, "race between tiles may pass"), _i);
+}
+END_TEST
+
 START_TEST(a_system_error_is_retried_and_never_a_zero)
 {
     run_does("flaky", 1, "kill -9 $$");
@@ -339,6 +350,8 @@ void tests_add(TCase *tests)
 {
     tcase_add_checked_fixture(tests, machine_make, NULL);
     tcase_add_test(tests, a_machine_that_cannot_inspect_or_confine_is_refused);
+    tcase_add_loop_test(tests, an_inspection_too_shallow_for_races_between_tiles_is_pointed_out, 0,
+                        2);
     tcase_add_test(tests, a_system_error_is_retried_and_never_a_zero);
     tcase_add_test(tests, a_passing_drift_is_measured_again);
     tcase_add_test(tests, a_lasting_drift_is_marked);
