@@ -22,7 +22,8 @@ LINT_FLAGS = $(PROJECT_CPPFLAGS) $(HARNESS_CPPFLAGS) $(GRADER_CPPFLAGS) $(TEST_C
 JOBS ?= $(shell getconf _NPROCESSORS_ONLN)
 
 lint:
-	clang-format --dry-run --Werror $(LINT_FILES)
+	@echo clang-format
+	@clang-format --dry-run --Werror $(LINT_FILES)
 	@for compiler in gcc clang; do \
 	    echo "$$compiler $(WARNINGS) -Werror"; \
 	    echo $(filter-out tests/%,$(LINT_SOURCES)) | xargs -r -n 16 -P $(JOBS) \
