@@ -28,7 +28,6 @@ static const char include_refusal[] =
 
 struct assembler {
     struct unit *unit;
-    enum unit_purpose purpose;
     bool open[SOURCE_FILES_MOST];
     bool too_many_includes;
 };
@@ -76,12 +75,10 @@ static void directive_replace(struct assembler *assembler, const struct source_f
     stretch_begin(assembler, (struct stretch){.file = file, .file_line = line});
 }
 
-/* Once a loop is unrolled, the optimiser deletes a pass that overruns a private array, and with it
- * the fault that Oclgrind is there to see. */
-static bool directive_stays(const struct assembler *assembler, const struct directive *directive)
+static bool directive_stays(const struct unit *unit, const struct directive *directive)
 {
     return directive->kind == DIRECTIVE_PER_SHAPE ||
-           (directive->kind == DIRECTIVE_UNROLL && assembler->purpose == UNIT_FOR_DEVICE);
+           (directive->kind == DIRECTIVE_UNROLL && unit->purpose != UNIT_FOR_OCLGRIND_ROLLED);
 }
 
 static void file_add_text(struct assembler *assembler, const struct source_file *file)
@@ -90,7 +87,8 @@ static void file_add_text(struct assembler *assembler, const struct source_file 
     struct lexer lexer = {.next = rest};
     stretch_begin(assembler, (struct stretch){.file = file, .file_line = 1});
     for (struct directive directive; directive_next(&lexer, file, &directive);) {
-        if (directive_stays(assembler, &directive))
+        assembler->unit->asks_to_unroll |= directive.kind == DIRECTIVE_UNROLL;
+        if (directive_stays(assembler->unit, &directive))
             continue;
         text_add(assembler->unit, rest, (size_t)(directive.start - rest));
         if (directive.kind != DIRECTIVE_UNROLL ||
@@ -124,8 +122,8 @@ static void file_add(struct assembler *assembler, const struct source_file *file
 static void prelude_add(struct assembler *assembler)
 {
     const struct unit *unit = assembler->unit;
-    lines_add(assembler,
-              assembler->purpose == UNIT_FOR_OCLGRIND ? oclgrind_prelude : warnings_prelude, NULL);
+    lines_add(assembler, unit->purpose == UNIT_FOR_DEVICE ? warnings_prelude : oclgrind_prelude,
+              NULL);
     if (!unit->source->per_shape)
         return;
     char sizes[LINE_SIZE];
@@ -137,8 +135,11 @@ static void prelude_add(struct assembler *assembler)
 bool unit_assemble(const struct source *source, struct shape shape, enum unit_purpose purpose,
                    struct unit *unit, struct error *error)
 {
-    *unit = (struct unit){.source = source, .shape = shape, .text = buffer_with_cap(UNIT_LARGEST)};
-    struct assembler assembler = {.unit = unit, .purpose = purpose};
+    *unit = (struct unit){.source = source,
+                          .shape = shape,
+                          .purpose = purpose,
+                          .text = buffer_with_cap(UNIT_LARGEST)};
+    struct assembler assembler = {.unit = unit};
     prelude_add(&assembler);
     const struct source_file *launch_header = source_find(source, LAUNCH_HEADER);
     if (launch_header)

@@ -10,7 +10,10 @@
 
 enum unit_purpose {
     UNIT_FOR_DEVICE,
-    UNIT_FOR_OCLGRIND
+    UNIT_FOR_OCLGRIND,
+    /* Without `#pragma unroll`. Once a loop is unrolled, the optimiser deletes a pass that overruns
+     * a private array, and with it the fault that Oclgrind is there to see. */
+    UNIT_FOR_OCLGRIND_ROLLED,
 };
 
 /* From `first_line` on, the unit's lines are those of `file` from `file_line` on. */
@@ -24,6 +27,8 @@ struct stretch {
 struct unit {
     const struct source *source;
     struct shape shape;
+    enum unit_purpose purpose;
+    bool asks_to_unroll;
     struct buffer text;
     int line_count;
     int plan_line; /* the first line after the student's files */

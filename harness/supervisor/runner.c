@@ -109,13 +109,28 @@ bool runner_start_confined(struct runner *runner, struct outcome *outcome)
     return true;
 }
 
+/* Rolled loops take Oclgrind up to five times as long, so only shallow shapes get them. */
+static enum unit_purpose purpose_of(const struct runner *runner, struct shape shape)
+{
+    if (!runner_is_simulated(runner))
+        return UNIT_FOR_DEVICE;
+    return shape.k < SHAPE_ALIGNMENT ? UNIT_FOR_OCLGRIND_ROLLED : UNIT_FOR_OCLGRIND;
+}
+
+static bool unit_serves(const struct runner *runner, struct shape shape)
+{
+    const struct unit *unit = &runner->unit;
+    return (!runner->rig->source->per_shape || shape_equal(shape, unit->shape)) &&
+           (!unit->asks_to_unroll || unit->purpose == purpose_of(runner, shape));
+}
+
 static bool unit_build(struct runner *runner, struct shape shape, struct outcome *outcome)
 {
     struct error error;
-    enum unit_purpose purpose = runner_is_simulated(runner) ? UNIT_FOR_OCLGRIND : UNIT_FOR_DEVICE;
     unit_free(&runner->unit);
     buffer_clear(&runner->build_log);
-    if (!unit_assemble(runner->rig->source, shape, purpose, &runner->unit, &error))
+    if (!unit_assemble(runner->rig->source, shape, purpose_of(runner, shape), &runner->unit,
+                       &error))
         return error.kind == ERROR_SUBMISSION
                    ? outcome_fail(outcome, VERDICT_BUILD_ERROR, FINDING_UNUSABLE_SOURCE, "%s",
                                   error.message)
@@ -129,7 +144,7 @@ static bool unit_build(struct runner *runner, struct shape shape, struct outcome
 
 static bool runner_build(struct runner *runner, struct shape shape, struct outcome *outcome)
 {
-    bool same_text = !runner->rig->source->per_shape || shape_equal(shape, runner->built_for);
+    bool same_text = unit_serves(runner, shape);
     if (runner->build == BUILD_FAILED && same_text) {
         *outcome = runner->build_failure;
         return false;
@@ -145,7 +160,6 @@ static bool runner_build(struct runner *runner, struct shape shape, struct outco
     runner->build = ok                                        ? BUILD_READY
                     : outcome->verdict == VERDICT_BUILD_ERROR ? BUILD_FAILED
                                                               : BUILD_NONE;
-    runner->built_for = shape;
     runner->build_failure = *outcome;
     return ok;
 }

@@ -33,7 +33,6 @@ struct runner {
     struct opened opened;
     struct unit unit;
     enum build_state build;
-    struct shape built_for;
     struct buffer build_log;
     struct outcome build_failure;
     bool planned; /* the next four members are for `asked` */

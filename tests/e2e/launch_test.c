@@ -132,10 +132,6 @@ static const struct {
     {DECLARED HEAD("sgemm") IDS "work_group_barrier(CLK_LOCAL_MEM_FENCE);\n" GUARD
                                 "C[0] = C[0] * 0; }",
      "race", "C[0] at line 7"},
-    {DECLARED HEAD("sgemm") IDS GUARD
-     "float parts[4] = {A[0], B[0], A[i], B[j]};\n#pragma unroll\n"
-     "for (int p = 0; p <= 4; p++) if (4 * j + p < N) C[i * N + 4 * j + p] = parts[p]; }",
-     "memory-error", "kernel.cl:8: Work-item"},
     {UNGUARDED("sgemm") GUARDED("pad"), "memory-error", "other kernels (pad)", NULL, "128x128x128"},
     {DECLARED HEAD("inner") "__local float t[1]; t[0] = 1; }\n" HEAD(
          "sgemm") "inner(A, B, C, M, N, K); }",
@@ -148,6 +144,17 @@ START_TEST(a_submission_gets_its_verdict_and_its_finding)
                                       submissions[_i].second_shape, submissions[_i].settings);
     assert_verdict(result, submissions[_i].verdict);
     assert_contains(findings_of(result), submissions[_i].finding);
+}
+END_TEST
+
+START_TEST(an_overrun_that_unrolling_hides_is_found_after_a_deep_case)
+{
+    const char *kernel = DECLARED HEAD("sgemm") IDS GUARD
+        "float parts[4] = {A[0], B[0], A[i], B[j]};\n#pragma unroll\n"
+        "for (int p = 0; p <= 4; p++) if (4 * j + p < N) C[i * N + 4 * j + p] = parts[p]; }";
+    const cJSON *result = harness_run(scratch_write("kernel.cl", kernel), "8x4x128", ODD, NULL);
+    ck_assert_str_eq(json_text_at(result, "cases.1.verdict"), "memory-error");
+    assert_contains(findings_of(result), "outside a private array");
 }
 END_TEST
 
@@ -166,5 +173,6 @@ void tests_add(TCase *tests)
     tcase_add_test(tests, files_are_read_as_they_were_saved);
     tcase_add_loop_test(tests, a_submission_gets_its_verdict_and_its_finding, 0,
                         COUNT_OF(submissions));
+    tcase_add_test(tests, an_overrun_that_unrolling_hides_is_found_after_a_deep_case);
     tcase_add_test(tests, the_skeleton_draws_no_finding);
 }

@@ -34,7 +34,7 @@ static const struct unit *sample_unit(void)
     struct error error;
     fuzz_require(unit.source ||
                  (source_load(SAMPLE_KERNEL, &source, &error) &&
-                  unit_assemble(&source, sample_shape, UNIT_FOR_OCLGRIND, &unit, &error)));
+                  unit_assemble(&source, sample_shape, UNIT_FOR_OCLGRIND_ROLLED, &unit, &error)));
     return &unit;
 }
 
