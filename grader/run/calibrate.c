@@ -40,14 +40,14 @@ static bool ladder_load(struct ladder *ladder, struct error *error)
 }
 
 static bool baseline_time(struct pool *pool, const GPtrArray *files, struct baseline *baseline,
-                          struct speed *overall, struct error *error)
+                          double *overall, struct error *error)
 {
     struct result result;
     bool ok = reference_time(pool, files, 1, &result, error) &&
               baseline_from_result(&result, baseline, error);
-    *overall = result.speed;
+    *overall = result.speed.gflops;
     if (ok)
-        fprintf(stderr, "%-20s %8s GFLOP/s\n", "baseline", text_of_gflops(overall->gflops).text);
+        fprintf(stderr, "%-20s %8s GFLOP/s\n", "baseline", text_of_gflops(*overall).text);
     result_free(&result);
     return ok;
 }
@@ -57,7 +57,7 @@ static bool baseline_measure(struct pool *pool, const GPtrArray *files, struct b
                              struct error *error)
 {
     struct baseline others[2];
-    struct speed overall[3];
+    double overall[3];
     if (!baseline_time(pool, files, baseline, &overall[0], error) ||
         !baseline_time(pool, files, &others[0], &overall[1], error) ||
         !baseline_time(pool, files, &others[1], &overall[2], error))

@@ -8,18 +8,12 @@
 #define GPU_USUAL_RATIO 1.03
 #define CPU_USUAL_RATIO 1.25
 
-static bool speed_is_below(struct speed slow, struct speed fast, double ratio)
-{
-    return slow.gflops * ratio < fast.gflops &&
-           fmax(slow.high, slow.gflops) < fmin(fast.low, fast.gflops);
-}
-
-enum drift drift_between(struct speed before, struct speed now, enum device_type type)
+enum drift drift_between(double before, double now, enum device_type type)
 {
     double ratio = type == DEVICE_GPU ? GPU_USUAL_RATIO : CPU_USUAL_RATIO;
-    if (speed_is_below(now, before, ratio))
+    if (now * ratio < before)
         return DRIFT_SLOWER;
-    return speed_is_below(before, now, ratio) ? DRIFT_FASTER : DRIFT_NONE;
+    return before * ratio < now ? DRIFT_FASTER : DRIFT_NONE;
 }
 
 bool drift_could_change(const struct assignment *assignment, const struct result *result)

@@ -10,9 +10,8 @@ enum drift {
     DRIFT_FASTER
 };
 
-/* It has moved if the intervals are apart, and the medians differ by more than is usual for the
- * type of device. */
-enum drift drift_between(struct speed before, struct speed now, enum device_type type);
+/* It has moved if the GFLOP/s differ by more than is usual for the type of device. */
+enum drift drift_between(double before, double now, enum device_type type);
 
 /* Whether the machine's speed could have changed what this result earns: it has a time that
  * counts, or ran out of time. */

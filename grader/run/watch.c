@@ -4,7 +4,6 @@
 #include "grader/run/reference.h"
 #include "grader/score/grade.h"
 
-#include <math.h>
 #include <stdio.h>
 #include <time.h>
 
@@ -37,8 +36,8 @@ static void watch_compare_with_stated(const struct watch *watch, const struct re
         return;
     struct points points;
     points_award(assignment, result, stated, &points);
-    struct speed expected = {result->speed.gflops / points.baseline_share, NAN, NAN};
-    if (drift_between(expected, result->speed, watch_device(watch)->type) != DRIFT_NONE)
+    double expected = result->speed.gflops / points.baseline_share;
+    if (drift_between(expected, result->speed.gflops, watch_device(watch)->type) != DRIFT_NONE)
         fprintf(stderr,
                 "warning: that is %.0f%% of the assignment's baseline, which scores still "
                 "use. Is the machine busy?\n",
@@ -77,7 +76,7 @@ bool watch_begin(struct watch *watch, const struct store *store, struct pool *po
     struct record record;
     bool ok = results_latest(store, watch->key, standing, &result, &record, error) &&
               (record.name[0] || watch_set_mark(watch, &result, error));
-    watch->mark = result.speed;
+    watch->mark = result.speed.gflops;
     result_free(&result);
     return ok;
 }
@@ -91,14 +90,14 @@ static bool watch_look(struct watch *watch, bool last, enum drift *drift, struct
 {
     struct result result;
     bool ok = watch_measure(watch, (int)watch->pool->machine->devices.count, &result, error);
-    *drift = drift_between(watch->mark, result.speed, watch_device(watch)->type);
+    *drift = drift_between(watch->mark, result.speed.gflops, watch_device(watch)->type);
     if (ok && last && *drift != DRIFT_NONE)
         fprintf(stderr, "The reference kernel has drifted from %s to %s GFLOP/s.\n",
-                text_of_gflops(watch->mark.gflops).text, text_of_gflops(result.speed.gflops).text);
+                text_of_gflops(watch->mark).text, text_of_gflops(result.speed.gflops).text);
     /* A disturbance only ever slows, so a faster time shows that the mark itself was disturbed. */
     bool replaces = last && *drift == DRIFT_FASTER && watch->mark_is_new;
     if (replaces)
-        watch->mark = result.speed;
+        watch->mark = result.speed.gflops;
     ok = ok && watch_record(watch, replaces ? watch->standing : STANDING_WATCH, &result, error);
     result_free(&result);
     return ok;

@@ -13,7 +13,7 @@ struct watch {
     struct result_key key;
     enum standing standing; /* of the mark */
     GPtrArray *files;       /* NULL if nothing is timed on this device */
-    struct speed mark;
+    double mark;            /* in GFLOP/s */
     bool mark_is_new; /* it was measured in this batch, so nobody has been told a score by it */
 };
 

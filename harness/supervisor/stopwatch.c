@@ -15,7 +15,7 @@ static const struct {
     double between_runs;
     double disturbed_above;
 } noise[] = {
-    [DEVICE_CPU] = {0.10, 0.15},
+    [DEVICE_CPU] = {0.15, 0.15},
     [DEVICE_GPU] = {0.005, 0.015},
 };
 
@@ -54,16 +54,15 @@ struct interval {
     double shortest, longest;
 };
 
-static struct interval interval_of(const struct stopwatch *stopwatch)
+static struct interval interval_of(const struct stopwatch *stopwatch, int dropped)
 {
-    int dropped = outliers_of(stopwatch->count);
     return (struct interval){stopwatch->seconds[dropped],
                              stopwatch->seconds[stopwatch->count - 1 - dropped]};
 }
 
 double stopwatch_precision(const struct stopwatch *stopwatch)
 {
-    struct interval interval = interval_of(stopwatch);
+    struct interval interval = interval_of(stopwatch, outliers_of(stopwatch->count));
     return (interval.longest - interval.shortest) / 2 / median_of(stopwatch);
 }
 
@@ -82,13 +81,24 @@ bool stopwatch_is_disturbed(const struct stopwatch *stopwatch, enum device_type 
            stopwatch_precision(stopwatch) > noise[type].disturbed_above;
 }
 
+/* Where the median of another run may fall. What slows a CPU lasts for seconds, so its repeats are
+ * not independent: a later median may be anywhere in their middle half, and a little beyond. */
+static struct interval reach_of(const struct stopwatch *stopwatch, enum device_type type)
+{
+    double median = median_of(stopwatch), margin = 1 + noise[type].between_runs;
+    if (type == DEVICE_CPU) {
+        struct interval middle = interval_of(stopwatch, stopwatch->count / 4);
+        return (struct interval){middle.shortest / margin, middle.longest * margin};
+    }
+    struct interval sure = interval_of(stopwatch, outliers_of(stopwatch->count));
+    return (struct interval){fmin(sure.shortest, median / margin),
+                             fmax(sure.longest, median * margin)};
+}
+
 struct speed stopwatch_speed(const struct stopwatch *stopwatch, struct shape shape,
                              enum device_type type)
 {
     double work = 2 * shape_volume(shape) * 1e-9;
-    double gflops = work / median_of(stopwatch);
-    struct interval interval = interval_of(stopwatch);
-    return (struct speed){gflops,
-                          fmin(work / interval.longest, gflops / (1 + noise[type].between_runs)),
-                          fmax(work / interval.shortest, gflops * (1 + noise[type].between_runs))};
+    struct interval reach = reach_of(stopwatch, type);
+    return (struct speed){work / median_of(stopwatch), work / reach.longest, work / reach.shortest};
 }

@@ -32,15 +32,13 @@ START_TEST(every_gpu_of_one_model_is_chosen)
 }
 END_TEST
 
-START_TEST(drift_needs_a_gap_and_a_size)
+START_TEST(drift_is_more_than_the_device_usually_moves)
 {
-    struct speed mark = {100, 99, 101};
-    ck_assert_int_eq(drift_between(mark, (struct speed){95, 94, 96}, DEVICE_GPU), DRIFT_SLOWER);
-    ck_assert_int_eq(drift_between(mark, (struct speed){105, 104, 106}, DEVICE_GPU), DRIFT_FASTER);
-    ck_assert_int_eq(drift_between(mark, (struct speed){98, 97.9, 98.1}, DEVICE_GPU), DRIFT_NONE);
-    ck_assert_int_eq(drift_between(mark, (struct speed){95, 90, 100}, DEVICE_GPU), DRIFT_NONE);
-    ck_assert_int_eq(drift_between(mark, (struct speed){90, 89, 91}, DEVICE_CPU), DRIFT_NONE);
-    ck_assert_int_eq(drift_between(mark, (struct speed){70, 69, 71}, DEVICE_CPU), DRIFT_SLOWER);
+    ck_assert_int_eq(drift_between(100, 95, DEVICE_GPU), DRIFT_SLOWER);
+    ck_assert_int_eq(drift_between(100, 105, DEVICE_GPU), DRIFT_FASTER);
+    ck_assert_int_eq(drift_between(100, 98, DEVICE_GPU), DRIFT_NONE);
+    ck_assert_int_eq(drift_between(100, 90, DEVICE_CPU), DRIFT_NONE);
+    ck_assert_int_eq(drift_between(100, 70, DEVICE_CPU), DRIFT_SLOWER);
 }
 END_TEST
 
@@ -88,6 +86,6 @@ END_TEST
 void tests_add(TCase *tests)
 {
     tcase_add_test(tests, every_gpu_of_one_model_is_chosen);
-    tcase_add_test(tests, drift_needs_a_gap_and_a_size);
+    tcase_add_test(tests, drift_is_more_than_the_device_usually_moves);
     tcase_add_loop_test(tests, a_baseline_goes_in_and_the_rest_stays, 0, COUNT_OF(edits));
 }

@@ -49,8 +49,21 @@ START_TEST(the_interval_holds_the_true_median_19_times_in_20)
 }
 END_TEST
 
+START_TEST(a_cpus_interval_does_not_narrow_with_more_repeats)
+{
+    struct stopwatch stopwatch = {.count = 0};
+    for (int i = 0; i < 60; i++)
+        stopwatch_add(&stopwatch, i == 0 ? 9 : i % 3 == 1 ? 0.125 : 0.1);
+    struct speed speed = stopwatch_speed(&stopwatch, billion_operations, DEVICE_CPU);
+    ck_assert_double_eq_tol(speed.gflops, 10, 1e-9);
+    ck_assert_double_eq_tol(speed.low, 8 / 1.15, 1e-9);
+    ck_assert_double_eq_tol(speed.high, 11.5, 1e-9);
+}
+END_TEST
+
 void tests_add(TCase *tests)
 {
+    tcase_add_test(tests, a_cpus_interval_does_not_narrow_with_more_repeats);
     tcase_add_test(tests, it_stops_at_precision_or_at_the_budget);
     tcase_add_test(tests, the_interval_holds_the_true_median_19_times_in_20);
 }
