@@ -93,6 +93,16 @@ START_TEST(only_scores_are_written_and_the_rest_is_listed)
 }
 END_TEST
 
+START_TEST(a_maximum_in_full_width_digits_scales_the_score)
+{
+    struct export export = {SITE_CANVAS,
+                            "Student,ID,Gemm (1)\nPoints Possible,,１０\nOne,1,\n",
+                            NULL,
+                            {grade_of("1", "", SITE_CANVAS, 80)}};
+    assert_contains(export_text(export), "One,1,8\n");
+}
+END_TEST
+
 START_TEST(the_sites_excusal_yields_only_to_an_override)
 {
     struct export export = {
@@ -177,6 +187,7 @@ void tests_add(TCase *tests)
 {
     tcase_add_test(tests, an_unclear_column_is_asked_for);
     tcase_add_test(tests, only_scores_are_written_and_the_rest_is_listed);
+    tcase_add_test(tests, a_maximum_in_full_width_digits_scales_the_score);
     tcase_add_test(tests, the_sites_excusal_yields_only_to_an_override);
     tcase_add_test(tests, rows_match_by_other_ids_but_never_by_another_sites_number);
     tcase_add_test(tests, moodle_rows_match_by_a_name_that_nobody_shares);
