@@ -5,12 +5,6 @@
 #include <glib.h>
 #include <string.h>
 
-static const char *member_text(const cJSON *object, const char *key)
-{
-    const char *text = cJSON_GetStringValue(cJSON_GetObjectItemCaseSensitive(object, key));
-    return text ? text : "";
-}
-
 static void link_row_write(struct buffer *out, const char *id, const char *name, const char *link)
 {
     const char *const cells[] = {id, name, link};
@@ -33,9 +27,9 @@ static bool links_print(const struct client *client, const char *board, const ch
     link_row_write(&out, "id", "name", "link");
     const cJSON *row;
     cJSON_ArrayForEach (row, cJSON_GetObjectItemCaseSensitive(answer, "links")) {
-        g_autofree char *link = g_strconcat(client->url, "/", member_text(row, "path"), NULL);
-        if (!id || strcmp(id, member_text(row, "id")) == 0)
-            link_row_write(&out, member_text(row, "id"), member_text(row, "name"), link);
+        g_autofree char *link = g_strconcat(client->url, "/", json_member_text(row, "path"), NULL);
+        if (!id || strcmp(id, json_member_text(row, "id")) == 0)
+            link_row_write(&out, json_member_text(row, "id"), json_member_text(row, "name"), link);
     }
     bool ok = command_print(&out, error);
     buffer_free(&out);

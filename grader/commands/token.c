@@ -34,7 +34,8 @@ static bool list_task(struct database *database, const char *name, struct buffer
     if (!rows)
         return false;
     for (const cJSON *row = rows->child; row; row = row->next)
-        buffer_printf(out, "%s  %s\n", row_text(row, "created"), row_text(row, "name"));
+        buffer_printf(out, "%s  %s\n", json_member_text(row, "created"),
+                      json_member_text(row, "name"));
     cJSON_Delete(rows);
     return true;
 }

@@ -123,12 +123,6 @@ int sql_changes(const struct database *database)
     return sqlite3_changes(database->handle);
 }
 
-const char *row_text(const cJSON *row, const char *column)
-{
-    const char *text = cJSON_GetStringValue(cJSON_GetObjectItemCaseSensitive(row, column));
-    return text ? text : "";
-}
-
 double row_number(const cJSON *row, const char *column)
 {
     return cJSON_GetNumberValue(cJSON_GetObjectItemCaseSensitive(row, column));
@@ -136,7 +130,7 @@ double row_number(const cJSON *row, const char *column)
 
 cJSON *row_json(const cJSON *row, const char *column, struct error *error)
 {
-    cJSON *json = cJSON_Parse(row_text(row, column));
+    cJSON *json = cJSON_Parse(json_member_text(row, column));
     if (!json)
         error_set(error, ERROR_SYSTEM, "the database's column \"%s\" is damaged", column);
     return json;
@@ -216,7 +210,7 @@ static bool database_prepare(struct database *database, struct error *error)
                          error) &&
               (version == DATABASE_VERSION || schema_upgrade(database, error)) &&
               sql_row(database, "SELECT key FROM server", NULL, &row, error);
-    text_copy(database->key.text, sizeof database->key.text, row_text(row, "key"));
+    text_copy(database->key.text, sizeof database->key.text, json_member_text(row, "key"));
     cJSON_Delete(row);
     return ok && (database->key.text[0] || error_input(error, "it has lost its key"));
 }

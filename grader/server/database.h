@@ -60,8 +60,7 @@ bool sql_row(struct database *database, const char *sql, const struct sql_value 
 /* How many rows the last statement changed. */
 int sql_changes(const struct database *database);
 
-/* "" and NAN stand for NULL. */
-const char *row_text(const cJSON *row, const char *column);
+/* NAN stands for NULL. Read text with json_member_text. */
 double row_number(const cJSON *row, const char *column);
 
 /* Parses a column that holds JSON text. NULL on failure. */

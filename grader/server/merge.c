@@ -16,17 +16,17 @@ struct merging {
 static bool order_check(const cJSON *board, const struct upload *upload, struct error *error)
 {
     const struct board_head *head = &upload->head;
-    if (strcmp(row_text(board, "device"), head->device) != 0)
+    if (strcmp(json_member_text(board, "device"), head->device) != 0)
         return error_input(error, "this board holds times from %s, and these are from %s",
-                           row_text(board, "device"), head->device);
+                           json_member_text(board, "device"), head->device);
     double sequence = row_number(board, "sequence");
     if (!isnan(sequence) && upload->sequence <= sequence)
         return error_input(error, "this board has taken a newer upload than number %d of this run",
                            upload->sequence);
-    if (strcmp(row_text(board, "run"), upload->run) != 0 &&
-        strcmp(head->measured.text, row_text(board, "measured")) < 0)
+    if (strcmp(json_member_text(board, "run"), upload->run) != 0 &&
+        strcmp(head->measured.text, json_member_text(board, "measured")) < 0)
         return error_input(error, "this board holds a newer run, measured at %s; this one is of %s",
-                           row_text(board, "measured"), head->measured.text);
+                           json_member_text(board, "measured"), head->measured.text);
     return true;
 }
 
@@ -41,7 +41,7 @@ static bool merge_admit(struct merging *merging, struct merge_outcome *outcome, 
                  " FROM boards WHERE name = ?1",
                  SQL_VALUES(SQL_TEXT(merge->board), SQL_TEXT(merge->upload->run)), &board, error))
         return false;
-    outcome->receipt.repeated = secret_matches(&merge->digest, row_text(board, "digest"));
+    outcome->receipt.repeated = secret_matches(&merge->digest, json_member_text(board, "digest"));
     outcome->conflict = board && !outcome->receipt.repeated && !merge->force &&
                         !order_check(board, merge->upload, error);
     merging->number =

@@ -43,8 +43,8 @@ bool token_identify(struct database *database, const char *token, char *name, si
     if (!rows)
         return false;
     for (const cJSON *row = rows->child; row; row = row->next)
-        if (secret_matches(&digest, row_text(row, "digest")))
-            text_copy(name, size, row_text(row, "name"));
+        if (secret_matches(&digest, json_member_text(row, "digest")))
+            text_copy(name, size, json_member_text(row, "name"));
     cJSON_Delete(rows);
     return true;
 }

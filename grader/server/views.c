@@ -57,7 +57,7 @@ static bool head_lists_case(const struct board_head *head, const char *name)
 /* A case that the course has hidden since the freeze leaves the frozen board too. */
 static bool head_read_public(const cJSON *board, struct board_head *head, struct error *error)
 {
-    if (!row_text(board, "frozen")[0])
+    if (!json_member_text(board, "frozen")[0])
         return head_read(board, "head", head, error);
     struct board_head live;
     if (!head_read(board, "head", &live, error) || !head_read(board, "frozen_head", head, error))
@@ -99,7 +99,7 @@ static bool entries_add(cJSON *view, cJSON *rows, const struct board_head *head,
     size_t count = 0;
     for (cJSON *row = rows->child; row; row = row->next)
         contenders[count++] = (struct contender){
-            .name = row_text(row, "name"),
+            .name = json_member_text(row, "name"),
             .speed = {row_number(row, "gflops"), row_number(row, "gflops_low"),
                       row_number(row, "gflops_high")},
             .owner = row,
@@ -115,8 +115,8 @@ static bool entries_add(cJSON *view, cJSON *rows, const struct board_head *head,
 static bool board_describe(struct database *database, const cJSON *board, cJSON **view,
                            struct error *error)
 {
-    const char *name = row_text(board, "name");
-    const char *frozen = row_text(board, "frozen");
+    const char *name = json_member_text(board, "name");
+    const char *frozen = json_member_text(board, "frozen");
     struct board_head head;
     if (!head_read_public(board, &head, error))
         return false;

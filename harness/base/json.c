@@ -120,6 +120,12 @@ bool json_save(const cJSON *json, const char *path, struct error *error)
     return ok;
 }
 
+const char *json_member_text(const cJSON *object, const char *key)
+{
+    const char *text = cJSON_GetStringValue(cJSON_GetObjectItemCaseSensitive(object, key));
+    return text ? text : "";
+}
+
 bool json_check_format(const cJSON *json, const char *name, int newest, struct error *error)
 {
     const char *format = cJSON_GetStringValue(cJSON_GetObjectItemCaseSensitive(json, "format"));

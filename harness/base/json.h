@@ -22,6 +22,9 @@ bool json_print(const cJSON *json, struct buffer *out, struct error *error);
 /* Writes by file_replace. */
 bool json_save(const cJSON *json, const char *path, struct error *error);
 
+/* "" unless `object` has that member, and it is text. */
+const char *json_member_text(const cJSON *object, const char *key);
+
 /* Checks that "format" is "`name`/N" with N from 1 to `newest`. */
 bool json_check_format(const cJSON *json, const char *name, int newest, struct error *error);
 
