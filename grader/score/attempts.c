@@ -78,10 +78,10 @@ static bool listed_time_is_stale(const struct member *member)
     return false;
 }
 
-void member_choose(struct member *member, const struct late_rule *rule, const char *zone)
+void member_choose(struct member *member, const struct late_rule *rule)
 {
     size_t count = member->hand_ins->len;
-    struct attempt_stamp *stamps = member_stamps(member, zone);
+    struct attempt_stamp *stamps = member_stamps(member, rule->zone);
     size_t chosen = attempt_choose(stamps, count, late_rule_closing(rule));
     /* Work that came too late is still measured, so that an extension needs no second run. */
     if (chosen == count)

@@ -50,14 +50,15 @@ int64_t late_rule_closing(const struct late_rule *rule)
 
 struct lateness lateness_of(const struct late_rule *rule, int64_t submitted)
 {
-    struct lateness late = {.due = rule->due, .cutoff = rule->cutoff};
+    struct lateness late = {
+        .due = rule->due, .cutoff = rule->cutoff, .closing = late_rule_closing(rule)};
     if (submitted == TIME_NONE)
         return late;
     if (rule->due != TIME_NONE && submitted > rule->due + rule->grace_seconds) {
         int64_t after = wall_between(rule, rule->due, submitted);
         late.days = (int)MAX_OF((after + DAY_SECONDS - 1) / DAY_SECONDS, 1);
     }
-    late.past_cutoff = rule->cutoff != TIME_NONE && submitted > late_rule_closing(rule);
+    late.past_cutoff = rule->cutoff != TIME_NONE && submitted > late.closing;
     late.fraction = late.past_cutoff ? 1 : fmin(1, late.days * rule->penalty_per_day);
     return late;
 }

@@ -24,6 +24,7 @@ int64_t late_rule_closing(const struct late_rule *rule);
 
 struct lateness {
     int64_t due, cutoff; /* this student's, with any extension */
+    int64_t closing;     /* as late_rule_closing gives it */
     int days;            /* days begun since the due date; 0 within the grace */
     bool past_cutoff;    /* the whole score is lost, and the entry is not ranked */
     double fraction;     /* of the points, that is lost */

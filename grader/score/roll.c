@@ -178,7 +178,7 @@ void roll_date_hand_ins(const struct roll *roll)
     for (guint i = 0; i < roll->members->len; i++) {
         const struct member *member = roll->members->pdata[i];
         struct hand_in *latest =
-            member->chosen ? member_latest(member, roll->policy->assignment.late.time_zone) : NULL;
+            member->chosen ? member_latest(member, roll->policy->late.zone) : NULL;
         if (latest && latest->time == TIME_NONE)
             latest->time = member->listed_time;
     }
@@ -193,7 +193,7 @@ static void roll_decide(struct roll *roll)
         struct late_rule rule =
             member->override ? late_rule_extended(common, member->override) : *common;
         if (member->hand_ins->len > 0)
-            member_choose(member, &rule, roll->policy->assignment.late.time_zone);
+            member_choose(member, &rule);
         member->late = lateness_of(&rule, member->submitted);
         timeless += member->chosen && member->submitted == TIME_NONE;
     }

@@ -57,13 +57,11 @@ static struct timestamp moment_stamp(int64_t moment)
 }
 
 /* With these the server can tell which of a student's earlier kernels a new cut-off excludes. */
-static void times_collect(const struct gradebook *book, struct late_rule rule,
-                          struct upload *upload)
+static void times_collect(const struct gradebook *book, struct upload *upload)
 {
     for (size_t i = 0; i < book->count; i++) {
-        rule.cutoff = book->grades[i].late.cutoff;
         upload->students[i].submitted = moment_stamp(book->grades[i].submitted);
-        upload->students[i].cutoff = moment_stamp(late_rule_closing(&rule));
+        upload->students[i].cutoff = moment_stamp(book->grades[i].late.closing);
     }
 }
 
@@ -112,9 +110,7 @@ static void feedback_fit(struct upload *upload)
 
 bool upload_collect(const struct gradebook *book, struct upload *upload, struct error *error)
 {
-    struct late_rule rule;
-    if (!upload_init(upload, book->count, error) ||
-        !late_rule_read(&book->assignment.late, &rule, error))
+    if (!upload_init(upload, book->count, error))
         return false;
     if (!book->device.name[0])
         return error_input(error, "%s has not been graded yet", book->store.folder);
@@ -126,7 +122,7 @@ bool upload_collect(const struct gradebook *book, struct upload *upload, struct 
     for (const struct grade *grade = book->grades; grade < book->grades + book->count; grade++)
         if (!student_collect(book, grade, &upload->students[upload->student_count++], error))
             return false;
-    times_collect(book, rule, upload);
+    times_collect(book, upload);
     feedback_fit(upload);
     return true;
 }
