@@ -96,7 +96,7 @@ static bool fence_explain(const struct code *code, const struct finding *race,
             return true;
         first = first ? first : token;
     }
-    if (!first || !strstr(race->summary, "__local"))
+    if (!first)
         return true;
     struct finding finding = {.kind = FINDING_WRONG_FENCE};
     unit_locate(&code->unit, first->line, &finding);
@@ -113,13 +113,14 @@ bool outcome_review(const struct source *source, const char *kernel, struct resu
     bool may_be_pocl = ran_wrongly_on_pocl(result);
     bool may_be_launch = result->launch.origin == LAUNCH_INFERRED && passes_only_aligned(result);
     const struct finding *race = result_finding(result, FINDING_DATA_RACE);
-    if (!may_be_pocl && !may_be_launch && !race)
+    bool may_be_fence = race && strstr(race->summary, "__local");
+    if (!may_be_pocl && !may_be_launch && !may_be_fence)
         return true;
     struct code *code = code_read(source, result->cases[0].shape, error);
     if (!code)
         return false;
     struct function function;
-    bool ok = (!race || fence_explain(code, race, result, error)) &&
+    bool ok = (!may_be_fence || fence_explain(code, race, result, error)) &&
               (!may_be_pocl || !code_find_kernel(code, kernel, &function) ||
                pocl_bug_flag(code, &function, result, error)) &&
               (!may_be_launch || other_kernels_flag(code, kernel, result, error));
