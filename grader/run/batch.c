@@ -1,6 +1,7 @@
 #include "grader/run/batch.h"
 
 #include "grader/run/drift.h"
+#include "grader/run/order.h"
 #include "grader/run/progress.h"
 #include "grader/run/watch.h"
 #include "grader/score/grade.h"
@@ -48,9 +49,39 @@ static struct result_key task_key(const struct work *work, const struct task *ta
     return (struct result_key){work->setup, task->item->source};
 }
 
+/* A source that cannot be read counts as empty, and is reported when its turn comes. */
+static size_t source_bytes(const struct store *store, struct hash source)
+{
+    struct error unreadable;
+    g_autoptr(GPtrArray) files = store_source_read(store, source, &unreadable);
+    size_t bytes = 0;
+    for (guint i = 0; files && i < files->len; i++)
+        bytes += ((const struct stored_file *)files->pdata[i])->size;
+    return bytes;
+}
+
+static void work_queue(struct work *work, struct task *tasks)
+{
+    const struct batch *batch = work->batch;
+    bool on_gpu = batch->machine->devices.devices[0].type == DEVICE_GPU;
+    g_autoptr(GArray) sized = g_array_new(FALSE, FALSE, sizeof(struct sized_work));
+    for (guint i = 0; i < batch->items->len; i++) {
+        tasks[i].item = &g_array_index(batch->items, struct batch_item, i);
+        if (on_gpu) {
+            struct sized_work next = {&tasks[i], source_bytes(batch->store, tasks[i].item->source)};
+            g_array_append_val(sized, next);
+        } else {
+            g_queue_push_tail(&work->waiting, &tasks[i]);
+        }
+    }
+    order_into_queue(sized, &work->waiting);
+}
+
+/* At most a poolful goes first: enough for a passing fault to pass, and no wait for the batch's
+ * end, where the repeat would run alone. */
 static void work_repeat(struct work *work, struct task *task)
 {
-    g_queue_push_tail(&work->waiting, task);
+    g_queue_push_nth(&work->waiting, task, work->batch->machine->jobs);
     work->progress.total++;
 }
 
@@ -178,10 +209,7 @@ bool batch_measure(const struct batch *batch, struct error *error)
     work.stretch = g_ptr_array_new();
     work.progress = progress_begin(batch->items->len);
     struct task *tasks = g_new0(struct task, batch->items->len + 1);
-    for (guint i = 0; i < batch->items->len; i++) {
-        tasks[i].item = &g_array_index(batch->items, struct batch_item, i);
-        g_queue_push_tail(&work.waiting, &tasks[i]);
-    }
+    work_queue(&work, tasks);
     batch_announce(batch);
     bool ok = watch_begin(&work.watch, batch->store, &work.pool, batch->baseline_standing, error) &&
               work_finish(&work, error);

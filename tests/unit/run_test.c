@@ -1,6 +1,7 @@
 /* The decisions of a run that need no process: devices, drift, and editing a baseline in. */
 #include "grader/run/calibrate.h"
 #include "grader/run/drift.h"
+#include "grader/run/order.h"
 #include "tests/support/class.h"
 
 static const char *devices_chosen(const char *wanted, const char *model)
@@ -29,6 +30,29 @@ START_TEST(every_gpu_of_one_model_is_chosen)
     ck_assert_str_eq(devices_chosen("", "Some CPU"), "0");
     ck_assert_str_eq(devices_chosen("gpu", "Small GPU"), "2");
     ck_assert_str_eq(devices_chosen("gpu", "Some CPU"), "13");
+}
+END_TEST
+
+/* Each digit stands for a source of that size. */
+static const char *order_of(const char *sizes)
+{
+    g_autoptr(GArray) all = g_array_new(FALSE, FALSE, sizeof(struct sized_work));
+    for (char *size = test_keep(g_strdup(sizes)); *size; size++)
+        g_array_append_vals(all, &(struct sized_work){size, (size_t)*size}, 1);
+    GQueue queue = G_QUEUE_INIT;
+    order_into_queue(all, &queue);
+    const char *order = "";
+    while (queue.length > 0)
+        order = test_format("%s%c", order, *(const char *)g_queue_pop_head(&queue));
+    return order;
+}
+
+START_TEST(long_and_short_sources_take_turns)
+{
+    ck_assert_str_eq(order_of(""), "");
+    ck_assert_str_eq(order_of("7"), "7");
+    ck_assert_str_eq(order_of("123456"), "615243");
+    ck_assert_str_eq(order_of("59192"), "91925");
 }
 END_TEST
 
@@ -86,6 +110,7 @@ END_TEST
 void tests_add(TCase *tests)
 {
     tcase_add_test(tests, every_gpu_of_one_model_is_chosen);
+    tcase_add_test(tests, long_and_short_sources_take_turns);
     tcase_add_test(tests, drift_is_more_than_the_device_usually_moves);
     tcase_add_loop_test(tests, a_baseline_goes_in_and_the_rest_stays, 0, COUNT_OF(edits));
 }
