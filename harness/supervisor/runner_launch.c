@@ -91,6 +91,7 @@ static bool gpu_run(struct runner *runner, const struct launch *launch, struct r
 {
     struct rig *rig = runner->rig;
     struct error error;
+    request->run.with_run_up = launch->timed;
     inputs_draw(runner, launch);
     if (!gpu_transfer(runner, REQUEST_LOAD, outcome))
         return false;

@@ -63,6 +63,7 @@ struct run_request {
     struct geometry geometry;
     bool with_transfers; /* load first, and fetch afterwards */
     bool announce;       /* send REPLY_STARTED once the driver has finished compiling */
+    bool with_run_up;    /* see session_run_up */
     bool quick;          /* under Oclgrind: only the first and last work-group */
 };
 

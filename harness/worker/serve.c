@@ -147,6 +147,7 @@ static bool run_answer(struct exchange *exchange, struct error *error)
     if (session->style == BUFFERS_EXACT && setenv("OCLGRIND_QUICK", run->quick ? "1" : "0", 1) != 0)
         return error_memory(error);
     if ((run->with_transfers && !session_load(session, error)) ||
+        (run->with_run_up && !session_run_up(session, error)) ||
         !session_launch(session, &run->geometry, &event, error))
         return false;
     bool ok =

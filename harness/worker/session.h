@@ -25,6 +25,8 @@ struct session {
     cl_mem answer;                      /* of the planning kernel */
     cl_mem buffers[MATRIX_COUNT];
     cl_mem inner[MATRIX_COUNT]; /* the matrix within a guarded buffer */
+    cl_mem pin;                 /* holds large matrices' pages in place for copying, or is NULL */
+    cl_mem run_up;              /* see session_run_up */
 };
 
 /* `session->arena` must be set. Fills the limits in `opened`. */
@@ -47,6 +49,10 @@ bool session_load(struct session *session, struct error *error);
 bool session_fetch(struct session *session, struct error *error);
 bool session_launch(struct session *session, const struct geometry *geometry, cl_event *event,
                     struct error *error);
+
+/* Enqueues work on a spare buffer, to go just before a timed launch. A launch on an idle GPU reads
+ * some 20 µs longer than one on a busy GPU, so a score would depend on who else is being graded. */
+bool session_run_up(struct session *session, struct error *error);
 
 /* Returns once the launch has begun to run, or has failed. */
 bool launch_await_start(struct session *session, cl_event event, struct error *error);

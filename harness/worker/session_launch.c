@@ -4,16 +4,22 @@
 #include <string.h>
 #include <time.h>
 
+#define BYTES_WORTH_PINNING (16 * MIB)
+#define RUN_UP_BYTES (64 * MIB) /* on an H100, more changes a time by 0.1% at most */
+
+static bool memory_release(cl_mem *memory, struct error *error)
+{
+    cl_mem held = *memory;
+    *memory = NULL;
+    return !held || opencl_ok(clReleaseMemObject(held), "clReleaseMemObject", error);
+}
+
 static bool buffers_release(struct session *session, struct error *error)
 {
-    bool ok = true;
-    for (int i = 0; i < MATRIX_COUNT; i++) {
-        cl_mem held[] = {session->inner[i], session->buffers[i]};
-        for (size_t j = 0; j < COUNT_OF(held); j++)
-            ok = ok &&
-                 (!held[j] || opencl_ok(clReleaseMemObject(held[j]), "clReleaseMemObject", error));
-        session->inner[i] = session->buffers[i] = NULL;
-    }
+    bool ok = memory_release(&session->pin, error) && memory_release(&session->run_up, error);
+    for (int i = 0; ok && i < MATRIX_COUNT; i++)
+        ok = memory_release(&session->inner[i], error) &&
+             memory_release(&session->buffers[i], error);
     return ok;
 }
 
@@ -69,6 +75,14 @@ static bool buffer_create(struct session *session, int matrix, struct region reg
     return opencl_ok(code, "clCreateBuffer", error);
 }
 
+/* A buffer over the arena, which no command uses, makes the driver pin those pages. Copies then go
+ * straight to the GPU, not through a core. If the driver refuses, they are only slower. */
+static void arena_pin(struct session *session, size_t size)
+{
+    session->pin = clCreateBuffer(session->context, CL_MEM_READ_WRITE | CL_MEM_USE_HOST_PTR, size,
+                                  session->arena, NULL);
+}
+
 bool session_bind(struct session *session, struct shape shape, const struct binding *binding,
                   struct error *error)
 {
@@ -78,6 +92,8 @@ bool session_bind(struct session *session, struct shape shape, const struct bind
     for (int i = 0; i < MATRIX_COUNT; i++)
         if (!buffer_create(session, i, layout.matrices[i], error))
             return false;
+    if (session->style == BUFFERS_GUARDED && layout.size >= BYTES_WORTH_PINNING)
+        arena_pin(session, layout.size);
     const cl_mem *matrices = session->style == BUFFERS_GUARDED ? session->inner : session->buffers;
     for (cl_uint i = 0; i < binding->count; i++) {
         const struct argument *argument = &binding->arguments[i];
@@ -110,6 +126,19 @@ bool session_fetch(struct session *session, struct error *error)
                                    session->copied[i].size,
                                    session->arena + session->copied[i].offset, 0, NULL, NULL);
     return opencl_ok(code, "clEnqueueReadBuffer", error);
+}
+
+bool session_run_up(struct session *session, struct error *error)
+{
+    const cl_uint zero = 0;
+    cl_int code = CL_SUCCESS;
+    if (!session->run_up)
+        session->run_up =
+            clCreateBuffer(session->context, CL_MEM_READ_WRITE, RUN_UP_BYTES, NULL, &code);
+    return opencl_ok(code, "clCreateBuffer", error) &&
+           opencl_ok(clEnqueueFillBuffer(session->queue, session->run_up, &zero, sizeof zero, 0,
+                                         RUN_UP_BYTES, 0, NULL, NULL),
+                     "clEnqueueFillBuffer", error);
 }
 
 bool session_launch(struct session *session, const struct geometry *geometry, cl_event *event,
