@@ -160,7 +160,7 @@ const struct command regrade_command = {
     .flags =
         (const struct flag[]){
             {"--only", "ID", .help = "this student alone", .repeats = true},
-            {"--disturbed", .help = "those who were timed while the machine was unsteady"},
+            {"--disturbed", .help = "those whose times were unsteady"},
             {"--apply", .help = "make the waiting results count; with none waiting, measure first"},
             {"--discard", .help = "turn the waiting results down"},
             MACHINE_FLAGS,

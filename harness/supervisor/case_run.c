@@ -166,7 +166,8 @@ static bool case_time(struct case_work *work)
     if (!timing_measure(device, work->launch, work->judged, &work->outcome))
         work->judged->error_ratio = work->outcome.worst.units / device->rig->assignment->tolerance;
     text_copy(finding.summary, sizeof finding.summary,
-              "The times stayed far apart when measured again. The machine may have been busy.");
+              "The times stayed far apart when measured again. The machine may have been busy, or "
+              "the kernel's own time varies from launch to launch.");
     return !work->judged->disturbed || finding_add(work, &finding);
 }
 
