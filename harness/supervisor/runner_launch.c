@@ -1,6 +1,7 @@
 /* One launch: new inputs, the run under the clock, and the check of what came back. */
 #include "harness/base/process.h"
 #include "harness/check/diagnose.h"
+#include "harness/supervisor/placement.h"
 #include "harness/supervisor/runner.h"
 
 #include <math.h>
@@ -60,6 +61,8 @@ static bool cpu_run(struct runner *runner, const struct launch *launch, struct r
         inputs_draw(runner, launch);
         status = worker_confirm_still(worker);
     }
+    /* Only a timing has the cores to itself. Other work must be free to move to an idle one. */
+    bool spread = status == LINK_OK && launch->timed && threads_spread(worker->pid);
     double start = clock_seconds();
     if (status == LINK_OK)
         status = worker_ask(worker, request, NULL,
@@ -75,6 +78,11 @@ static bool cpu_run(struct runner *runner, const struct launch *launch, struct r
     outcome->seconds = clock_seconds() - start;
     if (status == LINK_OK)
         status = worker_confirm_still(worker);
+    struct error error;
+    if (status == LINK_OK && spread && !threads_release(worker->pid)) {
+        error_errno(&error, "cannot give the worker its cores back");
+        return outcome_blame_machine(outcome, &error);
+    }
     return runner_judge_reply(runner, status, REQUEST_RUN, outcome);
 }
 

@@ -10,8 +10,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* A CPU's speed drifts, so there the baseline and OpenBLAS take turns, several times over. */
-#define CPU_ROUNDS 5
+/* A CPU's speed drifts, so there the baseline and OpenBLAS take turns, many times over. */
+#define CPU_ROUNDS 15
 
 /* Large enough for a CPU's best kernels to reach their peak, and too large for the low rungs. */
 static const struct shape cpu_large_shapes[] = {{1536, 1536, 1536}, {1535, 1537, 1533}};
