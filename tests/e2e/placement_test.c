@@ -4,9 +4,10 @@
 #include "harness/supervisor/placement.h"
 #include "harness/worker/platforms.h"
 #include "harness/worker/session.h"
-#include "tests/support/support.h"
+#include "tests/support/harness_run.h"
 
 #include <sched.h>
+#include <stdio.h>
 #include <unistd.h>
 
 static void pocl_start(int threads)
@@ -76,9 +77,33 @@ START_TEST(a_core_that_we_may_not_use_is_not_taken)
 }
 END_TEST
 
+static struct tested held_test(const char *group)
+{
+    return harness_test("tests/kernels/native/right-unless-held.cl", "--fail-fast", "--assignment",
+                        assignment_with(case_with(group, "2x2x2", ""), ""));
+}
+
+START_TEST(the_harness_holds_threads_only_for_a_timing)
+{
+    ck_assert(g_setenv("POCL_MAX_PTHREAD_COUNT", test_format("%d", process_core_count()), TRUE));
+    struct tested checked = held_test("correctness");
+    assert_verdict(checked, "passed");
+    struct tested timed = held_test("timed");
+    assert_verdict(timed, "wrong-answer");
+}
+END_TEST
+
 void tests_add(TCase *tests)
 {
     tcase_add_test(tests, each_thread_gets_a_core_of_its_own_until_released);
     tcase_add_test(tests, more_threads_than_cores_are_left_to_the_scheduler);
     tcase_add_test(tests, a_core_that_we_may_not_use_is_not_taken);
+    bool can_tell = process_core_count() > 1;
+#ifndef __x86_64__
+    can_tell = false;
+#endif
+    if (can_tell)
+        tcase_add_test(tests, the_harness_holds_threads_only_for_a_timing);
+    else
+        puts("Skipped: the native kernel needs two cores of x86-64.");
 }

@@ -18,6 +18,7 @@ enum {
     CHMOD = 90,
     PTRACE = 101,
     SETSID = 112,
+    SCHED_GETAFFINITY = 204,
     EXIT_ALL = 231
 };
 
