@@ -15,7 +15,7 @@ static const struct {
     double between_runs;
     double disturbed_above;
 } noise[] = {
-    [DEVICE_CPU] = {0.15, 0.15},
+    [DEVICE_CPU] = {0.20, 0.15},
     [DEVICE_GPU] = {0.005, 0.015},
 };
 
@@ -82,12 +82,12 @@ bool stopwatch_is_disturbed(const struct stopwatch *stopwatch, enum device_type 
 }
 
 /* Where the median of another run may fall. What slows a CPU lasts for seconds, so its repeats are
- * not independent: a later median may be anywhere in their middle half, and a little beyond. */
+ * not independent: a later median may be anywhere in their middle 80%, and somewhat beyond. */
 static struct interval reach_of(const struct stopwatch *stopwatch, enum device_type type)
 {
     double median = median_of(stopwatch), margin = 1 + noise[type].between_runs;
     if (type == DEVICE_CPU) {
-        struct interval middle = interval_of(stopwatch, stopwatch->count / 4);
+        struct interval middle = interval_of(stopwatch, stopwatch->count / 10);
         return (struct interval){middle.shortest / margin, middle.longest * margin};
     }
     struct interval sure = interval_of(stopwatch, outliers_of(stopwatch->count));

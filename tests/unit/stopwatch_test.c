@@ -53,11 +53,11 @@ START_TEST(a_cpus_interval_does_not_narrow_with_more_repeats)
 {
     struct stopwatch stopwatch = {.count = 0};
     for (int i = 0; i < 60; i++)
-        stopwatch_add(&stopwatch, i == 0 ? 9 : i % 3 == 1 ? 0.125 : 0.1);
+        stopwatch_add(&stopwatch, i == 0 ? 9 : i % 6 == 1 ? 0.125 : 0.1);
     struct speed speed = stopwatch_speed(&stopwatch, billion_operations, DEVICE_CPU);
     ck_assert_double_eq_tol(speed.gflops, 10, 1e-9);
-    ck_assert_double_eq_tol(speed.low, 8 / 1.15, 1e-9);
-    ck_assert_double_eq_tol(speed.high, 11.5, 1e-9);
+    ck_assert_double_eq_tol(speed.low, 8 / 1.2, 1e-9);
+    ck_assert_double_eq_tol(speed.high, 12, 1e-9);
 }
 END_TEST
 
