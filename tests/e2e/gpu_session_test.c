@@ -1,7 +1,6 @@
 /* What a worker does only for a GPU, tried on PoCL: guarded copies, pinning and the run-up. */
 #include "harness/check/verify.h"
-#include "harness/worker/platforms.h"
-#include "harness/worker/session.h"
+#include "tests/support/pocl.h"
 #include "tests/support/support.h"
 
 #include <sys/mman.h>
@@ -12,24 +11,16 @@ static const struct shape small = {24, 16, 5}, large = {2048, 2048, 3};
 static struct session session_as_gpu(const char *kernel)
 {
     struct session session = {0};
-    struct device_survey survey;
-    cl_device_id ids[DEVICES_MOST];
-    ck_assert(g_setenv("POCL_CACHE_DIR", scratch_path("cache"), TRUE));
-    platforms_survey(&survey, ids);
-    ck_assert_uint_gt(survey.count, 0);
-    struct open_request request = {survey.addresses[0]};
-    request.address.device.type = DEVICE_GPU;
     session.arena = mmap(NULL, layout_of(large).size, PROT_READ | PROT_WRITE,
                          MAP_SHARED | MAP_ANONYMOUS, -1, 0);
     ck_assert(session.arena != MAP_FAILED);
+    pocl_open(&session, DEVICE_GPU);
 
-    struct opened opened;
     struct signature signature;
     struct buffer text = buffer_with_cap(MIB), log = buffer_with_cap(MIB);
     struct error error;
     buffer_add(&text, test_read(kernel));
-    assert_ok(session_open(&session, &request, &opened, &error) &&
-                  session_build(&session, &text, false, &log, &error) &&
+    assert_ok(session_build(&session, &text, false, &log, &error) &&
                   session_describe(&session, "sgemm", &signature, &error),
               error);
     buffer_free(&text);

@@ -2,9 +2,8 @@
 #define _GNU_SOURCE
 #include "harness/base/process.h"
 #include "harness/supervisor/placement.h"
-#include "harness/worker/platforms.h"
-#include "harness/worker/session.h"
 #include "tests/support/harness_run.h"
+#include "tests/support/pocl.h"
 
 #include <sched.h>
 #include <stdio.h>
@@ -12,17 +11,8 @@
 
 static void pocl_start(int threads)
 {
-    struct device_survey survey;
-    cl_device_id ids[DEVICES_MOST];
-    ck_assert(g_setenv("POCL_CACHE_DIR", scratch_path("cache"), TRUE));
     ck_assert(g_setenv("POCL_MAX_PTHREAD_COUNT", test_format("%d", threads), TRUE));
-    platforms_survey(&survey, ids);
-    ck_assert_uint_gt(survey.count, 0);
-    struct session session = {0};
-    struct opened opened;
-    struct error error;
-    assert_ok(session_open(&session, &(struct open_request){survey.addresses[0]}, &opened, &error),
-              error);
+    pocl_open(&(struct session){0}, DEVICE_CPU);
 }
 
 /* Asserts that each of the driver's threads may use `each` cores, and all of them every core. */
