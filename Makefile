@@ -6,7 +6,7 @@ all: harness grader
 include harness/harness.mk
 include grader/grader.mk
 include tests/tests.mk
-include $(filter-out tests/tests.mk grader/grader.mk,$(wildcard tests/*/*.mk grader/*/*.mk reference/*/*.mk))
+include $(call files_below,$(wildcard tests/* grader/* reference/*),%.mk)
 
 # `make deps check` must not start compiling before the packages are there, even under -j.
 ifneq ($(filter deps,$(MAKECMDGOALS)),)

@@ -4,12 +4,13 @@ GRADER_PACKAGES = glib-2.0 libarchive libsodium libcurl libmicrohttpd sqlite3
 GRADER_CPPFLAGS = $(eval GRADER_CPPFLAGS := $$(patsubst -I%,-isystem %,$$(shell \
     pkg-config --cflags $(GRADER_PACKAGES))))$(GRADER_CPPFLAGS)
 GRADER_LIBS = $(shell pkg-config --libs $(GRADER_PACKAGES)) -lcsv $(COMMON_LIBS)
-GRADER_OBJECTS = $(call objects_of,$(wildcard grader/*/*.c grader/*/*/*.c)) $(BUILD)/obj/builtin_files.o
+ASSET_FILES := $(shell find grader -path '*/assets/*' -type f)
+GRADER_OBJECTS := $(BUILD)/obj/builtin_files.o \
+    $(call objects_of,$(filter-out grader/main.c $(ASSET_FILES),$(call files_below,grader,%.c)))
 
 # The reference kernels, what a handout is made of, and every file in a folder named assets.
-BUILTIN_FILES = $(sort $(wildcard reference/*.json reference/*.cl reference/ladder/*.json \
-    reference/ladder/*/*.cl reference/baseline/*/*.cl harness/*.* harness/*/*.[ch] docs/student.md \
-    docs/launch.md) $(shell find grader -path '*/assets/*' -type f))
+BUILTIN_FILES := $(sort $(wildcard reference/*.json reference/*.cl) docs/student.md docs/launch.md \
+    $(shell find harness reference/ladder reference/baseline -type f ! -name '.*') $(ASSET_FILES))
 
 .PHONY: grader
 grader: $(BUILD)/gemm-grader

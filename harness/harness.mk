@@ -20,10 +20,13 @@ COMMON_LIBS = -lcjson -lm -pthread
 HARNESS_LIBS = $(OPENCL_LIBS) $(if $(HAVE_SECCOMP),-lseccomp) $(COMMON_LIBS)
 
 objects_of = $(patsubst %.c,$(BUILD)/obj/%.o,$(1))
-COMMON_OBJECTS = $(call objects_of,$(wildcard harness/base/*.c harness/model/*.c harness/report/*.c)) \
+# The files below these folders, at any depth, that match a pattern such as %.c.
+files_below = $(foreach entry,$(wildcard $(addsuffix /*,$(1))),$(filter $(2),$(entry)) \
+    $(call files_below,$(entry),$(2)))
+objects_below = $(call objects_of,$(call files_below,$(1),%.c))
+COMMON_OBJECTS := $(call objects_below,harness/base harness/model harness/report) \
     $(BUILD)/obj/default_assignment.o
-HARNESS_OBJECTS = $(call objects_of,$(wildcard \
-    harness/launch/*.c harness/check/*.c harness/supervisor/*.c harness/worker/*.c))
+HARNESS_OBJECTS := $(filter-out $(COMMON_OBJECTS),$(call objects_below,$(wildcard harness/*)))
 HARNESS_MAIN = $(call objects_of,$(wildcard harness/*.c))
 
 .PHONY: harness test
@@ -48,7 +51,7 @@ $(BUILD)/obj/default_assignment.o: $(ASSIGNMENT_BUILT_IN)
 	   od -An -v -to1 $< | sed "s/[0-7][0-7][0-7]/'\\\\&',/g"; echo '0};'; } > $(@:.o=.c)
 	@$(COMPILE) -c -o $@ $(@:.o=.c)
 
--include $(wildcard $(BUILD)/obj/*/*.d $(BUILD)/obj/*/*/*.d $(BUILD)/obj/*/*/*/*.d)
+-include $(call files_below,$(BUILD)/obj,%.d)
 
 KERNEL ?= submissions/mine/kernel.cl
 quoted = '$(subst ','\'',$(1))'
