@@ -1,7 +1,7 @@
 #include "grader/course/course.h"
 
 #include "grader/builtin/builtin.h"
-#include "harness/launch/source.h"
+#include "harness/source/source.h"
 
 #include <string.h>
 #include <sys/stat.h>

@@ -2,7 +2,7 @@
 
 #include "grader/sheet/pattern.h"
 #include "harness/base/file.h"
-#include "harness/launch/source.h"
+#include "harness/source/source.h"
 
 #include <string.h>
 #include <unistd.h>

@@ -2,7 +2,7 @@
 
 #include "grader/intake/candidates.h"
 #include "grader/sheet/pattern.h"
-#include "harness/launch/source.h"
+#include "harness/source/source.h"
 
 #include <string.h>
 

@@ -1,6 +1,6 @@
 #include "grader/similar/reading.h"
 
-#include "harness/launch/code.h"
+#include "harness/source/code.h"
 
 #include <stdlib.h>
 

@@ -4,7 +4,7 @@
 #define SIMILAR_READING_H
 
 #include "grader/similar/words.h"
-#include "harness/launch/source.h"
+#include "harness/source/source.h"
 
 #include <glib.h>
 

@@ -3,7 +3,7 @@
 #ifndef SIMILAR_WORDS_H
 #define SIMILAR_WORDS_H
 
-#include "harness/launch/token.h"
+#include "harness/source/token.h"
 
 #include <stdint.h>
 

@@ -1,6 +1,6 @@
 #include "harness/supervisor/case_run.h"
 
-#include "harness/launch/build_log.h"
+#include "harness/source/build_log.h"
 #include "harness/supervisor/explain.h"
 #include "harness/supervisor/inference.h"
 #include "harness/supervisor/inspection.h"

@@ -1,4 +1,4 @@
-#include "harness/check/cell_map.h"
+#include "harness/explain/cell_map.h"
 #include "harness/supervisor/explain.h"
 #include "harness/supervisor/probe.h"
 

@@ -1,7 +1,7 @@
 #include "harness/supervisor/inference.h"
 
-#include "harness/check/diagnose.h"
-#include "harness/launch/infer.h"
+#include "harness/explain/diagnose.h"
+#include "harness/infer/infer.h"
 
 #include <stdlib.h>
 #include <string.h>

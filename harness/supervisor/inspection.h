@@ -2,7 +2,7 @@
 #ifndef SUPERVISOR_INSPECTION_H
 #define SUPERVISOR_INSPECTION_H
 
-#include "harness/check/oclgrind_log.h"
+#include "harness/inspect/oclgrind_log.h"
 #include "harness/supervisor/runner.h"
 
 struct inspected {

@@ -1,6 +1,6 @@
 /* Learns what the machine can do by trying it. */
+#include "harness/process/spawn.h"
 #include "harness/supervisor/runner.h"
-#include "harness/supervisor/spawn.h"
 #include "harness/supervisor/supervisor.h"
 
 #include <string.h>

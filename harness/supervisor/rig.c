@@ -2,7 +2,7 @@
 
 #include "harness/base/process.h"
 #include "harness/base/random.h"
-#include "harness/supervisor/survey.h"
+#include "harness/process/survey.h"
 
 /* Inference and explanation launch nothing longer, unless a case is. */
 #define PROBE_SIDE 1024

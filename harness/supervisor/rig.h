@@ -4,9 +4,9 @@
 #define SUPERVISOR_RIG_H
 
 #include "harness/check/problem.h"
-#include "harness/launch/rule.h"
-#include "harness/supervisor/device_lock.h"
-#include "harness/supervisor/keeper.h"
+#include "harness/plan/rule.h"
+#include "harness/process/device_lock.h"
+#include "harness/process/keeper.h"
 #include "harness/worker/protocol.h"
 
 #define SHAPES_REMEMBERED 512

@@ -6,10 +6,10 @@
 #define SUPERVISOR_RUNNER_H
 
 #include "harness/check/verify.h"
-#include "harness/launch/unit.h"
-#include "harness/supervisor/arena.h"
+#include "harness/process/arena.h"
+#include "harness/process/worker_link.h"
+#include "harness/source/unit.h"
 #include "harness/supervisor/rig.h"
-#include "harness/supervisor/worker_link.h"
 
 struct outcome {
     enum verdict verdict;

@@ -1,7 +1,7 @@
 /* One launch: new inputs, the run under the clock, and the check of what came back. */
 #include "harness/base/process.h"
-#include "harness/check/diagnose.h"
-#include "harness/supervisor/placement.h"
+#include "harness/explain/diagnose.h"
+#include "harness/process/placement.h"
 #include "harness/supervisor/runner.h"
 
 #include <math.h>

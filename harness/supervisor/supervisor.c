@@ -1,9 +1,9 @@
 #include "harness/supervisor/supervisor.h"
 
-#include "harness/launch/review.h"
+#include "harness/explain/review.h"
+#include "harness/process/spawn.h"
 #include "harness/supervisor/case_run.h"
 #include "harness/supervisor/inspection.h"
-#include "harness/supervisor/spawn.h"
 
 #include <stdlib.h>
 #include <string.h>

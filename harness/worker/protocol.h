@@ -8,7 +8,7 @@
 #define WORKER_PROTOCOL_H
 
 #include "harness/check/layout.h"
-#include "harness/launch/signature.h"
+#include "harness/plan/signature.h"
 
 /* The worker's descriptors. Its standard output is the kernel's printf. */
 enum {

@@ -1,10 +1,10 @@
 #include "harness/worker/serve.h"
 
 #include "harness/base/file.h"
-#include "harness/launch/unit.h"
+#include "harness/source/unit.h"
 #include "harness/worker/confine.h"
-#include "harness/worker/platforms.h"
-#include "harness/worker/session.h"
+#include "harness/worker/opencl/platforms.h"
+#include "harness/worker/opencl/session.h"
 
 #include <errno.h>
 #include <stdio.h>

@@ -1,7 +1,7 @@
 #include "reference/bench/commands.h"
 
 #include "harness/base/file.h"
-#include "harness/supervisor/device_lock.h"
+#include "harness/process/device_lock.h"
 #include "reference/bench/peer.h"
 #include "reference/bench/trial.h"
 

@@ -1,7 +1,7 @@
 #include "reference/bench/setup.h"
 
 #include "harness/base/file.h"
-#include "harness/worker/platforms.h"
+#include "harness/worker/opencl/platforms.h"
 
 #include <glib.h>
 #include <stdio.h>

@@ -4,7 +4,7 @@
 
 #include "harness/base/command.h"
 #include "harness/model/assignment.h"
-#include "harness/worker/opencl.h"
+#include "harness/worker/opencl/opencl.h"
 
 #define SHAPES_MOST 20
 

@@ -1,7 +1,7 @@
 #include "reference/bench/commands.h"
 
 #include "harness/base/file.h"
-#include "harness/launch/source.h"
+#include "harness/source/source.h"
 #include "reference/bench/space.h"
 #include "reference/bench/trial.h"
 

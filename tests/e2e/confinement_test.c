@@ -1,7 +1,7 @@
 /* The kernels of tests/kernels/native, each aimed at something that its test has made. An attack
  * is also run with confinement made unavailable, to show that it would otherwise work. */
 #include "harness/base/file.h"
-#include "harness/supervisor/census.h"
+#include "harness/process/census.h"
 #include "harness/worker/confine.h"
 #include "tests/support/harness_run.h"
 

@@ -1,5 +1,5 @@
 /* The harness as a whole: its result, its limits, hidden cases, and a machine that lacks things. */
-#include "harness/supervisor/device_lock.h"
+#include "harness/process/device_lock.h"
 #include "tests/support/harness_run.h"
 
 #include <math.h>

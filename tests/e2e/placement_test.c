@@ -1,7 +1,7 @@
 /* Holding PoCL's threads to a core each, and letting them go. */
 #define _GNU_SOURCE
 #include "harness/base/process.h"
-#include "harness/supervisor/placement.h"
+#include "harness/process/placement.h"
 #include "tests/support/harness_run.h"
 #include "tests/support/pocl.h"
 

@@ -1,10 +1,10 @@
 /* What a student's kernel controls: its source, the logs about it, and its worker's replies. */
 #include "grader/similar/document.h"
 #include "harness/base/random.h"
-#include "harness/check/oclgrind_log.h"
-#include "harness/launch/build_log.h"
-#include "harness/launch/infer.h"
-#include "harness/launch/review.h"
+#include "harness/explain/review.h"
+#include "harness/infer/infer.h"
+#include "harness/inspect/oclgrind_log.h"
+#include "harness/source/build_log.h"
 #include "harness/worker/protocol.h"
 #include "tests/fuzz/targets.h"
 

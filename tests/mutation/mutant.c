@@ -1,7 +1,7 @@
 #include "tests/mutation/mutant.h"
 
 #include "harness/base/random.h"
-#include "harness/launch/token.h"
+#include "harness/source/token.h"
 
 #include <string.h>
 

@@ -8,6 +8,6 @@ mutation-study: $(BUILD)/gemm-harness $(BUILD)/tests/mutation/study
 	$(BUILD)/tests/mutation/study $(BUILD)/gemm-harness $(BUILD)/mutants $(MUTATION_SEED) $(JOBS)
 
 $(BUILD)/tests/mutation/study: $(COMMON_OBJECTS) \
-    $(call objects_of,$(wildcard tests/mutation/*.c) harness/launch/token.c)
+    $(call objects_of,$(wildcard tests/mutation/*.c) harness/source/token.c)
 	@mkdir -p $(@D)
 	@$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(TEST_LIBS)

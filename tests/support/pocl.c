@@ -1,6 +1,6 @@
 #include "tests/support/pocl.h"
 
-#include "harness/worker/platforms.h"
+#include "harness/worker/opencl/platforms.h"
 #include "tests/support/support.h"
 
 void pocl_open(struct session *session, enum device_type type)

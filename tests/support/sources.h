@@ -2,7 +2,7 @@
 #ifndef SUPPORT_SOURCES_H
 #define SUPPORT_SOURCES_H
 
-#include "harness/launch/unit.h"
+#include "harness/source/unit.h"
 #include "tests/support/support.h"
 
 #define LAUNCH_KERNELS "tests/kernels/launch/"

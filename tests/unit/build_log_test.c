@@ -1,5 +1,5 @@
 /* The logs here are in the forms that PoCL, NVIDIA's compiler and Oclgrind print. */
-#include "harness/launch/build_log.h"
+#include "harness/source/build_log.h"
 #include "tests/support/sources.h"
 
 static const struct shape shape = {1, 1, 1};

@@ -1,7 +1,7 @@
 /* Inference against a device that only records what it is asked: e2e/launch_test.c has a real one.
  */
 #include "harness/base/random.h"
-#include "harness/launch/infer.h"
+#include "harness/infer/infer.h"
 #include "tests/support/sources.h"
 
 struct device_script {

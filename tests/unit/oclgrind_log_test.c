@@ -1,5 +1,5 @@
 /* The entries here are in the forms that Oclgrind 21.10 prints. */
-#include "harness/check/oclgrind_log.h"
+#include "harness/inspect/oclgrind_log.h"
 #include "tests/support/sources.h"
 
 static const struct shape shape = {3, 5, 7};

@@ -1,5 +1,5 @@
 /* Reading a plan, and binding its values to a kernel's arguments. */
-#include "harness/launch/signature.h"
+#include "harness/plan/signature.h"
 #include "tests/support/sources.h"
 
 #define MATRICES "float* A,float* B,float* C,"

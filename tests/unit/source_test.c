@@ -1,6 +1,6 @@
 /* Loading a submission, writing out its includes, and reading it as a compiler would. */
-#include "harness/launch/code.h"
-#include "harness/launch/review.h"
+#include "harness/explain/review.h"
+#include "harness/source/code.h"
 #include "tests/support/sources.h"
 
 #include <unistd.h>

@@ -1,0 +1,154 @@
+#include "harness/infer/guess.h"
+
+#include "harness/infer/grid.h"
+#include "harness/infer/group_size.h"
+
+/* Weights of the evidence against a launch. */
+enum {
+    DOUBT_WRONG_CORNER = 2,
+    DOUBT_WRONG_COUNT = 2,
+    DOUBT_DECLARED_GRID = 3,
+    DOUBT_LEAVES_LOCAL = 3,
+    DOUBT_NO_GRID = 16,
+};
+
+/* What tips the choice between launches that are equally sound, in units of `fit`. */
+#define UNUSUAL_SIZE_COST 0.05
+#define OVERHANG_COST 0.01
+
+/* The cells of C that the first group should store to. */
+struct tile {
+    int64_t rows, columns;
+    int64_t items;
+    bool scattered; /* they are no rectangle */
+    bool overhangs; /* a kernel with no edge checks would overrun an aligned shape */
+};
+
+static struct tile tile_of(const struct launch_rule *rule, const struct layout *layout)
+{
+    struct tile tile = {layout->rows, layout->columns, 1, rule->interleaved, false};
+    for (int i = 0; i < rule->dimensions; i++) {
+        struct extent extent = extent_as_indexed(rule->extents[i], layout);
+        int64_t repeats = rule->local[i] / extent.items;
+        bool both = extent.rows && extent.columns;
+        if (extent.rows)
+            tile.rows = extent.rows * (both ? 1 : repeats);
+        if (extent.columns)
+            tile.columns = extent.columns * repeats;
+        tile.items *= rule->local[i];
+        tile.overhangs |= !both && (extent.rows + extent.columns) * repeats > SHAPE_ALIGNMENT;
+        tile.scattered |= both && repeats > 1;
+    }
+    return tile;
+}
+
+static int tile_doubts(struct tile tile, const struct layout *layout, const struct trace *first,
+                       const struct trace *last)
+{
+    /* A group that adds up its cells together leaves the storing to a few work-items. */
+    if (first->uses_local && first->stored > 0 && last->stored == 0 &&
+        tile.rows * tile.columns < tile.items)
+        return 0;
+    bool counts = first->lost || first->stored * tile.items == tile.rows * tile.columns;
+    int64_t corner_cell = (tile.rows - 1) * layout->pitch + tile.columns - 1;
+    bool corner =
+        last->lost || tile.scattered || (last->stored > 0 && last->highest == corner_cell);
+    return (counts ? 0 : DOUBT_WRONG_COUNT) + (corner ? 0 : DOUBT_WRONG_CORNER);
+}
+
+/* Whether a global size that the plan declares is the one that this launch has anyway. */
+static bool grid_is_as_declared(const struct plan *plan, const struct work_item *item)
+{
+    bool agrees = true;
+    for (int i = 0; plan->has_global && i < 3; i++)
+        agrees = agrees && (plan->geometry.global[i] - 1) / (size_t)item->local_size[i] + 1 ==
+                               (size_t)item->group_count[i];
+    return agrees;
+}
+
+static struct guess guess_for(const struct surveyor *surveyor, const struct plan *plan,
+                              const struct group_size *size)
+{
+    struct guess guess = {0};
+    guess.has_grid = grid_find(surveyor, size->sides, &guess.rule);
+    struct work_item item = grid_first_item(surveyor, &guess.rule);
+    struct trace first = tracer_follow(surveyor->tracer, &item);
+    for (int i = 0; i < 3; i++)
+        item.local[i] = size->sides[i] - 1;
+    struct trace last = tracer_follow(surveyor->tracer, &item);
+    struct tile tile = tile_of(&guess.rule, &surveyor->layout);
+
+    guess.doubts = DOUBT_NO_GRID;
+    if (guess.has_grid)
+        guess.doubts = tile_doubts(tile, &surveyor->layout, &first, &last) +
+                       (grid_is_as_declared(plan, &item) ? 0 : DOUBT_DECLARED_GRID);
+    guess.doubts += first.leaves_local || last.leaves_local ? DOUBT_LEAVES_LOCAL : 0;
+    guess.uses_local = first.uses_local;
+    guess.fit = first.uses_local ? MAX_OF(first.local_reached, last.local_reached) : 1;
+    guess.fit -= UNUSUAL_SIZE_COST * group_size_is_unusual(size) + OVERHANG_COST * tile.overhangs;
+    return guess;
+}
+
+static bool guess_beats(const struct guess *a, const struct guess *b)
+{
+    return a->doubts != b->doubts ? a->doubts < b->doubts : a->fit > b->fit;
+}
+
+static void guesses_offer(struct guesses *guesses, const struct guess *guess)
+{
+    size_t at = guesses->count;
+    guesses->count = MIN_OF(guesses->count + 1, GUESSES_MOST);
+    for (; at > 0 && guess_beats(guess, &guesses->items[at - 1]); at--)
+        if (at < GUESSES_MOST)
+            guesses->items[at] = guesses->items[at - 1];
+    if (at < GUESSES_MOST)
+        guesses->items[at] = *guess;
+}
+
+static void layout_survey(const struct surveyor *surveyor, const struct plan *plan,
+                          const struct group_sizes *sizes, struct guesses *guesses)
+{
+    *guesses = (struct guesses){0};
+    for (size_t i = 0; i < sizes->count; i++) {
+        struct guess guess = guess_for(surveyor, plan, &sizes->items[i]);
+        guesses_offer(guesses, &guess);
+        const struct guess *third = &guesses->items[2];
+        if (guesses->count > 2 && third->doubts == 0 && third->fit == 1)
+            return;
+    }
+}
+
+static void layouts_survey(struct surveyor *surveyor, const struct plan *plan,
+                           const struct group_sizes *sizes, struct guesses *guesses)
+{
+    struct shape shape = surveyor->shape;
+    const struct layout layouts[] = {{shape.m, shape.n, shape.n, false},
+                                     {shape.n, shape.m, shape.m, true},
+                                     {shape.m, shape.n, shape.k, false}};
+    for (size_t i = 0; i < COUNT_OF(layouts); i++) {
+        struct guesses found;
+        surveyor_set_layout(surveyor, layouts[i]);
+        layout_survey(surveyor, plan, sizes, &found);
+        if (i == 0 || found.items[0].doubts == 0)
+            *guesses = found;
+        if (guesses->items[0].doubts == 0)
+            return;
+    }
+}
+
+bool guesses_make(const struct subject *subject, struct guesses *guesses, struct error *error)
+{
+    struct code *code = code_read(subject->source, subject->shape, error);
+    struct tracer *tracer =
+        code ? tracer_create(code, subject->plan, subject->signature, subject->shape, error) : NULL;
+    bool ok = tracer;
+    if (ok) {
+        struct group_sizes sizes;
+        group_sizes_list(code, tracer, subject->plan, subject->signature, &sizes);
+        struct surveyor surveyor = {tracer, subject->shape, .dimensions = sizes.dimensions};
+        layouts_survey(&surveyor, subject->plan, &sizes, guesses);
+    }
+    tracer_free(tracer);
+    code_free(code);
+    return ok;
+}

@@ -1,0 +1,296 @@
+#include "harness/inspect/oclgrind_log.h"
+
+#include <stdint.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#define ENTRIES_READ_MOST 4000
+#define ENTRY_SIZE 4096
+#define UNKNOWN_LINE "an unknown line"
+
+/* An address is a buffer's number, counted from 1, above an offset of this many bits. */
+#define OFFSET_BITS 48
+#define PRIVATE_OFFSET_BITS 32
+
+/* One message: a heading, then indented lines. */
+struct entry {
+    char text[ENTRY_SIZE];
+    const struct unit *unit;
+    struct shape shape;
+};
+
+struct address {
+    bool global, local;
+    uint64_t buffer;
+    int64_t offset; /* in bytes; negative just before the buffer */
+};
+
+struct matrix {
+    const char *name; /* NULL if the address is in none */
+    int rows, columns;
+};
+
+static const char *text_after(const char *text, const char *label)
+{
+    const char *found = strstr(text, label);
+    return found ? found + strlen(label) : "";
+}
+
+static struct address address_read(const char *text)
+{
+    struct address address = {.global = strstr(text, "at global memory") ||
+                                        strstr(text, "at constant memory"),
+                              .local = strstr(text, "at local memory")};
+    int bits = address.global || address.local ? OFFSET_BITS : PRIVATE_OFFSET_BITS;
+    uint64_t half = (uint64_t)1 << (bits - 1);
+    uint64_t shifted = strtoull(text_after(text, "memory address "), NULL, 16) + half;
+    address.buffer = shifted >> bits;
+    address.offset = (int64_t)(shifted & (2 * half - 1)) - (int64_t)half;
+    return address;
+}
+
+static struct matrix matrix_at(struct address address, struct shape shape)
+{
+    const struct matrix matrices[] = {
+        {0}, {"A", shape.m, shape.k}, {"B", shape.k, shape.n}, {"C", shape.m, shape.n}};
+    return matrices[address.global && address.buffer < COUNT_OF(matrices) ? address.buffer : 0];
+}
+
+static const char *space_shown(struct address address)
+{
+    if (address.global)
+        return "A, B and C";
+    return address.local ? "a __local array" : "a private array";
+}
+
+/* Places the finding at the first instruction in `text`, unless optimising lost its line. */
+static void place_read(const struct entry *entry, const char *text, struct finding *finding)
+{
+    const char *number = text_after(text, "\tAt line ");
+    const char *unknown = strstr(text, "\tDebugging information not available");
+    long line = *number && unknown && unknown < number ? 0 : strtol(number, NULL, 10);
+    if (line > 0 && line <= entry->unit->line_count)
+        unit_locate(entry->unit, (int)line, finding);
+}
+
+/* The numbers in the first "Global(1,2,0)" or the like, as "(1,2,0)". */
+static struct short_text ids_read(const char *text, const char *label)
+{
+    struct short_text ids;
+    const char *start = text_after(text, label);
+    text_format(ids.text, sizeof ids.text, "(%.*s)", (int)MIN_OF(strspn(start, "0123456789,"), 40),
+                start);
+    return ids;
+}
+
+/* Who made an access: one work-item, or a whole group in async_work_group_copy. */
+static struct short_text actor_read(const char *text, bool opens_sentence)
+{
+    const char *item = strstr(text, "Global("), *group = strstr(text, "Group(");
+    bool alone = item && (!group || item < group);
+    struct short_text actor;
+    text_format(actor.text, sizeof actor.text, "%cork-%s %s", opens_sentence ? 'W' : 'w',
+                alone ? "item" : "group", ids_read(text, alone ? "Global(" : "Group(").text);
+    return actor;
+}
+
+static void stray_describe(const struct entry *entry, struct finding *finding)
+{
+    const char *verb = finding->kind == FINDING_STRAY_READ ? "reads" : "writes";
+    struct address address = address_read(entry->text);
+    struct matrix matrix = matrix_at(address, entry->shape);
+    struct short_text item = actor_read(entry->text, true);
+    long bytes = strtol(text_after(entry->text, "of size "), NULL, 10);
+    long long first = address.offset / (int64_t)sizeof(float);
+    long long last = first + MAX_OF(MIN_OF(bytes, 1024) / (long)sizeof(float), 1) - 1;
+    long long count = (long long)matrix.rows * matrix.columns;
+    place_read(entry, entry->text, finding);
+    if (matrix.name && (first < 0 || last >= count))
+        text_format(finding->summary, sizeof finding->summary,
+                    "%s %s %s[%lld], %lld %s of %s, which has %d×%d = %lld floats. Check "
+                    "the row and the column against the sizes before this access.",
+                    item.text, verb, matrix.name, first < 0 ? first : last,
+                    first < 0 ? -first : last - count + 1,
+                    first < 0 ? "before the start" : "past the end", matrix.name, matrix.rows,
+                    matrix.columns, count);
+    else if (address.global)
+        text_format(finding->summary, sizeof finding->summary,
+                    "%s %s outside A, B and C. Check how the index is computed.", item.text, verb);
+    else
+        text_format(finding->summary, sizeof finding->summary,
+                    "%s %s outside %s, at float %lld counted from its start. Check the "
+                    "array's size against the work-group's size and the loop's bounds.",
+                    item.text, verb, space_shown(address), first < 0 ? first : last);
+}
+
+static void misalignment_describe(const struct entry *entry, struct finding *finding)
+{
+    place_read(entry, entry->text, finding);
+    text_format(finding->summary, sizeof finding->summary,
+                "%s %s a vector at an address that is not a multiple of the vector's "
+                "size, which a GPU refuses. Use vload4 and vstore4 or their like, which take any "
+                "float's address.",
+                actor_read(entry->text, true).text,
+                strstr(entry->text, "memory load") ? "reads" : "writes");
+}
+
+/* A finding's place as a sentence names it, seen from `here`. */
+static void place_show(const struct finding *place, const struct finding *here, char *text,
+                       size_t size)
+{
+    if (place->line == 0)
+        text_copy(text, size, UNKNOWN_LINE);
+    else if (strcmp(place->file, here->file) == 0)
+        text_format(text, size, "line %d", place->line);
+    else
+        text_format(text, size, "%s:%d", place->file, place->line);
+}
+
+struct access {
+    struct finding place;
+    struct short_text item, group;
+    bool writes;
+};
+
+static struct access access_read(const struct entry *entry, const char *text)
+{
+    struct access access = {.item = actor_read(text, false), .group = ids_read(text, "Group(")};
+    char instruction[256];
+    const char *start = text_after(text, "\n");
+    text_format(instruction, sizeof instruction, "%.*s", (int)strcspn(start, "\n"), start);
+    access.writes = strstr(instruction, "store") || text_starts_with(entry->text, "Write-write");
+    place_read(entry, text, &access.place);
+    return access;
+}
+
+static void race_describe(const struct entry *entry, struct finding *finding)
+{
+    struct access first = access_read(entry, text_after(entry->text, "First entity:"));
+    struct access second = access_read(entry, text_after(entry->text, "Second entity:"));
+    bool swap =
+        first.writes == second.writes ? second.place.line < first.place.line : second.writes;
+    const struct access *writer = swap ? &second : &first, *other = swap ? &first : &second;
+    struct address address = address_read(entry->text);
+    struct matrix matrix = matrix_at(address, entry->shape);
+    char here[SOURCE_NAME_SIZE + 16], there[sizeof here],
+        element[48] = "an element in global memory";
+    place_show(&writer->place, &writer->place, here, sizeof here);
+    place_show(&other->place, &writer->place, there, sizeof there);
+    if (matrix.name)
+        text_format(element, sizeof element, "%s[%lld]", matrix.name,
+                    (long long)(address.offset / (int64_t)sizeof(float)));
+    else if (address.local)
+        text_copy(element, sizeof element, "an element of a __local array");
+    const char *advice = "A barrier is needed between the two, and in a loop also before the next "
+                         "pass overwrites what was read.";
+    if (!address.local && strcmp(first.group.text, second.group.text) != 0)
+        advice = "They are in different work-groups, which nothing can order: give each element "
+                 "to one work-item.";
+    else if (other->writes)
+        advice = "Give each element to one work-item, or put a barrier between the two.";
+    *finding = writer->place;
+    finding->kind = FINDING_DATA_RACE;
+    text_format(finding->summary, sizeof finding->summary,
+                "Data race: %s writes %s at %s while %s %s it at %s. %s", writer->item.text,
+                element, here, other->item.text, other->writes ? "writes" : "reads", there, advice);
+}
+
+static void divergence_describe(const struct entry *entry, struct finding *finding)
+{
+    const char *counts = text_after(entry->text, "\tOnly ");
+    place_read(entry, entry->text, finding);
+    if (*counts)
+        text_format(finding->summary, sizeof finding->summary,
+                    "Only %ld of a group's %ld work-items reach this barrier, and all must. Do not "
+                    "return or branch round it at an edge: guard the loads and the stores instead.",
+                    strtol(counts, NULL, 10), strtol(text_after(counts, "out of "), NULL, 10));
+    else
+        text_copy(finding->summary, sizeof finding->summary,
+                  "The work-items of one group do not all reach the same barrier or group copy, "
+                  "with the same arguments. Move it out of any branch or loop that depends on the "
+                  "work-item.");
+}
+
+/* Root causes first: a divergent barrier also shows as races. Other messages are no faults. In
+ * particular, "Index exceeds static array size" also comes from walking a 2-D array as a flat one.
+ */
+static const struct fault_kind {
+    const char *heading;
+    enum finding_kind kind;
+    enum verdict verdict;
+    void (*describe)(const struct entry *entry, struct finding *finding);
+} fault_kinds[] = {
+    {"Invalid read of size", FINDING_STRAY_READ, VERDICT_MEMORY_ERROR, stray_describe},
+    {"Invalid write of size", FINDING_STRAY_WRITE, VERDICT_MEMORY_ERROR, stray_describe},
+    {"Invalid memory ", FINDING_MISALIGNED, VERDICT_MEMORY_ERROR, misalignment_describe},
+    {"Work-group divergence detected", FINDING_DIVERGENT_BARRIER, VERDICT_RACE,
+     divergence_describe},
+    {"Read-write data race", FINDING_DATA_RACE, VERDICT_RACE, race_describe},
+    {"Write-write data race", FINDING_DATA_RACE, VERDICT_RACE, race_describe},
+};
+
+/* Copies the next entry that has this heading, and returns what follows it; NULL if none is left.
+ */
+static const char *entry_next(const char *log, const char *heading, struct entry *entry)
+{
+    while (*log && !text_starts_with(log, heading)) {
+        log += strcspn(log, "\n");
+        log += *log == '\n';
+    }
+    if (!*log)
+        return NULL;
+    const char *end = log;
+    do {
+        end += strcspn(end, "\n");
+        end += *end == '\n';
+    } while (*end == '\t' || *end == '\n');
+    text_format(entry->text, sizeof entry->text, "%.*s", (int)MIN_OF(end - log, ENTRY_SIZE), log);
+    return end;
+}
+
+/* One missing barrier makes every load of a tile race with the same reading line. */
+static bool races_share_a_cause(const struct finding *a, const struct finding *b)
+{
+    const char *reader = text_after(a->summary, " reads it at ");
+    return *reader && strcmp(reader, text_after(b->summary, " reads it at ")) == 0;
+}
+
+static bool finding_is_new(const struct oclgrind_findings *found, const struct finding *finding)
+{
+    for (size_t i = 0; i < found->count; i++) {
+        const struct finding *known = &found->findings[i];
+        if (finding->kind == FINDING_DATA_RACE &&
+            (known->kind == FINDING_DIVERGENT_BARRIER || races_share_a_cause(known, finding)))
+            return false;
+        if (known->kind == finding->kind && known->line == finding->line &&
+            strcmp(known->file, finding->file) == 0)
+            return false;
+    }
+    return true;
+}
+
+void oclgrind_log_read(const char *log, const struct unit *unit, struct shape shape,
+                       struct oclgrind_findings *found)
+{
+    *found = (struct oclgrind_findings){.verdict = VERDICT_PASSED,
+                                        .gave_up = strstr(log, "OCLGRIND FATAL ERROR")};
+    struct entry entry = {.unit = unit, .shape = shape};
+    for (size_t i = 0; i < COUNT_OF(fault_kinds); i++) {
+        const struct fault_kind *fault = &fault_kinds[i];
+        const char *rest = log;
+        for (int read = 0; read < ENTRIES_READ_MOST && found->count < OCLGRIND_FINDINGS_MOST &&
+                           (rest = entry_next(rest, fault->heading, &entry));
+             read++) {
+            struct finding finding = {.kind = fault->kind};
+            fault->describe(&entry, &finding);
+            finding.shape = shape;
+            if (found->count == 0)
+                found->verdict = fault->verdict;
+            if (!finding_is_new(found, &finding))
+                continue;
+            found->lacks_lines |= finding.line == 0 || strstr(finding.summary, UNKNOWN_LINE);
+            found->findings[found->count++] = finding;
+        }
+    }
+}

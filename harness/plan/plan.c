@@ -1,0 +1,163 @@
+#include "harness/plan/plan.h"
+
+#include <ctype.h>
+#include <string.h>
+
+#define LOCAL_LARGEST (1 << 20)
+#define GLOBAL_LARGEST INT32_MAX
+#define PAD_LARGEST 4096
+
+#define SPELL(words) #words
+#define SPELLED(macro) SPELL(macro)
+
+/* Every name here is ours or undefined first, since the student's macros are still in force. */
+#define LIST_PART(macro, type, convert, at, most)                                            \
+    {                                                                                        \
+        "#ifdef " macro "\n"                                                                 \
+        "{ " type " gemmgrade_list[] = {" macro "};\n"                                       \
+        "int gemmgrade_count = sizeof gemmgrade_list / sizeof(" type "), gemmgrade_i = 0;\n" \
+        "__global long *gemmgrade_out = gemmgrade_answer + " SPELLED(                        \
+            at) ";\n"                                                                        \
+                "*gemmgrade_out++ = gemmgrade_count + 1;\n"                                  \
+                "for (; gemmgrade_i < gemmgrade_count && gemmgrade_i < " SPELLED(            \
+                    most) "; gemmgrade_i++)\n"                                               \
+                          "gemmgrade_out[gemmgrade_i] = " convert                            \
+                          "(gemmgrade_list[gemmgrade_i]); }\n"                               \
+                          "#endif\n",                                                        \
+            macro                                                                            \
+    }
+
+const struct plan_part plan_parts[] = {
+    {"#undef M\n#undef N\n#undef K\n#undef int\n#undef long\n#undef float\n"
+     "#ifndef CEIL_DIV\n#define CEIL_DIV(a, b) (((a) + (b) - 1) / (b))\n#endif\n"
+     "#ifndef SGEMM_KERNEL\n#define SGEMM_KERNEL sgemm\n#endif\n"
+     "#define GEMMGRADE_SPELL(words) #words\n"
+     "#define GEMMGRADE_SPELLED(macro) GEMMGRADE_SPELL(macro)\n"
+     /* In braces, a list would quietly become one of its values. */
+     "#ifdef __clang__\n"
+     "#pragma clang diagnostic error \"-Wbraced-scalar-init\"\n"
+     "#pragma clang diagnostic error \"-Wdivision-by-zero\"\n"
+     "#endif\n"
+     "__kernel void " PLAN_KERNEL "(__global long *gemmgrade_answer, int M, int N, int K) {\n",
+     NULL},
+    LIST_PART("SGEMM_LOCAL", "long", "", PLAN_AT_LOCAL, 3),
+    LIST_PART("SGEMM_GLOBAL", "long", "", PLAN_AT_GLOBAL, 3),
+    LIST_PART("SGEMM_PAD", "long", "", PLAN_AT_PAD, 3),
+    LIST_PART("SGEMM_SCALARS", "long", "", PLAN_AT_WHOLES, SCALARS_MOST),
+    LIST_PART("SGEMM_SCALARS", "float", "as_uint", PLAN_AT_REALS, SCALARS_MOST),
+    {"__constant char *gemmgrade_name = GEMMGRADE_SPELLED(SGEMM_KERNEL);\n"
+     "gemmgrade_answer += " SPELLED(
+         PLAN_AT_NAME) ";\n"
+                       "for (int gemmgrade_i = 0; gemmgrade_i < " SPELLED(
+                           KERNEL_NAME_SIZE) " - 1 &&\n"
+                                             "gemmgrade_name[gemmgrade_i]; gemmgrade_i++)\n"
+                                             "gemmgrade_answer[gemmgrade_i] = "
+                                             "gemmgrade_name[gemmgrade_i];\n",
+     "SGEMM_KERNEL"},
+    {"}\n", NULL},
+    {0},
+};
+
+struct size_list {
+    const char *macro;
+    int at;
+    int fewest;
+    int64_t largest;
+    const char *advice; /* for a value below 1 */
+};
+
+static const struct size_list local_list = {"SGEMM_LOCAL", PLAN_AT_LOCAL, 1, LOCAL_LARGEST, ""};
+static const struct size_list pad_list = {"SGEMM_PAD", PLAN_AT_PAD, 3, PAD_LARGEST, ""};
+static const struct size_list global_list = {
+    "SGEMM_GLOBAL", PLAN_AT_GLOBAL, 1, GLOBAL_LARGEST,
+    " Division rounds down: write CEIL_DIV(M, 4) rather than M / 4."};
+
+/* `*count` becomes 0, and `sizes` ones, if the macro is not defined. */
+static bool sizes_read(const struct plan_answer *answer, const struct size_list *list, int *count,
+                       size_t sizes[3], struct finding *fault)
+{
+    const int64_t *words = answer->words + list->at;
+    sizes[0] = sizes[1] = sizes[2] = 1;
+    if (words[0] != 0 && (words[0] <= list->fewest || words[0] > 4))
+        return fault_say(fault, "%s must be %sthree sizes, separated by commas.", list->macro,
+                         list->fewest == 3 ? "" : "one to ");
+    *count = words[0] ? (int)words[0] - 1 : 0;
+    for (int i = 0; i < *count; i++) {
+        int64_t size = words[i + 1];
+        if (size < 1 || size > list->largest)
+            return fault_say(fault,
+                             "Size %d of %s comes to %lld at %s, but must be from 1 to %lld.%s",
+                             i + 1, list->macro, (long long)size, shape_shown(fault->shape).text,
+                             (long long)list->largest, size < 1 ? list->advice : "");
+        sizes[i] = (size_t)size;
+    }
+    return true;
+}
+
+static bool name_read(const struct plan_answer *answer, struct plan *plan, struct finding *fault)
+{
+    size_t length = 0;
+    bool plain = true;
+    for (size_t i = 0; i < KERNEL_NAME_SIZE - 1 && answer->words[PLAN_AT_NAME + i]; i++) {
+        unsigned char c = (unsigned char)answer->words[PLAN_AT_NAME + i];
+        if (c == '"')
+            continue;
+        plan->kernel[length++] = (char)c;
+        plain = plain && (isalnum(c) || c == '_' || c >= 0x80);
+    }
+    if (plain && length > 0)
+        return true;
+    return fault_say(
+        fault,
+        "SGEMM_KERNEL must be a kernel's name, not an expression, but it is \"%s\". To "
+        "choose by shape, define SGEMM_PER_SHAPE, and give SGEMM_KERNEL one name under "
+        "#if SGEMM_M %% 32 and another under #else.",
+        plan->kernel);
+}
+
+static bool scalars_read(const struct plan_answer *answer, struct plan *plan, struct finding *fault)
+{
+    int64_t declared = answer->words[PLAN_AT_WHOLES];
+    if (declared < 0 || declared > SCALARS_MOST + 1)
+        return fault_say(fault, "SGEMM_SCALARS may have at most %d values.", SCALARS_MOST);
+    const int sizes[] = {fault->shape.m, fault->shape.n, fault->shape.k};
+    plan->has_scalars = declared > 0;
+    plan->scalar_count = plan->has_scalars ? (size_t)declared - 1 : COUNT_OF(sizes);
+    for (size_t i = 0; !plan->has_scalars && i < COUNT_OF(sizes); i++)
+        plan->scalars[i] = (struct scalar){sizes[i], (float)sizes[i]};
+    for (size_t i = 0; plan->has_scalars && i < plan->scalar_count; i++) {
+        uint32_t bits = (uint32_t)answer->words[PLAN_AT_REALS + 1 + i];
+        plan->scalars[i].whole = answer->words[PLAN_AT_WHOLES + 1 + i];
+        memcpy(&plan->scalars[i].real, &bits, sizeof bits);
+    }
+    return true;
+}
+
+void geometry_round_up(struct geometry *geometry)
+{
+    for (int i = 0; i < 3; i++) {
+        size_t local = geometry->local[i];
+        geometry->global[i] = (geometry->global[i] + local - 1) / local * local;
+    }
+}
+
+bool plan_read(const struct plan_answer *answer, struct shape shape, struct plan *plan,
+               struct finding *fault)
+{
+    *plan = (struct plan){0};
+    *fault = (struct finding){.kind = FINDING_BAD_DECLARATION, .shape = shape};
+    int locals, globals, pads;
+    size_t pad[3];
+    if (!name_read(answer, plan, fault) || !scalars_read(answer, plan, fault) ||
+        !sizes_read(answer, &local_list, &locals, plan->geometry.local, fault) ||
+        !sizes_read(answer, &global_list, &globals, plan->geometry.global, fault) ||
+        !sizes_read(answer, &pad_list, &pads, pad, fault))
+        return false;
+    plan->has_local = locals > 0;
+    plan->has_global = globals > 0;
+    plan->has_pad = pads > 0;
+    plan->pad = (struct shape){(int)pad[0], (int)pad[1], (int)pad[2]};
+    plan->geometry.dimensions = MAX_OF(locals, globals);
+    geometry_round_up(&plan->geometry);
+    return true;
+}

@@ -1,0 +1,57 @@
+/* A built kernel's arguments, and the value that each is given. */
+#ifndef PLAN_SIGNATURE_H
+#define PLAN_SIGNATURE_H
+
+#include "harness/plan/plan.h"
+#include "harness/source/source.h"
+
+#define PARAMETERS_MOST 32
+
+enum address_space {
+    SPACE_PRIVATE,
+    SPACE_GLOBAL,
+    SPACE_CONSTANT,
+    SPACE_LOCAL
+};
+
+struct parameter {
+    char name[64];
+    char type[64]; /* as the driver spells it: "float4*", "uint", or a typedef's name */
+    enum address_space space;
+};
+
+/* What the driver says of the kernel that the plan names. Its texts end with a NUL. */
+struct signature {
+    bool found;
+    char kernels[512]; /* every kernel of the program, the planning one too, joined by ";" */
+    struct parameter parameters[PARAMETERS_MOST];
+    size_t parameter_count;   /* may be more than were stored */
+    size_t required_local[3]; /* reqd_work_group_size, or zeros */
+    size_t local_memory_bytes;
+};
+
+enum argument_role {
+    ARGUMENT_A,
+    ARGUMENT_B,
+    ARGUMENT_C,
+    ARGUMENT_SCALAR
+};
+
+struct argument {
+    enum argument_role role;
+    size_t size; /* of a scalar, whose bytes follow */
+    unsigned char bytes[8];
+};
+
+struct binding {
+    struct argument arguments[PARAMETERS_MOST];
+    size_t count;
+};
+
+/* A kernel that is absent or cannot be called returns false and fills `fault`, whose detail, if it
+ * has one, is the text in `detail`. */
+bool signature_bind(const struct signature *signature, const struct plan *plan,
+                    const struct source *source, struct binding *binding, struct finding *fault,
+                    struct buffer *detail);
+
+#endif

@@ -1,0 +1,19 @@
+/* Descriptors that no child inherits by accident. */
+#ifndef PROCESS_DESCRIPTORS_H
+#define PROCESS_DESCRIPTORS_H
+
+#include "harness/base/error.h"
+
+/* Moves a descriptor above the numbers that a worker's are given, and makes it close on exec.
+ * Passes on -1, and gives -1 on failure. */
+int descriptor_lift(int descriptor);
+
+/* Both ends are lifted. On failure both are -1. */
+bool pipe_open(int ends[2], struct error *error);
+
+/* Closes it unless it is -1, and sets it to -1. */
+void descriptor_close(int *descriptor);
+
+void descriptors_close_from(int first);
+
+#endif

@@ -1,0 +1,84 @@
+#include "harness/process/device_lock.h"
+
+#include "harness/base/file.h"
+#include "harness/base/random.h"
+#include "harness/base/text.h"
+#include "harness/process/descriptors.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/file.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+/* Read-only and never O_CREAT on a file that exists: it may be another user's, in a sticky folder.
+ */
+static int lock_file_open(const char *identity, const char *part, struct error *error)
+{
+    const char *folder = getenv("GEMMGRADE_LOCK_DIR");
+    char path[PATH_SIZE];
+    text_format(path, sizeof path, "%s/gemmgrade-%016llx.%s", folder && *folder ? folder : "/tmp",
+                (unsigned long long)random_hash_text(identity), part);
+    mode_t mask = umask(0);
+    int descriptor = open(path, O_RDONLY | O_CREAT | O_EXCL, 0444);
+    umask(mask);
+    if (descriptor < 0 && errno == EEXIST)
+        descriptor = open(path, O_RDONLY | O_NOFOLLOW | O_NONBLOCK);
+    descriptor = descriptor_lift(descriptor);
+    if (descriptor < 0)
+        error_set(error, ERROR_SYSTEM,
+                  "cannot open the device's lock %s: %s (GEMMGRADE_LOCK_DIR names another folder)",
+                  path, strerror(errno));
+    return descriptor;
+}
+
+bool device_lock_open(struct device_lock *lock, const char *identity, struct error *error)
+{
+    *lock = (struct device_lock){.is_open = true, .gate = lock_file_open(identity, "gate", error)};
+    lock->device = lock->gate < 0 ? -1 : lock_file_open(identity, "lock", error);
+    return lock->device >= 0;
+}
+
+void device_lock_close(struct device_lock *lock)
+{
+    if (!lock->is_open)
+        return;
+    descriptor_close(&lock->device);
+    descriptor_close(&lock->gate);
+    lock->is_open = false;
+}
+
+static bool lock_apply(struct device_lock *lock, int descriptor, int operation)
+{
+    if (flock(descriptor, operation | LOCK_NB) == 0)
+        return true;
+    if (lock->on_wait)
+        lock->on_wait();
+    lock->on_wait = NULL;
+    while (flock(descriptor, operation) != 0)
+        if (errno != EINTR)
+            return false;
+    return true;
+}
+
+bool device_lock_set(struct device_lock *lock, enum lock_mode mode, struct error *error)
+{
+    if (mode == lock->mode)
+        return true;
+    bool ok = lock_apply(lock, lock->device, LOCK_UN);
+    if (ok && mode != HOLD_NOTHING)
+        ok = lock_apply(lock, lock->gate, LOCK_EX) &&
+             lock_apply(lock, lock->device, mode == HOLD_SHARED ? LOCK_SH : LOCK_EX) &&
+             lock_apply(lock, lock->gate, LOCK_UN);
+    lock->mode = ok ? mode : HOLD_NOTHING;
+    return ok || error_system(error, "cannot lock the device: %s", strerror(errno));
+}
+
+bool device_lock_is_wanted(struct device_lock *lock)
+{
+    lock->mode = HOLD_NOTHING;
+    bool alone = flock(lock->device, LOCK_EX | LOCK_NB) == 0;
+    return flock(lock->device, LOCK_UN) != 0 || !alone;
+}

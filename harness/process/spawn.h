@@ -1,0 +1,19 @@
+/* Executes this program afresh as a worker, with a clean environment, a session and a folder of its
+ * own, and no descriptor but those given. */
+#ifndef PROCESS_SPAWN_H
+#define PROCESS_SPAWN_H
+
+#include "harness/base/file.h"
+#include "harness/worker/protocol.h"
+
+#include <sys/types.h>
+
+/* Finds `oclgrind` on PATH. */
+bool oclgrind_find(char path[PATH_SIZE]);
+
+/* `descriptors` are lifted (see descriptors.h) and become the worker's 0, 1, 2...; -1 is /dev/null.
+ * With `oclgrind`, the worker runs under it. Returns -1 on failure. */
+pid_t worker_spawn(const char *folder, const char *oclgrind,
+                   const int descriptors[DESCRIPTOR_FIRST_FREE], struct error *error);
+
+#endif

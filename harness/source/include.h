@@ -1,0 +1,29 @@
+/* The directives that we obey ourselves, since the compiler is given one text and no files. */
+#ifndef SOURCE_INCLUDE_H
+#define SOURCE_INCLUDE_H
+
+#include "harness/source/source.h"
+#include "harness/source/token.h"
+
+enum directive_kind {
+    DIRECTIVE_INCLUDE,
+    DIRECTIVE_ONCE,      /* #pragma once */
+    DIRECTIVE_UNROLL,    /* #pragma unroll */
+    DIRECTIVE_LINE,      /* would spoil our map of lines */
+    DIRECTIVE_BRACKETED, /* a launch macro whose list, in brackets, would be one value */
+    DIRECTIVE_PER_SHAPE  /* #define SGEMM_PER_SHAPE */
+};
+
+struct directive {
+    enum directive_kind kind;
+    const char *start, *end; /* from the "#" to the end of its last token */
+    /* An include's file, relative to the kernel's folder; "" if its name leads out of it. The
+     * first is as seen from the including file, the second from the kernel. */
+    char names[2][SOURCE_NAME_SIZE];
+};
+
+/* Finds the next such directive of `file`, whose text the lexer is reading. */
+bool directive_next(struct lexer *lexer, const struct source_file *file,
+                    struct directive *directive);
+
+#endif

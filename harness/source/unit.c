@@ -1,0 +1,185 @@
+#include "harness/source/unit.h"
+
+#include "harness/plan/plan.h"
+#include "harness/source/include.h"
+
+#include <string.h>
+
+#define LINE_SIZE 160
+
+static const char warnings_prelude[] =
+    "#ifdef __clang__\n"
+    "#pragma clang diagnostic ignored \"-Wunknown-warning-option\"\n"
+    "#pragma clang diagnostic warning \"-Wuninitialized\"\n"
+    "#pragma clang diagnostic warning \"-Wconditional-uninitialized\"\n"
+    "#pragma clang diagnostic warning \"-Wmisleading-indentation\"\n"
+    "#pragma clang diagnostic warning \"-Wfor-loop-analysis\"\n"
+    "#pragma clang diagnostic warning \"-Wfloat-conversion\"\n"
+    "#endif\n";
+
+/* Oclgrind lacks this name. Only the first argument matters to it. */
+static const char oclgrind_prelude[] =
+    "#define work_group_barrier(...) barrier(GEMMGRADE_FIRST(__VA_ARGS__, 0))\n"
+    "#define GEMMGRADE_FIRST(first, ...) first\n";
+
+static const char include_refusal[] =
+    "#error this header is not in the folder of the kernel, and nothing else can be included "
+    "(OpenCL C needs no standard headers)";
+
+struct assembler {
+    struct unit *unit;
+    bool open[SOURCE_FILES_MOST];
+    bool too_many_includes;
+};
+
+static void stretch_begin(struct assembler *assembler, struct stretch stretch)
+{
+    struct unit *unit = assembler->unit;
+    stretch.first_line = unit->line_count + 1;
+    if (unit->stretch_count < STRETCHES_MOST)
+        unit->stretches[unit->stretch_count++] = stretch;
+    else
+        assembler->too_many_includes = true;
+}
+
+static void text_add(struct unit *unit, const char *text, size_t length)
+{
+    buffer_append(&unit->text, text, length);
+    for (size_t i = 0; i < length; i++)
+        unit->line_count += text[i] == '\n';
+}
+
+static void lines_add(struct assembler *assembler, const char *text, const char *macro)
+{
+    stretch_begin(assembler, (struct stretch){.macro = macro});
+    text_add(assembler->unit, text, strlen(text));
+}
+
+static void file_add(struct assembler *assembler, const struct source_file *file);
+
+/* Puts what the directive stands for in its place. `line` is where the file goes on. */
+static void directive_replace(struct assembler *assembler, const struct source_file *file,
+                              const struct directive *directive, int line)
+{
+    struct unit *unit = assembler->unit;
+    const struct source_file *header = source_find(unit->source, directive->names[0]);
+    if (!header)
+        header = source_find(unit->source, directive->names[1]);
+    if (!header && directive->kind == DIRECTIVE_INCLUDE)
+        buffer_add(&unit->text, include_refusal);
+    if (directive->kind == DIRECTIVE_BRACKETED)
+        buffer_add(&unit->text, "#error write this list without the brackets round it");
+    text_add(unit, "\n", 1);
+    if (header)
+        file_add(assembler, header);
+    stretch_begin(assembler, (struct stretch){.file = file, .file_line = line});
+}
+
+static bool directive_stays(const struct unit *unit, const struct directive *directive)
+{
+    return directive->kind == DIRECTIVE_PER_SHAPE ||
+           (directive->kind == DIRECTIVE_UNROLL && unit->purpose != UNIT_FOR_OCLGRIND_ROLLED);
+}
+
+static void file_add_text(struct assembler *assembler, const struct source_file *file)
+{
+    const char *rest = buffer_text(&file->text);
+    struct lexer lexer = {.next = rest};
+    stretch_begin(assembler, (struct stretch){.file = file, .file_line = 1});
+    for (struct directive directive; directive_next(&lexer, file, &directive);) {
+        assembler->unit->asks_to_unroll |= directive.kind == DIRECTIVE_UNROLL;
+        if (directive_stays(assembler->unit, &directive))
+            continue;
+        text_add(assembler->unit, rest, (size_t)(directive.start - rest));
+        if (directive.kind != DIRECTIVE_UNROLL ||
+            memchr(directive.start, '\n', (size_t)(directive.end - directive.start)))
+            directive_replace(assembler, file, &directive, lexer.newlines + 1);
+        rest = directive.end;
+    }
+    text_add(assembler->unit, rest, strlen(rest));
+    /* A last line that ends with a backslash takes this one, and none that matters. */
+    text_add(assembler->unit, "\n", 1);
+}
+
+static void file_add(struct assembler *assembler, const struct source_file *file)
+{
+    size_t index = (size_t)(file - assembler->unit->source->files);
+    if (assembler->open[index] || assembler->too_many_includes || assembler->unit->text.truncated)
+        return;
+    assembler->open[index] = true;
+    if (file->once) {
+        char guard[LINE_SIZE];
+        text_format(guard, sizeof guard, "#ifndef GEMMGRADE_ONCE_%zu\n#define GEMMGRADE_ONCE_%zu\n",
+                    index, index);
+        lines_add(assembler, guard, NULL);
+    }
+    file_add_text(assembler, file);
+    if (file->once)
+        text_add(assembler->unit, "#endif\n", strlen("#endif\n"));
+    assembler->open[index] = false;
+}
+
+static void prelude_add(struct assembler *assembler)
+{
+    const struct unit *unit = assembler->unit;
+    lines_add(assembler, unit->purpose == UNIT_FOR_DEVICE ? warnings_prelude : oclgrind_prelude,
+              NULL);
+    if (!unit->source->per_shape)
+        return;
+    char sizes[LINE_SIZE];
+    text_format(sizes, sizeof sizes, "#define SGEMM_M %d\n#define SGEMM_N %d\n#define SGEMM_K %d\n",
+                unit->shape.m, unit->shape.n, unit->shape.k);
+    lines_add(assembler, sizes, NULL);
+}
+
+bool unit_assemble(const struct source *source, struct shape shape, enum unit_purpose purpose,
+                   struct unit *unit, struct error *error)
+{
+    *unit = (struct unit){.source = source,
+                          .shape = shape,
+                          .purpose = purpose,
+                          .text = buffer_with_cap(UNIT_LARGEST)};
+    struct assembler assembler = {.unit = unit};
+    prelude_add(&assembler);
+    const struct source_file *launch_header = source_find(source, LAUNCH_HEADER);
+    if (launch_header)
+        file_add(&assembler, launch_header);
+    file_add(&assembler, &source->files[0]);
+    unit->plan_line = unit->line_count + 1;
+    for (const struct plan_part *part = plan_parts; part->text; part++)
+        lines_add(&assembler, part->text, part->macro);
+    if (assembler.too_many_includes || unit->text.truncated)
+        return error_submission(error,
+                                "%s includes too much: the limits are %zu MiB of text and "
+                                "about %d includes",
+                                source->files[0].name, UNIT_LARGEST / MIB, STRETCHES_MOST / 3);
+    return buffer_check(&unit->text, error);
+}
+
+void unit_free(struct unit *unit)
+{
+    buffer_free(&unit->text);
+}
+
+static const struct stretch *stretch_at(const struct unit *unit, int line)
+{
+    static const struct stretch nowhere;
+    const struct stretch *found = &nowhere;
+    for (size_t i = 0; line <= unit->line_count && i < unit->stretch_count; i++)
+        if (unit->stretches[i].first_line <= line)
+            found = &unit->stretches[i];
+    return found;
+}
+
+bool unit_locate(const struct unit *unit, int line, struct finding *finding)
+{
+    const struct stretch *stretch = stretch_at(unit, line);
+    if (stretch->file)
+        source_locate(stretch->file, stretch->file_line + line - stretch->first_line, finding);
+    return stretch->file;
+}
+
+const char *unit_macro_at(const struct unit *unit, int line)
+{
+    return stretch_at(unit, line)->macro;
+}

@@ -1,0 +1,51 @@
+/* The one text that a device's compiler is given: a prelude, the student's files with their
+ * includes written out, and the planning kernel. It maps the compiler's lines back to theirs. */
+#ifndef SOURCE_UNIT_H
+#define SOURCE_UNIT_H
+
+#include "harness/source/source.h"
+
+#define UNIT_LARGEST (4 * MIB)
+#define STRETCHES_MOST 512
+
+enum unit_purpose {
+    UNIT_FOR_DEVICE,
+    UNIT_FOR_OCLGRIND,
+    /* Without `#pragma unroll`. Once a loop is unrolled, the optimiser deletes a pass that overruns
+     * a private array, and with it the fault that Oclgrind is there to see. */
+    UNIT_FOR_OCLGRIND_ROLLED,
+};
+
+/* From `first_line` on, the unit's lines are those of `file` from `file_line` on. */
+struct stretch {
+    int first_line;
+    const struct source_file *file; /* NULL if the lines are ours */
+    int file_line;
+    const char *macro; /* the launch macro that our lines evaluate, or NULL */
+};
+
+struct unit {
+    const struct source *source;
+    struct shape shape;
+    enum unit_purpose purpose;
+    bool asks_to_unroll;
+    struct buffer text;
+    int line_count;
+    int plan_line; /* the first line after the student's files */
+    struct stretch stretches[STRETCHES_MOST];
+    size_t stretch_count;
+};
+
+/* `shape` matters only if the source is built per shape. Free the unit whatever this returns;
+ * freeing a zeroed one is harmless. */
+bool unit_assemble(const struct source *source, struct shape shape, enum unit_purpose purpose,
+                   struct unit *unit, struct error *error);
+void unit_free(struct unit *unit);
+
+/* Fills the finding's file, line and source from a line of the unit; false if the line is ours. */
+bool unit_locate(const struct unit *unit, int line, struct finding *finding);
+
+/* The launch macro that this line of the planning kernel evaluates, or NULL. */
+const char *unit_macro_at(const struct unit *unit, int line);
+
+#endif

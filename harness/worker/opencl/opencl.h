@@ -1,0 +1,20 @@
+/* The OpenCL headers, and OpenCL's error codes as errors of ours. */
+#ifndef WORKER_OPENCL_OPENCL_H
+#define WORKER_OPENCL_OPENCL_H
+
+#include "harness/base/error.h"
+
+#ifdef __APPLE__
+#include <OpenCL/opencl.h>
+#else
+#include <CL/cl.h>
+#endif
+
+/* Whether `code` is CL_SUCCESS. If not, the error names the call and the code, as the machine's. */
+bool opencl_ok(cl_int code, const char *call, struct error *error);
+
+/* The same for a call that a bad kernel can make fail. Drivers use many codes for that, so every
+ * failure is ERROR_SUBMISSION unless the machine lacks memory or a compiler. */
+bool opencl_accepts(cl_int code, const char *call, struct error *error);
+
+#endif

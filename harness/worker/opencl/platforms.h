@@ -1,0 +1,12 @@
+/* The devices of every OpenCL platform. */
+#ifndef WORKER_OPENCL_PLATFORMS_H
+#define WORKER_OPENCL_PLATFORMS_H
+
+#include "harness/worker/opencl/opencl.h"
+#include "harness/worker/protocol.h"
+
+/* Fills both lists in the same order. A platform or device that does not answer is left out, as
+ * a driver installed without its hardware is common. */
+void platforms_survey(struct device_survey *survey, cl_device_id ids[DEVICES_MOST]);
+
+#endif
