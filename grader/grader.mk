@@ -21,7 +21,7 @@ $(BUILD)/gemm-grader: $(BUILD)/obj/grader/main.o $(GRADER_OBJECTS) $(COMMON_OBJE
 
 $(BUILD)/obj/grader/%.o: PART_FLAGS = $(GRADER_CPPFLAGS)
 
-$(BUILD)/obj/builtin_files.o: grader/builtin/embed.sh grader/builtin/builtin.h $(BUILTIN_FILES)
+$(BUILD)/obj/builtin_files.o: grader/base/embed.sh grader/base/builtin.h $(BUILTIN_FILES)
 	@mkdir -p $(@D)
-	@sh grader/builtin/embed.sh $(BUILTIN_FILES) > $(@:.o=.c)
+	@sh grader/base/embed.sh $(BUILTIN_FILES) > $(@:.o=.c)
 	@$(COMPILE) -c -o $@ $(@:.o=.c)

@@ -1,5 +1,5 @@
 #include "grader/commands/commands.h"
-#include "grader/server/database.h"
+#include "grader/server/db/database.h"
 
 static bool backup_run(const struct arguments *arguments, struct error *error)
 {

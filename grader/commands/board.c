@@ -1,5 +1,5 @@
+#include "grader/client/client.h"
 #include "grader/commands/commands.h"
-#include "grader/upload/client.h"
 
 /* The operands are the board, then the student if the action takes one. */
 static bool action_run(const struct arguments *arguments, const char *action, const char *done,

@@ -1,7 +1,7 @@
-#include "grader/run/calibrate.h"
+#include "grader/measure/calibrate.h"
 
+#include "grader/base/text_table.h"
 #include "grader/commands/grading.h"
-#include "grader/score/columns.h"
 
 static bool calibrate_run(const struct arguments *arguments, struct error *error)
 {

@@ -1,8 +1,8 @@
+#include "grader/admit/admit.h"
 #include "grader/commands/grading.h"
-#include "grader/run/admit.h"
-#include "grader/run/measure.h"
-#include "grader/run/slurm.h"
-#include "grader/run/slurm_job.h"
+#include "grader/dispatch/missing.h"
+#include "grader/dispatch/slurm.h"
+#include "grader/dispatch/slurm_job.h"
 #include "grader/score/standings.h"
 
 static const char *const copy_flags[COPY_COUNT] = {"--assignment", "--roster", "--overrides",

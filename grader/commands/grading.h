@@ -2,7 +2,7 @@
 #ifndef COMMANDS_GRADING_H
 #define COMMANDS_GRADING_H
 
-#include "grader/run/machine.h"
+#include "grader/measure/machine.h"
 #include "harness/base/command.h"
 
 extern const struct command grade_command, regrade_command, attach_command, rank_command,

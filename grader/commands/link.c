@@ -1,6 +1,6 @@
+#include "grader/client/client.h"
 #include "grader/commands/commands.h"
 #include "grader/sheet/writer.h"
-#include "grader/upload/client.h"
 
 #include <glib.h>
 #include <string.h>

@@ -1,5 +1,5 @@
 #include "grader/commands/grading.h"
-#include "grader/run/measure.h"
+#include "grader/dispatch/missing.h"
 #include "grader/score/standings.h"
 
 #include <stdio.h>

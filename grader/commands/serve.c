@@ -1,6 +1,6 @@
 #include "grader/commands/commands.h"
-#include "grader/server/http.h"
-#include "grader/server/listener.h"
+#include "grader/server/http/http.h"
+#include "grader/server/http/listener.h"
 
 #include <signal.h>
 #include <stdio.h>

@@ -1,5 +1,5 @@
+#include "grader/base/text_table.h"
 #include "grader/commands/commands.h"
-#include "grader/score/columns.h"
 #include "grader/similar/corpus.h"
 #include "grader/similar/listing.h"
 

@@ -1,5 +1,5 @@
 #include "grader/commands/commands.h"
-#include "grader/server/tokens.h"
+#include "grader/server/db/tokens.h"
 
 typedef bool token_task(struct database *database, const char *name, struct buffer *out,
                         struct error *error);

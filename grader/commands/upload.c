@@ -1,6 +1,6 @@
+#include "grader/client/client.h"
+#include "grader/client/collect.h"
 #include "grader/commands/commands.h"
-#include "grader/upload/client.h"
-#include "grader/upload/collect.h"
 
 #include <stdio.h>
 

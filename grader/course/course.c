@@ -1,6 +1,6 @@
 #include "grader/course/course.h"
 
-#include "grader/builtin/builtin.h"
+#include "grader/base/builtin.h"
 #include "harness/source/source.h"
 
 #include <string.h>

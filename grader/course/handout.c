@@ -1,6 +1,6 @@
 #include "grader/course/handout.h"
 
-#include "grader/builtin/builtin.h"
+#include "grader/base/builtin.h"
 #include "grader/course/edition.h"
 
 #include <string.h>

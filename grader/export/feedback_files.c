@@ -1,6 +1,6 @@
 #include "grader/export/feedback_files.h"
 
-#include "grader/sheet/pattern.h"
+#include "grader/base/pattern.h"
 
 #include <string.h>
 

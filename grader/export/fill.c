@@ -1,7 +1,7 @@
 #include "grader/export/fill.h"
 
+#include "grader/base/text_table.h"
 #include "grader/export/match.h"
-#include "grader/score/columns.h"
 #include "grader/sheet/columns.h"
 #include "grader/sheet/writer.h"
 

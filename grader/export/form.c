@@ -1,7 +1,7 @@
 #include "grader/export/form.h"
 
+#include "grader/base/pattern.h"
 #include "grader/sheet/columns.h"
-#include "grader/sheet/pattern.h"
 
 #include <math.h>
 #include <string.h>

@@ -1,6 +1,6 @@
 #include "grader/export/plain.h"
 
-#include "grader/score/columns.h"
+#include "grader/base/text_table.h"
 #include "grader/sheet/writer.h"
 
 #include <math.h>

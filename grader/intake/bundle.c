@@ -1,6 +1,6 @@
 #include "grader/intake/bundle.h"
 
-#include "grader/sheet/pattern.h"
+#include "grader/base/pattern.h"
 #include "harness/base/file.h"
 #include "harness/source/source.h"
 

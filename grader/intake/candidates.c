@@ -1,6 +1,6 @@
 #include "grader/intake/candidates.h"
 
-#include "grader/sheet/pattern.h"
+#include "grader/base/pattern.h"
 #include "harness/base/file.h"
 #include "harness/base/text.h"
 

@@ -1,9 +1,9 @@
 /* Two passes: names first, since whose a file is depends on them all, and then contents. */
 #include "grader/intake/intake.h"
 
+#include "grader/base/pattern.h"
 #include "grader/intake/download.h"
 #include "grader/intake/select.h"
-#include "grader/sheet/pattern.h"
 #include "harness/base/file.h"
 
 #include <stdlib.h>

@@ -1,7 +1,7 @@
 /* Layouts in which the site names each student's file or folder. */
+#include "grader/base/pattern.h"
 #include "grader/intake/layout.h"
 #include "grader/intake/names.h"
-#include "grader/sheet/pattern.h"
 
 #include <string.h>
 

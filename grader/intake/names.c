@@ -1,7 +1,7 @@
 #include "grader/intake/names.h"
 
-#include "grader/sheet/encoding.h"
-#include "grader/sheet/pattern.h"
+#include "grader/base/encoding.h"
+#include "grader/base/pattern.h"
 #include "harness/base/file.h"
 #include "harness/base/text.h"
 

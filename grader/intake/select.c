@@ -1,7 +1,7 @@
 #include "grader/intake/select.h"
 
+#include "grader/base/pattern.h"
 #include "grader/intake/candidates.h"
-#include "grader/sheet/pattern.h"
 #include "harness/source/source.h"
 
 #include <string.h>

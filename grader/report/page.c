@@ -1,8 +1,8 @@
 #include "grader/report/page.h"
 
-#include "grader/builtin/builtin.h"
+#include "grader/base/builtin.h"
+#include "grader/base/text_table.h"
 #include "grader/report/markup.h"
-#include "grader/score/columns.h"
 
 #include <math.h>
 

@@ -1,5 +1,5 @@
 /* What a student gets back. */
-#include "grader/score/columns.h"
+#include "grader/base/text_table.h"
 #include "grader/score/explain.h"
 #include "harness/report/report.h"
 

@@ -2,8 +2,8 @@
 #ifndef SCORE_GRADE_H
 #define SCORE_GRADE_H
 
+#include "grader/roll/roll.h"
 #include "grader/score/gradebook.h"
-#include "grader/score/roll.h"
 #include "grader/store/results.h"
 
 /* Starts the grade as missing or ungraded. Its text points into the member. `timed` has room for

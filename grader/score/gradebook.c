@@ -1,7 +1,7 @@
 #include "grader/score/gradebook.h"
 
+#include "grader/roll/roll_text.h"
 #include "grader/score/grade.h"
-#include "grader/score/roll_text.h"
 #include "harness/report/report.h"
 
 #include <string.h>

@@ -3,7 +3,7 @@
 #ifndef SCORE_GRADEBOOK_H
 #define SCORE_GRADEBOOK_H
 
-#include "grader/score/late.h"
+#include "grader/roll/late.h"
 #include "grader/sheet/roster.h"
 #include "grader/store/manifest.h"
 #include "harness/model/points.h"

@@ -1,6 +1,6 @@
 #include "grader/score/standings.h"
 
-#include "grader/score/columns.h"
+#include "grader/base/text_table.h"
 
 #include <math.h>
 #include <string.h>

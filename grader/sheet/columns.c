@@ -1,6 +1,6 @@
 #include "grader/sheet/columns.h"
 
-#include "grader/sheet/pattern.h"
+#include "grader/base/pattern.h"
 #include "grader/sheet/site.h"
 
 #include <math.h>

@@ -1,7 +1,7 @@
 #include "grader/sheet/date.h"
 
+#include "grader/base/pattern.h"
 #include "grader/sheet/date_text.h"
-#include "grader/sheet/pattern.h"
 #include "grader/sheet/site.h"
 
 #include <glib.h>

@@ -1,6 +1,6 @@
 #include "grader/sheet/date_text.h"
 
-#include "grader/sheet/pattern.h"
+#include "grader/base/pattern.h"
 #include "harness/base/text.h"
 
 #include <string.h>

@@ -1,7 +1,7 @@
 #include "grader/sheet/roster.h"
 
+#include "grader/base/index.h"
 #include "grader/sheet/columns.h"
-#include "grader/sheet/index.h"
 
 #include <string.h>
 

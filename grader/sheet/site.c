@@ -1,6 +1,6 @@
 #include "grader/sheet/site.h"
 
-#include "grader/sheet/pattern.h"
+#include "grader/base/pattern.h"
 #include "harness/base/text.h"
 
 #include <glib.h>

@@ -1,6 +1,6 @@
 #include "grader/sheet/table.h"
 
-#include "grader/sheet/encoding.h"
+#include "grader/base/encoding.h"
 #include "harness/base/file.h"
 
 #include <csv.h>

@@ -1,6 +1,6 @@
 #include "grader/similar/corpus.h"
 
-#include "grader/builtin/builtin.h"
+#include "grader/base/builtin.h"
 #include "grader/course/course.h"
 #include "grader/intake/intake.h"
 

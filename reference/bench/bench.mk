@@ -12,7 +12,7 @@ bench: $(BUILD)/gemm-bench $(BUILD)/gemm-harness
 tune: $(BUILD)/gemm-bench $(BUILD)/gemm-harness
 	@$(BUILD)/gemm-bench tune $(BENCH_OPTIONS) $(call test_option,--kernel,KERNEL)
 
-$(BUILD)/gemm-bench: $(call objects_of,reference/bench/main.c grader/run/child.c) $(BENCH_OBJECTS) \
+$(BUILD)/gemm-bench: $(call objects_of,reference/bench/main.c grader/base/child.c) $(BENCH_OBJECTS) \
     $(HARNESS_OBJECTS) $(COMMON_OBJECTS)
 	@echo "  LINK  $@" >&2
 	@$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(shell pkg-config --libs glib-2.0) $(HARNESS_LIBS) -ldl

@@ -1,6 +1,6 @@
 #include "reference/bench/trial.h"
 
-#include "grader/run/child.h"
+#include "grader/base/child.h"
 
 #include <string.h>
 

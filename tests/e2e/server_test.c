@@ -1,5 +1,5 @@
 /* The server as a process: its tokens, limits, log, database and durability. */
-#include "grader/server/database.h"
+#include "grader/server/db/database.h"
 #include "harness/base/file.h"
 #include "harness/base/process.h"
 #include "harness/base/random.h"

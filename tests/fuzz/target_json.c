@@ -1,6 +1,6 @@
 /* Our own JSON formats: the assignment, a result and an upload. */
-#include "grader/score/late.h"
-#include "grader/server/upload_body.h"
+#include "grader/api/upload_body.h"
+#include "grader/roll/late.h"
 #include "harness/report/report.h"
 #include "tests/fuzz/targets.h"
 

@@ -1,7 +1,7 @@
 /* Prints figures for `similar` and `report`, and leaves the large class's page in the build folder.
  */
-#include "grader/run/admit.h"
-#include "grader/run/measure.h"
+#include "grader/admit/admit.h"
+#include "grader/dispatch/missing.h"
 #include "grader/similar/corpus.h"
 #include "grader/similar/pairs.h"
 #include "harness/base/process.h"

@@ -1,7 +1,7 @@
 #include "tests/support/class.h"
 
-#include "grader/run/admit.h"
-#include "grader/run/measure.h"
+#include "grader/admit/admit.h"
+#include "grader/dispatch/missing.h"
 
 const struct device class_device = {.name = "Test CPU", .type = DEVICE_CPU, .driver = "1"};
 

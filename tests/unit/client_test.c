@@ -1,6 +1,6 @@
 /* The client's decisions. Nothing here opens a connection. */
-#include "grader/upload/client.h"
-#include "grader/upload/failure.h"
+#include "grader/client/client.h"
+#include "grader/client/failure.h"
 #include "tests/support/support.h"
 
 START_TEST(waits_double_up_to_a_cap_and_honour_the_server)

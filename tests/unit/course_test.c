@@ -1,4 +1,4 @@
-#include "grader/builtin/builtin.h"
+#include "grader/base/builtin.h"
 #include "grader/course/edition.h"
 #include "grader/course/handout.h"
 #include "tests/support/support.h"

@@ -1,5 +1,5 @@
 /* Results and policy in, grades out. */
-#include "grader/run/admit.h"
+#include "grader/admit/admit.h"
 #include "grader/score/explain.h"
 #include "grader/score/standings.h"
 #include "tests/support/class.h"

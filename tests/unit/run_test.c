@@ -1,7 +1,7 @@
 /* The decisions of a run that need no process: devices, drift, and editing a baseline in. */
-#include "grader/run/calibrate.h"
-#include "grader/run/drift.h"
-#include "grader/run/order.h"
+#include "grader/measure/calibrate.h"
+#include "grader/measure/drift.h"
+#include "grader/measure/order.h"
 #include "tests/support/class.h"
 
 static const char *devices_chosen(const char *wanted, const char *model)

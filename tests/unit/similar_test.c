@@ -1,4 +1,4 @@
-#include "grader/builtin/builtin.h"
+#include "grader/base/builtin.h"
 #include "grader/similar/corpus.h"
 #include "grader/similar/listing.h"
 #include "tests/support/classmates.h"

@@ -1,5 +1,5 @@
 /* The run folder keeps what it is given, and refuses what it must. */
-#include "grader/run/admit.h"
+#include "grader/admit/admit.h"
 #include "grader/store/results.h"
 #include "tests/support/class.h"
 

@@ -1,4 +1,4 @@
-#include "grader/server/upload_body.h"
+#include "grader/api/upload_body.h"
 #include "tests/support/support.h"
 
 #include <math.h>

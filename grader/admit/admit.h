@@ -1,0 +1,22 @@
+/* Takes a download and staff's files into a run folder. Nothing is measured here. */
+#ifndef ADMIT_ADMIT_H
+#define ADMIT_ADMIT_H
+
+#include "grader/store/store.h"
+
+struct admission {
+    const char *source;            /* the download, or NULL to keep the run's submissions */
+    const char *given[COPY_COUNT]; /* paths, or NULL to keep the run's copies */
+};
+
+/* Reads the given files, to refuse a bad one before anything is made. */
+bool admission_check(const struct admission *admission, struct error *error);
+
+/* Says on standard error what it recognised, chose and could not place. */
+bool admission_apply(const struct admission *admission, struct store *store, struct error *error);
+
+/* Appends who would be graded on what, and writes no file. `store` may be NULL. */
+bool admission_rehearse(const struct admission *admission, const struct store *store,
+                        struct buffer *out, struct error *error);
+
+#endif

@@ -1,0 +1,34 @@
+/* A table for a terminal, whose columns line up whatever the script of the names in them. */
+#ifndef BASE_TEXT_TABLE_H
+#define BASE_TEXT_TABLE_H
+
+#include "harness/base/text.h"
+
+#include <glib.h>
+
+struct columns {
+    const char *alignment; /* a letter for each column: "l" or "r" */
+    GPtrArray *cells;
+};
+
+struct columns columns_new(const char *alignment);
+
+/* Adds the next cell, row by row. It is made safe to show. */
+void columns_add(struct columns *columns, const char *format, ...) PRINTF_LIKE(2);
+
+/* Adds a whole row of headings, separated by "|". */
+void columns_add_headings(struct columns *columns, const char *headings);
+
+/* Appends the table and frees it. A column with nothing under its heading is left out. */
+void columns_finish(struct columns *columns, struct buffer *out);
+
+/* Appends formatted text that holds users' words, made safe to show. */
+void safe_printf(struct buffer *out, const char *format, ...) PRINTF_LIKE(2);
+
+/* To two decimals at most: "87.5". "-" for NAN. */
+struct short_text points_shown(double points);
+
+/* "" for NAN. */
+struct short_text speed_shown(double gflops);
+
+#endif

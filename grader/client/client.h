@@ -1,0 +1,45 @@
+/* Staff's calls to a server, by libcurl. Every call is safe to repeat, so any that may do better
+ * later is retried. The token goes only to the server named, over TLS or loopback. */
+#ifndef CLIENT_CLIENT_H
+#define CLIENT_CLIENT_H
+
+#include "harness/base/command.h"
+#include "harness/base/json.h"
+
+/* The rows for a command's flags that client_configure reads. */
+/* clang-format off */
+#define CLIENT_FLAGS(server_required) \
+    {"--server", "URL", "the server, such as https://example.edu/gemm", .required = (server_required)}, \
+    {"--token-file", "FILE", .help = "read the token from FILE, not from GEMMGRADE_TOKEN"}, \
+    {"--cacert", "FILE", .help = "trust the certificate authority in FILE"}, \
+    {"--timeout", "SECONDS", .help = "give up on a try that makes no progress for so long (60)"}, \
+    {"--retries", "N", .help = "try again up to N times (4)"}
+/* clang-format on */
+
+struct client {
+    char url[1024]; /* with no slash at the end */
+    bool loopback;
+    char token[256];
+    const char *cacert; /* or NULL */
+    long timeout_seconds;
+    long retries;
+};
+
+/* Refuses, before anything is sent, an address that would expose the token. */
+bool client_configure(struct client *client, const struct arguments *arguments,
+                      struct error *error);
+
+struct call {
+    const char *board;
+    const char *action;        /* what follows the board's name in the route */
+    const struct buffer *body; /* NULL for a GET */
+};
+
+/* The server's answer, for cJSON_Delete, or NULL. The error says what to do. */
+cJSON *client_call(const struct client *client, const struct call *call, struct error *error);
+
+/* Posts one of server/actions.h's actions. `id` is NULL unless it takes a student. */
+bool client_act(const struct client *client, const char *board, const char *action, const char *id,
+                struct error *error);
+
+#endif

@@ -1,0 +1,128 @@
+#include "grader/client/collect.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* The rest of UPLOAD_LARGEST is for JSON's escapes and for everything else. */
+#define FEEDBACK_IN_ALL (UPLOAD_LARGEST / 2)
+#define CUT_NOTICE "\n[The rest is too long to show here: ask the course's staff for it.]\n"
+
+static bool case_is_public(const struct gradebook *book, const struct test_case *timed)
+{
+    return !assignment_hides(&book->assignment, book->device.type, timed->name);
+}
+
+static void head_collect(const struct gradebook *book, struct board_head *head)
+{
+    const struct baseline *baseline = book->baseline;
+    text_copy(head->title, sizeof head->title, book->assignment.title);
+    text_copy(head->device, sizeof head->device, book->device.name);
+    head->measured = timestamp_of(book->measured);
+    head->keep = book->assignment.board.keep;
+    double logarithms = 0;
+    for (size_t i = 0; i < book->timed_count; i++) {
+        const struct test_case *timed = book->timed[i];
+        double gflops = baseline ? baseline_gflops_at(baseline, timed->shape) : NAN;
+        logarithms += log(gflops);
+        if (!case_is_public(book, timed))
+            continue;
+        struct board_case *shown = &head->cases[head->case_count++];
+        text_copy(shown->name, sizeof shown->name, timed->name);
+        text_copy(shown->shape, sizeof shown->shape, shape_spelled(timed->shape).text);
+        shown->baseline_gflops = gflops;
+    }
+    head->baseline_gflops = book->timed_count ? exp(logarithms / (double)book->timed_count) : NAN;
+    if (baseline) {
+        memcpy(head->rungs, baseline->rungs, sizeof head->rungs);
+        head->rung_count = baseline->rung_count;
+    }
+}
+
+static bool speeds_collect(const struct gradebook *book, const struct grade *grade,
+                           struct upload_student *student)
+{
+    student->speed = grade->speed;
+    bool ok = (student->cases = cJSON_CreateObject()) != NULL;
+    for (size_t i = 0; ok && i < book->timed_count; i++)
+        if (case_is_public(book, book->timed[i]))
+            ok = cJSON_AddNumberToObject(student->cases, book->timed[i]->name,
+                                         grade->timed[i].gflops);
+    return ok;
+}
+
+static struct timestamp moment_stamp(int64_t moment)
+{
+    return moment == TIME_NONE ? (struct timestamp){""} : timestamp_of(moment);
+}
+
+/* With these the server can tell which of a student's earlier kernels a new cut-off excludes. */
+static void times_collect(const struct gradebook *book, struct upload *upload)
+{
+    for (size_t i = 0; i < book->count; i++) {
+        upload->students[i].submitted = moment_stamp(book->grades[i].submitted);
+        upload->students[i].cutoff = moment_stamp(book->grades[i].late.closing);
+    }
+}
+
+static bool student_collect(const struct gradebook *book, const struct grade *grade,
+                            struct upload_student *student, struct error *error)
+{
+    if (!text_copy(student->id, sizeof student->id, grade->id))
+        return error_input(error, "the id %.60s… is too long to upload", grade->id);
+    if (book->assignment.board.names == NAMES_NICKNAME && !grade->off_board)
+        text_copy(student->nickname, sizeof student->nickname, grade->nickname);
+    text_copy(student->source, sizeof student->source, grade->source.text);
+    student->off_board = grade->off_board;
+    student->verdict = grade->verdict;
+    student->score = grade->score;
+    student->maximum = grade->maximum;
+    struct buffer feedback = buffer_with_cap(FEEDBACK_LONGEST);
+    bool ok = gradebook_feedback(book, grade, &feedback, error) &&
+              (((student->feedback = strdup(buffer_text(&feedback))) &&
+                (grade->rank == 0 || speeds_collect(book, grade, student))) ||
+               error_memory(error));
+    buffer_free(&feedback);
+    return ok;
+}
+
+static size_t feedback_total(const struct upload *upload, size_t longest)
+{
+    size_t total = 0;
+    for (size_t i = 0; i < upload->student_count; i++)
+        total += strnlen(upload->students[i].feedback, longest);
+    return total;
+}
+
+/* Cuts only the longest texts, and only as far as the body's limit calls for. */
+static void feedback_fit(struct upload *upload)
+{
+    size_t longest = UPLOAD_FEEDBACK_LONGEST;
+    while (longest > 2 * sizeof CUT_NOTICE && feedback_total(upload, longest) > FEEDBACK_IN_ALL)
+        longest -= longest / 4;
+    for (size_t i = 0; i < upload->student_count; i++) {
+        char *text = upload->students[i].feedback;
+        if (strlen(text) > longest)
+            memcpy(text + text_valid_prefix(text, longest - sizeof CUT_NOTICE), CUT_NOTICE,
+                   sizeof CUT_NOTICE);
+    }
+}
+
+bool upload_collect(const struct gradebook *book, struct upload *upload, struct error *error)
+{
+    if (!upload_init(upload, book->count, error))
+        return false;
+    if (!book->device.name[0])
+        return error_input(error, "%s has not been graded yet", book->store.folder);
+    text_copy(upload->run, sizeof upload->run, book->store.id);
+    text_copy(upload->setup, sizeof upload->setup, book->setup.text);
+    upload->complete = true;
+    upload->names = book->assignment.board.names;
+    head_collect(book, &upload->head);
+    for (const struct grade *grade = book->grades; grade < book->grades + book->count; grade++)
+        if (!student_collect(book, grade, &upload->students[upload->student_count++], error))
+            return false;
+    times_collect(book, upload);
+    feedback_fit(upload);
+    return true;
+}

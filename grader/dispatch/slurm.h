@@ -1,0 +1,24 @@
+/* Measuring through a Slurm job array. The run folder, on a file system that the nodes share, is
+ * the only channel: each task adds results for its share of a list, and leaves a note of how it
+ * ended. */
+#ifndef DISPATCH_SLURM_H
+#define DISPATCH_SLURM_H
+
+#include "grader/measure/machine.h"
+#include "grader/store/store.h"
+
+struct slurm_request {
+    struct machine_request machine; /* for each task */
+    char *const *options;           /* for sbatch; ends with NULL */
+    int tasks;                      /* 0 to choose */
+};
+
+/* Submits an array over the missing results, waits, and reports lost tasks and other device
+ * models. A run with no device takes the model that most tasks had. */
+bool slurm_measure_missing(struct store *store, const struct slurm_request *request,
+                           struct error *error);
+
+/* What one task of the array does. */
+bool slurm_task_run(const char *run_folder, const char *job_folder, int task, struct error *error);
+
+#endif

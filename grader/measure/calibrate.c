@@ -1,0 +1,149 @@
+#include "grader/measure/calibrate.h"
+
+#include "grader/base/builtin.h"
+#include "grader/measure/baseline_edit.h"
+#include "grader/measure/drift.h"
+#include "grader/measure/reference.h"
+#include "harness/model/points.h"
+
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+struct ladder {
+    struct rung rungs[RUNGS_MOST];
+    size_t count;
+};
+
+static const struct field step_fields[] = {
+    {"name", FIELD_TEXT, MEMBER(struct rung, name), .required = true},
+    {"title", FIELD_TEXT, MEMBER(struct rung, title), .required = true},
+    {"idea", FIELD_TEXT, MEMBER(struct rung, idea)},
+    {0},
+};
+
+static const struct field ladder_fields[] = {
+    {"rungs", FIELD_LIST, LIST_MEMBER(struct ladder, rungs, count), .fields = step_fields},
+    {0},
+};
+
+static bool ladder_load(struct ladder *ladder, struct error *error)
+{
+    const struct builtin_file *file = builtin_find("reference/ladder/ladder.json");
+    if (!file)
+        return error_system(error, "this program was built without the ladder");
+    cJSON *json = json_parse(file->data, file->size, error);
+    bool ok = json && fields_read(json, ladder_fields, ladder, UNKNOWN_KEYS_IGNORED, error);
+    cJSON_Delete(json);
+    return ok;
+}
+
+static bool baseline_time(struct pool *pool, const GPtrArray *files, struct baseline *baseline,
+                          double *overall, struct error *error)
+{
+    struct result result;
+    bool ok = reference_time(pool, files, 1, &result, error) &&
+              baseline_from_result(&result, baseline, error);
+    *overall = result.speed.gflops;
+    if (ok)
+        fprintf(stderr, "%-20s %8s GFLOP/s\n", "baseline", text_of_gflops(*overall).text);
+    result_free(&result);
+    return ok;
+}
+
+/* Every score of the term rests on this figure, so it is the median of three. */
+static bool baseline_measure(struct pool *pool, const GPtrArray *files, struct baseline *baseline,
+                             struct error *error)
+{
+    struct baseline others[2];
+    double overall[3];
+    if (!baseline_time(pool, files, baseline, &overall[0], error) ||
+        !baseline_time(pool, files, &others[0], &overall[1], error) ||
+        !baseline_time(pool, files, &others[1], &overall[2], error))
+        return false;
+    for (size_t i = 0; i < baseline->speed_count; i++) {
+        double a = others[0].speeds[i].gflops;
+        double b = others[1].speeds[i].gflops;
+        baseline->speeds[i].gflops = fmax(fmin(a, b), fmin(fmax(a, b), baseline->speeds[i].gflops));
+    }
+    bool steady = true;
+    for (size_t i = 0; i < COUNT_OF(overall); i++)
+        steady &= drift_between(overall[i], overall[(i + 1) % COUNT_OF(overall)],
+                                pool->machine->devices.devices[0].type) == DRIFT_NONE;
+    if (!steady)
+        fputs("warning: those disagree; calibrate again when the machine is quiet\n", stderr);
+    return true;
+}
+
+static bool rung_measure(struct pool *pool, const struct rung *rung, struct baseline *baseline,
+                         struct error *error)
+{
+    g_autofree char *folder = g_strconcat("reference/ladder/", rung->name, NULL);
+    g_autoptr(GPtrArray) files = reference_built_in(folder);
+    struct result result;
+    bool ok = reference_time(pool, files, 1, &result, error) &&
+              (result.verdict != VERDICT_SYSTEM_ERROR ||
+               error_system(error, "%s: %s", rung->name, result.message));
+    if (ok && result.verdict == VERDICT_PASSED) {
+        baseline->rungs[baseline->rung_count] = *rung;
+        baseline->rungs[baseline->rung_count++].gflops = result.speed.gflops;
+        fprintf(stderr, "%-20s %8s GFLOP/s\n", rung->name,
+                text_of_gflops(result.speed.gflops).text);
+    } else if (ok) {
+        fprintf(stderr, "%-20s left out (%s): %s\n", rung->name, verdict_names[result.verdict],
+                result.message);
+    }
+    result_free(&result);
+    return ok;
+}
+
+static bool calibrate_in(struct pool *pool, const char *assignment_path, struct baseline *baseline,
+                         struct error *error)
+{
+    const struct device *device = &pool->machine->devices.devices[0];
+    if (!assignment_is_timed(&pool->assignment, device->type))
+        return error_input(error, "%s has no timed case for a %s", assignment_path,
+                           device_type_names[device->type]);
+    fprintf(stderr, "Calibrating on %s.\n", device->name);
+    g_autoptr(GPtrArray) files =
+        reference_baseline(&pool->assignment, assignment_path, device->type, error);
+    struct ladder ladder = {0};
+    bool ok =
+        files && ladder_load(&ladder, error) && baseline_measure(pool, files, baseline, error);
+    for (size_t i = 0; ok && i < ladder.count; i++)
+        ok = rung_measure(pool, &ladder.rungs[i], baseline, error);
+    return ok;
+}
+
+bool calibrate_measure(const char *assignment_path, const struct machine *machine,
+                       struct baseline *baseline, struct error *error)
+{
+    struct pool pool;
+    if (!pool_open(&pool, machine, assignment_path, error))
+        return false;
+    bool ok = calibrate_in(&pool, assignment_path, baseline, error);
+    pool_close(&pool);
+    return ok;
+}
+
+bool calibrate_save(const char *assignment_path, const struct baseline *baseline,
+                    struct error *error)
+{
+    char path[PATH_SIZE]; /* a link stays a link */
+    if (!realpath(assignment_path, path))
+        return error_errno(error, "cannot write %s", assignment_path);
+    struct buffer bytes = buffer_with_cap(ASSIGNMENT_LARGEST);
+    struct buffer decoded = buffer_with_cap(2 * ASSIGNMENT_LARGEST);
+    struct buffer edited = buffer_with_cap(ASSIGNMENT_LARGEST);
+    bool ok = file_read(path, &bytes, error);
+    bool wide = strlen(buffer_text(&bytes)) < bytes.length; /* UTF-16, which becomes UTF-8 */
+    ok = ok && (!wide || text_decode(bytes.data, bytes.length, &decoded, error)) &&
+         (baseline_edit(buffer_text(wide ? &decoded : &bytes), baseline, &edited, error) ||
+          error_context(error, "%s", assignment_path)) &&
+         file_replace(path, edited.data, edited.length, error);
+    buffer_free(&edited);
+    buffer_free(&decoded);
+    buffer_free(&bytes);
+    return ok;
+}

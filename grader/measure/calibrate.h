@@ -1,0 +1,16 @@
+/* Fixes a device's baseline for the term: times the reference kernel and the ladder's rungs. */
+#ifndef MEASURE_CALIBRATE_H
+#define MEASURE_CALIBRATE_H
+
+#include "grader/measure/machine.h"
+#include "harness/model/assignment.h"
+
+/* A rung that cannot run on this device is left out, with a notice. */
+bool calibrate_measure(const char *assignment_path, const struct machine *machine,
+                       struct baseline *baseline, struct error *error);
+
+/* Puts it into the assignment's file. */
+bool calibrate_save(const char *assignment_path, const struct baseline *baseline,
+                    struct error *error);
+
+#endif

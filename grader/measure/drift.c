@@ -1,0 +1,28 @@
+#include "grader/measure/drift.h"
+
+#include "harness/model/points.h"
+
+#include <math.h>
+
+/* A quiet GPU repeats within 1%. A CPU shares its caches and its power with everything else. */
+#define GPU_USUAL_RATIO 1.03
+#define CPU_USUAL_RATIO 1.25
+
+enum drift drift_between(double before, double now, enum device_type type)
+{
+    double ratio = type == DEVICE_GPU ? GPU_USUAL_RATIO : CPU_USUAL_RATIO;
+    if (now * ratio < before)
+        return DRIFT_SLOWER;
+    return before * ratio < now ? DRIFT_FASTER : DRIFT_NONE;
+}
+
+bool drift_could_change(const struct assignment *assignment, const struct result *result)
+{
+    struct points points;
+    points_award(assignment, result, NULL, &points);
+    for (size_t i = 0; i < result->case_count; i++)
+        if (result->cases[i].verdict == VERDICT_TIMEOUT ||
+            (!isnan(result->cases[i].speed.gflops) && !points.speed_voided))
+            return true;
+    return result->verdict == VERDICT_TIMEOUT;
+}

@@ -1,0 +1,142 @@
+#include "grader/measure/machine.h"
+
+#include "grader/base/child.h"
+#include "harness/base/process.h"
+#include "harness/base/text.h"
+
+#include <stdio.h>
+#include <string.h>
+#include <strings.h>
+#include <unistd.h>
+
+/* Each harness holds a context on the device, and matrices in memory. */
+#define JOBS_PER_GPU 16
+#define JOBS_PER_CPU 8
+#define JOB_MEMORY (1536 * MIB)
+
+struct doctor {
+    bool oclgrind;
+    bool confined;
+    char confinement[512];
+};
+
+static const struct field doctor_fields[] = {
+    {"oclgrind", FIELD_BOOL, MEMBER(struct doctor, oclgrind), .required = true},
+    {"confined", FIELD_BOOL, MEMBER(struct doctor, confined), .required = true},
+    {"confinement", FIELD_TEXT, MEMBER(struct doctor, confinement)},
+    {0},
+};
+
+static bool harness_find(char harness[PATH_SIZE], struct error *error)
+{
+    char program[PATH_SIZE];
+    char folder[PATH_SIZE];
+    if (!process_program(program, error))
+        return false;
+    path_folder(folder, program);
+    return path_join(harness, folder, "gemm-harness", error) &&
+           (access(harness, X_OK) == 0 ||
+            error_system(error, "cannot run %s, which belongs beside gemm-grader", harness));
+}
+
+static bool doctor_ask(const char *harness, struct doctor *doctor, struct device_list *devices,
+                       struct error *error)
+{
+    g_autoptr(GPtrArray) words = words_new();
+    words_add(words, "%s", harness);
+    words_add(words, "doctor");
+    words_add(words, "--json");
+    g_autofree char *out = NULL;
+    int status;
+    if (!child_run(words, &out, &status, error))
+        return false;
+    cJSON *json = json_parse(out, strlen(out), error);
+    bool ok = json && json_check_format(json, "gemmgrade-doctor", 1, error) &&
+              fields_read(json, doctor_fields, doctor, UNKNOWN_KEYS_IGNORED, error) &&
+              fields_read(json, device_list_fields, devices, UNKNOWN_KEYS_IGNORED, error);
+    cJSON_Delete(json);
+    if (!ok && status > 128)
+        return error_system(error, "\"%s doctor\" was ended by a signal: %s", harness,
+                            strsignal(status - 128));
+    return ok || error_system(error,
+                              "\"%s doctor\" gave no usable answer (exit %d); is it of the same "
+                              "release as gemm-grader?",
+                              harness, status);
+}
+
+bool machine_choose(const struct machine_request *request, const struct device_list *all,
+                    struct device_list *chosen, struct error *error)
+{
+    const char *wanted = request->device;
+    const struct device *device = device_choose(all, wanted, error);
+    if (!device)
+        return false;
+    long index;
+    bool by_index = text_to_long(wanted, 0, DEVICES_MOST, &index);
+    for (size_t i = 0; i < all->count && !by_index; i++) {
+        const struct device *other = &all->devices[i];
+        if (strcmp(other->name, request->model) == 0 &&
+            (!*wanted || strcasecmp(wanted, device_type_names[other->type]) == 0 ||
+             text_contains_folded(other->name, wanted))) {
+            device = other;
+            break;
+        }
+    }
+    chosen->count = 0;
+    for (size_t i = 0; i < all->count; i++) {
+        const struct device *other = &all->devices[i];
+        bool twin = !by_index && device->type == DEVICE_GPU &&
+                    strcmp(other->name, device->name) == 0 &&
+                    strcmp(other->driver, device->driver) == 0;
+        if (other == device || twin)
+            chosen->devices[chosen->count++] = *other;
+    }
+    return true;
+}
+
+static int jobs_for(const struct device_list *devices)
+{
+    int count = (int)devices->count;
+    int most = devices->devices[0].type == DEVICE_GPU ? JOBS_PER_GPU * count : JOBS_PER_CPU;
+    long pages = sysconf(_SC_PHYS_PAGES);
+    long page_size = sysconf(_SC_PAGESIZE);
+    if (pages > 0 && page_size > 0)
+        most = (int)MIN_OF((long)most, pages / ((long)JOB_MEMORY / page_size));
+    int cores = process_core_count();
+    return MAX_OF(count, MIN_OF(cores, most));
+}
+
+static bool doctor_check(const struct doctor *doctor, const struct machine_request *request,
+                         struct error *error)
+{
+    if (!doctor->oclgrind && !request->no_inspect)
+        return error_system(error,
+                            "Oclgrind is not installed, so races and stray reads would pass "
+                            "unseen. Install it (sudo apt install oclgrind), or grade without it: "
+                            "--no-inspect");
+    if (!doctor->confined && !request->unconfined)
+        return error_system(error,
+                            "this machine cannot confine students' code (%s), so a kernel "
+                            "could read or change your files. Use another machine, or accept that: "
+                            "--unconfined",
+                            doctor->confinement);
+    return true;
+}
+
+bool machine_find(const struct machine_request *request, struct machine *machine,
+                  struct error *error)
+{
+    struct doctor doctor = {0};
+    struct device_list all = {0};
+    machine->request = *request;
+    if (!harness_find(machine->harness, error) ||
+        !doctor_ask(machine->harness, &doctor, &all, error) ||
+        !machine_choose(request, &all, &machine->devices, error) ||
+        !doctor_check(&doctor, request, error))
+        return false;
+    if (!doctor.confined)
+        fprintf(stderr, "notice: kernels run unconfined on this machine (%s)\n",
+                doctor.confinement);
+    machine->jobs = request->jobs > 0 ? request->jobs : jobs_for(&machine->devices);
+    return true;
+}

@@ -1,0 +1,33 @@
+/* What this machine can grade with: the harness beside this program, and devices of one model. */
+#ifndef MEASURE_MACHINE_H
+#define MEASURE_MACHINE_H
+
+#include "harness/base/file.h"
+#include "harness/model/device.h"
+
+#define JOBS_MOST 1024
+
+struct machine_request {
+    char device[DEVICE_NAME_SIZE]; /* as for device_choose, or "" */
+    char model[DEVICE_NAME_SIZE];  /* preferred among the devices that fit, or "" */
+    bool no_inspect;
+    bool unconfined; /* allowed, not asked for */
+    int jobs;        /* 0 to size the pool for the device */
+};
+
+struct machine {
+    char harness[PATH_SIZE];
+    struct machine_request request;
+    struct device_list devices; /* all of one model */
+    int jobs;                   /* harnesses to run at once */
+};
+
+/* Refuses a machine that lacks Oclgrind or confinement, unless the request allows that. */
+bool machine_find(const struct machine_request *request, struct machine *machine,
+                  struct error *error);
+
+/* Every device of the chosen model, unless the request names one by its index. */
+bool machine_choose(const struct machine_request *request, const struct device_list *all,
+                    struct device_list *chosen, struct error *error);
+
+#endif

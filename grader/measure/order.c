@@ -1,0 +1,17 @@
+#include "grader/measure/order.h"
+
+static int longer_first(const void *left, const void *right)
+{
+    size_t a = ((const struct sized_work *)left)->source_bytes;
+    size_t b = ((const struct sized_work *)right)->source_bytes;
+    return (a < b) - (a > b);
+}
+
+void order_into_queue(GArray *all, GQueue *queue)
+{
+    g_array_sort(all, longer_first);
+    for (guint turn = 0; turn < all->len; turn++) {
+        guint at = turn % 2 == 0 ? turn / 2 : all->len - 1 - turn / 2;
+        g_queue_push_tail(queue, g_array_index(all, struct sized_work, at).work);
+    }
+}

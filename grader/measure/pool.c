@@ -1,0 +1,210 @@
+#include "grader/measure/pool.h"
+
+#include "grader/base/child.h"
+#include "grader/store/store.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <string.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+struct pool_slot {
+    GPid pid; /* 0 while it is free */
+    enum pool_work work;
+    void *owner;
+};
+
+static const int stop_signals[] = {SIGINT, SIGTERM, SIGHUP};
+
+static char *slot_path(const struct pool *pool, int slot, const char *name)
+{
+    return g_strdup_printf("%s/%d/%s", pool->scratch.folder, slot, name);
+}
+
+static char *assignment_path_of(const struct pool *pool)
+{
+    return g_build_filename(pool->scratch.folder, "assignment.json", NULL);
+}
+
+static bool pool_take_assignment(struct pool *pool, const char *path, struct error *error)
+{
+    g_autofree char *copy = assignment_path_of(pool);
+    struct buffer bytes = buffer_with_cap(ASSIGNMENT_LARGEST);
+    bool ok = file_read(path, &bytes, error) &&
+              file_write(copy, buffer_text(&bytes), bytes.length, error) &&
+              assignment_load(copy, &pool->assignment, error);
+    buffer_free(&bytes);
+    return ok;
+}
+
+static bool pool_take_signals(struct pool *pool, struct error *error)
+{
+    sigemptyset(&pool->awaited);
+    sigaddset(&pool->awaited, SIGCHLD);
+    for (size_t i = 0; i < COUNT_OF(stop_signals); i++) {
+        struct sigaction action;
+        /* One that is ignored, as by nohup, stays so. */
+        if (sigaction(stop_signals[i], NULL, &action) == 0 && action.sa_handler != SIG_IGN)
+            sigaddset(&pool->awaited, stop_signals[i]);
+    }
+    return sigprocmask(SIG_BLOCK, &pool->awaited, &pool->usual_mask) == 0 ||
+           error_errno(error, "cannot block signals");
+}
+
+bool pool_open(struct pool *pool, const struct machine *machine, const char *assignment_path,
+               struct error *error)
+{
+    pool->machine = machine;
+    pool->running = 0;
+    if (!scratch_open(&pool->scratch, error))
+        return false;
+    if (!pool_take_assignment(pool, assignment_path, error) || !pool_take_signals(pool, error)) {
+        scratch_close(&pool->scratch);
+        return false;
+    }
+    pool->slots = g_new0(struct pool_slot, (size_t)machine->jobs);
+    return true;
+}
+
+void pool_close(struct pool *pool)
+{
+    for (int slot = 0; slot < pool->machine->jobs; slot++)
+        if (pool->slots[slot].pid > 0 && kill(pool->slots[slot].pid, SIGKILL) == 0)
+            (void)waitpid(pool->slots[slot].pid, NULL, 0);
+    g_free(pool->slots);
+    scratch_close(&pool->scratch);
+    (void)sigprocmask(SIG_SETMASK, &pool->usual_mask, NULL);
+}
+
+bool pool_has_room(const struct pool *pool)
+{
+    return pool->running < pool->machine->jobs;
+}
+
+static const struct device *slot_device(const struct pool *pool, int slot)
+{
+    return &pool->machine->devices.devices[(size_t)slot % pool->machine->devices.count];
+}
+
+static GPtrArray *slot_command(const struct pool *pool, int slot, enum pool_work work)
+{
+    const struct machine_request *request = &pool->machine->request;
+    g_autofree char *assignment = assignment_path_of(pool);
+    g_autofree char *kernel = slot_path(pool, slot, "kernel");
+    g_autofree char *result = slot_path(pool, slot, "result.json");
+    GPtrArray *words = words_new();
+    words_add(words, "%s", pool->machine->harness);
+    words_add(words, "test");
+    words_add(words, "%s", kernel);
+    words_add(words, "--assignment=%s", assignment);
+    words_add(words, "--device=%d", slot_device(pool, slot)->index);
+    words_add(words, "--json=%s", result);
+    words_add(words, "--quiet");
+    if (!request->unconfined)
+        words_add(words, "--require-confinement");
+    if (request->no_inspect || work == WORK_TIMED_ONLY)
+        words_add(words, "--no-inspect");
+    if (work == WORK_TIMED_ONLY)
+        words_add(words, "--group=timed");
+    return words;
+}
+
+bool pool_start(struct pool *pool, const GPtrArray *files, enum pool_work work, void *owner,
+                struct error *error)
+{
+    int slot = 0;
+    while (pool->slots[slot].pid > 0)
+        slot++;
+    g_autofree char *folder = slot_path(pool, slot, "");
+    g_autofree char *kernel = slot_path(pool, slot, "kernel");
+    g_autofree char *temporary = slot_path(pool, slot, "tmp");
+    g_autofree char *log = slot_path(pool, slot, "log");
+    if (!folder_remove(folder, error) || !scratch_check_room(&pool->scratch, error) ||
+        !folder_create(temporary, error) || !stored_files_write(files, kernel, error))
+        return false;
+    int output = open(log, O_WRONLY | O_CREAT | O_CLOEXEC, 0600);
+    if (output < 0)
+        return error_errno(error, "cannot write %s", log);
+    g_autoptr(GPtrArray) words = slot_command(pool, slot, work);
+    GPid pid;
+    bool started = child_start(words, &(struct child_setup){temporary, output}, &pid, error);
+    close(output);
+    if (started) {
+        pool->slots[slot] = (struct pool_slot){pid, work, owner};
+        pool->running++;
+    }
+    return started;
+}
+
+/* Fails if we were told to stop. The harness may have been told too, so its result is not taken. */
+static bool pool_take_signal(const struct pool *pool, bool wait, struct error *error)
+{
+    int taken = sigtimedwait(&pool->awaited, NULL, &(struct timespec){.tv_sec = wait ? 60 : 0});
+    if (taken == SIGCHLD || (taken < 0 && (errno == EAGAIN || errno == EINTR)))
+        return true;
+    if (taken < 0)
+        return error_errno(error, "cannot wait for the harness");
+    return error_system(error, "stopped (%s); the same command carries on from here",
+                        strsignal(taken));
+}
+
+static bool pool_reap(struct pool *pool, int *slot, int *status, struct error *error)
+{
+    do {
+        for (*slot = 0; *slot < pool->machine->jobs; ++*slot) {
+            GPid pid = pool->slots[*slot].pid;
+            pid_t ended = pid > 0 ? waitpid(pid, status, WNOHANG) : 0;
+            if (ended < 0)
+                return error_errno(error, "cannot wait for the harness");
+            if (ended > 0) {
+                pool->slots[*slot].pid = 0;
+                pool->running--;
+                return pool_take_signal(pool, false, error);
+            }
+        }
+    } while (pool_take_signal(pool, true, error));
+    return false;
+}
+
+static bool slot_result_is_sound(const struct pool *pool, int slot, int status,
+                                 const struct result *result)
+{
+    if (result->verdict == VERDICT_SYSTEM_ERROR)
+        return true;
+    return status == (result->verdict == VERDICT_PASSED ? ERROR_NONE : ERROR_SUBMISSION) &&
+           strcmp(result->device.name, slot_device(pool, slot)->name) == 0 &&
+           (!result->partial || pool->slots[slot].work == WORK_TIMED_ONLY);
+}
+
+static void slot_explain_loss(const struct pool *pool, int slot, int status, struct result *result)
+{
+    g_autofree char *path = slot_path(pool, slot, "log");
+    struct buffer log = buffer_with_cap(200);
+    struct error cut;
+    (void)file_read(path, &log, &cut); /* its beginning is enough, and it may have none */
+    result_free(result);
+    result_init(result);
+    result->device = *slot_device(pool, slot);
+    text_format(result->message, sizeof result->message,
+                "the harness ended with status %d and no usable result. %s", status,
+                buffer_text(&log));
+    text_make_safe_line(g_strchomp(result->message));
+    buffer_free(&log);
+}
+
+bool pool_wait(struct pool *pool, void **owner, struct result *result, struct error *error)
+{
+    result_init(result);
+    int slot;
+    int status;
+    if (!pool_reap(pool, &slot, &status, error))
+        return false;
+    *owner = pool->slots[slot].owner;
+    g_autofree char *path = slot_path(pool, slot, "result.json");
+    struct error unreadable;
+    if (!result_load(path, result, &unreadable) ||
+        !slot_result_is_sound(pool, slot, child_status(status), result))
+        slot_explain_loss(pool, slot, child_status(status), result);
+    return result->verdict == VERDICT_PASSED || scratch_check_room(&pool->scratch, error);
+}

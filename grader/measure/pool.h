@@ -1,0 +1,44 @@
+/* Harness processes side by side. They share a device through its lock, so the pool only keeps
+ * enough of them running: start while there is room, then wait for one. */
+#ifndef MEASURE_POOL_H
+#define MEASURE_POOL_H
+
+#include "grader/base/scratch.h"
+#include "grader/measure/machine.h"
+#include "harness/model/result.h"
+
+#include <glib.h>
+#include <signal.h>
+
+struct pool {
+    const struct machine *machine;
+    struct assignment assignment; /* as it was when the pool opened, whatever is edited later */
+    struct scratch scratch;
+    struct pool_slot *slots;
+    int running;
+    sigset_t awaited, usual_mask;
+};
+
+/* Until it is closed, SIGINT, SIGTERM and SIGHUP make pool_wait fail instead of ending the program.
+ * Close only a pool that opened; that ends its harnesses. */
+bool pool_open(struct pool *pool, const struct machine *machine, const char *assignment_path,
+               struct error *error);
+void pool_close(struct pool *pool);
+
+bool pool_has_room(const struct pool *pool);
+
+enum pool_work {
+    WORK_WHOLE,
+    WORK_TIMED_ONLY, /* for our own kernels: the timed cases, not inspected */
+};
+
+/* Starts a harness on a kernel's files (see stored_files_new). In an empty pool, successive starts
+ * take the machine's devices in turn. */
+bool pool_start(struct pool *pool, const GPtrArray *files, enum pool_work work, void *owner,
+                struct error *error);
+
+/* Waits for one to end. A harness that leaves no sound result gives a system error as its result;
+ * false means that the whole batch must stop. Free `result` whatever happens. */
+bool pool_wait(struct pool *pool, void **owner, struct result *result, struct error *error);
+
+#endif

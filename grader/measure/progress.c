@@ -1,0 +1,77 @@
+#include "grader/measure/progress.h"
+
+#include "harness/base/process.h"
+
+#include <glib.h>
+#include <math.h>
+#include <stdio.h>
+
+#define PHASE(member)                                \
+    {                                                \
+#member, offsetof(struct time_spent, member) \
+    }
+
+static const struct {
+    const char *name;
+    size_t offset;
+} phases[] = {PHASE(starting), PHASE(building),   PHASE(inferring),  PHASE(checking),
+              PHASE(timing),   PHASE(inspecting), PHASE(explaining), PHASE(waiting)};
+
+static double phase_seconds(const struct time_spent *spent, size_t phase)
+{
+    return *(const double *)(const void *)((const char *)spent + phases[phase].offset);
+}
+
+struct progress progress_begin(size_t kernels)
+{
+    return (struct progress){.started = clock_seconds(), .total = kernels, .kernels = kernels};
+}
+
+struct short_text duration_shown(double seconds)
+{
+    struct short_text shown;
+    if (seconds < 100)
+        text_format(shown.text, sizeof shown.text, "%.0f s", ceil(seconds));
+    else if (seconds < 6000)
+        text_format(shown.text, sizeof shown.text, "%.0f min", seconds / 60);
+    else
+        text_format(shown.text, sizeof shown.text, "%.1f h", seconds / 3600);
+    return shown;
+}
+
+void progress_step(struct progress *progress, const char *label, const struct result *result,
+                   const char *remark)
+{
+    for (size_t phase = 0; phase < COUNT_OF(phases); phase++)
+        *(double *)(void *)((char *)&progress->spent + phases[phase].offset) +=
+            fmax(0, phase_seconds(&result->seconds, phase));
+    progress->done++;
+
+    char speed[64] = "";
+    char left[64] = "";
+    char line[1024];
+    if (!isnan(result->speed.gflops))
+        text_format(speed, sizeof speed, "%s GFLOP/s", text_of_gflops(result->speed.gflops).text);
+    double each = (clock_seconds() - progress->started) / (double)progress->done;
+    if (progress->done < progress->total)
+        text_format(left, sizeof left, "  about %s left",
+                    duration_shown(each * (double)(progress->total - progress->done)).text);
+    text_format(line, sizeof line, "[%zu/%zu] %-20s %-12s %15s%s%s%s", progress->done,
+                progress->total, label, verdict_names[result->verdict], speed, left,
+                *remark ? "  " : "", remark);
+    text_make_safe_line(line);
+    fprintf(stderr, "%s\n", g_strchomp(line));
+}
+
+void progress_end(const struct progress *progress)
+{
+    if (progress->kernels == 0)
+        return;
+    double elapsed = clock_seconds() - progress->started;
+    fprintf(stderr, "Measured %zu in %s, %.2f s each.\nSeconds in each harness, side by side:",
+            progress->kernels, duration_shown(elapsed).text, elapsed / (double)progress->kernels);
+    for (size_t phase = 0; phase < COUNT_OF(phases); phase++)
+        fprintf(stderr, "%s %s %.2f", phase ? "," : "", phases[phase].name,
+                phase_seconds(&progress->spent, phase) / (double)MAX_OF(progress->done, 1));
+    fputs("\n", stderr);
+}

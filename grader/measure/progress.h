@@ -1,0 +1,25 @@
+/* A batch's progress, on standard error: a line for each result, then where the time went. */
+#ifndef MEASURE_PROGRESS_H
+#define MEASURE_PROGRESS_H
+
+#include "harness/model/result.h"
+
+struct progress {
+    double started;
+    size_t done, total; /* measurements, which grow in number when one is repeated */
+    size_t kernels;
+    struct time_spent spent;
+};
+
+struct progress progress_begin(size_t kernels);
+
+/* Counts a result and prints its line. `remark` may be "". */
+void progress_step(struct progress *progress, const char *label, const struct result *result,
+                   const char *remark);
+
+void progress_end(const struct progress *progress);
+
+/* "45 s", "12 min", "2.5 h". */
+struct short_text duration_shown(double seconds);
+
+#endif

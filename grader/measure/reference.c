@@ -1,0 +1,102 @@
+#include "grader/measure/reference.h"
+
+#include "grader/base/builtin.h"
+#include "grader/store/store.h"
+
+#include <string.h>
+
+#define REFERENCE_FILE_LARGEST MIB
+#define REFERENCE_TRIES 3
+
+GPtrArray *reference_built_in(const char *folder)
+{
+    GPtrArray *files = stored_files_new();
+    size_t length = strlen(folder);
+    for (const struct builtin_file *file = builtin_files; file->path; file++)
+        if (text_starts_with(file->path, folder) && file->path[length] == '/')
+            stored_files_put(files, file->path + length + 1, file->data, file->size);
+    return files;
+}
+
+static bool files_take(GPtrArray *files, const char *name, const char *path, struct error *error)
+{
+    struct buffer bytes = buffer_with_cap(REFERENCE_FILE_LARGEST);
+    bool ok = file_read(path, &bytes, error);
+    if (ok)
+        stored_files_put(files, name, buffer_text(&bytes), bytes.length);
+    buffer_free(&bytes);
+    return ok;
+}
+
+/* `path` is a kernel or its folder; the headers beside it come too. */
+static GPtrArray *reference_read(const char *path, struct error *error)
+{
+    g_autofree char *kernel =
+        path_is_folder(path) ? g_build_filename(path, "kernel.cl", NULL) : g_strdup(path);
+    g_autofree char *folder = g_path_get_dirname(kernel);
+    g_autoptr(GPtrArray) files = stored_files_new();
+    if (!files_take(files, "kernel.cl", kernel, error))
+        return NULL;
+    g_autoptr(GDir) listing = g_dir_open(folder, 0, NULL);
+    for (const char *name; listing && (name = g_dir_read_name(listing));) {
+        g_autofree char *header = g_build_filename(folder, name, NULL);
+        if (g_str_has_suffix(name, ".h") && !files_take(files, name, header, error))
+            return NULL;
+    }
+    return g_steal_pointer(&files);
+}
+
+GPtrArray *reference_baseline(const struct assignment *assignment, const char *assignment_path,
+                              enum device_type type, struct error *error)
+{
+    const char *named = type == DEVICE_GPU ? assignment->reference.gpu : assignment->reference.cpu;
+    if (!*named)
+        return reference_built_in(type == DEVICE_GPU ? "reference/baseline/gpu"
+                                                     : "reference/baseline/cpu");
+    g_autofree char *folder = g_path_get_dirname(assignment_path);
+    g_autofree char *path =
+        g_path_is_absolute(named) ? g_strdup(named) : g_build_filename(folder, named, NULL);
+    GPtrArray *files = reference_read(path, error);
+    if (!files)
+        error_add_context(error, "%s: reference.%s", assignment_path, device_type_names[type]);
+    return files;
+}
+
+static bool reference_time_once(struct pool *pool, const GPtrArray *files, int copies,
+                                struct result *worst, struct error *error)
+{
+    for (int i = 0; i < copies && pool_has_room(pool); i++)
+        if (!pool_start(pool, files, WORK_TIMED_ONLY, NULL, error))
+            return false;
+    void *owner;
+    result_free(worst);
+    bool ok = pool_wait(pool, &owner, worst, error);
+    while (ok && pool->running > 0) {
+        struct result next;
+        ok = pool_wait(pool, &owner, &next, error);
+        bool worse =
+            worst->verdict == VERDICT_PASSED && !(next.speed.gflops >= worst->speed.gflops);
+        result_free(worse ? worst : &next);
+        if (worse)
+            *worst = next;
+    }
+    return ok;
+}
+
+bool reference_time(struct pool *pool, const GPtrArray *files, int copies, struct result *result,
+                    struct error *error)
+{
+    result_init(result);
+    for (int i = 0; i < REFERENCE_TRIES && result->verdict == VERDICT_SYSTEM_ERROR; i++)
+        if (!reference_time_once(pool, files, copies, result, error))
+            return false;
+    return true;
+}
+
+bool assignment_is_timed(const struct assignment *assignment, enum device_type type)
+{
+    for (size_t i = 0; i < assignment->case_count; i++)
+        if (assignment->cases[i].group == GROUP_TIMED && case_runs_on(&assignment->cases[i], type))
+            return true;
+    return false;
+}

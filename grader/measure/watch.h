@@ -1,0 +1,28 @@
+/* Keeps watch on the machine during a batch, by timing the reference kernel now and then. Its first
+ * time in a run is the mark that later ones are held against, and is the baseline too unless the
+ * assignment states one. */
+#ifndef MEASURE_WATCH_H
+#define MEASURE_WATCH_H
+
+#include "grader/measure/pool.h"
+#include "grader/store/results.h"
+
+struct watch {
+    const struct store *store;
+    struct pool *pool;
+    struct result_key key;
+    enum standing standing; /* of the mark */
+    GPtrArray *files;       /* NULL if nothing is timed on this device */
+    double mark;            /* in GFLOP/s */
+    bool mark_is_new; /* it was measured in this batch, so nobody has been told a score by it */
+};
+
+/* Loads the mark of this standing, or measures it. End the watch whether or not this succeeds. */
+bool watch_begin(struct watch *watch, const struct store *store, struct pool *pool,
+                 enum standing standing, struct error *error);
+void watch_end(struct watch *watch);
+
+/* With the pool empty, says whether the machine still runs at the mark's speed. */
+bool watch_check(struct watch *watch, bool *steady, struct error *error);
+
+#endif

@@ -1,0 +1,15 @@
+/* Decides which student of the roster handed something in. Pure. */
+#ifndef ROLL_IDENTITY_H
+#define ROLL_IDENTITY_H
+
+#include "grader/roll/policy.h"
+#include "grader/store/manifest.h"
+
+struct identity {
+    const struct student *student; /* NULL if the roster lacks them */
+    const char *doubt;             /* how it was guessed, as in "by name"; NULL if it was not */
+};
+
+struct identity identity_of(const struct policy *policy, const struct hand_in *hand_in);
+
+#endif

@@ -1,0 +1,247 @@
+#include "grader/roll/roll.h"
+
+#include "grader/base/index.h"
+#include "grader/roll/attempts.h"
+#include "grader/roll/identity.h"
+
+#include <math.h>
+#include <string.h>
+
+#define TERM_DAYS 180
+
+#define roll_warn(roll, ...) g_ptr_array_add((roll)->warnings, g_strdup_printf(__VA_ARGS__))
+
+static void member_free(void *pointer)
+{
+    struct member *member = pointer;
+    g_free(member->id);
+    g_ptr_array_unref(member->hand_ins);
+    g_string_free(member->notes, TRUE);
+    g_free(member);
+}
+
+void roll_free(struct roll *roll)
+{
+    g_clear_pointer(&roll->by_id, g_hash_table_unref);
+    g_clear_pointer(&roll->by_key, g_hash_table_unref);
+    for (enum site site = 0; site < SITE_COUNT; site++)
+        g_clear_pointer(&roll->by_site[site], g_hash_table_unref);
+    g_clear_pointer(&roll->members, g_ptr_array_unref);
+    g_clear_pointer(&roll->warnings, g_ptr_array_unref);
+}
+
+bool member_is_stranger(const struct roll *roll, const struct member *member)
+{
+    return roll->policy->roster.count > 0 && !member->student;
+}
+
+static struct member *roll_add(struct roll *roll, const char *id, const struct student *student)
+{
+    struct member *member = g_new(struct member, 1);
+    *member = (struct member){.id = g_strdup(id),
+                              .name = student ? student->name : "",
+                              .student = student,
+                              .hand_ins = g_ptr_array_new(),
+                              .submitted = TIME_NONE,
+                              .notes = g_string_new(""),
+                              .listed_time = TIME_NONE};
+    g_ptr_array_add(roll->members, member);
+    g_hash_table_insert(roll->by_id, member->id, member);
+    index_add(&roll->by_key, id_key(id), member);
+    return member;
+}
+
+struct member *roll_find(const struct roll *roll, enum site site, const char *id)
+{
+    const struct roster *roster = &roll->policy->roster;
+    g_autofree char *key = id_key(id);
+    struct member *member = site == SITE_PLAIN
+                                ? g_hash_table_lookup(roll->by_id, id)
+                                : (struct member *)index_find(roll->by_site[site], key);
+    if (member)
+        return member;
+    /* A site's number may be anybody's id in the course. */
+    bool roster_tells = !site_invents_ids(site) || roster_has_column(roster, site);
+    const struct student *student = roster_tells ? roster_find(roster, site, id) : NULL;
+    if (student)
+        return g_hash_table_lookup(roll->by_id, student->id);
+    return (struct member *)index_find(
+        site == SITE_PLAIN ? roll->by_key : roll->by_site[SITE_PLAIN], key);
+}
+
+static struct member *roll_owner(struct roll *roll, const struct hand_in *hand_in)
+{
+    struct identity identity = identity_of(roll->policy, hand_in);
+    if (identity.student) {
+        struct member *member = g_hash_table_lookup(roll->by_id, identity.student->id);
+        if (identity.doubt)
+            g_string_append_printf(member->notes, "Matched \"%s\" to the roster %s.\n",
+                                   *hand_in->name ? hand_in->name : hand_in->id, identity.doubt);
+        return member;
+    }
+    /* A stranger's id on the site may be some student's own id, and must not take their grade. */
+    g_autofree char *id = g_strdup(hand_in->id);
+    struct member *member;
+    while ((member = g_hash_table_lookup(roll->by_id, id)) && member->student) {
+        char *longer = g_strdup_printf("%s-%s", site_names[hand_in->site], id);
+        g_free(id);
+        id = longer;
+    }
+    return member ? member : roll_add(roll, id, NULL);
+}
+
+static void roll_take_hand_ins(struct roll *roll, const struct manifest *manifest)
+{
+    const struct hand_in *stranger = NULL;
+    size_t strange_count = 0;
+    for (guint i = 0; i < manifest->hand_ins->len; i++) {
+        struct hand_in *hand_in = manifest->hand_ins->pdata[i];
+        struct member *member = roll_owner(roll, hand_in);
+        g_ptr_array_add(member->hand_ins, hand_in);
+        index_add(&roll->by_key, id_key(hand_in->id), member);
+        index_add(&roll->by_site[hand_in->site], id_key(hand_in->id), member);
+        if (!*member->name)
+            member->name = hand_in->name;
+        if (member_is_stranger(roll, member)) {
+            stranger = hand_in;
+            strange_count++;
+        }
+    }
+    if (stranger && stranger->site != SITE_PLAIN && 2 * strange_count > manifest->hand_ins->len)
+        roll_warn(roll,
+                  "most of the download's ids, such as \"%s\", are not in the roster. Give it a "
+                  "column headed \"%s\"%s",
+                  stranger->id, site_names[stranger->site],
+                  roll->policy->sheet_students.count == 0 && site_invents_ids(stranger->site)
+                      ? ", or give the site's grade sheet with --sheet"
+                      : "");
+}
+
+/* One that does nothing is likely a slip of a column or of a year. */
+static void override_check(struct roll *roll, const struct override *override)
+{
+    const struct late_rule *common = &roll->policy->late;
+    struct late_rule own = late_rule_extended(common, override);
+    if (own.due != common->due || own.cutoff != common->cutoff)
+        return;
+    if (override->due != TIME_NONE || override->extra_seconds != 0)
+        roll_warn(roll, "the extension on line %d changes nothing for %s: %s", override->line,
+                  override->id,
+                  common->due == TIME_NONE && common->cutoff == TIME_NONE
+                      ? "the assignment has no late.due"
+                      : "it is no later than the due date");
+    else if (!override->excused && isnan(override->score))
+        roll_warn(roll, "the override on line %d gives %s no extension, excusal or score",
+                  override->line, override->id);
+}
+
+static bool roll_take_overrides(struct roll *roll, struct error *error)
+{
+    const struct overrides *overrides = &roll->policy->overrides;
+    for (size_t i = 0; i < overrides->count; i++) {
+        const struct override *override = &overrides->items[i];
+        struct member *member = roll_find(roll, SITE_PLAIN, override->id);
+        if (member && member->override)
+            return error_input(error,
+                               "the overrides on lines %d and %d are both for %s; give "
+                               "them the same id",
+                               member->override->line, override->line, member->id);
+        if (!member) {
+            roll_warn(roll, "the override on line %d is for \"%s\", who is not in this class",
+                      override->line, override->id);
+            continue;
+        }
+        member->override = override;
+        override_check(roll, override);
+    }
+    return true;
+}
+
+static void roll_take_times(struct roll *roll, const struct times *times, const char *file)
+{
+    const struct handed_in *unmatched = NULL;
+    size_t unmatched_count = 0;
+    for (size_t i = 0; i < times->count; i++) {
+        struct member *member = roll_find(roll, times->site, times->items[i].id);
+        if (member)
+            member->listed_time = times->items[i].time;
+        else if (unmatched_count++ == 0)
+            unmatched = &times->items[i];
+    }
+    if (unmatched)
+        roll_warn(roll, "rows of %s that match nobody: %zu (the first is \"%s\", on line %d)", file,
+                  unmatched_count, unmatched->id, unmatched->line);
+}
+
+void roll_date_hand_ins(const struct roll *roll)
+{
+    for (guint i = 0; i < roll->members->len; i++) {
+        const struct member *member = roll->members->pdata[i];
+        struct hand_in *latest =
+            member->chosen ? member_latest(member, roll->policy->late.zone) : NULL;
+        if (latest && latest->time == TIME_NONE)
+            latest->time = member->listed_time;
+    }
+}
+
+static void roll_decide(struct roll *roll)
+{
+    const struct late_rule *common = &roll->policy->late;
+    size_t timeless = 0;
+    for (guint i = 0; i < roll->members->len; i++) {
+        struct member *member = roll->members->pdata[i];
+        struct late_rule rule =
+            member->override ? late_rule_extended(common, member->override) : *common;
+        if (member->hand_ins->len > 0)
+            member_choose(member, &rule);
+        member->late = lateness_of(&rule, member->submitted);
+        timeless += member->chosen && member->submitted == TIME_NONE;
+    }
+    if (timeless > 0 && (common->due != TIME_NONE || common->cutoff != TIME_NONE))
+        roll_warn(roll,
+                  "submissions with no recorded time, and so no late penalty: %zu. Give their "
+                  "times with --times, or Moodle's with --sheet",
+                  timeless);
+}
+
+/* Such as last year's due date, or a year read as a day. */
+static void roll_check_years(struct roll *roll)
+{
+    const struct late_rule *common = &roll->policy->late;
+    int64_t due = common->due != TIME_NONE ? common->due : common->cutoff;
+    for (guint i = 0; due != TIME_NONE && i < roll->members->len; i++) {
+        const struct member *member = roll->members->pdata[i];
+        if (member->submitted == TIME_NONE ||
+            ABS(member->submitted - due) / DAY_SECONDS < TERM_DAYS)
+            continue;
+        roll_warn(roll, "%s handed in at %s, far from the deadline of %s. Are both dates right?",
+                  member->id, date_shown(member->submitted, common->zone).text,
+                  date_shown(due, common->zone).text);
+        return;
+    }
+}
+
+static int members_compare(const void *a, const void *b)
+{
+    return strcmp((*(struct member *const *)a)->id, (*(struct member *const *)b)->id);
+}
+
+bool roll_call(const struct policy *policy, const struct manifest *manifest, struct roll *roll,
+               struct error *error)
+{
+    *roll = (struct roll){.policy = policy,
+                          .members = g_ptr_array_new_with_free_func(member_free),
+                          .warnings = g_ptr_array_new_with_free_func(g_free),
+                          .by_id = g_hash_table_new(g_str_hash, g_str_equal)};
+    for (size_t i = 0; i < policy->roster.count; i++)
+        roll_add(roll, policy->roster.students[i].id, &policy->roster.students[i]);
+    roll_take_hand_ins(roll, manifest);
+    g_ptr_array_sort(roll->members, members_compare);
+    if (!roll_take_overrides(roll, error))
+        return false;
+    roll_take_times(roll, &policy->sheet_times, "the sheet");
+    roll_take_times(roll, &policy->times, "the times");
+    roll_decide(roll);
+    roll_check_years(roll);
+    return true;
+}

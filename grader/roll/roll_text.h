@@ -1,0 +1,16 @@
+/* The roll as text for staff, safe for a terminal. */
+#ifndef ROLL_ROLL_TEXT_H
+#define ROLL_ROLL_TEXT_H
+
+#include "grader/roll/roll.h"
+
+/* A row for each member: the attempt that counts, and its time. */
+void roll_write_table(const struct roll *roll, struct buffer *out);
+
+/* A line for whatever was chosen, refused, missing or not placed. */
+void roll_write_notes(const struct roll *roll, const struct manifest *manifest, struct buffer *out);
+
+/* Prints each text of the list on standard error. */
+void warnings_print(const GPtrArray *warnings);
+
+#endif

@@ -1,0 +1,25 @@
+/* Random secrets, keyed digests, and the pseudonyms that are made of them. */
+#ifndef SERVER_DB_SECRET_H
+#define SERVER_DB_SECRET_H
+
+#include "harness/base/text.h"
+
+/* 160 bits, in hexadecimal. */
+struct secret {
+    char text[41];
+};
+struct secret secret_random(void);
+
+/* BLAKE2b. `key` may be NULL. */
+struct secret secret_digest(const struct secret *key, const void *bytes, size_t count);
+
+/* Takes the same time wherever the two differ. */
+bool secret_matches(const struct secret *secret, const char *text);
+
+/* Stands for one student on one board, and tells nothing to anyone without the key. */
+struct secret secret_of_student(const struct secret *key, const char *board, const char *id);
+
+/* A name such as "Amber Heron 42". Each `attempt` gives another, for when one is taken. */
+struct short_text secret_pseudonym(const struct secret *student, int attempt);
+
+#endif

@@ -1,0 +1,50 @@
+#include "grader/server/db/tokens.h"
+
+#include "grader/api/upload_body.h"
+
+#include <string.h>
+
+bool token_add(struct database *database, const char *name, struct short_text *token,
+               struct error *error)
+{
+    if (!board_name_is_valid(name))
+        return error_input(error, "a token's name is up to %d letters, digits, -, _ and .",
+                           BOARD_NAME_SIZE - 1);
+    text_format(token->text, sizeof token->text, "gg_%s", secret_random().text);
+    struct secret digest = secret_digest(NULL, token->text, strlen(token->text));
+    struct timestamp now = timestamp_now();
+    return sql_run(database, "INSERT OR IGNORE INTO tokens VALUES (?1, ?2, ?3)",
+                   SQL_VALUES(SQL_TEXT(name), SQL_TEXT(digest.text), SQL_TEXT(now.text)), error) &&
+           (sql_changes(database) > 0 ||
+            error_input(error,
+                        "there is a token named %s already; revoke it or choose another name",
+                        name));
+}
+
+bool token_revoke(struct database *database, const char *name, struct error *error)
+{
+    return sql_run(database, "DELETE FROM tokens WHERE name = ?1", SQL_VALUES(SQL_TEXT(name)),
+                   error) &&
+           (sql_changes(database) > 0 ||
+            error_input(error, "no token has that name; \"token list\" shows the names"));
+}
+
+cJSON *token_list(struct database *database, struct error *error)
+{
+    return sql_rows(database, "SELECT name, created FROM tokens ORDER BY name", NULL, error);
+}
+
+bool token_identify(struct database *database, const char *token, char *name, size_t size,
+                    struct error *error)
+{
+    name[0] = '\0';
+    struct secret digest = secret_digest(NULL, token, strlen(token));
+    cJSON *rows = sql_rows(database, "SELECT name, digest FROM tokens", NULL, error);
+    if (!rows)
+        return false;
+    for (const cJSON *row = rows->child; row; row = row->next)
+        if (secret_matches(&digest, json_member_text(row, "digest")))
+            text_copy(name, size, json_member_text(row, "name"));
+    cJSON_Delete(rows);
+    return true;
+}

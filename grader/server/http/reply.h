@@ -1,0 +1,28 @@
+/* An answer to a request, before it is put into HTTP. */
+#ifndef SERVER_HTTP_REPLY_H
+#define SERVER_HTTP_REPLY_H
+
+#include "grader/api/upload_body.h"
+#include "grader/server/board/service.h"
+
+#define JSON_TYPE "application/json"
+
+struct reply {
+    unsigned status;
+    const char *type;
+    struct document document;
+    const char *header; /* one that the status calls for, or NULL */
+    char header_value[BOARD_NAME_SIZE + 8];
+};
+
+/* Takes `json`. */
+struct reply reply_json(unsigned status, cJSON *json);
+
+struct reply reply_refusal(unsigned status, const char *message);
+
+/* Bad input is explained. The cause of the server's own trouble goes to its log alone. */
+struct reply reply_failure(const struct error *error);
+
+struct reply reply_with_header(struct reply reply, const char *header, const char *value);
+
+#endif
