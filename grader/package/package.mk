@@ -42,4 +42,4 @@ deb: dist
 	@sh grader/package/debian-package $(BUILD)/$(RELEASE).tar.gz
 
 check-package: deb
-	@sh tests/package/check-package $(BUILD)/$(subst -,_,$(RELEASE))_$$(dpkg --print-architecture).deb
+	@sh tests/system/package/check-package $(BUILD)/$(subst -,_,$(RELEASE))_$$(dpkg --print-architecture).deb

@@ -6,13 +6,13 @@
  * that passes is in still_correct.tsv with the reason. Results stay in FOLDER, keyed by the mutant
  * and the harness, so an interrupted study resumes. */
 #include "harness/model/result.h"
-#include "tests/mutation/mutant.h"
+#include "tests/studies/mutation/mutant.h"
 
 #include <stdio.h>
 #include <stdlib.h>
 
 #define FAULTS_FEWEST 200
-#define STILL_CORRECT "tests/mutation/still_correct.tsv"
+#define STILL_CORRECT "tests/studies/mutation/still_correct.tsv"
 #define LAUNCH(local, global) "#define SGEMM_LOCAL " local "\n#define SGEMM_GLOBAL " global "\n"
 
 static const struct original {

@@ -1,4 +1,4 @@
-#include "tests/mutation/mutant.h"
+#include "tests/studies/mutation/mutant.h"
 
 #include "harness/base/random.h"
 #include "harness/source/token.h"

@@ -1,5 +1,0 @@
-# Studies of `grade` that are too long for `make check`. tests/runs/study says what each does.
-
-.PHONY: study-kill study-disk study-scale
-study-kill study-disk study-scale: all
-	@sh tests/runs/study $(BUILD) $(@:study-%=%)

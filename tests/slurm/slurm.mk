@@ -1,7 +1,0 @@
-# `make check-slurm`: grade --slurm on a real Slurm of one node, which it installs, starts and stops.
-
-.PHONY: check-slurm
-check-slurm:
-	@sh .ci/install-packages check-slurm
-	@$(MAKE) --no-print-directory -j$(JOBS) all $(BUILD)/tests/slurm/slurm_test
-	@CK_TIMEOUT_MULTIPLIER=3 sh tests/slurm/with-cluster $(BUILD)/tests/slurm/slurm_test

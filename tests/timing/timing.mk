@@ -1,5 +1,0 @@
-# Studies of the stopwatch, for a quiet machine. tests/timing/study says what each does.
-
-.PHONY: study-repeats study-throughput
-study-repeats study-throughput: all
-	@sh tests/timing/study $(BUILD) $(@:study-%=%) $(call test_option,--device,DEVICE)
