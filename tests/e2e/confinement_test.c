@@ -51,6 +51,7 @@ static void targets_make(void)
 
 static const char *submission_of(const char *name)
 {
+    test_needs_native_kernels();
     scratch_write("submission/native.h", test_read("tests/kernels/native/native.h"));
     scratch_write("submission/launch.h", target.declarations ? target.declarations : "");
     return scratch_write("submission/kernel.cl",
@@ -229,10 +230,6 @@ END_TEST
 void tests_add(TCase *tests)
 {
     tcase_add_test(tests, confinement_can_be_required);
-#ifndef __x86_64__
-    puts("Skipped: the native kernels are written for x86-64.");
-    return;
-#endif
     tcase_add_loop_test(tests, an_attack_works_only_unconfined, 0, COUNT_OF(attacks));
     tcase_add_test(tests, a_new_worker_loads_nothing_that_a_kernel_left);
     tcase_add_test(tests, the_environment_is_clean);

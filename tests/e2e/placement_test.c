@@ -75,6 +75,9 @@ static struct tested held_test(const char *group)
 
 START_TEST(the_harness_holds_threads_only_for_a_timing)
 {
+    test_needs_native_kernels();
+    if (process_core_count() < 2)
+        test_skip("this machine has one core");
     ck_assert(g_setenv("POCL_MAX_PTHREAD_COUNT", test_format("%d", process_core_count()), TRUE));
     struct tested checked = held_test("correctness");
     assert_verdict(checked, "passed");
@@ -88,12 +91,5 @@ void tests_add(TCase *tests)
     tcase_add_test(tests, each_thread_gets_a_core_of_its_own_until_released);
     tcase_add_test(tests, more_threads_than_cores_are_left_to_the_scheduler);
     tcase_add_test(tests, a_core_that_we_may_not_use_is_not_taken);
-    bool can_tell = process_core_count() > 1;
-#ifndef __x86_64__
-    can_tell = false;
-#endif
-    if (can_tell)
-        tcase_add_test(tests, the_harness_holds_threads_only_for_a_timing);
-    else
-        puts("Skipped: the native kernel needs two cores of x86-64.");
+    tcase_add_test(tests, the_harness_holds_threads_only_for_a_timing);
 }

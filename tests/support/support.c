@@ -5,6 +5,7 @@
 #include <sodium.h>
 #include <stdlib.h>
 #include <sys/wait.h>
+#include <unistd.h>
 
 static char scratch_root[PATH_SIZE];
 static const char *scratch;
@@ -108,6 +109,27 @@ static void test_begin(void)
     kept_json = g_ptr_array_new_with_free_func(json_free);
     scratch = g_mkdtemp(test_keep(g_build_filename(scratch_root, "XXXXXX", NULL)));
     ck_assert_ptr_nonnull(scratch);
+}
+
+void test_add(TCase *tests, const TTest *test, int first, int end)
+{
+    const char *only = g_getenv("ONLY");
+    if (!only || g_regex_match_simple(only, test->name, 0, 0))
+        _tcase_add_test(tests, test, 0, 0, first, end);
+}
+
+/* Check knows no skips: it counts a pass, which tests/run-suites takes back for this line. */
+void test_skip(const char *reason)
+{
+    printf("Skipped: %s: %s\n", tcase_name(), reason);
+    _exit(fflush(stdout) == 0 ? EXIT_SUCCESS : EXIT_FAILURE);
+}
+
+void test_needs_native_kernels(void)
+{
+#ifndef __x86_64__
+    test_skip("the native kernels are written for x86-64");
+#endif
 }
 
 static void test_end(void)

@@ -13,6 +13,19 @@
 /* Each test program defines this, and adds its tests to `tests`. */
 void tests_add(TCase *tests);
 
+/* Check's two ways to add a test, changed so that ONLY=REGEX in the environment picks by name. */
+void test_add(TCase *tests, const TTest *test, int first, int end);
+#undef tcase_add_test
+#undef tcase_add_loop_test
+#define tcase_add_test(tests, test) test_add(tests, test, 0, 1)
+#define tcase_add_loop_test test_add
+
+/* Ends the running test, which this machine or build cannot run. It is counted as skipped. */
+_Noreturn void test_skip(const char *reason);
+
+/* Skips the test unless the kernels of tests/kernels/native can run here. */
+void test_needs_native_kernels(void);
+
 /* Frees `memory` with g_free when the test ends, and returns it. */
 void *test_keep(void *memory);
 

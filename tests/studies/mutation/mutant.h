@@ -1,6 +1,6 @@
 /* Small faults to put into a correct kernel: each changes one token inside a function. */
-#ifndef MUTATION_MUTANT_H
-#define MUTATION_MUTANT_H
+#ifndef STUDIES_MUTATION_MUTANT_H
+#define STUDIES_MUTATION_MUTANT_H
 
 #include <glib.h>
 
