@@ -100,10 +100,10 @@ static const char *plan_skeleton_text(const struct plan *plan)
     return built_in ? built_in->data : NULL;
 }
 
-static bool attempt_take(const struct attempt *attempt, void *context, struct error *error)
+static bool attempt_take(const struct found_attempt *attempt, void *context, struct error *error)
 {
     struct plan *plan = context;
-    struct attempt taken = *attempt;
+    struct found_attempt taken = *attempt;
     struct hash source = {""};
     if (attempt->state == ATTEMPT_READY) {
         g_autoptr(GPtrArray) files = stored_files_new();
@@ -131,7 +131,7 @@ static void manifest_date(const struct store *store, const struct manifest *mani
     policy_paths_in(store, &old->paths);
     if (policy_load(&old->paths, &old->policy, &unusable) &&
         roll_call(&old->policy, manifest, &old->roll, &unusable))
-        roll_date_hand_ins(&old->roll);
+        roll_date_attempts(&old->roll);
     plan_free(old);
 }
 
@@ -177,7 +177,7 @@ static bool plan_make(struct plan *plan, const struct admission *admission, stru
         return false;
     if (admission->source && !plan_take_download(plan, admission->source, error))
         return false;
-    if (plan->manifest.hand_ins->len == 0)
+    if (plan->manifest.attempts->len == 0)
         return error_input(error, "the run has no submissions yet: name their folder or archive");
     return roll_call(&plan->policy, &plan->manifest, &plan->roll, error);
 }

@@ -4,26 +4,26 @@
 #include <stdarg.h>
 #include <string.h>
 
-struct columns columns_new(const char *alignment)
+struct text_table text_table_new(const char *alignment)
 {
-    return (struct columns){alignment, g_ptr_array_new_with_free_func(g_free)};
+    return (struct text_table){alignment, g_ptr_array_new_with_free_func(g_free)};
 }
 
-void columns_add(struct columns *columns, const char *format, ...)
+void text_table_add(struct text_table *table, const char *format, ...)
 {
     va_list values;
     va_start(values, format);
     char *text = g_strdup_vprintf(format, values);
     va_end(values);
     text_make_safe_line(text);
-    g_ptr_array_add(columns->cells, text);
+    g_ptr_array_add(table->cells, text);
 }
 
-void columns_add_headings(struct columns *columns, const char *headings)
+void text_table_add_headings(struct text_table *table, const char *headings)
 {
     g_auto(GStrv) parts = g_strsplit(headings, "|", -1);
     for (char **part = parts; *part; part++)
-        columns_add(columns, "%s", *part);
+        text_table_add(table, "%s", *part);
 }
 
 static int text_width(const char *text)
@@ -37,27 +37,27 @@ static int text_width(const char *text)
 }
 
 /* 0 if the column has only its heading. */
-static int column_width(const struct columns *columns, size_t column)
+static int column_width(const struct text_table *table, size_t column)
 {
-    size_t count = strlen(columns->alignment);
+    size_t count = strlen(table->alignment);
     int width = 0;
-    for (size_t i = count + column; i < columns->cells->len; i += count)
-        width = MAX_OF(width, text_width(columns->cells->pdata[i]));
-    return width > 0 ? MAX_OF(width, text_width(columns->cells->pdata[column])) : 0;
+    for (size_t i = count + column; i < table->cells->len; i += count)
+        width = MAX_OF(width, text_width(table->cells->pdata[i]));
+    return width > 0 ? MAX_OF(width, text_width(table->cells->pdata[column])) : 0;
 }
 
-void columns_finish(struct columns *columns, struct buffer *out)
+void text_table_finish(struct text_table *table, struct buffer *out)
 {
-    size_t count = strlen(columns->alignment);
+    size_t count = strlen(table->alignment);
     int *widths = g_new0(int, count);
     for (size_t column = 0; column < count; column++)
-        widths[column] = column_width(columns, column);
+        widths[column] = column_width(table, column);
     g_autoptr(GString) line = g_string_new("");
-    for (size_t row = 0; row + count <= columns->cells->len; row += count) {
+    for (size_t row = 0; row + count <= table->cells->len; row += count) {
         for (size_t column = 0; column < count; column++) {
-            const char *text = columns->cells->pdata[row + column];
+            const char *text = table->cells->pdata[row + column];
             int spare = widths[column] - text_width(text);
-            int before = columns->alignment[column] == 'r' ? spare : 0;
+            int before = table->alignment[column] == 'r' ? spare : 0;
             if (widths[column] > 0)
                 g_string_append_printf(line, "  %*s%s%*s", before, "", text, spare - before, "");
         }
@@ -66,7 +66,7 @@ void columns_finish(struct columns *columns, struct buffer *out)
         g_string_truncate(line, 0);
     }
     g_free(widths);
-    g_clear_pointer(&columns->cells, g_ptr_array_unref);
+    g_clear_pointer(&table->cells, g_ptr_array_unref);
 }
 
 void safe_printf(struct buffer *out, const char *format, ...)

@@ -6,21 +6,21 @@
 
 #include <glib.h>
 
-struct columns {
+struct text_table {
     const char *alignment; /* a letter for each column: "l" or "r" */
     GPtrArray *cells;
 };
 
-struct columns columns_new(const char *alignment);
+struct text_table text_table_new(const char *alignment);
 
 /* Adds the next cell, row by row. It is made safe to show. */
-void columns_add(struct columns *columns, const char *format, ...) PRINTF_LIKE(2);
+void text_table_add(struct text_table *table, const char *format, ...) PRINTF_LIKE(2);
 
 /* Adds a whole row of headings, separated by "|". */
-void columns_add_headings(struct columns *columns, const char *headings);
+void text_table_add_headings(struct text_table *table, const char *headings);
 
 /* Appends the table and frees it. A column with nothing under its heading is left out. */
-void columns_finish(struct columns *columns, struct buffer *out);
+void text_table_finish(struct text_table *table, struct buffer *out);
 
 /* Appends formatted text that holds users' words, made safe to show. */
 void safe_printf(struct buffer *out, const char *format, ...) PRINTF_LIKE(2);

@@ -28,15 +28,15 @@ static bool attachment_record(const struct store *store, const struct arguments 
     bool ok = grade && (grade->source.text[0] ||
                         error_input(error, "%s has no kernel to attach it to", grade->id));
     if (ok) {
-        struct hand_in *hand_in = gradebook_hand_in(book, grade);
+        struct attempt *attempt = gradebook_attempt(book, grade);
         const char *reason = argument_value(arguments, "--reason");
         bool adds = arguments->operand_count > 2;
-        g_free(hand_in->attachment.reason);
-        hand_in->attachment = (struct attachment){.time = adds ? time(NULL) : TIME_NONE,
+        g_free(attempt->attachment.reason);
+        attempt->attachment = (struct attachment){.time = adds ? time(NULL) : TIME_NONE,
                                                   .reason = g_strdup(reason ? reason : "")};
-        text_make_safe_line(hand_in->attachment.reason);
-        ok = (!adds || attachment_store(store, hand_in->source, arguments->operands[2],
-                                        &hand_in->attachment.source, error)) &&
+        text_make_safe_line(attempt->attachment.reason);
+        ok = (!adds || attachment_store(store, attempt->source, arguments->operands[2],
+                                        &attempt->attachment.source, error)) &&
              manifest_save(store, gradebook_manifest(book), error);
     }
     gradebook_free(book);

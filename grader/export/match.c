@@ -40,7 +40,7 @@ static const struct grade *grade_known_as(const struct matcher *matcher, enum si
 {
     if (cell_is_blank(id))
         return NULL;
-    const struct student *student = roster_find(matcher->book->roster, site, id);
+    const struct roster_entry *student = roster_find(matcher->book->roster, site, id);
     if (student)
         return index_find(matcher->by_id, student->id);
     g_autofree char *key = id_key(id);

@@ -111,19 +111,19 @@ static bool attempt_hand_over(const struct intake_request *request, enum site si
     const char *remark = selection.is_skeleton ? "its kernel is the skeleton, unchanged" : "";
     g_autofree char *problem = is_ready ? g_strdup(remark) : problem_describe(bundle);
     const char *origin = selection.origin ? selection.origin : bundle->first;
-    struct attempt attempt = {.site = site,
-                              .id = gathered->id,
-                              .name = gathered->name,
-                              .origin = origin ? origin : "",
-                              .time = time,
-                              .clock = clock,
-                              .marked_late = gathered->owner->marked_late,
-                              .state = is_ready ? ATTEMPT_READY : unready,
-                              .problem = problem,
-                              .files = (const struct attempt_file *)selection.files->data,
-                              .file_count = selection.files->len,
-                              .notes = (const char *const *)bundle->notes->pdata,
-                              .note_count = bundle->notes->len};
+    struct found_attempt attempt = {.site = site,
+                                    .id = gathered->id,
+                                    .name = gathered->name,
+                                    .origin = origin ? origin : "",
+                                    .time = time,
+                                    .clock = clock,
+                                    .marked_late = gathered->owner->marked_late,
+                                    .state = is_ready ? ATTEMPT_READY : unready,
+                                    .problem = problem,
+                                    .files = (const struct attempt_file *)selection.files->data,
+                                    .file_count = selection.files->len,
+                                    .notes = (const char *const *)bundle->notes->pdata,
+                                    .note_count = bundle->notes->len};
     ok = ok && request->visit(&attempt, request->context, error);
     selection_free(&selection);
     return ok;

@@ -26,7 +26,7 @@ enum attempt_state {
 };
 
 /* What one student handed in at one time. Its text is valid UTF-8, on one line, and never NULL. */
-struct attempt {
+struct found_attempt {
     enum site site;
     const char *id;     /* the site's id for the student */
     const char *name;   /* "" if the download has none */
@@ -49,7 +49,7 @@ struct intake_request {
     const char *skeleton;  /* the kernel that was handed out, or NULL */
     /* Called for each attempt, in order of id and then of time, so a student's attempts come
      * together. The attempt lasts only for the call. Returning false ends the intake. */
-    bool (*visit)(const struct attempt *attempt, void *context, struct error *error);
+    bool (*visit)(const struct found_attempt *attempt, void *context, struct error *error);
     void *context;
 };
 

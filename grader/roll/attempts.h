@@ -22,7 +22,7 @@ size_t attempt_choose(const struct attempt_stamp *stamps, size_t count, int64_t 
 /* These take a member with at least one attempt. */
 
 /* The attempt that a listed time belongs to: the latest, which is the last if that has no time. */
-struct hand_in *member_latest(const struct member *member, const char *zone);
+struct attempt *member_latest(const struct member *member, const char *zone);
 
 /* Sets the attempt that counts and its time, and notes why any later one does not. */
 void member_choose(struct member *member, const struct late_rule *rule);

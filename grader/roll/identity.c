@@ -7,11 +7,11 @@
 
 /* Keeps the one student who is offered; a second spoils it. */
 struct sole {
-    const struct student *student;
+    const struct roster_entry *student;
     bool is_spoilt;
 };
 
-static void sole_offer(struct sole *sole, const struct student *student)
+static void sole_offer(struct sole *sole, const struct roster_entry *student)
 {
     sole->is_spoilt |= student && sole->student && student != sole->student;
     if (student)
@@ -26,15 +26,15 @@ static bool names_disagree(const char *one, const char *other)
 }
 
 /* The site's grade sheet gives a student's login or e-mail address beside the site's own id. */
-static const struct student *student_by_sheet(const struct policy *policy,
-                                              const struct hand_in *hand_in,
-                                              const struct student *by_id)
+static const struct roster_entry *student_by_sheet(const struct policy *policy,
+                                                   const struct attempt *attempt,
+                                                   const struct roster_entry *by_id)
 {
     const struct roster *sheet = &policy->sheet_students;
-    if (site_invents_ids(hand_in->site) &&
-        (hand_in->site == SITE_MOODLE) != roster_has_column(sheet, SITE_MOODLE))
+    if (site_invents_ids(attempt->site) &&
+        (attempt->site == SITE_MOODLE) != roster_has_column(sheet, SITE_MOODLE))
         return NULL;
-    const struct student *row = roster_find(sheet, hand_in->site, hand_in->id);
+    const struct roster_entry *row = roster_find(sheet, attempt->site, attempt->id);
     if (!row)
         return NULL;
     if (by_id && *row->name && strcmp(by_id->name, row->name) == 0)
@@ -48,7 +48,7 @@ static const struct student *student_by_sheet(const struct policy *policy,
 
 /* For names that students chose, such as "s101_hw3" and "s101 (1)". An id with no digit is not
  * looked for, since it could be a word of anybody's name. */
-static const struct student *student_within(const struct roster *roster, const char *name)
+static const struct roster_entry *student_within(const struct roster *roster, const char *name)
 {
     struct sole sole = {0};
     for (const char *start = name; *(start += strspn(start, WORD_BREAKS));
@@ -66,32 +66,32 @@ static const struct student *student_within(const struct roster *roster, const c
 
 /* Moodle numbers its participants anew for each assignment, so a number may be anybody's id. */
 static struct identity participant_identify(const struct roster *roster,
-                                            const struct student *by_id, const char *name)
+                                            const struct roster_entry *by_id, const char *name)
 {
     if (by_id && !names_disagree(by_id->name, name))
         return (struct identity){by_id, NULL};
-    const struct student *by_name = roster_find_name(roster, name);
+    const struct roster_entry *by_name = roster_find_name(roster, name);
     return by_name ? (struct identity){by_name, "by name"}
                    : (struct identity){by_id, "by number, though the names differ"};
 }
 
-struct identity identity_of(const struct policy *policy, const struct hand_in *hand_in)
+struct identity identity_of(const struct policy *policy, const struct attempt *attempt)
 {
     const struct roster *roster = &policy->roster;
-    enum site site = hand_in->site;
+    enum site site = attempt->site;
     if (roster->count == 0)
         return (struct identity){0};
-    const struct student *by_id = roster_find(roster, site, hand_in->id);
+    const struct roster_entry *by_id = roster_find(roster, site, attempt->id);
     if (by_id && (!site_invents_ids(site) || roster_has_column(roster, site)))
         return (struct identity){by_id, NULL};
-    const struct student *by_sheet = student_by_sheet(policy, hand_in, by_id);
+    const struct roster_entry *by_sheet = student_by_sheet(policy, attempt, by_id);
     if (by_sheet)
         return (struct identity){by_sheet, NULL};
     if (site == SITE_MOODLE)
-        return participant_identify(roster, by_id, hand_in->name);
+        return participant_identify(roster, by_id, attempt->name);
     if (site != SITE_PLAIN)
         return (struct identity){by_id, NULL};
-    const struct student *within = student_within(roster, hand_in->id);
+    const struct roster_entry *within = student_within(roster, attempt->id);
     return within ? (struct identity){within, "by the id within it"}
-                  : (struct identity){roster_find_name(roster, hand_in->id), "by name"};
+                  : (struct identity){roster_find_name(roster, attempt->id), "by name"};
 }

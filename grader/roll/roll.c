@@ -15,7 +15,7 @@ static void member_free(void *pointer)
 {
     struct member *member = pointer;
     g_free(member->id);
-    g_ptr_array_unref(member->hand_ins);
+    g_ptr_array_unref(member->attempts);
     g_string_free(member->notes, TRUE);
     g_free(member);
 }
@@ -35,13 +35,14 @@ bool member_is_stranger(const struct roll *roll, const struct member *member)
     return roll->policy->roster.count > 0 && !member->student;
 }
 
-static struct member *roll_add(struct roll *roll, const char *id, const struct student *student)
+static struct member *roll_add(struct roll *roll, const char *id,
+                               const struct roster_entry *student)
 {
     struct member *member = g_new(struct member, 1);
     *member = (struct member){.id = g_strdup(id),
                               .name = student ? student->name : "",
                               .student = student,
-                              .hand_ins = g_ptr_array_new(),
+                              .attempts = g_ptr_array_new(),
                               .submitted = TIME_NONE,
                               .notes = g_string_new(""),
                               .listed_time = TIME_NONE};
@@ -62,52 +63,52 @@ struct member *roll_find(const struct roll *roll, enum site site, const char *id
         return member;
     /* A site's number may be anybody's id in the course. */
     bool roster_tells = !site_invents_ids(site) || roster_has_column(roster, site);
-    const struct student *student = roster_tells ? roster_find(roster, site, id) : NULL;
+    const struct roster_entry *student = roster_tells ? roster_find(roster, site, id) : NULL;
     if (student)
         return g_hash_table_lookup(roll->by_id, student->id);
     return (struct member *)index_find(
         site == SITE_PLAIN ? roll->by_key : roll->by_site[SITE_PLAIN], key);
 }
 
-static struct member *roll_owner(struct roll *roll, const struct hand_in *hand_in)
+static struct member *roll_owner(struct roll *roll, const struct attempt *attempt)
 {
-    struct identity identity = identity_of(roll->policy, hand_in);
+    struct identity identity = identity_of(roll->policy, attempt);
     if (identity.student) {
         struct member *member = g_hash_table_lookup(roll->by_id, identity.student->id);
         if (identity.doubt)
             g_string_append_printf(member->notes, "Matched \"%s\" to the roster %s.\n",
-                                   *hand_in->name ? hand_in->name : hand_in->id, identity.doubt);
+                                   *attempt->name ? attempt->name : attempt->id, identity.doubt);
         return member;
     }
     /* A stranger's id on the site may be some student's own id, and must not take their grade. */
-    g_autofree char *id = g_strdup(hand_in->id);
+    g_autofree char *id = g_strdup(attempt->id);
     struct member *member;
     while ((member = g_hash_table_lookup(roll->by_id, id)) && member->student) {
-        char *longer = g_strdup_printf("%s-%s", site_names[hand_in->site], id);
+        char *longer = g_strdup_printf("%s-%s", site_names[attempt->site], id);
         g_free(id);
         id = longer;
     }
     return member ? member : roll_add(roll, id, NULL);
 }
 
-static void roll_take_hand_ins(struct roll *roll, const struct manifest *manifest)
+static void roll_take_attempts(struct roll *roll, const struct manifest *manifest)
 {
-    const struct hand_in *stranger = NULL;
+    const struct attempt *stranger = NULL;
     size_t strange_count = 0;
-    for (guint i = 0; i < manifest->hand_ins->len; i++) {
-        struct hand_in *hand_in = manifest->hand_ins->pdata[i];
-        struct member *member = roll_owner(roll, hand_in);
-        g_ptr_array_add(member->hand_ins, hand_in);
-        index_add(&roll->by_key, id_key(hand_in->id), member);
-        index_add(&roll->by_site[hand_in->site], id_key(hand_in->id), member);
+    for (guint i = 0; i < manifest->attempts->len; i++) {
+        struct attempt *attempt = manifest->attempts->pdata[i];
+        struct member *member = roll_owner(roll, attempt);
+        g_ptr_array_add(member->attempts, attempt);
+        index_add(&roll->by_key, id_key(attempt->id), member);
+        index_add(&roll->by_site[attempt->site], id_key(attempt->id), member);
         if (!*member->name)
-            member->name = hand_in->name;
+            member->name = attempt->name;
         if (member_is_stranger(roll, member)) {
-            stranger = hand_in;
+            stranger = attempt;
             strange_count++;
         }
     }
-    if (stranger && stranger->site != SITE_PLAIN && 2 * strange_count > manifest->hand_ins->len)
+    if (stranger && stranger->site != SITE_PLAIN && 2 * strange_count > manifest->attempts->len)
         roll_warn(roll,
                   "most of the download's ids, such as \"%s\", are not in the roster. Give it a "
                   "column headed \"%s\"%s",
@@ -159,7 +160,7 @@ static bool roll_take_overrides(struct roll *roll, struct error *error)
 
 static void roll_take_times(struct roll *roll, const struct times *times, const char *file)
 {
-    const struct handed_in *unmatched = NULL;
+    const struct listed_time *unmatched = NULL;
     size_t unmatched_count = 0;
     for (size_t i = 0; i < times->count; i++) {
         struct member *member = roll_find(roll, times->site, times->items[i].id);
@@ -173,11 +174,11 @@ static void roll_take_times(struct roll *roll, const struct times *times, const 
                   unmatched_count, unmatched->id, unmatched->line);
 }
 
-void roll_date_hand_ins(const struct roll *roll)
+void roll_date_attempts(const struct roll *roll)
 {
     for (guint i = 0; i < roll->members->len; i++) {
         const struct member *member = roll->members->pdata[i];
-        struct hand_in *latest =
+        struct attempt *latest =
             member->chosen ? member_latest(member, roll->policy->late.zone) : NULL;
         if (latest && latest->time == TIME_NONE)
             latest->time = member->listed_time;
@@ -192,7 +193,7 @@ static void roll_decide(struct roll *roll)
         struct member *member = roll->members->pdata[i];
         struct late_rule rule =
             member->override ? late_rule_extended(common, member->override) : *common;
-        if (member->hand_ins->len > 0)
+        if (member->attempts->len > 0)
             member_choose(member, &rule);
         member->late = lateness_of(&rule, member->submitted);
         timeless += member->chosen && member->submitted == TIME_NONE;
@@ -235,7 +236,7 @@ bool roll_call(const struct policy *policy, const struct manifest *manifest, str
                           .by_id = g_hash_table_new(g_str_hash, g_str_equal)};
     for (size_t i = 0; i < policy->roster.count; i++)
         roll_add(roll, policy->roster.students[i].id, &policy->roster.students[i]);
-    roll_take_hand_ins(roll, manifest);
+    roll_take_attempts(roll, manifest);
     g_ptr_array_sort(roll->members, members_compare);
     if (!roll_take_overrides(roll, error))
         return false;

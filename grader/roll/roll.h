@@ -9,11 +9,11 @@
 struct member {
     char *id;
     const char *name;
-    const struct student *student;   /* NULL if the roster lacks them */
-    const struct override *override; /* or NULL */
-    GPtrArray *hand_ins;             /* all of theirs */
-    struct hand_in *chosen;          /* the one that counts, or NULL */
-    int64_t submitted;               /* when that was handed in */
+    const struct roster_entry *student; /* NULL if the roster lacks them */
+    const struct override *override;    /* or NULL */
+    GPtrArray *attempts;                /* all of theirs */
+    struct attempt *chosen;             /* the one that counts, or NULL */
+    int64_t submitted;                  /* when that was handed in */
     struct lateness late;
     GString *notes;      /* lines that end in "\n" */
     bool doubtful;       /* something had to be guessed */
@@ -37,7 +37,7 @@ void roll_free(struct roll *roll);
 
 /* Writes the listed times into the manifest's attempts that have none, so that an attempt keeps its
  * time when a newer download, and a newer list, follow it. */
-void roll_date_hand_ins(const struct roll *roll);
+void roll_date_attempts(const struct roll *roll);
 
 /* The member whom `site` calls `id`, or NULL. */
 struct member *roll_find(const struct roll *roll, enum site site, const char *id);

@@ -15,21 +15,21 @@ static const char *member_status(const struct member *member)
 
 void roll_write_table(const struct roll *roll, struct buffer *out)
 {
-    struct columns table = columns_new("llllll");
-    columns_add_headings(&table, "id|name|status|handed in|late|file");
+    struct text_table table = text_table_new("llllll");
+    text_table_add_headings(&table, "id|name|status|handed in|late|file");
     for (guint i = 0; i < roll->members->len; i++) {
         const struct member *member = roll->members->pdata[i];
-        const struct hand_in *chosen = member->chosen;
+        const struct attempt *chosen = member->chosen;
         bool only_marked = chosen && chosen->marked_late && member->submitted == TIME_NONE;
-        columns_add(&table, "%s", member->id);
-        columns_add(&table, "%s", member->name);
-        columns_add(&table, "%s", member_status(member));
-        columns_add(&table, "%s",
-                    date_shown(member->submitted, roll->policy->assignment.late.time_zone).text);
-        columns_add(&table, "%s", lateness_shown(&member->late, only_marked).text);
-        columns_add(&table, "%s", chosen ? chosen->origin : "");
+        text_table_add(&table, "%s", member->id);
+        text_table_add(&table, "%s", member->name);
+        text_table_add(&table, "%s", member_status(member));
+        text_table_add(&table, "%s",
+                       date_shown(member->submitted, roll->policy->assignment.late.time_zone).text);
+        text_table_add(&table, "%s", lateness_shown(&member->late, only_marked).text);
+        text_table_add(&table, "%s", chosen ? chosen->origin : "");
     }
-    columns_finish(&table, out);
+    text_table_finish(&table, out);
 }
 
 void roll_write_notes(const struct roll *roll, const struct manifest *manifest, struct buffer *out)

@@ -50,43 +50,44 @@ void explain_score(const struct gradebook *book, const struct grade *grade, stru
                       points_shown(grade->maximum).text);
 }
 
-static void explain_hand_in(const struct gradebook *book, const struct grade *grade,
+static void explain_attempt(const struct gradebook *book, const struct grade *grade,
                             struct buffer *out)
 {
     safe_printf(out, "%s%s%s: %s%s%s\n\n", grade->id, *grade->name ? ", " : "", grade->name,
                 verdict_names[grade->verdict], *grade->message ? ": " : "", grade->message);
-    const struct hand_in *hand_in = gradebook_hand_in(book, grade);
-    if (!hand_in)
+    const struct attempt *attempt = gradebook_attempt(book, grade);
+    if (!attempt)
         return;
-    safe_printf(out, "From:       %s (%s download, id %s)\n", hand_in->origin,
-                site_titles[hand_in->site], hand_in->id);
+    safe_printf(out, "From:       %s (%s download, id %s)\n", attempt->origin,
+                site_titles[attempt->site], attempt->id);
     if (grade->source.text[0])
         safe_printf(out, "Files:      %s\n", store_source_path(&book->store, grade->source).text);
     if (grade->review[REVIEW_ATTACHED])
         safe_printf(out, "Attached:   a launch.h, on %s%s%s\n",
-                    moment_shown(book, hand_in->attachment.time).text,
-                    *hand_in->attachment.reason ? ": " : "", hand_in->attachment.reason);
+                    moment_shown(book, attempt->attachment.time).text,
+                    *attempt->attachment.reason ? ": " : "", attempt->attachment.reason);
     g_auto(GStrv) notes = g_strsplit(grade->notes, "\n", -1);
     for (char **note = notes; *note && **note; note++)
         safe_printf(out, "Intake:     %s\n", *note);
 }
 
-static void case_add_row(struct columns *table, const struct gradebook *book,
+static void case_add_row(struct text_table *table, const struct gradebook *book,
                          const struct case_result *measured, const struct case_points *award)
 {
     bool hidden = assignment_hides(&book->assignment, book->device.type, measured->name);
-    columns_add(table, "%s%s", measured->name, hidden ? " (hidden)" : "");
-    columns_add(table, "%s", shape_shown(measured->shape).text);
-    columns_add(table, "%s", verdict_names[measured->verdict]);
-    columns_add(table, "%s", points_shown(award->tally.earned).text);
-    columns_add(table, "%s", points_shown(award->tally.possible).text);
+    text_table_add(table, "%s%s", measured->name, hidden ? " (hidden)" : "");
+    text_table_add(table, "%s", shape_shown(measured->shape).text);
+    text_table_add(table, "%s", verdict_names[measured->verdict]);
+    text_table_add(table, "%s", points_shown(award->tally.earned).text);
+    text_table_add(table, "%s", points_shown(award->tally.possible).text);
     if (isnan(award->baseline_share))
-        columns_add(table, "%s", measured->message);
+        text_table_add(table, "%s", measured->message);
     else
-        columns_add(table, "%s GFLOP/s (%s to %s), %.1f%% of the baseline's %s",
-                    speed_shown(measured->speed.gflops).text, speed_shown(measured->speed.low).text,
-                    speed_shown(measured->speed.high).text, award->baseline_share * 100,
-                    speed_shown(baseline_gflops_at(book->baseline, measured->shape)).text);
+        text_table_add(table, "%s GFLOP/s (%s to %s), %.1f%% of the baseline's %s",
+                       speed_shown(measured->speed.gflops).text,
+                       speed_shown(measured->speed.low).text,
+                       speed_shown(measured->speed.high).text, award->baseline_share * 100,
+                       speed_shown(baseline_gflops_at(book->baseline, measured->shape)).text);
 }
 
 static void explain_speed_rule(const struct gradebook *book, const struct points *points,
@@ -121,11 +122,11 @@ static void explain_cases(const struct gradebook *book, const struct grade *grad
     safe_printf(out, "Measured:   %s on %s, seed %s, launch %s\n\n",
                 moment_shown(book, grade->measured).text, result->device.name, result->seed,
                 result->launch.origin == LAUNCH_DECLARED ? "declared" : "inferred");
-    struct columns table = columns_new("lllrrl");
-    columns_add_headings(&table, "case|M×N×K|verdict|points|of|why");
+    struct text_table table = text_table_new("lllrrl");
+    text_table_add_headings(&table, "case|M×N×K|verdict|points|of|why");
     for (size_t i = 0; i < result->case_count; i++)
         case_add_row(&table, book, &result->cases[i], &points.cases[i]);
-    columns_finish(&table, out);
+    text_table_finish(&table, out);
     buffer_add(out, "\n");
     explain_speed_rule(book, &points, out);
     buffer_add(out, "Points:     ");
@@ -150,7 +151,7 @@ static void explain_standing(const struct grade *grade, struct buffer *out)
 bool explain_grade(const struct gradebook *book, const struct grade *grade, struct buffer *out,
                    struct error *error)
 {
-    explain_hand_in(book, grade, out);
+    explain_attempt(book, grade, out);
     if (grade_has_result(grade)) {
         struct result result;
         bool loaded = gradebook_result(book, grade, &result, error);

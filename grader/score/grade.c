@@ -25,21 +25,21 @@ const struct review_text review_texts[REVIEW_COUNT] = {
 
 static const struct speed no_speed = {NAN, NAN, NAN};
 
-static void grade_take_hand_in(struct grade *grade, const struct hand_in *hand_in)
+static void grade_take_attempt(struct grade *grade, const struct attempt *attempt)
 {
-    grade->site = hand_in->site;
-    grade->site_id = hand_in->id;
-    grade->origin = hand_in->origin;
-    grade->marked_late = hand_in->marked_late;
-    grade->source = hand_in_source(hand_in);
-    grade->review[REVIEW_ATTACHED] = hand_in->attachment.source.text[0] != '\0';
-    grade->review[REVIEW_LATE_UNKNOWN] = hand_in->marked_late && grade->submitted == TIME_NONE;
-    grade->review[REVIEW_UNUSABLE] = hand_in->state != ATTEMPT_READY;
-    grade->message = hand_in->problem;
+    grade->site = attempt->site;
+    grade->site_id = attempt->id;
+    grade->origin = attempt->origin;
+    grade->marked_late = attempt->marked_late;
+    grade->source = attempt_source(attempt);
+    grade->review[REVIEW_ATTACHED] = attempt->attachment.source.text[0] != '\0';
+    grade->review[REVIEW_LATE_UNKNOWN] = attempt->marked_late && grade->submitted == TIME_NONE;
+    grade->review[REVIEW_UNUSABLE] = attempt->state != ATTEMPT_READY;
+    grade->message = attempt->problem;
     /* A refusal may be our limit's doing, so staff decide what it is worth. */
-    if (hand_in->state != ATTEMPT_EMPTY)
+    if (attempt->state != ATTEMPT_EMPTY)
         grade->state = GRADE_UNGRADED;
-    if (hand_in->state == ATTEMPT_READY) {
+    if (attempt->state == ATTEMPT_READY) {
         grade->verdict = VERDICT_SYSTEM_ERROR;
         grade->message = "not measured yet";
         grade->review[REVIEW_UNMEASURED] = true;
@@ -74,7 +74,7 @@ void grade_begin(struct grade *grade, const struct gradebook *book, const struct
     grade->review[REVIEW_INTAKE_CHOICE] = member->doubtful;
     grade->review[REVIEW_PAST_CUTOFF] = member->late.past_cutoff;
     if (member->chosen)
-        grade_take_hand_in(grade, member->chosen);
+        grade_take_attempt(grade, member->chosen);
     if (grade->state == GRADE_MISSING)
         grade->points = 0;
 }

@@ -136,7 +136,7 @@ static bool gradebook_fill(struct gradebook *book, struct error *error)
     policy_paths_in(&book->store, &paths);
     if (!manifest_load(&book->store, &inner->manifest, error))
         return false;
-    if (inner->manifest.hand_ins->len == 0)
+    if (inner->manifest.attempts->len == 0)
         return error_input(error, "%s has no submissions yet: \"gemm-grader grade\" takes them in",
                            book->store.folder);
     if (!policy_load(&paths, &inner->policy, error) ||
@@ -249,7 +249,7 @@ const struct grade *gradebook_require(const struct gradebook *book, const char *
     return NULL;
 }
 
-struct hand_in *gradebook_hand_in(const struct gradebook *book, const struct grade *grade)
+struct attempt *gradebook_attempt(const struct gradebook *book, const struct grade *grade)
 {
     return roll_find(&book->inner->roll, SITE_PLAIN, grade->id)->chosen;
 }

@@ -119,7 +119,7 @@ const struct grade *gradebook_require(const struct gradebook *book, const char *
                                       struct error *error);
 
 /* The attempt that counts, or NULL, and the manifest that holds it. */
-struct hand_in *gradebook_hand_in(const struct gradebook *book, const struct grade *grade);
+struct attempt *gradebook_attempt(const struct gradebook *book, const struct grade *grade);
 const struct manifest *gradebook_manifest(const struct gradebook *book);
 
 /* Whether gradebook_result has anything to load. */

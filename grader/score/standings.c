@@ -27,7 +27,7 @@ static void remark_add(GString *remarks, const char *remark)
     g_string_append_printf(remarks, "%s%s", remarks->len > 0 ? ", " : "", remark);
 }
 
-static void grade_add_row(struct columns *table, const struct grade *grade)
+static void grade_add_row(struct text_table *table, const struct grade *grade)
 {
     g_autoptr(GString) remarks = g_string_new("");
     if (grade->state == GRADE_EXCUSED)
@@ -37,18 +37,19 @@ static void grade_add_row(struct columns *table, const struct grade *grade)
     for (enum review_flag flag = 0; flag < REVIEW_COUNT; flag++)
         if (grade->review[flag])
             remark_add(remarks, review_texts[flag].name);
-    columns_add(table, "%s", rank_shown(grade->rank).text);
-    columns_add(table, "%s", grade->id);
-    columns_add(table, "%s", grade->name);
-    columns_add(table, "%s", points_shown(grade->score).text);
-    columns_add(table, "%s", verdict_shown(grade));
-    columns_add(table, "%s", speed_shown(grade->speed.gflops).text);
+    text_table_add(table, "%s", rank_shown(grade->rank).text);
+    text_table_add(table, "%s", grade->id);
+    text_table_add(table, "%s", grade->name);
+    text_table_add(table, "%s", points_shown(grade->score).text);
+    text_table_add(table, "%s", verdict_shown(grade));
+    text_table_add(table, "%s", speed_shown(grade->speed.gflops).text);
     if (isnan(grade->baseline_share))
-        columns_add(table, "%s", "");
+        text_table_add(table, "%s", "");
     else
-        columns_add(table, "%.1f%%", grade->baseline_share * 100);
-    columns_add(table, "%s", lateness_shown(&grade->late, grade->review[REVIEW_LATE_UNKNOWN]).text);
-    columns_add(table, "%s", remarks->str);
+        text_table_add(table, "%.1f%%", grade->baseline_share * 100);
+    text_table_add(table, "%s",
+                   lateness_shown(&grade->late, grade->review[REVIEW_LATE_UNKNOWN]).text);
+    text_table_add(table, "%s", remarks->str);
 }
 
 void standings_write(const struct gradebook *book, struct buffer *out)
@@ -56,11 +57,11 @@ void standings_write(const struct gradebook *book, struct buffer *out)
     safe_printf(out, "%s on %s, out of %s\n\n", book->assignment.name,
                 book->device.name[0] ? book->device.name : "no device yet",
                 points_shown(book->maximum).text);
-    struct columns table = columns_new("rllrlrrll");
-    columns_add_headings(&table, "rank|id|name|score|verdict|GFLOP/s|of baseline|late|notes");
+    struct text_table table = text_table_new("rllrlrrll");
+    text_table_add_headings(&table, "rank|id|name|score|verdict|GFLOP/s|of baseline|late|notes");
     for (size_t i = 0; i < book->count; i++)
         grade_add_row(&table, &book->grades[i]);
-    columns_finish(&table, out);
+    text_table_finish(&table, out);
 }
 
 static bool number_add(cJSON *object, const char *key, double value)
@@ -152,19 +153,19 @@ static const char *change_direction(const struct grade *old, const struct grade 
                                                                                  : NULL;
 }
 
-static void change_add(struct columns *table, const char *old, const char *new)
+static void change_add(struct text_table *table, const char *old, const char *new)
 {
     if (strcmp(old, new) == 0)
-        columns_add(table, "%s", new);
+        text_table_add(table, "%s", new);
     else
-        columns_add(table, "%s → %s", *old ? old : "-", *new ? new : "-");
+        text_table_add(table, "%s → %s", *old ? old : "-", *new ? new : "-");
 }
 
 void standings_write_changes(const struct gradebook *before, const struct gradebook *after,
                              struct buffer *out)
 {
-    struct columns table = columns_new("llllll");
-    columns_add_headings(&table, "id|change|score|verdict|rank|GFLOP/s");
+    struct text_table table = text_table_new("llllll");
+    text_table_add_headings(&table, "id|change|score|verdict|rank|GFLOP/s");
     size_t changed = 0;
     for (size_t i = 0; i < after->count; i++) {
         const struct grade *new = &after->grades[i];
@@ -173,15 +174,15 @@ void standings_write_changes(const struct gradebook *before, const struct gradeb
         if (!direction)
             continue;
         changed++;
-        columns_add(&table, "%s", new->id);
-        columns_add(&table, "%s", direction);
+        text_table_add(&table, "%s", new->id);
+        text_table_add(&table, "%s", direction);
         change_add(&table, points_shown(old->score).text, points_shown(new->score).text);
         change_add(&table, verdict_shown(old), verdict_shown(new));
         change_add(&table, rank_shown(old->rank).text, rank_shown(new->rank).text);
         change_add(&table, speed_shown(old->speed.gflops).text,
                    speed_shown(new->speed.gflops).text);
     }
-    columns_finish(&table, out);
+    text_table_finish(&table, out);
     if (changed == 0)
         buffer_add(out, "No score, verdict or rank changes.\n");
 }

@@ -45,8 +45,8 @@ static bool heading_is_known(const char *heading)
     return false;
 }
 
-static bool id_add(struct roster *roster, enum site site, const char *id, struct student *student,
-                   struct error *error)
+static bool id_add(struct roster *roster, enum site site, const char *id,
+                   struct roster_entry *student, struct error *error)
 {
     if (cell_is_blank(id))
         return true;
@@ -81,7 +81,7 @@ static char *row_name(const struct reading *reading, size_t row)
     return g_strstrip(g_strjoin(" ", *first ? first : name, last, NULL));
 }
 
-static bool board_read(const struct reading *reading, size_t row, struct student *student,
+static bool board_read(const struct reading *reading, size_t row, struct roster_entry *student,
                        struct error *error)
 {
     const char *wish = row_text(reading, row, COLUMN_ON_BOARD);
@@ -94,7 +94,7 @@ static bool board_read(const struct reading *reading, size_t row, struct student
 }
 
 static bool ids_add(struct roster *roster, const struct reading *reading, size_t row,
-                    struct student *student, struct error *error)
+                    struct roster_entry *student, struct error *error)
 {
     if (participant_number(row_text(reading, row, SITE_PLAIN)) &&
         !id_add(roster, SITE_MOODLE, student->id, student, error))
@@ -130,8 +130,8 @@ static bool row_read(struct roster *roster, const struct reading *reading, size_
                error_input(error, "\"%s\" has no id", name);
     if (!id_check_intact(id, error))
         return false;
-    struct student *student = &roster->students[roster->count++];
-    *student = (struct student){
+    struct roster_entry *student = &roster->students[roster->count++];
+    *student = (struct roster_entry){
         .id = cell_keep(roster->texts, participant_number(id) ? participant_number(id) : id),
         .name = cell_keep(roster->texts, name),
         .nickname = cell_keep(roster->texts, row_text(reading, row, COLUMN_NICKNAME))};
@@ -161,7 +161,7 @@ static bool columns_find(struct reading *reading, struct error *error)
 
 static bool rows_read(struct roster *roster, const struct reading *reading, struct error *error)
 {
-    roster->students = g_new0(struct student, table_height(reading->table));
+    roster->students = g_new0(struct roster_entry, table_height(reading->table));
     roster->texts = g_string_chunk_new(4 * KIB);
     for (size_t row = 1; row < table_height(reading->table); row++)
         if (!row_read(roster, reading, row, error))
@@ -198,16 +198,16 @@ bool roster_has_column(const struct roster *roster, enum site site)
     return site != SITE_PLAIN && roster->by_site[site];
 }
 
-const struct student *roster_find(const struct roster *roster, enum site site, const char *id)
+const struct roster_entry *roster_find(const struct roster *roster, enum site site, const char *id)
 {
     g_autofree char *key = id_key(id);
     if (roster_has_column(roster, site))
         return index_find(roster->by_site[site], key);
-    const struct student *student = index_find(roster->by_site[SITE_PLAIN], key);
+    const struct roster_entry *student = index_find(roster->by_site[SITE_PLAIN], key);
     return student ? student : index_find(roster->by_alias, key);
 }
 
-const struct student *roster_find_name(const struct roster *roster, const char *name)
+const struct roster_entry *roster_find_name(const struct roster *roster, const char *name)
 {
     g_autofree char *key = name_key(name);
     return index_find(roster->by_name, key);

@@ -9,7 +9,7 @@
 #include <glib.h>
 
 /* No text is NULL; "" is none. */
-struct student {
+struct roster_entry {
     const char *id;
     const char *name;
     const char *nickname;
@@ -19,7 +19,7 @@ struct student {
 
 /* All zeros is the empty roster. */
 struct roster {
-    struct student *students; /* in the file's order */
+    struct roster_entry *students; /* in the file's order */
     size_t count;
     /* The rest is the roster's own. */
     GStringChunk *texts;
@@ -38,9 +38,9 @@ bool roster_has_column(const struct roster *roster, enum site site);
 /* The student whom `site` calls `id`, or NULL. If the roster has a column for that site, only it is
  * searched, since sites' numbers collide. Otherwise, as for SITE_PLAIN, the student's own id is
  * tried, then any other id or e-mail address that belongs to one student alone. */
-const struct student *roster_find(const struct roster *roster, enum site site, const char *id);
+const struct roster_entry *roster_find(const struct roster *roster, enum site site, const char *id);
 
 /* The only student with this name, by name_key, or NULL. Tell the user of such a match. */
-const struct student *roster_find_name(const struct roster *roster, const char *name);
+const struct roster_entry *roster_find_name(const struct roster *roster, const char *name);
 
 #endif

@@ -16,7 +16,7 @@ struct reading {
     int id, time;
     int day; /* where the day has a column to itself, else -1 */
     struct date_rules dates;
-    GHashTable *by_id; /* of struct handed_in */
+    GHashTable *by_id; /* of struct listed_time */
 };
 
 static bool heading_is_known(const char *heading)
@@ -51,11 +51,11 @@ static bool row_read(struct times *times, const struct reading *reading, size_t 
     if (!id_check_intact(id, error) || !time_read(reading, row, &time, error))
         return false;
     g_autofree char *key = id_key(id);
-    struct handed_in *item = g_hash_table_lookup(reading->by_id, key);
+    struct listed_time *item = g_hash_table_lookup(reading->by_id, key);
     if (!item) {
         item = &times->items[times->count++];
-        *item = (struct handed_in){cell_keep(times->texts, id),
-                                   table_row(reading->table, row)->line, time};
+        *item = (struct listed_time){cell_keep(times->texts, id),
+                                     table_row(reading->table, row)->line, time};
         g_hash_table_insert(reading->by_id, g_steal_pointer(&key), item);
     }
     item->time = MAX_OF(item->time, time);
@@ -102,7 +102,7 @@ static bool columns_find(struct reading *reading, struct error *error)
 
 static bool rows_read(struct times *times, const struct reading *reading, struct error *error)
 {
-    times->items = g_new0(struct handed_in, table_height(reading->table));
+    times->items = g_new0(struct listed_time, table_height(reading->table));
     times->texts = g_string_chunk_new(4 * KIB);
     for (size_t row = 1; row < table_height(reading->table); row++)
         if (!row_read(times, reading, row, error))

@@ -7,7 +7,7 @@
 
 #include <glib.h>
 
-struct handed_in {
+struct listed_time {
     const char *id; /* look it up with roster_find, or compare by id_key */
     int line;
     int64_t time;
@@ -15,8 +15,8 @@ struct handed_in {
 
 /* All zeros is the empty list. */
 struct times {
-    enum site site;          /* whose ids these are */
-    struct handed_in *items; /* one for each id, its latest; rows with no time are left out */
+    enum site site;            /* whose ids these are */
+    struct listed_time *items; /* one for each id, its latest; rows with no time are left out */
     size_t count;
     GStringChunk *texts;
 };

@@ -66,7 +66,7 @@ bool corpus_add_built_in(GPtrArray *documents, struct error *error)
     return true;
 }
 
-static bool attempt_add(const struct attempt *attempt, void *documents, struct error *error)
+static bool attempt_add(const struct found_attempt *attempt, void *documents, struct error *error)
 {
     g_autoptr(GPtrArray) files = stored_files_new();
     for (size_t i = 0; i < attempt->file_count; i++) {

@@ -2,77 +2,77 @@
 
 #include <string.h>
 
-static void hand_in_free(void *pointer)
+static void attempt_free(void *pointer)
 {
-    struct hand_in *hand_in = pointer;
-    if (!hand_in)
+    struct attempt *attempt = pointer;
+    if (!attempt)
         return;
-    g_free(hand_in->id);
-    g_free(hand_in->name);
-    g_free(hand_in->origin);
-    g_free(hand_in->clock);
-    g_free(hand_in->problem);
-    g_free(hand_in->notes);
-    g_free(hand_in->attachment.reason);
-    g_free(hand_in);
+    g_free(attempt->id);
+    g_free(attempt->name);
+    g_free(attempt->origin);
+    g_free(attempt->clock);
+    g_free(attempt->problem);
+    g_free(attempt->notes);
+    g_free(attempt->attachment.reason);
+    g_free(attempt);
 }
 
 struct manifest manifest_empty(void)
 {
-    return (struct manifest){g_ptr_array_new_with_free_func(hand_in_free),
+    return (struct manifest){g_ptr_array_new_with_free_func(attempt_free),
                              g_ptr_array_new_with_free_func(g_free)};
 }
 
 void manifest_free(struct manifest *manifest)
 {
-    g_clear_pointer(&manifest->hand_ins, g_ptr_array_unref);
+    g_clear_pointer(&manifest->attempts, g_ptr_array_unref);
     g_clear_pointer(&manifest->notes, g_ptr_array_unref);
 }
 
-struct hand_in *manifest_add(struct manifest *manifest, const struct attempt *attempt,
+struct attempt *manifest_add(struct manifest *manifest, const struct found_attempt *found,
                              struct hash source)
 {
     GString *notes = g_string_new("");
-    for (size_t i = 0; i < attempt->note_count; i++)
-        g_string_append_printf(notes, "%s\n", attempt->notes[i]);
-    struct hand_in *added = g_new(struct hand_in, 1);
-    *added = (struct hand_in){.site = attempt->site,
-                              .id = g_strdup(attempt->id),
-                              .name = g_strdup(attempt->name),
-                              .origin = g_strdup(attempt->origin),
-                              .time = attempt->time,
-                              .clock = g_strdup(attempt->clock),
-                              .marked_late = attempt->marked_late,
-                              .state = attempt->state,
-                              .problem = g_strdup(attempt->problem),
+    for (size_t i = 0; i < found->note_count; i++)
+        g_string_append_printf(notes, "%s\n", found->notes[i]);
+    struct attempt *added = g_new(struct attempt, 1);
+    *added = (struct attempt){.site = found->site,
+                              .id = g_strdup(found->id),
+                              .name = g_strdup(found->name),
+                              .origin = g_strdup(found->origin),
+                              .time = found->time,
+                              .clock = g_strdup(found->clock),
+                              .marked_late = found->marked_late,
+                              .state = found->state,
+                              .problem = g_strdup(found->problem),
                               .notes = g_string_free(notes, FALSE),
                               .source = source,
                               .attachment = {.time = TIME_NONE, .reason = g_strdup("")}};
-    g_ptr_array_add(manifest->hand_ins, added);
+    g_ptr_array_add(manifest->attempts, added);
     return added;
 }
 
-struct hash hand_in_source(const struct hand_in *hand_in)
+struct hash attempt_source(const struct attempt *attempt)
 {
-    return hand_in->attachment.source.text[0] ? hand_in->attachment.source : hand_in->source;
+    return attempt->attachment.source.text[0] ? attempt->attachment.source : attempt->source;
 }
 
-static guint owner_hash(const void *hand_in)
+static guint owner_hash(const void *attempt)
 {
-    return g_str_hash(((const struct hand_in *)hand_in)->id);
+    return g_str_hash(((const struct attempt *)attempt)->id);
 }
 
 static gboolean owner_equal(const void *left, const void *right)
 {
-    const struct hand_in *a = left;
-    const struct hand_in *b = right;
+    const struct attempt *a = left;
+    const struct attempt *b = right;
     return a->site == b->site && strcmp(a->id, b->id) == 0;
 }
 
-static void attachment_hand_on(struct hand_in *old, const GPtrArray *successors)
+static void attachment_hand_on(struct attempt *old, const GPtrArray *successors)
 {
     for (guint i = 0; old->attachment.source.text[0] && i < successors->len; i++) {
-        struct hand_in *next = successors->pdata[i];
+        struct attempt *next = successors->pdata[i];
         if (hash_equal(next->source, old->source)) {
             g_free(next->attachment.reason);
             next->attachment = old->attachment;
@@ -81,10 +81,10 @@ static void attachment_hand_on(struct hand_in *old, const GPtrArray *successors)
     }
 }
 
-static bool hand_in_is_superseded(const struct hand_in *old, const GPtrArray *successors)
+static bool attempt_is_superseded(const struct attempt *old, const GPtrArray *successors)
 {
     for (guint i = 0; i < successors->len; i++) {
-        const struct hand_in *next = successors->pdata[i];
+        const struct attempt *next = successors->pdata[i];
         /* Its time, once given, may be past the cut-off. */
         if (next->marked_late && !old->marked_late)
             continue;
@@ -101,25 +101,25 @@ size_t manifest_inherit(struct manifest *download, struct manifest *earlier)
 {
     g_autoptr(GHashTable) by_owner =
         g_hash_table_new_full(owner_hash, owner_equal, NULL, (GDestroyNotify)g_ptr_array_unref);
-    for (guint i = 0; i < download->hand_ins->len; i++) {
-        struct hand_in *next = download->hand_ins->pdata[i];
+    for (guint i = 0; i < download->attempts->len; i++) {
+        struct attempt *next = download->attempts->pdata[i];
         if (!g_hash_table_contains(by_owner, next))
             g_hash_table_insert(by_owner, next, g_ptr_array_new());
         g_ptr_array_add(g_hash_table_lookup(by_owner, next), next);
     }
     size_t absent = 0;
     gint place = 0;
-    for (guint i = 0; i < earlier->hand_ins->len; i++) {
-        struct hand_in *old = earlier->hand_ins->pdata[i];
+    for (guint i = 0; i < earlier->attempts->len; i++) {
+        struct attempt *old = earlier->attempts->pdata[i];
         const GPtrArray *successors = g_hash_table_lookup(by_owner, old);
         if (successors)
             attachment_hand_on(old, successors);
         else
             absent++;
-        if (!successors || !hand_in_is_superseded(old, successors))
-            g_ptr_array_insert(download->hand_ins, place++,
-                               g_steal_pointer(&earlier->hand_ins->pdata[i]));
+        if (!successors || !attempt_is_superseded(old, successors))
+            g_ptr_array_insert(download->attempts, place++,
+                               g_steal_pointer(&earlier->attempts->pdata[i]));
     }
-    g_ptr_array_set_size(earlier->hand_ins, 0);
+    g_ptr_array_set_size(earlier->attempts, 0);
     return absent;
 }

@@ -13,8 +13,8 @@ struct attachment {
     char *reason;
 };
 
-/* See struct attempt. No text but `clock` is NULL. */
-struct hand_in {
+/* See struct found_attempt. No text but `clock` is NULL. */
+struct attempt {
     enum site site;
     char *id;
     char *name;
@@ -30,7 +30,7 @@ struct hand_in {
 };
 
 struct manifest {
-    GPtrArray *hand_ins; /* of struct hand_in, earlier downloads first */
+    GPtrArray *attempts; /* of struct attempt, earlier downloads first */
     GPtrArray *notes;    /* of char *, about the latest download as a whole */
 };
 
@@ -38,7 +38,7 @@ struct manifest manifest_empty(void);
 void manifest_free(struct manifest *manifest);
 
 /* Adds a copy of the attempt, whose files have this hash. */
-struct hand_in *manifest_add(struct manifest *manifest, const struct attempt *attempt,
+struct attempt *manifest_add(struct manifest *manifest, const struct found_attempt *found,
                              struct hash source);
 
 /* Moves into `download` what it does not supersede: students whom it lacks, earlier attempts that
@@ -53,6 +53,6 @@ bool manifest_load(const struct store *store, struct manifest *manifest, struct 
 bool manifest_save(const struct store *store, const struct manifest *manifest, struct error *error);
 
 /* The files to measure: with the attachment, if there is one. */
-struct hash hand_in_source(const struct hand_in *hand_in);
+struct hash attempt_source(const struct attempt *attempt);
 
 #endif

@@ -19,19 +19,19 @@ static const struct field attachment_fields[] = {
     {0},
 };
 
-static const struct field hand_in_fields[] = {
-    {TEXT_FIELD(struct hand_in, id)},
-    {"site", FIELD_CHOICE, MEMBER(struct hand_in, site), .choices = site_names},
-    {TEXT_FIELD(struct hand_in, name)},
-    {TEXT_FIELD(struct hand_in, origin)},
-    {HASH_FIELD("source", struct hand_in, source)},
-    {MOMENT_FIELD("time", struct hand_in, time), .required = true},
-    {"clock", FIELD_LONG_TEXT, MEMBER(struct hand_in, clock)},
-    {"marked_late", FIELD_BOOL, MEMBER(struct hand_in, marked_late)},
-    {"state", FIELD_CHOICE, MEMBER(struct hand_in, state), .choices = state_names},
-    {TEXT_FIELD(struct hand_in, problem)},
-    {TEXT_FIELD(struct hand_in, notes)},
-    {"attachment", FIELD_OBJECT, MEMBER(struct hand_in, attachment), .fields = attachment_fields,
+static const struct field attempt_fields[] = {
+    {TEXT_FIELD(struct attempt, id)},
+    {"site", FIELD_CHOICE, MEMBER(struct attempt, site), .choices = site_names},
+    {TEXT_FIELD(struct attempt, name)},
+    {TEXT_FIELD(struct attempt, origin)},
+    {HASH_FIELD("source", struct attempt, source)},
+    {MOMENT_FIELD("time", struct attempt, time), .required = true},
+    {"clock", FIELD_LONG_TEXT, MEMBER(struct attempt, clock)},
+    {"marked_late", FIELD_BOOL, MEMBER(struct attempt, marked_late)},
+    {"state", FIELD_CHOICE, MEMBER(struct attempt, state), .choices = state_names},
+    {TEXT_FIELD(struct attempt, problem)},
+    {TEXT_FIELD(struct attempt, notes)},
+    {"attachment", FIELD_OBJECT, MEMBER(struct attempt, attachment), .fields = attachment_fields,
      .required = true},
     {0},
 };
@@ -60,9 +60,9 @@ static bool manifest_from_json(const cJSON *json, struct manifest *manifest, str
     if (!cJSON_IsArray(attempts) || !cJSON_IsArray(notes))
         return error_input(error, "\"attempts\" and \"notes\" must be lists");
     for (const cJSON *item = attempts->child; item; item = item->next) {
-        struct hand_in *hand_in = g_new0(struct hand_in, 1);
-        g_ptr_array_add(manifest->hand_ins, hand_in);
-        if (!fields_read(item, hand_in_fields, hand_in, UNKNOWN_KEYS_IGNORED, error))
+        struct attempt *attempt = g_new0(struct attempt, 1);
+        g_ptr_array_add(manifest->attempts, attempt);
+        if (!fields_read(item, attempt_fields, attempt, UNKNOWN_KEYS_IGNORED, error))
             return false;
     }
     for (const cJSON *item = notes->child; item; item = item->next)
@@ -94,9 +94,9 @@ static bool manifest_print(const struct manifest *manifest, struct buffer *out, 
     cJSON *attempts = cJSON_AddArrayToObject(json, "attempts");
     cJSON *notes = cJSON_AddArrayToObject(json, "notes");
     ok = ok && attempts && notes;
-    for (guint i = 0; ok && i < manifest->hand_ins->len; i++)
+    for (guint i = 0; ok && i < manifest->attempts->len; i++)
         ok = cJSON_AddItemToArray(attempts,
-                                  fields_write(hand_in_fields, manifest->hand_ins->pdata[i]));
+                                  fields_write(attempt_fields, manifest->attempts->pdata[i]));
     for (guint i = 0; ok && i < manifest->notes->len; i++)
         ok = cJSON_AddItemToArray(notes, cJSON_CreateString(manifest->notes->pdata[i]));
     ok = json_print(ok ? json : NULL, out, error);

@@ -41,7 +41,7 @@ static void tar_pack(const char *listing, struct buffer *out)
     archive_write_free(archive);
 }
 
-static bool attempt_examine(const struct attempt *attempt, void *context, struct error *error)
+static bool attempt_examine(const struct found_attempt *attempt, void *context, struct error *error)
 {
     (void)error;
     char *previous = context;

@@ -337,7 +337,7 @@ START_TEST(work_after_the_cutoff_does_not_undo_work_before_it)
     scratch_write("run/times.csv", "id,time\nslow,2026-03-20 08:00\n");
     download_admit("download");
     assert_grade("slow", 3, 80);
-    ck_assert_uint_eq(gradebook_manifest(book)->hand_ins->len, 7);
+    ck_assert_uint_eq(gradebook_manifest(book)->attempts->len, 7);
     assert_lacks(grade_for("slow")->notes, "listed time");
 
     scratch_write("run/times.csv", "id,time\nfast,2026-03-10 08:00\n");

@@ -10,7 +10,8 @@
 #define ENTRIES(...) ((const struct packed[]){__VA_ARGS__, {0}})
 
 /* One line an attempt: its id, name, time, mark, and each file with its tag, or its problem. */
-static bool attempt_describe(const struct attempt *attempt, void *context, struct error *error)
+static bool attempt_describe(const struct found_attempt *attempt, void *context,
+                             struct error *error)
 {
     (void)error;
     GString *out = context;

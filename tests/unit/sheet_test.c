@@ -135,7 +135,7 @@ START_TEST(students_are_found_by_any_id_but_sites_never_mix)
                 "s2,Student Two,2.0,Participant 1,,\ns3,Two Student,,,,\n"),
             &roster, &error),
         error);
-    const struct student *one = &roster.students[0];
+    const struct roster_entry *one = &roster.students[0];
     ck_assert_ptr_eq(roster_find(&roster, SITE_PLAIN, "7"), one);
     ck_assert_ptr_eq(roster_find(&roster, SITE_PLAIN, "ONE@example.org"), one);
     ck_assert_ptr_eq(roster_find(&roster, SITE_GITHUB, "one"), one);
