@@ -22,14 +22,14 @@ struct cursor {
     int *next_lines; /* for each written token: 0 in a directive, else the next code token's line */
     const struct token *reached;
     int line, next_line;
-    const struct stretch *stretch;
+    const struct unit_section *section;
 };
 
 static struct cursor cursor_start(const struct code *code)
 {
     const struct tokens *written = &code->written;
     struct cursor cursor = {code, g_new0(int, written->count + 1), code->tokens.items,
-                            .stretch = code->unit.stretches};
+                            .section = code->unit.sections};
     bool in_directive = false;
     int *previous = &cursor.next_line;
     for (size_t i = 0; i < written->count; i++) {
@@ -62,9 +62,9 @@ static void cursor_advance(struct cursor *cursor, const struct token *to)
         cursor->next_line = MAX_OF(cursor->next_line, next_line);
     }
     const struct unit *unit = &cursor->code->unit;
-    while (cursor->stretch + 1 < unit->stretches + unit->stretch_count &&
-           cursor->stretch[1].first_line <= cursor->line)
-        cursor->stretch++;
+    while (cursor->section + 1 < unit->sections + unit->section_count &&
+           cursor->section[1].first_line <= cursor->line)
+        cursor->section++;
 }
 
 /* A later pass adds only the lines that no earlier one had. */
@@ -81,23 +81,23 @@ static void words_add(struct reader *reader, const struct code *code)
 {
     GArray *words = reader->words;
     struct cursor cursor = cursor_start(code);
-    const struct stretch *current = NULL;
+    const struct unit_section *current = NULL;
     uint16_t part = words->len ? g_array_index(words, struct word, words->len - 1).part : 0;
     struct span rest = span_of(&code->tokens);
     struct word word;
     for (const struct token *token; words->len < WORDS_MOST && (token = word_take(&rest, &word));) {
         cursor_advance(&cursor, token);
-        const struct stretch *stretch = cursor.stretch;
-        if (!stretch->file)
+        const struct unit_section *section = cursor.section;
+        if (!section->file)
             continue;
-        word.file = (uint8_t)(stretch->file - reader->source->files);
-        word.line = stretch->file_line + cursor.line - stretch->first_line;
+        word.file = (uint8_t)(section->file - reader->source->files);
+        word.line = section->file_line + cursor.line - section->first_line;
         if (!line_claim(reader, &word)) {
             current = NULL;
             continue;
         }
-        word.part = stretch == current ? part : ++part;
-        current = stretch;
+        word.part = section == current ? part : ++part;
+        current = section;
         g_array_append_val(words, word);
     }
     g_free(cursor.next_lines);

@@ -27,7 +27,7 @@
             macro                                                                            \
     }
 
-const struct plan_part plan_parts[] = {
+static const struct unit_part plan_parts[] = {
     {"#undef M\n#undef N\n#undef K\n#undef int\n#undef long\n#undef float\n"
      "#ifndef CEIL_DIV\n#define CEIL_DIV(a, b) (((a) + (b) - 1) / (b))\n#endif\n"
      "#ifndef SGEMM_KERNEL\n#define SGEMM_KERNEL sgemm\n#endif\n"
@@ -57,6 +57,8 @@ const struct plan_part plan_parts[] = {
     {"}\n", NULL},
     {0},
 };
+
+const struct unit_frame plan_frame = {.closing = plan_parts};
 
 struct size_list {
     const char *macro;

@@ -8,7 +8,7 @@
 #ifndef PLAN_PLAN_H
 #define PLAN_PLAN_H
 
-#include "harness/model/result.h"
+#include "harness/source/unit.h"
 
 #include <stdint.h>
 
@@ -50,12 +50,8 @@ struct plan {
     struct shape pad;
 };
 
-/* The planning kernel's text, in parts. The table ends with an empty row. */
-struct plan_part {
-    const char *text;
-    const char *macro; /* the one that this part evaluates, or NULL */
-};
-extern const struct plan_part plan_parts[];
+/* The planning kernel, for the end of a unit. */
+extern const struct unit_frame plan_frame;
 
 /* Writes a finding's summary, and is false. */
 #define fault_say(fault, ...) \

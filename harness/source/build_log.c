@@ -194,7 +194,7 @@ static bool errors_add(const struct unit *unit, struct code *code, const char *l
         if (read++ > 0 && !placed)
             break;
         if (!placed) {
-            unit_locate(unit, unit->plan_line - 1, &finding);
+            unit_locate(unit, unit->closing_line - 1, &finding);
             summary_write(&finding, "error at the end of the file", &message,
                           "Is a closing brace or a semicolon missing?");
         }

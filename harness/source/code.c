@@ -100,7 +100,7 @@ static void code_preprocess(struct code *code)
 {
     struct branches branches = {0};
     struct span rest = span_of(&code->written);
-    while (rest.at != rest.end && span_peek(rest, 0)->line < code->unit.plan_line) {
+    while (rest.at != rest.end) {
         struct span text = rest;
         if (opens_directive(span_take(&rest))) {
             directive_obey(code, span_take_line(&rest), &branches);
@@ -117,7 +117,8 @@ static void code_preprocess(struct code *code)
 struct code *code_read(const struct source *source, struct shape shape, struct error *error)
 {
     struct code *code = calloc(1, sizeof *code);
-    bool ok = code ? unit_assemble(source, shape, UNIT_FOR_DEVICE, &code->unit, error)
+    bool ok = code ? unit_assemble(source, shape, UNIT_FOR_DEVICE, (struct unit_frame){0},
+                                   &code->unit, error)
                    : error_memory(error);
     if (ok) {
         tokens_add_text(&code->written, buffer_text(&code->unit.text));

@@ -1,6 +1,5 @@
 #include "harness/source/unit.h"
 
-#include "harness/plan/plan.h"
 #include "harness/source/include.h"
 
 #include <string.h>
@@ -32,12 +31,12 @@ struct assembler {
     bool too_many_includes;
 };
 
-static void stretch_begin(struct assembler *assembler, struct stretch stretch)
+static void section_begin(struct assembler *assembler, struct unit_section section)
 {
     struct unit *unit = assembler->unit;
-    stretch.first_line = unit->line_count + 1;
-    if (unit->stretch_count < STRETCHES_MOST)
-        unit->stretches[unit->stretch_count++] = stretch;
+    section.first_line = unit->line_count + 1;
+    if (unit->section_count < SECTIONS_MOST)
+        unit->sections[unit->section_count++] = section;
     else
         assembler->too_many_includes = true;
 }
@@ -51,7 +50,7 @@ static void text_add(struct unit *unit, const char *text, size_t length)
 
 static void lines_add(struct assembler *assembler, const char *text, const char *macro)
 {
-    stretch_begin(assembler, (struct stretch){.macro = macro});
+    section_begin(assembler, (struct unit_section){.macro = macro});
     text_add(assembler->unit, text, strlen(text));
 }
 
@@ -72,7 +71,7 @@ static void directive_replace(struct assembler *assembler, const struct source_f
     text_add(unit, "\n", 1);
     if (header)
         file_add(assembler, header);
-    stretch_begin(assembler, (struct stretch){.file = file, .file_line = line});
+    section_begin(assembler, (struct unit_section){.file = file, .file_line = line});
 }
 
 static bool directive_stays(const struct unit *unit, const struct directive *directive)
@@ -85,7 +84,7 @@ static void file_add_text(struct assembler *assembler, const struct source_file 
 {
     const char *rest = buffer_text(&file->text);
     struct lexer lexer = {.next = rest};
-    stretch_begin(assembler, (struct stretch){.file = file, .file_line = 1});
+    section_begin(assembler, (struct unit_section){.file = file, .file_line = 1});
     for (struct directive directive; directive_next(&lexer, file, &directive);) {
         assembler->unit->asks_to_unroll |= directive.kind == DIRECTIVE_UNROLL;
         if (directive_stays(assembler->unit, &directive))
@@ -132,8 +131,14 @@ static void prelude_add(struct assembler *assembler)
     lines_add(assembler, sizes, NULL);
 }
 
+static void parts_add(struct assembler *assembler, const struct unit_part *parts)
+{
+    for (; parts && parts->text; parts++)
+        lines_add(assembler, parts->text, parts->macro);
+}
+
 bool unit_assemble(const struct source *source, struct shape shape, enum unit_purpose purpose,
-                   struct unit *unit, struct error *error)
+                   struct unit_frame frame, struct unit *unit, struct error *error)
 {
     *unit = (struct unit){.source = source,
                           .shape = shape,
@@ -141,18 +146,18 @@ bool unit_assemble(const struct source *source, struct shape shape, enum unit_pu
                           .text = buffer_with_cap(UNIT_LARGEST)};
     struct assembler assembler = {.unit = unit};
     prelude_add(&assembler);
+    parts_add(&assembler, frame.opening);
     const struct source_file *launch_header = source_find(source, LAUNCH_HEADER);
     if (launch_header)
         file_add(&assembler, launch_header);
     file_add(&assembler, &source->files[0]);
-    unit->plan_line = unit->line_count + 1;
-    for (const struct plan_part *part = plan_parts; part->text; part++)
-        lines_add(&assembler, part->text, part->macro);
+    unit->closing_line = unit->line_count + 1;
+    parts_add(&assembler, frame.closing);
     if (assembler.too_many_includes || unit->text.truncated)
         return error_submission(error,
                                 "%s includes too much: the limits are %zu MiB of text and "
                                 "about %d includes",
-                                source->files[0].name, UNIT_LARGEST / MIB, STRETCHES_MOST / 3);
+                                source->files[0].name, UNIT_LARGEST / MIB, SECTIONS_MOST / 3);
     return buffer_check(&unit->text, error);
 }
 
@@ -161,25 +166,25 @@ void unit_free(struct unit *unit)
     buffer_free(&unit->text);
 }
 
-static const struct stretch *stretch_at(const struct unit *unit, int line)
+static const struct unit_section *section_at(const struct unit *unit, int line)
 {
-    static const struct stretch nowhere;
-    const struct stretch *found = &nowhere;
-    for (size_t i = 0; line <= unit->line_count && i < unit->stretch_count; i++)
-        if (unit->stretches[i].first_line <= line)
-            found = &unit->stretches[i];
+    static const struct unit_section nowhere;
+    const struct unit_section *found = &nowhere;
+    for (size_t i = 0; line <= unit->line_count && i < unit->section_count; i++)
+        if (unit->sections[i].first_line <= line)
+            found = &unit->sections[i];
     return found;
 }
 
 bool unit_locate(const struct unit *unit, int line, struct finding *finding)
 {
-    const struct stretch *stretch = stretch_at(unit, line);
-    if (stretch->file)
-        source_locate(stretch->file, stretch->file_line + line - stretch->first_line, finding);
-    return stretch->file;
+    const struct unit_section *section = section_at(unit, line);
+    if (section->file)
+        source_locate(section->file, section->file_line + line - section->first_line, finding);
+    return section->file;
 }
 
 const char *unit_macro_at(const struct unit *unit, int line)
 {
-    return stretch_at(unit, line)->macro;
+    return section_at(unit, line)->macro;
 }

@@ -1,12 +1,13 @@
 /* The one text that a device's compiler is given: a prelude, the student's files with their
- * includes written out, and the planning kernel. It maps the compiler's lines back to theirs. */
+ * includes written out, and the caller's closing text. It maps the compiler's lines back to theirs.
+ */
 #ifndef SOURCE_UNIT_H
 #define SOURCE_UNIT_H
 
 #include "harness/source/source.h"
 
 #define UNIT_LARGEST (4 * MIB)
-#define STRETCHES_MOST 512
+#define SECTIONS_MOST 512
 
 enum unit_purpose {
     UNIT_FOR_DEVICE,
@@ -16,8 +17,19 @@ enum unit_purpose {
     UNIT_FOR_OCLGRIND_ROLLED,
 };
 
+/* Whole lines of our own that the caller adds to a unit. */
+struct unit_part {
+    const char *text;
+    const char *macro; /* the student's macro that these lines evaluate, or NULL */
+};
+
+/* What stands before and after the student's files. Each is NULL, or ends with an empty row. */
+struct unit_frame {
+    const struct unit_part *opening, *closing;
+};
+
 /* From `first_line` on, the unit's lines are those of `file` from `file_line` on. */
-struct stretch {
+struct unit_section {
     int first_line;
     const struct source_file *file; /* NULL if the lines are ours */
     int file_line;
@@ -31,21 +43,21 @@ struct unit {
     bool asks_to_unroll;
     struct buffer text;
     int line_count;
-    int plan_line; /* the first line after the student's files */
-    struct stretch stretches[STRETCHES_MOST];
-    size_t stretch_count;
+    int closing_line; /* the first line after the student's files */
+    struct unit_section sections[SECTIONS_MOST];
+    size_t section_count;
 };
 
 /* `shape` matters only if the source is built per shape. Free the unit whatever this returns;
  * freeing a zeroed one is harmless. */
 bool unit_assemble(const struct source *source, struct shape shape, enum unit_purpose purpose,
-                   struct unit *unit, struct error *error);
+                   struct unit_frame frame, struct unit *unit, struct error *error);
 void unit_free(struct unit *unit);
 
 /* Fills the finding's file, line and source from a line of the unit; false if the line is ours. */
 bool unit_locate(const struct unit *unit, int line, struct finding *finding);
 
-/* The launch macro that this line of the planning kernel evaluates, or NULL. */
+/* The launch macro that this line of the frame evaluates, or NULL. */
 const char *unit_macro_at(const struct unit *unit, int line);
 
 #endif

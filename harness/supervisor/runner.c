@@ -129,8 +129,8 @@ static bool unit_build(struct runner *runner, struct shape shape, struct outcome
     struct error error;
     unit_free(&runner->unit);
     buffer_clear(&runner->build_log);
-    if (!unit_assemble(runner->rig->source, shape, purpose_of(runner, shape), &runner->unit,
-                       &error))
+    if (!unit_assemble(runner->rig->source, shape, purpose_of(runner, shape), plan_frame,
+                       &runner->unit, &error))
         return error.kind == ERROR_SUBMISSION
                    ? outcome_fail(outcome, VERDICT_BUILD_ERROR, FINDING_UNUSABLE_SOURCE, "%s",
                                   error.message)

@@ -32,9 +32,9 @@ static const struct unit *sample_unit(void)
     static struct source source;
     static struct unit unit;
     struct error error;
-    fuzz_require(unit.source ||
-                 (source_load(SAMPLE_KERNEL, &source, &error) &&
-                  unit_assemble(&source, sample_shape, UNIT_FOR_OCLGRIND_ROLLED, &unit, &error)));
+    fuzz_require(unit.source || (source_load(SAMPLE_KERNEL, &source, &error) &&
+                                 unit_assemble(&source, sample_shape, UNIT_FOR_OCLGRIND_ROLLED,
+                                               plan_frame, &unit, &error)));
     return &unit;
 }
 
@@ -145,7 +145,7 @@ static void source_examine(const struct source *source)
     static struct unit unit;
     struct error error;
     result_init(&result);
-    if (unit_assemble(source, sample_shape, UNIT_FOR_DEVICE, &unit, &error))
+    if (unit_assemble(source, sample_shape, UNIT_FOR_DEVICE, plan_frame, &unit, &error))
         fuzz_require(build_log_explain(&unit, "<source>:20:1: error: expected ';'\n", true, &result,
                                        &error));
     else

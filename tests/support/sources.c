@@ -1,5 +1,7 @@
 #include "tests/support/sources.h"
 
+#include "harness/plan/plan.h"
+
 /* Hands the buffer's memory to the test. */
 static void buffer_keep(struct buffer *buffer)
 {
@@ -25,7 +27,7 @@ const struct unit *test_unit(const struct source *source, struct shape shape)
 {
     struct unit *unit = test_keep(g_new(struct unit, 1));
     struct error error;
-    assert_ok(unit_assemble(source, shape, UNIT_FOR_DEVICE, unit, &error), error);
+    assert_ok(unit_assemble(source, shape, UNIT_FOR_DEVICE, plan_frame, unit, &error), error);
     buffer_keep(&unit->text);
     return unit;
 }

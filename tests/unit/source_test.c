@@ -113,8 +113,8 @@ START_TEST(includes_that_multiply_are_refused)
                       test_format("#include \"%d.h\"\n#include \"%d.h\"\n", i + 1, i + 1));
     struct unit unit;
     struct error error;
-    ck_assert(
-        !unit_assemble(test_source("#include \"0.h\""), shape, UNIT_FOR_DEVICE, &unit, &error));
+    ck_assert(!unit_assemble(test_source("#include \"0.h\""), shape, UNIT_FOR_DEVICE,
+                             (struct unit_frame){0}, &unit, &error));
     unit_free(&unit);
     ck_assert_int_eq(error.kind, ERROR_SUBMISSION);
 }
