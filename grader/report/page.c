@@ -155,7 +155,7 @@ static void faults_write(const struct survey *survey, struct buffer *out)
                   survey->faults[0].grades->len ? "Open a fault to see who has it." : "None.");
     for (size_t i = 0; i < FINDING_KIND_COUNT && survey->faults[i].grades->len > 0; i++) {
         const GPtrArray *grades = survey->faults[i].grades;
-        markup_text(out, "<tr><td><details><summary>", finding_label(survey->faults[i].kind),
+        markup_text(out, "<tr><td><details><summary>", finding_type(survey->faults[i].kind)->label,
                     "</summary><div class=students>");
         for (guint j = 0; j < grades->len; j++)
             student_link(survey->book, grades->pdata[j], out);

@@ -56,7 +56,7 @@ static bool verdict_precedes_running(enum verdict verdict)
 void survey_add(struct survey *survey, const struct grade *grade, const struct result *result)
 {
     for (enum finding_kind kind = 0; kind < FINDING_KIND_COUNT; kind++)
-        if (finding_role(kind) == ROLE_FAULT && result_finding(result, kind))
+        if (finding_type(kind)->role == ROLE_FAULT && result_finding(result, kind))
             g_ptr_array_add(survey->faults[kind].grades, (void *)grade);
     for (size_t i = 0; i < survey->case_count; i++) {
         struct case_count *count = &survey->cases[i];

@@ -187,6 +187,7 @@ static bool is_a_known_mistake(const struct wrong_product *wrong, struct finding
     for (size_t i = 0; i < COUNT_OF(mistakes); i++)
         if (mistake_explains(wrong, mistakes[i].made, (size_t)wrong->problem->shape.k)) {
             cause->kind = mistakes[i].kind;
+            cause->variant = (int)i;
             return text_copy(cause->summary, sizeof cause->summary, mistakes[i].summary);
         }
     return false;

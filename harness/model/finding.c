@@ -1,89 +1,92 @@
 #include "harness/model/finding.h"
 
-const char *const finding_kind_names[FINDING_KIND_COUNT + 1] = {
-    [FINDING_UNUSABLE_SOURCE] = "unusable-source",
-    [FINDING_CUDA_SOURCE] = "cuda-source",
-    [FINDING_BUILD_FAILED] = "build-failed",
-    [FINDING_BAD_DECLARATION] = "bad-declaration",
-    [FINDING_KERNEL_NOT_FOUND] = "kernel-not-found",
-    [FINDING_BAD_SIGNATURE] = "bad-signature",
-    [FINDING_EXTRA_ARGUMENT] = "extra-argument",
-    [FINDING_PADDING_REFUSED] = "padding-refused",
-    [FINDING_LAUNCH_REFUSED] = "launch-refused",
-    [FINDING_STRAY_READ] = "stray-read",
-    [FINDING_STRAY_WRITE] = "stray-write",
-    [FINDING_INPUT_CHANGED] = "input-changed",
-    [FINDING_MISALIGNED] = "misaligned",
-    [FINDING_DIVERGENT_BARRIER] = "divergent-barrier",
-    [FINDING_DATA_RACE] = "data-race",
-    [FINDING_WRONG_FENCE] = "wrong-fence",
-    [FINDING_CRASH] = "crash",
-    [FINDING_TIMEOUT] = "timeout",
-    [FINDING_WRONG_ANSWER] = "wrong-answer",
-    [FINDING_TRANSPOSED] = "transposed",
-    [FINDING_ADDS_TO_C] = "adds-to-c",
-    [FINDING_NEVER_WRITTEN] = "never-written",
-    [FINDING_ALL_ZEROS] = "all-zeros",
-    [FINDING_NOT_FINITE] = "not-finite",
-    [FINDING_DROPS_TERMS] = "drops-terms",
-    [FINDING_REDUCED_PRECISION] = "reduced-precision",
-    [FINDING_ONLY_MULTIPLES] = "only-multiples",
-    [FINDING_ONLY_SQUARES] = "only-squares",
-    [FINDING_LAUNCH_NOT_FOUND] = "launch-not-found",
-    [FINDING_PRINTF] = "printf",
-    [FINDING_COMPILER_WARNING] = "compiler-warning",
-    [FINDING_SIZE_UNDER_IF] = "size-under-if",
-    [FINDING_EXCEEDS_COURSE_GPU] = "exceeds-course-gpu",
-    [FINDING_NOT_INSPECTED] = "not-inspected",
-    [FINDING_POCL_BUG] = "pocl-bug",
-    [FINDING_OTHER_KERNELS] = "other-kernels",
-    [FINDING_DISTURBED] = "disturbed",
-    [FINDING_UNCONFINED] = "unconfined",
+#include <strings.h>
+
+const struct finding_type finding_types[FINDING_KIND_COUNT] = {
+    {FINDING_UNUSABLE_SOURCE, "unusable-source", "the file cannot be used", .topic = TOPIC_BUILD},
+    {FINDING_CUDA_SOURCE, "cuda-source", "CUDA instead of OpenCL", .topic = TOPIC_BUILD},
+    {FINDING_BUILD_FAILED, "build-failed", "does not compile", .topic = TOPIC_BUILD},
+    {FINDING_BAD_DECLARATION, "bad-declaration", "a mistake in the launch macros",
+     .topic = TOPIC_DECLARATION},
+    {FINDING_KERNEL_NOT_FOUND, "kernel-not-found", "no kernel of that name",
+     .topic = TOPIC_DECLARATION},
+    {FINDING_BAD_SIGNATURE, "bad-signature", "unusable arguments", .topic = TOPIC_DECLARATION},
+    {FINDING_EXTRA_ARGUMENT, "extra-argument", "an argument with no value",
+     .topic = TOPIC_DECLARATION},
+    {FINDING_PADDING_REFUSED, "padding-refused", "padding is not allowed",
+     .topic = TOPIC_DECLARATION},
+    {FINDING_LAUNCH_REFUSED, "launch-refused", "past the device's limits", .role = ROLE_FAULT},
+    {FINDING_STRAY_READ, "stray-read", "reads outside an array", .topic = TOPIC_MEMORY},
+    {FINDING_STRAY_WRITE, "stray-write", "writes outside an array", .topic = TOPIC_MEMORY},
+    {FINDING_INPUT_CHANGED, "input-changed", "changes A or B", .topic = TOPIC_MEMORY,
+     .advice = "Only C may be written. Declare A and B const, and the compiler will "
+               "point at the line."},
+    {FINDING_MISALIGNED, "misaligned", "a misaligned vector access", .topic = TOPIC_MEMORY},
+    {FINDING_DIVERGENT_BARRIER, "divergent-barrier", "a barrier that some work-items miss",
+     .role = ROLE_FAULT},
+    {FINDING_DATA_RACE, "data-race", "a data race", .role = ROLE_FAULT},
+    {FINDING_WRONG_FENCE, "wrong-fence", "a barrier with the wrong fence", .role = ROLE_FAULT},
+    {FINDING_CRASH, "crash", "crashes", .role = ROLE_FAULT},
+    {FINDING_TIMEOUT, "timeout", "too slow, or endless",
+     .advice = "Look for a loop that never ends, or a launch in which few work-items do "
+               "all the work."},
+    {FINDING_WRONG_ANSWER, "wrong-answer", "a wrong answer", .role = ROLE_FAULT},
+    {FINDING_TRANSPOSED, "transposed", "a transposed matrix", .role = ROLE_FAULT},
+    {FINDING_ADDS_TO_C, "adds-to-c", "adds to C", .role = ROLE_FAULT},
+    {FINDING_NEVER_WRITTEN, "never-written", "leaves cells unwritten", .role = ROLE_FAULT},
+    {FINDING_ALL_ZEROS, "all-zeros", "writes only zeros", .role = ROLE_FAULT},
+    {FINDING_NOT_FINITE, "not-finite", "NaN or infinity", .role = ROLE_FAULT},
+    {FINDING_DROPS_TERMS, "drops-terms", "drops the end of K", .role = ROLE_FAULT},
+    {FINDING_REDUCED_PRECISION, "reduced-precision", "reduced precision",
+     .advice = "Load, multiply and add in float: half, bfloat16 and a single "
+               "TF32 product all lose too many bits."},
+    {FINDING_ONLY_MULTIPLES, "only-multiples", "right only for multiples of a size",
+     .advice = "The last tile is cut short: load zeros for what lies outside A and "
+               "B, sum every term up to K, and store only what lies inside C."},
+    {FINDING_ONLY_SQUARES, "only-squares", "right only for squares",
+     .advice = "Look for one size in another's place: a row of A is K long, and rows "
+               "of B and C are N long."},
+    {FINDING_LAUNCH_NOT_FOUND, "launch-not-found", "no launch gives the product",
+     .advice = "If that is not the launch you meant, declare yours with "
+               "SGEMM_LOCAL and SGEMM_GLOBAL."},
+    {FINDING_COMPILER_WARNING, "compiler-warning", "a compiler warning", .role = ROLE_SUSPECT},
+    {FINDING_PRINTF, "printf", "prints", .role = ROLE_NOTE},
+    {FINDING_SIZE_UNDER_IF, "size-under-if", "M, N or K under #if", .role = ROLE_NOTE},
+    {FINDING_EXCEEDS_COURSE_GPU, "exceeds-course-gpu", "past the course GPU's limits",
+     .role = ROLE_NOTE},
+    {FINDING_NOT_INSPECTED, "not-inspected", "not inspected", .role = ROLE_REVIEW},
+    {FINDING_POCL_BUG, "pocl-bug", "may have met a PoCL bug", .role = ROLE_REVIEW},
+    {FINDING_OTHER_KERNELS, "other-kernels", "may rely on another kernel for odd sizes",
+     .role = ROLE_REVIEW},
+    {FINDING_DISTURBED, "disturbed", "a disturbed timing", .role = ROLE_REVIEW},
+    {FINDING_UNCONFINED, "unconfined", "ran unconfined", .role = ROLE_REVIEW},
 };
 
-static const char *const labels[FINDING_KIND_COUNT] = {
-    [FINDING_UNUSABLE_SOURCE] = "the file cannot be used",
-    [FINDING_CUDA_SOURCE] = "CUDA instead of OpenCL",
-    [FINDING_BUILD_FAILED] = "does not compile",
-    [FINDING_BAD_DECLARATION] = "a mistake in the launch macros",
-    [FINDING_KERNEL_NOT_FOUND] = "no kernel of that name",
-    [FINDING_BAD_SIGNATURE] = "unusable arguments",
-    [FINDING_EXTRA_ARGUMENT] = "an argument with no value",
-    [FINDING_PADDING_REFUSED] = "padding is not allowed",
-    [FINDING_LAUNCH_REFUSED] = "past the device's limits",
-    [FINDING_STRAY_READ] = "reads outside an array",
-    [FINDING_STRAY_WRITE] = "writes outside an array",
-    [FINDING_INPUT_CHANGED] = "changes A or B",
-    [FINDING_MISALIGNED] = "a misaligned vector access",
-    [FINDING_DIVERGENT_BARRIER] = "a barrier that some work-items miss",
-    [FINDING_DATA_RACE] = "a data race",
-    [FINDING_WRONG_FENCE] = "a barrier with the wrong fence",
-    [FINDING_CRASH] = "crashes",
-    [FINDING_TIMEOUT] = "too slow, or endless",
-    [FINDING_WRONG_ANSWER] = "a wrong answer",
-    [FINDING_TRANSPOSED] = "a transposed matrix",
-    [FINDING_ADDS_TO_C] = "adds to C",
-    [FINDING_NEVER_WRITTEN] = "leaves cells unwritten",
-    [FINDING_ALL_ZEROS] = "writes only zeros",
-    [FINDING_NOT_FINITE] = "NaN or infinity",
-    [FINDING_DROPS_TERMS] = "drops the end of K",
-    [FINDING_REDUCED_PRECISION] = "reduced precision",
-    [FINDING_ONLY_MULTIPLES] = "right only for multiples of a size",
-    [FINDING_ONLY_SQUARES] = "right only for squares",
-    [FINDING_LAUNCH_NOT_FOUND] = "no launch gives the product",
-    [FINDING_PRINTF] = "prints",
-    [FINDING_COMPILER_WARNING] = "a compiler warning",
-    [FINDING_SIZE_UNDER_IF] = "M, N or K under #if",
-    [FINDING_EXCEEDS_COURSE_GPU] = "past the course GPU's limits",
-    [FINDING_NOT_INSPECTED] = "not inspected",
-    [FINDING_POCL_BUG] = "may have met a PoCL bug",
-    [FINDING_OTHER_KERNELS] = "may rely on another kernel for odd sizes",
-    [FINDING_DISTURBED] = "a disturbed timing",
-    [FINDING_UNCONFINED] = "ran unconfined",
-};
+const struct finding_type *finding_type(enum finding_kind kind)
+{
+    const struct finding_type *type = finding_types;
+    while (type->kind != kind)
+        type++;
+    return type;
+}
+
+static bool kind_parse(const char *text, void *kind, struct error *error)
+{
+    for (size_t i = 0; i < FINDING_KIND_COUNT; i++)
+        if (strcasecmp(text, finding_types[i].name) == 0) {
+            *(enum finding_kind *)kind = finding_types[i].kind;
+            return true;
+        }
+    return error_input(error, "\"%.60s\" is not a kind of finding", text);
+}
+
+static void kind_spell(const void *kind, char *text, size_t size)
+{
+    text_copy(text, size, finding_type(*(const enum finding_kind *)kind)->name);
+}
 
 const struct field finding_fields[] = {
-    {"kind", FIELD_CHOICE, MEMBER(struct finding, kind), .choices = finding_kind_names,
+    {"kind", FIELD_PARSED, MEMBER(struct finding, kind), .parse = kind_parse, .spell = kind_spell,
      .required = true},
     {"case", FIELD_TEXT, MEMBER(struct finding, case_name)},
     {"m", FIELD_INT, MEMBER(struct finding, shape.m)},
@@ -96,17 +99,3 @@ const struct field finding_fields[] = {
     {"detail", FIELD_LONG_TEXT, MEMBER(struct finding, detail)},
     {0},
 };
-
-const char *finding_label(enum finding_kind kind)
-{
-    return labels[kind];
-}
-
-enum finding_role finding_role(enum finding_kind kind)
-{
-    if (kind >= FINDING_NOT_INSPECTED)
-        return ROLE_REVIEW;
-    if (kind == FINDING_COMPILER_WARNING)
-        return ROLE_SUSPECT;
-    return kind >= FINDING_PRINTF ? ROLE_NOTE : ROLE_FAULT;
-}

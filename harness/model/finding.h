@@ -7,7 +7,7 @@
 
 #define FINDING_DETAIL_LONGEST (6 * KIB)
 
-/* In the order that a report shows them: faults, then notes, then matters for review. */
+/* Each has a row in finding_types. */
 enum finding_kind {
     FINDING_UNUSABLE_SOURCE,
     FINDING_CUDA_SOURCE,
@@ -57,8 +57,30 @@ enum finding_role {
     ROLE_REVIEW,  /* staff should look: the outcome may not be the student's doing */
 };
 
+enum finding_topic {
+    TOPIC_RUN,         /* what a launch did, if it is none of the others */
+    TOPIC_BUILD,       /* the file gave no program */
+    TOPIC_DECLARATION, /* the program cannot be launched as it asks */
+    TOPIC_MEMORY,      /* an access that is not allowed */
+};
+
+/* What all findings of one kind share. */
+struct finding_type {
+    enum finding_kind kind;
+    const char *name;  /* the public spelling */
+    const char *label; /* a few words for a list, such as "reads outside an array" */
+    enum finding_role role;
+    enum finding_topic topic;
+    const char *advice; /* what a report adds to the summary, or NULL */
+};
+
+/* In the order that a report shows them, which puts a cause before its effects. */
+extern const struct finding_type finding_types[FINDING_KIND_COUNT];
+const struct finding_type *finding_type(enum finding_kind kind);
+
 struct finding {
     enum finding_kind kind;
+    int variant;                    /* tells apart the causes that share a kind; it is not stored */
     char case_name[CASE_NAME_SIZE]; /* the case that led to it; "" if it is about the file */
     struct shape shape;             /* where it was seen; zeros if nowhere */
     char file[128];                 /* "" if it has no place in the source */
@@ -68,13 +90,5 @@ struct finding {
     char *detail;      /* lines to show as they are (a log, a map, code to add), or NULL */
 };
 extern const struct field finding_fields[];
-
-/* The public spellings, by kind; ends with NULL. */
-extern const char *const finding_kind_names[FINDING_KIND_COUNT + 1];
-
-/* A few words that name the kind in a list, such as "reads outside an array". */
-const char *finding_label(enum finding_kind kind);
-
-enum finding_role finding_role(enum finding_kind kind);
 
 #endif

@@ -5,25 +5,11 @@
 
 #define SHOWN_OF_A_KIND 3
 
-static const char *const advice[FINDING_KIND_COUNT] = {
-    [FINDING_INPUT_CHANGED] = "Only C may be written. Declare A and B const, and the compiler will "
-                              "point at the line.",
-    [FINDING_TIMEOUT] = "Look for a loop that never ends, or a launch in which few work-items do "
-                        "all the work.",
-    [FINDING_REDUCED_PRECISION] = "Load, multiply and add in float: half, bfloat16 and a single "
-                                  "TF32 product all lose too many bits.",
-    [FINDING_ONLY_MULTIPLES] = "The last tile is cut short: load zeros for what lies outside A and "
-                               "B, sum every term up to K, and store only what lies inside C.",
-    [FINDING_ONLY_SQUARES] = "Look for one size in another's place: a row of A is K long, and rows "
-                             "of B and C are N long.",
-    [FINDING_LAUNCH_NOT_FOUND] = "If that is not the launch you meant, declare yours with "
-                                 "SGEMM_LOCAL and SGEMM_GLOBAL.",
-};
-
 static void finding_write(const struct page *page, const struct finding *finding)
 {
+    const struct finding_type *type = finding_type(finding->kind);
     page_text(page, "\n");
-    if (finding_role(finding->kind) != ROLE_FAULT) {
+    if (type->role != ROLE_FAULT) {
         page_inked(page, INK_YELLOW, "Note:");
         page_text(page, " ");
     }
@@ -34,8 +20,8 @@ static void finding_write(const struct page *page, const struct finding *finding
         page_text(page, " ");
     }
     page_text(page, "%s\n", finding->summary);
-    if (advice[finding->kind])
-        page_text(page, "%s\n", advice[finding->kind]);
+    if (type->advice)
+        page_text(page, "%s\n", type->advice);
     if (finding->source[0])
         page_text(page, "\n    %s\n", finding->source + strspn(finding->source, " "));
     if (finding->detail && finding->detail[0]) {
@@ -47,11 +33,11 @@ static void finding_write(const struct page *page, const struct finding *finding
 void findings_write(const struct page *page, enum finding_role role)
 {
     const struct result *result = page->report->result;
-    for (enum finding_kind kind = 0; kind < FINDING_KIND_COUNT; kind++) {
+    for (size_t row = 0; row < FINDING_KIND_COUNT; row++) {
         int shown = 0;
-        for (size_t i = 0; finding_role(kind) == role && i < result->finding_count; i++) {
+        for (size_t i = 0; finding_types[row].role == role && i < result->finding_count; i++) {
             const struct finding *finding = &result->findings[i];
-            if (finding->kind == kind && !page_hides(page, finding->case_name) &&
+            if (finding->kind == finding_types[row].kind && !page_hides(page, finding->case_name) &&
                 shown++ < SHOWN_OF_A_KIND)
                 finding_write(page, finding);
         }
@@ -64,9 +50,10 @@ void repeat_write(const struct page *page)
     const struct finding *first = NULL;
     for (size_t i = 0; i < report->result->finding_count; i++) {
         const struct finding *next = &report->result->findings[i];
-        if (finding_role(next->kind) == ROLE_FAULT && next->kind >= FINDING_LAUNCH_REFUSED &&
-            next->shape.m > 0 && !page_hides(page, next->case_name) &&
-            (!first || next->kind < first->kind))
+        const struct finding_type *type = finding_type(next->kind);
+        bool is_of_a_launch = type->topic == TOPIC_RUN || type->topic == TOPIC_MEMORY;
+        if (type->role == ROLE_FAULT && is_of_a_launch && next->shape.m > 0 &&
+            !page_hides(page, next->case_name) && (!first || type < finding_type(first->kind)))
             first = next;
     }
     if (!first)

@@ -24,7 +24,7 @@ static void message_write(const struct page *page)
         return;
     }
     for (size_t i = 0; i < result->finding_count; i++)
-        if (finding_role(result->findings[i].kind) == ROLE_FAULT &&
+        if (finding_type(result->findings[i].kind)->role == ROLE_FAULT &&
             !page_hides(page, result->findings[i].case_name))
             return;
     if (result->verdict != VERDICT_PASSED)
