@@ -1,5 +1,5 @@
 /* The findings of a report, each with the advice for its kind. */
-#include "harness/report/page.h"
+#include "harness/report/printer.h"
 
 #include <string.h>
 

@@ -1,6 +1,6 @@
 #include "harness/report/report.h"
 
-#include "harness/report/page.h"
+#include "harness/report/printer.h"
 
 const char *report_message(const struct assignment *assignment, const struct result *result)
 {

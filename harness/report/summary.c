@@ -1,5 +1,5 @@
 /* The figures of a report: verdicts, speeds, points and rungs. */
-#include "harness/report/page.h"
+#include "harness/report/printer.h"
 
 #include <math.h>
 #include <string.h>

@@ -1,6 +1,6 @@
 /* The parts of a report, and the little typography that they share. */
-#ifndef REPORT_PAGE_H
-#define REPORT_PAGE_H
+#ifndef REPORT_PRINTER_H
+#define REPORT_PRINTER_H
 
 #include "harness/report/report.h"
 

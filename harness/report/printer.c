@@ -1,4 +1,4 @@
-#include "harness/report/page.h"
+#include "harness/report/printer.h"
 
 #include <stdarg.h>
 #include <stdio.h>
