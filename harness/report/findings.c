@@ -5,66 +5,67 @@
 
 #define SHOWN_OF_A_KIND 3
 
-static void finding_write(const struct page *page, const struct finding *finding)
+static void finding_write(const struct printer *printer, const struct finding *finding)
 {
     const struct finding_type *type = finding_type(finding->kind);
-    page_text(page, "\n");
+    print_text(printer, "\n");
     if (type->role != ROLE_FAULT) {
-        page_inked(page, INK_YELLOW, "Note:");
-        page_text(page, " ");
+        print_inked(printer, INK_YELLOW, "Note:");
+        print_text(printer, " ");
     }
     if (finding->file[0]) {
         char place[sizeof finding->file + 16];
         text_format(place, sizeof place, "%s:%d:", finding->file, finding->line);
-        page_inked(page, INK_BOLD, place);
-        page_text(page, " ");
+        print_inked(printer, INK_BOLD, place);
+        print_text(printer, " ");
     }
-    page_text(page, "%s\n", finding->summary);
+    print_text(printer, "%s\n", finding->summary);
     if (type->advice)
-        page_text(page, "%s\n", type->advice);
+        print_text(printer, "%s\n", type->advice);
     if (finding->source[0])
-        page_text(page, "\n    %s\n", finding->source + strspn(finding->source, " "));
+        print_text(printer, "\n    %s\n", finding->source + strspn(finding->source, " "));
     if (finding->detail && finding->detail[0]) {
-        page_text(page, "\n");
-        page_indented(page, finding->detail);
+        print_text(printer, "\n");
+        print_indented(printer, finding->detail);
     }
 }
 
-void findings_write(const struct page *page, enum finding_role role)
+void findings_write(const struct printer *printer, enum finding_role role)
 {
-    const struct result *result = page->report->result;
+    const struct result *result = printer->report->result;
     for (size_t row = 0; row < FINDING_KIND_COUNT; row++) {
         int shown = 0;
         for (size_t i = 0; finding_types[row].role == role && i < result->finding_count; i++) {
             const struct finding *finding = &result->findings[i];
-            if (finding->kind == finding_types[row].kind && !page_hides(page, finding->case_name) &&
-                shown++ < SHOWN_OF_A_KIND)
-                finding_write(page, finding);
+            if (finding->kind == finding_types[row].kind &&
+                !printer_hides(printer, finding->case_name) && shown++ < SHOWN_OF_A_KIND)
+                finding_write(printer, finding);
         }
     }
 }
 
-void repeat_write(const struct page *page)
+void repeat_write(const struct printer *printer)
 {
-    const struct report *report = page->report;
+    const struct report *report = printer->report;
     const struct finding *first = NULL;
     for (size_t i = 0; i < report->result->finding_count; i++) {
         const struct finding *next = &report->result->findings[i];
         const struct finding_type *type = finding_type(next->kind);
         bool is_of_a_launch = type->topic == TOPIC_RUN || type->topic == TOPIC_MEMORY;
         if (type->role == ROLE_FAULT && is_of_a_launch && next->shape.m > 0 &&
-            !page_hides(page, next->case_name) && (!first || type < finding_type(first->kind)))
+            !printer_hides(printer, next->case_name) &&
+            (!first || type < finding_type(first->kind)))
             first = next;
     }
     if (!first)
         return;
     struct short_text shape = shape_spelled(first->shape);
     if (report->repeat_command)
-        page_text(page, "\nRepeat it: %s --shape %s --seed %s\n", report->repeat_command,
-                  shape.text, report->result->seed);
+        print_text(printer, "\nRepeat it: %s --shape %s --seed %s\n", report->repeat_command,
+                   shape.text, report->result->seed);
     else
-        page_text(page, "\nRepeat it: make test %s%sSHAPE=%s SEED=%s\n",
-                  report->repeat_options ? report->repeat_options : "",
-                  report->repeat_options && report->repeat_options[0] ? " " : "", shape.text,
-                  report->result->seed);
+        print_text(printer, "\nRepeat it: make test %s%sSHAPE=%s SEED=%s\n",
+                   report->repeat_options ? report->repeat_options : "",
+                   report->repeat_options && report->repeat_options[0] ? " " : "", shape.text,
+                   report->result->seed);
 }

@@ -4,35 +4,36 @@
 #include <stdio.h>
 #include <string.h>
 
-void page_text(const struct page *page, const char *format, ...)
+void print_text(const struct printer *printer, const char *format, ...)
 {
     char text[8 * KIB];
     va_list list;
     va_start(list, format);
     if (vsnprintf(text, sizeof text, format, list) >= 0)
-        text_append_safe(page->out, text, strlen(text));
+        text_append_safe(printer->out, text, strlen(text));
     va_end(list);
 }
 
-void page_inked(const struct page *page, enum ink ink, const char *text)
+void print_inked(const struct printer *printer, enum ink ink, const char *text)
 {
-    if (page->report->colour)
-        buffer_printf(page->out, "\033[%dm", (int)ink);
-    page_text(page, "%s", text);
-    if (page->report->colour)
-        buffer_add(page->out, "\033[0m");
+    if (printer->report->colour)
+        buffer_printf(printer->out, "\033[%dm", (int)ink);
+    print_text(printer, "%s", text);
+    if (printer->report->colour)
+        buffer_add(printer->out, "\033[0m");
 }
 
-void page_indented(const struct page *page, const char *lines)
+void print_indented(const struct printer *printer, const char *lines)
 {
     while (*lines) {
         size_t length = strcspn(lines, "\n");
-        page_text(page, "%s%.*s\n", length > 0 ? "    " : "", (int)MIN_OF(length, 400), lines);
+        print_text(printer, "%s%.*s\n", length > 0 ? "    " : "", (int)MIN_OF(length, 400), lines);
         lines += length + (lines[length] == '\n');
     }
 }
 
-bool page_hides(const struct page *page, const char *case_name)
+bool printer_hides(const struct printer *printer, const char *case_name)
 {
-    return assignment_hides(page->report->assignment, page->report->result->device.type, case_name);
+    return assignment_hides(printer->report->assignment, printer->report->result->device.type,
+                            case_name);
 }

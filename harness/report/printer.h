@@ -11,28 +11,28 @@ enum ink {
     INK_YELLOW = 33
 };
 
-struct page {
+struct printer {
     const struct report *report;
     struct buffer *out;
 };
 
 /* Each makes its text safe, since a stored result may have been edited. */
-void page_text(const struct page *page, const char *format, ...) PRINTF_LIKE(2);
-void page_inked(const struct page *page, enum ink ink, const char *text);
-void page_indented(const struct page *page, const char *lines);
+void print_text(const struct printer *printer, const char *format, ...) PRINTF_LIKE(2);
+void print_inked(const struct printer *printer, enum ink ink, const char *text);
+void print_indented(const struct printer *printer, const char *lines);
 
-bool page_hides(const struct page *page, const char *case_name);
+bool printer_hides(const struct printer *printer, const char *case_name);
 
 /* The table of groups or cases, and the speeds. `points` is NULL if the result is not scored. */
-void summary_write(const struct page *page, const struct points *points);
+void summary_write(const struct printer *printer, const struct points *points);
 
 /* The score, and the rung reached. */
-void standing_write(const struct page *page, const struct points *points);
+void standing_write(const struct printer *printer, const struct points *points);
 
 /* Every finding of this role that the student may see. */
-void findings_write(const struct page *page, enum finding_role role);
+void findings_write(const struct printer *printer, enum finding_role role);
 
 /* The command that repeats the first fault, if one has a shape. */
-void repeat_write(const struct page *page);
+void repeat_write(const struct printer *printer);
 
 #endif

@@ -15,61 +15,62 @@ const char *report_message(const struct assignment *assignment, const struct res
 }
 
 /* A failure with no finding to show for it: a hidden case, a missing file, or the machine. */
-static void message_write(const struct page *page)
+static void message_write(const struct printer *printer)
 {
-    const struct result *result = page->report->result;
-    const char *message = report_message(page->report->assignment, result);
+    const struct result *result = printer->report->result;
+    const char *message = report_message(printer->report->assignment, result);
     if (result->verdict == VERDICT_SYSTEM_ERROR) {
-        page_text(page, "\nThis is a fault of the machine, not of the kernel: %s\n", message);
+        print_text(printer, "\nThis is a fault of the machine, not of the kernel: %s\n", message);
         return;
     }
     for (size_t i = 0; i < result->finding_count; i++)
         if (finding_type(result->findings[i].kind)->role == ROLE_FAULT &&
-            !page_hides(page, result->findings[i].case_name))
+            !printer_hides(printer, result->findings[i].case_name))
             return;
     if (result->verdict != VERDICT_PASSED)
-        page_text(page, "\n%s\n", message);
+        print_text(printer, "\n%s\n", message);
 }
 
-static void skipped_write(const struct page *page)
+static void skipped_write(const struct printer *printer)
 {
-    const struct result *result = page->report->result;
+    const struct result *result = printer->report->result;
     for (size_t i = 0; i < result->case_count; i++)
         if (result->cases[i].verdict == VERDICT_SKIPPED && result->cases[i].message[0]) {
-            page_text(page, "\nSome cases were skipped: %s.\n", result->cases[i].message);
+            print_text(printer, "\nSome cases were skipped: %s.\n", result->cases[i].message);
             return;
         }
 }
 
-static void launch_write(const struct page *page)
+static void launch_write(const struct printer *printer)
 {
-    const struct launch_record *launch = &page->report->result->launch;
+    const struct launch_record *launch = &printer->report->result->launch;
     if (launch->origin != LAUNCH_INFERRED)
         return;
-    page_text(page,
-              "\nThe kernel does not declare its launch, so one was inferred. To pin it, add:\n\n");
-    page_text(page, "    #define SGEMM_LOCAL  %s\n    #define SGEMM_GLOBAL %s\n", launch->local,
-              launch->global);
+    print_text(
+        printer,
+        "\nThe kernel does not declare its launch, so one was inferred. To pin it, add:\n\n");
+    print_text(printer, "    #define SGEMM_LOCAL  %s\n    #define SGEMM_GLOBAL %s\n", launch->local,
+               launch->global);
 }
 
 void report_write(const struct report *report, struct buffer *out)
 {
     const struct result *result = report->result;
-    const struct page page = {report, out};
+    const struct printer printer = {report, out};
     struct points points;
     bool scored = !result->partial && result->verdict != VERDICT_SYSTEM_ERROR;
     if (scored)
         points_award(report->assignment, result, report->baseline, &points);
-    page_inked(&page, INK_BOLD, report->subject);
-    page_text(&page, "%s%s\n\n", result->device.name[0] ? " on " : "", result->device.name);
-    summary_write(&page, scored ? &points : NULL);
-    message_write(&page);
-    findings_write(&page, ROLE_SUSPECT);
-    findings_write(&page, ROLE_FAULT);
-    repeat_write(&page);
-    skipped_write(&page);
-    launch_write(&page);
-    findings_write(&page, ROLE_NOTE);
-    findings_write(&page, ROLE_REVIEW);
-    standing_write(&page, scored ? &points : NULL);
+    print_inked(&printer, INK_BOLD, report->subject);
+    print_text(&printer, "%s%s\n\n", result->device.name[0] ? " on " : "", result->device.name);
+    summary_write(&printer, scored ? &points : NULL);
+    message_write(&printer);
+    findings_write(&printer, ROLE_SUSPECT);
+    findings_write(&printer, ROLE_FAULT);
+    repeat_write(&printer);
+    skipped_write(&printer);
+    launch_write(&printer);
+    findings_write(&printer, ROLE_NOTE);
+    findings_write(&printer, ROLE_REVIEW);
+    standing_write(&printer, scored ? &points : NULL);
 }

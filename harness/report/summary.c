@@ -6,34 +6,35 @@
 
 static const char *const group_titles[GROUP_COUNT] = {"correctness", "odd sizes", "timed"};
 
-static void verdict_write(const struct page *page, enum verdict verdict)
+static void verdict_write(const struct printer *printer, enum verdict verdict)
 {
     enum ink ink = verdict == VERDICT_PASSED    ? INK_GREEN
                    : verdict == VERDICT_SKIPPED ? INK_YELLOW
                                                 : INK_RED;
-    page_inked(page, ink, verdict_names[verdict]);
+    print_inked(printer, ink, verdict_names[verdict]);
 }
 
-static void case_write(const struct page *page, const struct case_result *shown, double share)
+static void case_write(const struct printer *printer, const struct case_result *shown, double share)
 {
-    bool hidden = page_hides(page, shown->name);
+    bool hidden = printer_hides(printer, shown->name);
     /* Each × is two bytes wide and one column. */
-    page_text(page, "    %-*s", hidden ? 19 : 21,
-              hidden ? "hidden" : shape_shown(shown->shape).text);
+    print_text(printer, "    %-*s", hidden ? 19 : 21,
+               hidden ? "hidden" : shape_shown(shown->shape).text);
     if (hidden || !isfinite(shown->speed.gflops) || shown->verdict != VERDICT_PASSED) {
-        verdict_write(page, shown->verdict);
+        verdict_write(printer, shown->verdict);
     } else {
-        page_text(page, "%s GFLOP/s (%s to %s)", text_of_gflops(shown->speed.gflops).text,
-                  text_of_gflops(shown->speed.low).text, text_of_gflops(shown->speed.high).text);
+        print_text(printer, "%s GFLOP/s (%s to %s)", text_of_gflops(shown->speed.gflops).text,
+                   text_of_gflops(shown->speed.low).text, text_of_gflops(shown->speed.high).text);
         if (isfinite(share))
-            page_text(page, ", %.*f%% of the baseline", share < 0.1 ? 1 : 0, 100 * share);
+            print_text(printer, ", %.*f%% of the baseline", share < 0.1 ? 1 : 0, 100 * share);
     }
-    page_text(page, "\n");
+    print_text(printer, "\n");
 }
 
-static void group_write(const struct page *page, enum case_group group, const struct points *points)
+static void group_write(const struct printer *printer, enum case_group group,
+                        const struct points *points)
 {
-    const struct result *result = page->report->result;
+    const struct result *result = printer->report->result;
     int count = 0;
     int passed = 0;
     const char *title = group_titles[group];
@@ -52,29 +53,30 @@ static void group_write(const struct page *page, enum case_group group, const st
     }
     if (count == 0)
         return;
-    page_text(page, "  %-12s %2d/%-2d   ", title, passed, count);
-    verdict_write(page, verdict);
+    print_text(printer, "  %-12s %2d/%-2d   ", title, passed, count);
+    verdict_write(printer, verdict);
     if (points && points->groups[group].possible > 0)
-        page_text(page, "%*s%.4g of %.4g points", 15 - (int)strlen(verdict_names[verdict]), "",
-                  round(points->groups[group].earned * 100) / 100, points->groups[group].possible);
-    page_text(page, "\n");
+        print_text(printer, "%*s%.4g of %.4g points", 15 - (int)strlen(verdict_names[verdict]), "",
+                   round(points->groups[group].earned * 100) / 100, points->groups[group].possible);
+    print_text(printer, "\n");
     /* Where all passed or all failed, a list would add nothing to the line above. */
     for (size_t i = 0; passed > 0 && i < result->case_count; i++) {
         const struct case_result *next = &result->cases[i];
         if (next->group == group && (group == GROUP_TIMED || next->verdict != VERDICT_PASSED))
-            case_write(page, next, points ? points->cases[i].baseline_share : NAN);
+            case_write(printer, next, points ? points->cases[i].baseline_share : NAN);
     }
 }
 
-void summary_write(const struct page *page, const struct points *points)
+void summary_write(const struct printer *printer, const struct points *points)
 {
     for (enum case_group group = GROUP_CORRECTNESS; group < GROUP_COUNT; group++)
-        group_write(page, group, points);
+        group_write(printer, group, points);
 }
 
 /* The rung reached is the last that the kernel matches, to within measurement and a little more.
  * One that is no faster on this device than an earlier rung is no step up, and is passed over. */
-static void rung_write(const struct page *page, const struct baseline *baseline, double gflops)
+static void rung_write(const struct printer *printer, const struct baseline *baseline,
+                       double gflops)
 {
     const struct rung *reached = NULL, *next = NULL;
     for (size_t i = 0; i < baseline->rung_count && !next; i++) {
@@ -83,11 +85,11 @@ static void rung_write(const struct page *page, const struct baseline *baseline,
             *(gflops < 0.95 * rung->gflops ? &next : &reached) = rung;
     }
     if (reached)
-        page_text(page, "You have reached rung %td of %zu: %s.\n", reached - baseline->rungs + 1,
-                  baseline->rung_count, reached->title);
+        print_text(printer, "You have reached rung %td of %zu: %s.\n",
+                   reached - baseline->rungs + 1, baseline->rung_count, reached->title);
     if (next)
-        page_text(page, "Next: %s, %s GFLOP/s. %s\n", next->title,
-                  text_of_gflops(next->gflops).text, next->idea);
+        print_text(printer, "Next: %s, %s GFLOP/s. %s\n", next->title,
+                   text_of_gflops(next->gflops).text, next->idea);
 }
 
 static bool has_timed_cases(const struct result *result)
@@ -98,26 +100,27 @@ static bool has_timed_cases(const struct result *result)
     return false;
 }
 
-void standing_write(const struct page *page, const struct points *points)
+void standing_write(const struct printer *printer, const struct points *points)
 {
-    const struct result *result = page->report->result;
-    page_text(page, "\n");
+    const struct result *result = printer->report->result;
+    print_text(printer, "\n");
     if (isfinite(result->speed.gflops))
-        page_text(page, "Speed: %s GFLOP/s overall.\n", text_of_gflops(result->speed.gflops).text);
+        print_text(printer, "Speed: %s GFLOP/s overall.\n",
+                   text_of_gflops(result->speed.gflops).text);
     if (!points) {
-        page_text(page, "Not scored: %s.\n",
-                  result->partial ? "only some cases were asked for" : "the machine is at fault");
+        print_text(printer, "Not scored: %s.\n",
+                   result->partial ? "only some cases were asked for" : "the machine is at fault");
         return;
     }
-    page_text(page, "Points: %.5g of %.5g.", round(points->total.earned * 100) / 100,
-              points->total.possible);
+    print_text(printer, "Points: %.5g of %.5g.", round(points->total.earned * 100) / 100,
+               points->total.possible);
     if (!points->speed_scored && has_timed_cases(result))
-        page_text(page,
-                  " Speed is not scored here: the assignment has no baseline for this device.");
+        print_text(printer,
+                   " Speed is not scored here: the assignment has no baseline for this device.");
     else if (points->speed_scored && points->speed_voided)
-        page_text(page, " A race or memory error on an aligned shape voids the speed points.");
-    page_text(page, "\n");
-    if (page->report->baseline && result->verdict == VERDICT_PASSED &&
+        print_text(printer, " A race or memory error on an aligned shape voids the speed points.");
+    print_text(printer, "\n");
+    if (printer->report->baseline && result->verdict == VERDICT_PASSED &&
         isfinite(result->speed.gflops))
-        rung_write(page, page->report->baseline, result->speed.gflops);
+        rung_write(printer, printer->report->baseline, result->speed.gflops);
 }
