@@ -1,6 +1,5 @@
 #include "grader/api/upload_body.h"
 
-#include <glib.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -165,14 +164,13 @@ static bool student_read(const cJSON *json, const struct board_head *head,
 
 static bool students_read(const cJSON *list, struct upload *upload, struct error *error)
 {
-    GHashTable *ids = g_hash_table_new(g_str_hash, g_str_equal);
+    g_autoptr(GHashTable) ids = g_hash_table_new(g_str_hash, g_str_equal);
     bool ok = true;
     for (const cJSON *item = list->child; ok && item; item = item->next) {
         struct upload_student *student = &upload->students[upload->student_count++];
         ok = student_read(item, &upload->head, student, error) &&
              (g_hash_table_add(ids, student->id) || error_input(error, "id: appears twice"));
     }
-    g_hash_table_unref(ids);
     return ok || error_context(error, "students[%zu]", upload->student_count - 1);
 }
 
@@ -207,15 +205,13 @@ bool upload_parse(const char *text, size_t length, struct upload *upload, struct
     *upload = (struct upload){0};
     if (length > UPLOAD_LARGEST)
         return error_input(error, "it is larger than %zu MiB", UPLOAD_LARGEST / MIB);
-    cJSON *json = json_parse(text, length, error);
-    bool ok = json && upload_from_json(json, upload, error);
-    cJSON_Delete(json);
-    return ok;
+    g_autoptr(cJSON) json = json_parse(text, length, error);
+    return json && upload_from_json(json, upload, error);
 }
 
 bool upload_print(const struct upload *upload, struct buffer *out, struct error *error)
 {
-    cJSON *json = fields_write(upload_fields, upload);
+    g_autoptr(cJSON) json = fields_write(upload_fields, upload);
     cJSON *list = cJSON_AddArrayToObject(json, "students");
     bool ok = list != NULL;
     for (size_t i = 0; ok && i < upload->student_count; i++) {
@@ -224,7 +220,5 @@ bool upload_print(const struct upload *upload, struct buffer *out, struct error 
         ok = cJSON_AddItemToArray(list, item) &&
              (!student->cases || cJSON_AddItemReferenceToObject(item, "cases", student->cases));
     }
-    ok = json_print(ok ? json : NULL, out, error);
-    cJSON_Delete(json);
-    return ok;
+    return json_print(ok ? json : NULL, out, error);
 }

@@ -3,6 +3,7 @@
 #define API_UPLOAD_BODY_H
 
 #include "grader/api/timestamp.h"
+#include "grader/base/json_cleanup.h"
 #include "harness/model/result.h"
 
 #define UPLOAD_FORMAT "gemmgrade-upload"

@@ -4,7 +4,6 @@
 #include "grader/client/failure.h"
 #include "harness/base/version.h"
 
-#include <glib.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -79,14 +78,14 @@ static struct failure transfer_try(struct transfer *transfer, cJSON **answer, st
                   transfer->detail[0] ? transfer->detail : curl_easy_strerror(code));
         return failure_of_transport(code);
     }
-    cJSON *json = json_parse(buffer_text(&transfer->answer), transfer->answer.length, error);
+    g_autoptr(cJSON) json =
+        json_parse(buffer_text(&transfer->answer), transfer->answer.length, error);
     const char *why = cJSON_GetStringValue(cJSON_GetObjectItemCaseSensitive(json, "error"));
     if (status == 200 && cJSON_IsObject(json) && !why)
         *answer = g_steal_pointer(&json);
     else
         error_set(error, ERROR_SYSTEM, "%.400s (HTTP %ld)",
                   why ? why : "the answer is not a gemmgrade server's", status);
-    cJSON_Delete(json);
     return failure_of_status(status);
 }
 
@@ -145,13 +144,10 @@ bool client_act(const struct client *client, const char *board, const char *acti
                 struct error *error)
 {
     struct buffer body = buffer_with_cap(64 * KIB);
-    cJSON *json = cJSON_CreateObject();
-    cJSON *answer = NULL;
+    g_autoptr(cJSON) json = cJSON_CreateObject();
+    g_autoptr(cJSON) answer = NULL;
     if (json_print(!id || cJSON_AddStringToObject(json, "id", id) ? json : NULL, &body, error))
         answer = client_call(client, &(struct call){board, action, &body}, error);
-    bool ok = answer != NULL;
-    cJSON_Delete(answer);
-    cJSON_Delete(json);
     buffer_free(&body);
-    return ok;
+    return answer != NULL;
 }

@@ -3,8 +3,8 @@
 #ifndef CLIENT_CLIENT_H
 #define CLIENT_CLIENT_H
 
+#include "grader/base/json_cleanup.h"
 #include "harness/base/command.h"
-#include "harness/base/json.h"
 
 /* The rows for a command's flags that client_configure reads. */
 /* clang-format off */
@@ -38,7 +38,7 @@ struct call {
 /* The server's answer, for cJSON_Delete, or NULL. The error says what to do. */
 cJSON *client_call(const struct client *client, const struct call *call, struct error *error);
 
-/* Posts one of server/actions.h's actions. `id` is NULL unless it takes a student. */
+/* Posts one of staff's actions, such as "hide". `id` is NULL unless it takes a student. */
 bool client_act(const struct client *client, const char *board, const char *action, const char *id,
                 struct error *error);
 

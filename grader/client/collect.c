@@ -56,15 +56,6 @@ static struct timestamp moment_stamp(int64_t moment)
     return moment == TIME_NONE ? (struct timestamp){""} : timestamp_of(moment);
 }
 
-/* With these the server can tell which of a student's earlier kernels a new cut-off excludes. */
-static void times_collect(const struct gradebook *book, struct upload *upload)
-{
-    for (size_t i = 0; i < book->count; i++) {
-        upload->students[i].submitted = moment_stamp(book->grades[i].submitted);
-        upload->students[i].cutoff = moment_stamp(book->grades[i].late.closing);
-    }
-}
-
 static bool student_collect(const struct gradebook *book, const struct grade *grade,
                             struct upload_student *student, struct error *error)
 {
@@ -73,6 +64,8 @@ static bool student_collect(const struct gradebook *book, const struct grade *gr
     if (book->assignment.board.names == NAMES_NICKNAME && !grade->off_board)
         text_copy(student->nickname, sizeof student->nickname, grade->nickname);
     text_copy(student->source, sizeof student->source, grade->source.text);
+    student->submitted = moment_stamp(grade->submitted);
+    student->cutoff = moment_stamp(grade->late.closing);
     student->off_board = grade->off_board;
     student->verdict = grade->verdict;
     student->score = grade->score;
@@ -122,7 +115,6 @@ bool upload_collect(const struct gradebook *book, struct upload *upload, struct 
     for (const struct grade *grade = book->grades; grade < book->grades + book->count; grade++)
         if (!student_collect(book, grade, &upload->students[upload->student_count++], error))
             return false;
-    times_collect(book, upload);
     feedback_fit(upload);
     return true;
 }

@@ -1,7 +1,7 @@
 /* The part of client.h that reads and checks the address and the token. */
 #include "grader/client/client.h"
 
-#include "grader/server/http/listener.h"
+#include "grader/api/host.h"
 #include "harness/base/file.h"
 #include "harness/base/text.h"
 

@@ -2,7 +2,6 @@
 #include "grader/commands/commands.h"
 #include "grader/sheet/writer.h"
 
-#include <glib.h>
 #include <string.h>
 
 static void link_row_write(struct buffer *out, const char *id, const char *name, const char *link)
@@ -20,7 +19,7 @@ static void link_row_write(struct buffer *out, const char *id, const char *name,
 static bool links_print(const struct client *client, const char *board, const char *id,
                         struct error *error)
 {
-    cJSON *answer = client_call(client, &(struct call){board, "links", NULL}, error);
+    g_autoptr(cJSON) answer = client_call(client, &(struct call){board, "links", NULL}, error);
     if (!answer)
         return false;
     struct buffer out = buffer_with_cap(64 * MIB);
@@ -33,7 +32,6 @@ static bool links_print(const struct client *client, const char *board, const ch
     }
     bool ok = command_print(&out, error);
     buffer_free(&out);
-    cJSON_Delete(answer);
     return ok;
 }
 
@@ -60,8 +58,8 @@ const struct command link_list_command = {
     .name = "link list",
     .operands = "BOARD",
     .summary = "Print each student's public name and private link, as CSV",
-    .details = "A link opens a student's score and feedback: send each to its owner alone. Links\n"
-               "stay the same from upload to upload.\n",
+    .details = "A link opens a student's score and feedback: send it to nobody else. Links stay\n"
+               "the same from upload to upload.\n",
     .flags = flags,
     .examples = "gemm-grader link list sgemm --server https://example.edu/gemm > links.csv\n",
     .run = list_run,

@@ -1,21 +1,9 @@
+#include "grader/api/host.h"
 #include "grader/commands/commands.h"
 #include "grader/server/http/http.h"
-#include "grader/server/http/listener.h"
 
 #include <signal.h>
 #include <stdio.h>
-#include <unistd.h>
-
-static bool limits_read(const struct arguments *arguments, struct http_limits *limits,
-                        struct error *error)
-{
-    long connections = 512;
-    long idle_seconds = 30;
-    bool ok = argument_number(arguments, "--connections", 4, 10000, &connections, error) &&
-              argument_number(arguments, "--idle", 1, 3600, &idle_seconds, error);
-    *limits = (struct http_limits){(unsigned)connections, (unsigned)idle_seconds};
-    return ok;
-}
 
 /* Before any thread starts, so that all of them leave these signals to sigwait. */
 static bool signals_hold(sigset_t *stops, struct error *error)
@@ -26,33 +14,32 @@ static bool signals_hold(sigset_t *stops, struct error *error)
            error_errno(error, "cannot set up signals");
 }
 
-static bool address_announce(const struct listener *listener, struct error *error)
+static bool address_announce(const struct http *http, struct error *error)
 {
-    if (!listener->loopback)
+    if (!host_is_loopback(http_host(http)))
         fputs("Warning: other machines can reach this address, over plain HTTP. Listen on "
               "127.0.0.1, behind a proxy that has TLS.\n",
               stderr);
-    return (printf("Listening on %s\n", listener->url) > 0 && fflush(stdout) == 0) ||
+    return (printf("Listening on http://%s:%d\n", http_host(http), http_port(http)) > 0 &&
+            fflush(stdout) == 0) ||
            error_errno(error, "cannot write to standard output");
 }
 
 static bool serve_run(const struct arguments *arguments, struct error *error)
 {
     const char *address = argument_value(arguments, "--listen");
-    struct http_limits limits;
-    struct listener listener;
+    struct http_settings settings = {address ? address : "127.0.0.1:8080", .connections = 512,
+                                     .idle_seconds = 30};
     sigset_t stops;
-    if (!limits_read(arguments, &limits, error) || !signals_hold(&stops, error) ||
-        !listener_open(address ? address : "127.0.0.1:8080", &listener, error))
+    struct service *service = NULL;
+    if (!argument_number(arguments, "--connections", 4, 10000, &settings.connections, error) ||
+        !argument_number(arguments, "--idle", 1, 3600, &settings.idle_seconds, error) ||
+        !signals_hold(&stops, error) ||
+        !(service = service_open(argument_value(arguments, "--db"), error)))
         return false;
-    struct service *service = service_open(argument_value(arguments, "--db"), error);
-    if (!service) {
-        close(listener.socket);
-        return false;
-    }
-    struct http *http = http_start(service, listener.socket, limits, error);
+    struct http *http = http_start(service, &settings, error);
     int received;
-    bool ok = http && address_announce(&listener, error) &&
+    bool ok = http && address_announce(http, error) &&
               (sigwait(&stops, &received) == 0 || error_system(error, "cannot wait for a signal"));
     if (http)
         http_stop(http);

@@ -30,13 +30,12 @@ static bool list_task(struct database *database, const char *name, struct buffer
                       struct error *error)
 {
     (void)name;
-    cJSON *rows = token_list(database, error);
+    g_autoptr(cJSON) rows = token_list(database, error);
     if (!rows)
         return false;
     for (const cJSON *row = rows->child; row; row = row->next)
         buffer_printf(out, "%s  %s\n", json_member_text(row, "created"),
                       json_member_text(row, "name"));
-    cJSON_Delete(rows);
     return true;
 }
 

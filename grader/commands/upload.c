@@ -54,10 +54,8 @@ static bool outcome_print(const struct client *client, const char *board, const 
 
 static bool body_send(const struct client *client, const struct call *call, struct error *error)
 {
-    cJSON *answer = client_call(client, call, error);
-    bool ok = answer && outcome_print(client, call->board, answer, error);
-    cJSON_Delete(answer);
-    return ok;
+    g_autoptr(cJSON) answer = client_call(client, call, error);
+    return answer && outcome_print(client, call->board, answer, error);
 }
 
 static bool upload_run(const struct arguments *arguments, struct error *error)

@@ -350,8 +350,8 @@ START_TEST(a_taken_port_or_database_is_named)
     struct finished file =
         test_run(grader, "serve", "--db", server.database, "--listen", "127.0.0.1:0");
     assert_contains(file.err, "another server is using");
-    ck_assert_int_eq(test_run(grader, "serve", "--db", server.database, "--listen", "8080").status,
-                     2);
+    ck_assert_int_eq(
+        test_run(grader, "serve", "--db", scratch_path("other.db"), "--listen", "8080").status, 2);
 }
 END_TEST
 

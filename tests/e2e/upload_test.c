@@ -228,8 +228,8 @@ START_TEST(passing_failures_are_retried_and_others_explained)
     };
     for (size_t i = 0; i < COUNT_OF(failures); i++) {
         const char *url = test_format("%s%s", site, failures[i][0]);
-        const char *said = expect(3, upload(run, url, NULL), failures[i][1]).err;
-        assert_lacks(said, "trying again");
+        const char *printed = expect(3, upload(run, url, NULL), failures[i][1]).err;
+        assert_lacks(printed, "trying again");
     }
     assert_status(server_get(&server, BOARD_API), 404);
 
@@ -253,8 +253,8 @@ START_TEST(an_absent_or_silent_server_is_given_up_on)
     int port;
     int socket = socket_reserve(&port);
     const char *url = test_format("http://127.0.0.1:%d", port);
-    const char *said = expect(3, upload(run, url, "--retries", "1"), "server is running").err;
-    assert_contains(said, "trying again");
+    const char *printed = expect(3, upload(run, url, "--retries", "1"), "server is running").err;
+    assert_contains(printed, "trying again");
     ck_assert_int_eq(listen(socket, 1), 0);
     expect(3, upload(run, url, "--retries", "0", "--timeout", "1"), "raise --timeout");
 }

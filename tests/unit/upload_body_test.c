@@ -94,10 +94,10 @@ START_TEST(limits_are_exact)
 {
     assert_ok(parse(example_with("…", test_keep(g_strnfill(UPLOAD_FEEDBACK_LONGEST, 'x')))), error);
     ck_assert(!parse(example_with("…", test_keep(g_strnfill(UPLOAD_FEEDBACK_LONGEST + 1, 'x')))));
-    GString *crowd = g_string_new("\"students\": [");
+    GString *students = g_string_new("\"students\": [");
     for (int i = 1; i < UPLOAD_STUDENTS_MOST; i++)
-        g_string_append(crowd, "{},");
-    ck_assert(!parse(example_with("\"students\": [", test_keep(g_string_free(crowd, FALSE)))));
+        g_string_append(students, "{},");
+    ck_assert(!parse(example_with("\"students\": [", test_keep(g_string_free(students, FALSE)))));
     assert_contains(error.message, "more than 20000");
 }
 END_TEST

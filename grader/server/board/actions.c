@@ -48,13 +48,11 @@ const struct action *action_find(const char *name)
 /* Deleted rows are overwritten, but copies of them linger in the log and in pages' spare room. */
 static bool traces_erase(struct database *database, struct error *error)
 {
-    cJSON *row = NULL;
-    bool ok = sql_run(database, "VACUUM", NULL, error) &&
-              sql_row(database, "PRAGMA wal_checkpoint(TRUNCATE)", NULL, &row, error) &&
-              (row_number(row, "busy") == 0 ||
-               error_system(error, "another process is reading the database, so its log stays"));
-    cJSON_Delete(row);
-    return ok;
+    g_autoptr(cJSON) row = NULL;
+    return sql_run(database, "VACUUM", NULL, error) &&
+           sql_row(database, "PRAGMA wal_checkpoint(TRUNCATE)", NULL, &row, error) &&
+           (row_number(row, "busy") == 0 ||
+            error_system(error, "another process is reading the database, so its log stays"));
 }
 
 bool action_apply(struct database *database, const struct action_order *order, bool *found,
@@ -67,11 +65,10 @@ bool action_apply(struct database *database, const struct action_order *order, b
     const struct sql_value *values =
         SQL_VALUES(SQL_TEXT(order->board), SQL_TEXT(order->id), SQL_TEXT(mark.text),
                    SQL_TEXT(now.text), SQL_TEXT(link.text));
-    cJSON *target = NULL;
+    g_autoptr(cJSON) target = NULL;
     bool ok =
         sql_begin(database, error) && sql_row(database, action->target, values, &target, error);
     *found = target != NULL;
-    cJSON_Delete(target);
     for (const char *const *step = action->steps; ok && *found && *step; step++)
         ok = sql_run(database, *step, values, error);
     return sql_finish(database, ok, error) &&

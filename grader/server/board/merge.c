@@ -1,6 +1,5 @@
 #include "grader/server/board/merge.h"
 
-#include <glib.h>
 #include <math.h>
 #include <string.h>
 
@@ -12,7 +11,7 @@ struct merging {
     int64_t number;    /* this upload's, among those that changed the board */
 };
 
-/* `board` is what the board's last upload said, with the last sequence number of this run. */
+/* `board` is the row of the board's last upload, with the last sequence number of this run. */
 static bool order_check(const cJSON *board, const struct upload *upload, struct error *error)
 {
     const struct board_head *head = &upload->head;
@@ -33,7 +32,7 @@ static bool order_check(const cJSON *board, const struct upload *upload, struct 
 static bool merge_admit(struct merging *merging, struct merge_outcome *outcome, struct error *error)
 {
     const struct merge *merge = merging->merge;
-    cJSON *board;
+    g_autoptr(cJSON) board = NULL;
     if (!sql_row(merging->database,
                  "SELECT run, digest, uploads, json_extract(head, '$.device') device,"
                  "  json_extract(head, '$.measured') measured,"
@@ -41,12 +40,11 @@ static bool merge_admit(struct merging *merging, struct merge_outcome *outcome, 
                  " FROM boards WHERE name = ?1",
                  SQL_VALUES(SQL_TEXT(merge->board), SQL_TEXT(merge->upload->run)), &board, error))
         return false;
-    outcome->receipt.repeated = secret_matches(&merge->digest, json_member_text(board, "digest"));
+    outcome->receipt.repeated = strcmp(merge->digest.text, json_member_text(board, "digest")) == 0;
     outcome->conflict = board && !outcome->receipt.repeated && !merge->force &&
                         !order_check(board, merge->upload, error);
     merging->number =
         (board ? (int64_t)row_number(board, "uploads") : 0) + !outcome->receipt.repeated;
-    cJSON_Delete(board);
     return !outcome->conflict;
 }
 
@@ -54,9 +52,8 @@ static bool board_store(const struct merging *merging, struct error *error)
 {
     const struct merge *merge = merging->merge;
     const struct upload *upload = merge->upload;
-    cJSON *json = fields_write(board_head_fields, &upload->head);
+    g_autoptr(cJSON) json = fields_write(board_head_fields, &upload->head);
     char *head = cJSON_PrintUnformatted(json);
-    cJSON_Delete(json);
     if (!head)
         return error_memory(error);
     bool ok = sql_run(merging->database,
@@ -81,8 +78,8 @@ static bool student_enrol(const struct merging *merging, const char *id, int64_t
 {
     const char *board = merging->merge->board;
     struct secret mark = secret_of_student(database_key(merging->database), board, id);
-    for (int attempt = 0;; attempt++) {
-        cJSON *row;
+    for (int choice = 0;; choice++) {
+        g_autoptr(cJSON) row = NULL;
         if (!sql_row(merging->database,
                      "SELECT key FROM students WHERE board = ?1 AND id = ?2 UNION ALL"
                      " SELECT 0 FROM forgotten WHERE board = ?1 AND mark = ?3",
@@ -90,10 +87,9 @@ static bool student_enrol(const struct merging *merging, const char *id, int64_t
             return false;
         if (row) {
             *key = (int64_t)row_number(row, "key");
-            cJSON_Delete(row);
             return true;
         }
-        struct short_text pseudonym = secret_pseudonym(&mark, attempt);
+        struct short_text pseudonym = secret_pseudonym(&mark, choice);
         struct secret link = secret_random();
         if (!sql_run(merging->database,
                      "INSERT INTO students (board, id, pseudonym, link) VALUES (?1, ?2, ?3, ?4)"
@@ -173,8 +169,9 @@ static bool student_store(const struct merging *merging, const struct upload_stu
            terms_store(merging, student, error) && attempt_store(merging, key, student, error);
 }
 
-/* A run loses an id when the roster gives its owner another, who must not then be listed twice. So
- * the run's students are unmarked first, and those whom it does not name again are dropped. */
+/* A run loses an id when the roster gives a student another, and they must not then be listed
+ * twice. So the run's students are unmarked first, and those whom it does not name again are
+ * dropped. */
 static const char unmark_sql[] = "UPDATE students SET run = '' WHERE board = ?1 AND run = ?2";
 static const char drop_sql[] =
     "UPDATE students SET run = NULL, off_board = 1, nickname = '' WHERE board = ?1 AND run = ''";

@@ -63,11 +63,10 @@ static bool board_publish(struct service *service, const char *board, struct err
 
 static bool boards_publish(struct service *service, struct error *error)
 {
-    cJSON *rows = sql_rows(service->writer, "SELECT name FROM boards", NULL, error);
+    g_autoptr(cJSON) rows = sql_rows(service->writer, "SELECT name FROM boards", NULL, error);
     bool ok = rows != NULL;
     for (const cJSON *row = rows ? rows->child : NULL; ok && row; row = row->next)
         ok = board_publish(service, json_member_text(row, "name"), error);
-    cJSON_Delete(rows);
     return ok;
 }
 

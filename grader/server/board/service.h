@@ -5,8 +5,6 @@
 
 #include "grader/server/db/database.h"
 
-#include <glib.h>
-
 /* A body that many replies can share. */
 struct document {
     GBytes *bytes;     /* a reference to drop, or NULL */

@@ -3,7 +3,6 @@
 #include "grader/api/upload_body.h"
 #include "grader/score/rank.h"
 
-#include <glib.h>
 #include <math.h>
 #include <string.h>
 
@@ -40,10 +39,8 @@ static cJSON *figure_create(double value)
 static bool head_read(const cJSON *board, const char *column, struct board_head *head,
                       struct error *error)
 {
-    cJSON *json = row_json(board, column, error);
-    bool ok = json && board_head_from_json(json, head, error);
-    cJSON_Delete(json);
-    return ok;
+    g_autoptr(cJSON) json = row_json(board, column, error);
+    return json && board_head_from_json(json, head, error);
 }
 
 static bool head_lists_case(const struct board_head *head, const char *name)
@@ -73,7 +70,7 @@ static bool head_read_public(const cJSON *board, struct board_head *head, struct
 static bool entry_add(cJSON *entries, const struct contender *contender,
                       const struct board_head *head, struct error *error)
 {
-    cJSON *speeds = row_json(contender->owner, "cases", error);
+    g_autoptr(cJSON) speeds = row_json(contender->owner, "cases", error);
     if (!speeds)
         return false;
     double gflops = contender->speed.gflops;
@@ -87,7 +84,6 @@ static bool entry_add(cJSON *entries, const struct contender *contender,
               (cases = cJSON_AddArrayToObject(entry, "cases"));
     for (size_t i = 0; ok && i < head->case_count; i++)
         ok = cJSON_AddItemToArray(cases, figure_create(row_number(speeds, head->cases[i].name)));
-    cJSON_Delete(speeds);
     return ok || error_memory(error);
 }
 
@@ -127,21 +123,18 @@ static bool board_describe(struct database *database, const cJSON *board, cJSON 
         return error_memory(error);
     const char *sql =
         *frozen ? ENTRIES_SQL("SELECT * FROM frozen_times") : ENTRIES_SQL(LIVE_TIMES_SQL);
-    cJSON *rows = sql_rows(database, sql, SQL_VALUES(SQL_TEXT(name)), error);
-    bool ok = rows && entries_add(*view, rows, &head, error);
-    cJSON_Delete(rows);
-    return ok;
+    g_autoptr(cJSON) rows = sql_rows(database, sql, SQL_VALUES(SQL_TEXT(name)), error);
+    return rows && entries_add(*view, rows, &head, error);
 }
 
 bool view_board(struct database *database, const char *board, cJSON **view, struct error *error)
 {
-    cJSON *row;
+    g_autoptr(cJSON) row = NULL;
     *view = NULL;
     bool ok =
         sql_row(database, "SELECT name, head, frozen, frozen_head FROM boards WHERE name = ?1",
                 SQL_VALUES(SQL_TEXT(board)), &row, error) &&
         (!row || board_describe(database, row, view, error));
-    cJSON_Delete(row);
     return view_finish(view, ok);
 }
 

@@ -5,7 +5,6 @@
 
 #include <errno.h>
 #include <fcntl.h>
-#include <glib.h>
 #include <sqlite3.h>
 #include <stdio.h>
 #include <string.h>
@@ -111,11 +110,9 @@ cJSON *sql_rows(struct database *database, const char *sql, const struct sql_val
 bool sql_row(struct database *database, const char *sql, const struct sql_value *values,
              cJSON **row, struct error *error)
 {
-    cJSON *rows = sql_rows(database, sql, values, error);
-    bool ok = rows != NULL;
-    *row = ok ? cJSON_DetachItemFromArray(rows, 0) : NULL;
-    cJSON_Delete(rows);
-    return ok;
+    g_autoptr(cJSON) rows = sql_rows(database, sql, values, error);
+    *row = cJSON_DetachItemFromArray(rows, 0);
+    return rows != NULL;
 }
 
 int sql_changes(const struct database *database)
@@ -153,7 +150,7 @@ bool sql_finish(struct database *database, bool ok, struct error *error)
 /* Only reads. `*version` is 0 for an empty file. */
 static bool schema_check(struct database *database, int *version, struct error *error)
 {
-    cJSON *row;
+    g_autoptr(cJSON) row = NULL;
     if (!sql_row(database,
                  "SELECT application_id, user_version, (SELECT count(*) FROM sqlite_master) tables"
                  " FROM pragma_application_id, pragma_user_version",
@@ -162,7 +159,6 @@ static bool schema_check(struct database *database, int *version, struct error *
     *version = (int)row_number(row, "user_version");
     bool ours = row_number(row, "application_id") == APPLICATION_ID && *version > 0;
     bool empty = row_number(row, "tables") == 0 && *version == 0;
-    cJSON_Delete(row);
     if (!empty && !ours)
         return error_input(error, "it is another program's database");
     return *version <= DATABASE_VERSION ||
@@ -202,7 +198,7 @@ static bool journal_set(struct database *database, struct error *error)
 static bool database_prepare(struct database *database, struct error *error)
 {
     int version = 0;
-    cJSON *row = NULL;
+    g_autoptr(cJSON) row = NULL;
     bool ok = schema_check(database, &version, error) && journal_set(database, error) &&
               script_run(database,
                          "PRAGMA synchronous = FULL; PRAGMA foreign_keys = ON;"
@@ -211,7 +207,6 @@ static bool database_prepare(struct database *database, struct error *error)
               (version == DATABASE_VERSION || schema_upgrade(database, error)) &&
               sql_row(database, "SELECT key FROM server", NULL, &row, error);
     text_copy(database->key.text, sizeof database->key.text, json_member_text(row, "key"));
-    cJSON_Delete(row);
     return ok && (database->key.text[0] || error_input(error, "it has lost its key"));
 }
 

@@ -5,8 +5,8 @@
 #ifndef SERVER_DB_DATABASE_H
 #define SERVER_DB_DATABASE_H
 
+#include "grader/base/json_cleanup.h"
 #include "grader/server/db/secret.h"
-#include "harness/base/json.h"
 
 #include <stdint.h>
 
@@ -14,7 +14,7 @@
 
 enum database_access {
     DATABASE_EXISTING,
-    DATABASE_CREATE, /* makes the file, for its owner's eyes only, if it is absent */
+    DATABASE_CREATE, /* makes the file, which no other user can read, if it is absent */
 };
 
 /* NULL on failure. An older schema is upgraded. Another program's file, or a newer release's, is

@@ -56,21 +56,15 @@ struct secret secret_digest(const struct secret *key, const void *bytes, size_t 
     return secret_spell(digest);
 }
 
-bool secret_matches(const struct secret *secret, const char *text)
-{
-    size_t length = sizeof secret->text - 1;
-    return strlen(text) == length && sodium_memcmp(secret->text, text, length) == 0;
-}
-
 struct secret secret_of_student(const struct secret *key, const char *board, const char *id)
 {
     struct secret board_key = secret_digest(key, board, strlen(board));
     return secret_digest(&board_key, id, strlen(id));
 }
 
-struct short_text secret_pseudonym(const struct secret *student, int attempt)
+struct short_text secret_pseudonym(const struct secret *student, int choice)
 {
-    guint32 counter = GUINT32_TO_LE((guint32)attempt);
+    guint32 counter = GUINT32_TO_LE((guint32)choice);
     unsigned char digest[SECRET_BYTES];
     digest_take(student, &counter, sizeof counter, digest);
     struct short_text name;

@@ -37,14 +37,11 @@ cJSON *token_list(struct database *database, struct error *error)
 bool token_identify(struct database *database, const char *token, char *name, size_t size,
                     struct error *error)
 {
-    name[0] = '\0';
+    /* The time that this takes can tell only of the digest, which does not lead to the token. */
     struct secret digest = secret_digest(NULL, token, strlen(token));
-    cJSON *rows = sql_rows(database, "SELECT name, digest FROM tokens", NULL, error);
-    if (!rows)
-        return false;
-    for (const cJSON *row = rows->child; row; row = row->next)
-        if (secret_matches(&digest, json_member_text(row, "digest")))
-            text_copy(name, size, json_member_text(row, "name"));
-    cJSON_Delete(rows);
-    return true;
+    g_autoptr(cJSON) row = NULL;
+    bool ok = sql_row(database, "SELECT name FROM tokens WHERE digest = ?1",
+                      SQL_VALUES(SQL_TEXT(digest.text)), &row, error);
+    text_copy(name, size, json_member_text(row, "name"));
+    return ok;
 }

@@ -1,19 +1,16 @@
 #include "grader/server/http/http.h"
 
-#include "grader/server/http/crowd.h"
 #include "grader/server/http/routes.h"
 #include "harness/base/process.h"
 
+#include <errno.h>
+#include <malloc.h>
 #include <microhttpd.h>
 #include <netdb.h>
 #include <stdio.h>
 #include <string.h>
 #include <sys/resource.h>
 #include <unistd.h>
-
-#ifdef __GLIBC__
-#include <malloc.h>
-#endif
 
 #define HEADERS_LARGEST (32 * KIB)
 #define THREAD_STACK (512 * KIB)
@@ -25,7 +22,10 @@
 struct http {
     struct MHD_Daemon *daemon;
     struct service *service;
-    struct crowd crowd;
+    char host[64];
+    GMutex lock;
+    GQueue sockets; /* in the order that they last finished a request; guarded by `lock` */
+    unsigned sockets_most;
     int requests_in_hand; /* atomic */
 };
 
@@ -51,9 +51,22 @@ static const char *header_value(struct MHD_Connection *connection, const char *n
     return value ? value : "";
 }
 
-static struct guest *connection_guest(struct MHD_Connection *connection)
+/* An idle time-out does not stop a client that sends a byte now and then. So when the server is
+ * full, it shuts down the connection that has gone longest without finishing a request. This puts a
+ * connection last in that order, or leaves it out unless it is `expendable`. */
+static void connection_reorder(struct http *http, struct MHD_Connection *connection,
+                               bool expendable)
 {
-    return MHD_get_connection_info(connection, MHD_CONNECTION_INFO_SOCKET_CONTEXT)->socket_context;
+    void *socket = GINT_TO_POINTER(
+        MHD_get_connection_info(connection, MHD_CONNECTION_INFO_CONNECTION_FD)->connect_fd);
+    g_mutex_lock(&http->lock);
+    g_queue_remove(&http->sockets, socket);
+    if (expendable)
+        g_queue_push_tail(&http->sockets, socket);
+    /* This fails only if the peer has gone already. */
+    if (http->sockets.length > http->sockets_most)
+        shutdown(GPOINTER_TO_INT(g_queue_pop_head(&http->sockets)), SHUT_RDWR);
+    g_mutex_unlock(&http->lock);
 }
 
 static void bytes_release(void *bytes)
@@ -134,7 +147,7 @@ static enum MHD_Result on_request(void *context, struct MHD_Connection *connecti
         if (!request_admit(http->service, &exchange->request, &reply))
             return reply_send(connection, exchange, &reply);
         if (exchange->request.staff[0])
-            crowd_protect(&http->crowd, connection_guest(connection));
+            connection_reorder(http, connection, false); /* an upload takes time */
         return MHD_YES;
     }
     if (*piece_size > 0) {
@@ -146,14 +159,15 @@ static enum MHD_Result on_request(void *context, struct MHD_Connection *connecti
     return reply_send(connection, exchange, &reply);
 }
 
-static void peer_spell(struct MHD_Connection *connection, char *out, socklen_t size)
+/* As a URL has it. */
+static void host_spell(const struct sockaddr *address, char *out, size_t size)
 {
-    const struct sockaddr *peer =
-        MHD_get_connection_info(connection, MHD_CONNECTION_INFO_CLIENT_ADDRESS)->client_addr;
-    socklen_t length =
-        peer->sa_family == AF_INET6 ? sizeof(struct sockaddr_in6) : sizeof(struct sockaddr_in);
-    if (getnameinfo(peer, length, out, size, NULL, 0, NI_NUMERICHOST) != 0)
-        text_copy(out, size, "-");
+    bool six = address->sa_family == AF_INET6;
+    socklen_t length = six ? sizeof(struct sockaddr_in6) : sizeof(struct sockaddr_in);
+    char host[64];
+    if (getnameinfo(address, length, host, sizeof host, NULL, 0, NI_NUMERICHOST) != 0)
+        text_copy(host, sizeof host, "-");
+    text_format(out, size, six ? "[%s]" : "%s", host);
 }
 
 /* A path that is none of ours is left out: it may be a private link that a mailer has mangled. */
@@ -162,7 +176,8 @@ static void exchange_log(struct MHD_Connection *connection, const struct exchang
 {
     const struct request *request = &exchange->request;
     char peer[64];
-    peer_spell(connection, peer, sizeof peer);
+    host_spell(MHD_get_connection_info(connection, MHD_CONNECTION_INFO_CLIENT_ADDRESS)->client_addr,
+               peer, sizeof peer);
     char method[16];
     text_copy(method, sizeof method, request->method);
     text_make_safe_line(method);
@@ -190,7 +205,7 @@ static void on_request_end(void *context, struct MHD_Connection *connection, voi
     bool whole = why == MHD_REQUEST_TERMINATED_COMPLETED_OK;
     exchange_log(connection, exchange, whole);
     if (whole)
-        crowd_requeue(&http->crowd, connection_guest(connection));
+        connection_reorder(http, connection, true);
     buffer_free(&exchange->request.body);
     if (exchange->request.staff[0])
         memory_give_back();
@@ -198,16 +213,11 @@ static void on_request_end(void *context, struct MHD_Connection *connection, voi
     g_atomic_int_add(&http->requests_in_hand, -1);
 }
 
-static void on_connection(void *context, struct MHD_Connection *connection, void **guest,
+static void on_connection(void *http, struct MHD_Connection *connection, void **state,
                           enum MHD_ConnectionNotificationCode event)
 {
-    struct http *http = context;
-    if (event == MHD_CONNECTION_NOTIFY_STARTED)
-        *guest = crowd_join(
-            &http->crowd,
-            MHD_get_connection_info(connection, MHD_CONNECTION_INFO_CONNECTION_FD)->connect_fd);
-    else
-        crowd_leave(&http->crowd, *guest);
+    (void)state;
+    connection_reorder(http, connection, event == MHD_CONNECTION_NOTIFY_STARTED);
 }
 
 static bool descriptors_reserve(unsigned connections, struct error *error)
@@ -224,40 +234,78 @@ static bool descriptors_reserve(unsigned connections, struct error *error)
                         connections, (unsigned long)wanted);
 }
 
-struct http *http_start(struct service *service, int socket, struct http_limits limits,
-                        struct error *error)
+static struct addrinfo *address_resolve(const char *address, struct error *error)
 {
-    if (!descriptors_reserve(limits.connections, error)) {
-        close(socket);
+    const char *colon = strrchr(address, ':');
+    long port;
+    if (!colon || colon == address || !text_to_long(colon + 1, 0, 65535, &port)) {
+        error_set(error, ERROR_INPUT,
+                  "--listen needs HOST:PORT, such as 127.0.0.1:8080, not \"%s\"", address);
         return NULL;
     }
-#ifdef __GLIBC__
-    /* Stated, it stays put; left alone, it rises to the largest body, which is then never returned.
-     */
-    mallopt(M_MMAP_THRESHOLD, 128 * KIB);
-#endif
-    struct http *http = g_new0(struct http, 1);
-    http->service = service;
-    crowd_init(&http->crowd, limits.connections);
+    int bracket = address[0] == '[' && colon[-1] == ']';
+    g_autofree char *host = g_strndup(address + bracket, (size_t)(colon - address - 2L * bracket));
+    struct addrinfo *places = NULL;
+    int code =
+        getaddrinfo(host, colon + 1, &(struct addrinfo){.ai_socktype = SOCK_STREAM}, &places);
+    if (code != 0)
+        error_set(error, ERROR_INPUT, "cannot listen on %s: %s", address, gai_strerror(code));
+    return places;
+}
+
+static bool daemon_start(struct http *http, const struct addrinfo *place,
+                         const struct http_settings *settings, struct error *error)
+{
+    host_spell(place->ai_addr, http->host, sizeof http->host);
     /* clang-format off */
     http->daemon = MHD_start_daemon(
-        MHD_USE_POLL_INTERNAL_THREAD | MHD_USE_THREAD_PER_CONNECTION | MHD_USE_ITC,
+        MHD_USE_POLL_INTERNAL_THREAD | MHD_USE_THREAD_PER_CONNECTION | MHD_USE_ITC |
+            (place->ai_family == AF_INET6 ? MHD_USE_DUAL_STACK : 0),
         0, NULL, NULL, on_request, http,
-        MHD_OPTION_LISTEN_SOCKET, socket,
+        MHD_OPTION_SOCK_ADDR, place->ai_addr,
         MHD_OPTION_NOTIFY_COMPLETED, on_request_end, http,
         MHD_OPTION_NOTIFY_CONNECTION, on_connection, http,
-        MHD_OPTION_CONNECTION_LIMIT, limits.connections + SPARE_CONNECTIONS,
-        MHD_OPTION_CONNECTION_TIMEOUT, limits.idle_seconds,
+        MHD_OPTION_CONNECTION_LIMIT, http->sockets_most + SPARE_CONNECTIONS,
+        MHD_OPTION_CONNECTION_TIMEOUT, (unsigned)settings->idle_seconds,
         MHD_OPTION_CONNECTION_MEMORY_LIMIT, HEADERS_LARGEST,
         MHD_OPTION_THREAD_STACK_SIZE, THREAD_STACK,
         MHD_OPTION_END);
     /* clang-format on */
-    if (http->daemon)
-        return http;
-    error_set_errno(error, "cannot start the server");
-    crowd_clear(&http->crowd);
-    g_free(http);
-    return NULL;
+    if (!http->daemon && errno == EADDRINUSE)
+        return error_system(error, "%s is in use; give --listen another port", settings->address);
+    return http->daemon || error_errno(error, "cannot listen on %s", settings->address);
+}
+
+struct http *http_start(struct service *service, const struct http_settings *settings,
+                        struct error *error)
+{
+    struct addrinfo *places = NULL;
+    if (!descriptors_reserve((unsigned)settings->connections, error) ||
+        !(places = address_resolve(settings->address, error)))
+        return NULL;
+#ifdef __GLIBC__
+    /* Left alone, this rises to the size of the largest body, whose memory is then never returned.
+     */
+    mallopt(M_MMAP_THRESHOLD, 128 * KIB);
+#endif
+    g_autofree struct http *http = g_new(struct http, 1);
+    *http = (struct http){.service = service, .sockets_most = (unsigned)settings->connections};
+    g_mutex_init(&http->lock);
+    bool ok = false;
+    for (const struct addrinfo *place = places; !ok && place; place = place->ai_next)
+        ok = daemon_start(http, place, settings, error);
+    freeaddrinfo(places);
+    return ok ? g_steal_pointer(&http) : NULL;
+}
+
+const char *http_host(const struct http *http)
+{
+    return http->host;
+}
+
+int http_port(const struct http *http)
+{
+    return MHD_get_daemon_info(http->daemon, MHD_DAEMON_INFO_BIND_PORT)->port;
 }
 
 void http_stop(struct http *http)
@@ -269,6 +317,6 @@ void http_stop(struct http *http)
     MHD_stop_daemon(http->daemon);
     if (socket >= 0)
         close(socket);
-    crowd_clear(&http->crowd);
+    g_mutex_clear(&http->lock);
     g_free(http);
 }

@@ -129,10 +129,8 @@ static bool student_id_read(const struct buffer *body, char id[STUDENT_ID_SIZE],
         {"id", FIELD_TEXT, .size = STUDENT_ID_SIZE, .required = true},
         {0},
     };
-    cJSON *json = json_parse(buffer_text(body), body->length, error);
-    bool ok = json && fields_read(json, fields, id, UNKNOWN_KEYS_IGNORED, error);
-    cJSON_Delete(json);
-    return ok;
+    g_autoptr(cJSON) json = json_parse(buffer_text(body), body->length, error);
+    return json && fields_read(json, fields, id, UNKNOWN_KEYS_IGNORED, error);
 }
 
 static struct reply answer_action(struct service *service, const struct request *request)
@@ -153,10 +151,6 @@ static struct reply answer_action(struct service *service, const struct request 
 }
 
 #define BOARD_API "/api/v1/boards/*"
-#define ACTION(name)                                                                              \
-    {                                                                                             \
-        "POST", BOARD_API "/" name, answer_action, .staff_only = true, .body_most = ORDER_LARGEST \
-    }
 
 static const struct route routes[] = {
     {"GET", BOARD_API, .answer = answer_board},
@@ -170,15 +164,11 @@ static const struct route routes[] = {
     {"GET", BOARD_API "/me", .answer = answer_student},
     {"GET", BOARD_API "/links", answer_links, .staff_only = true},
     {"POST", BOARD_API "/results", answer_upload, .staff_only = true, .body_most = UPLOAD_LARGEST},
-    ACTION("freeze"),
-    ACTION("unfreeze"),
-    ACTION("delete"),
-    ACTION("hide"),
-    ACTION("unhide"),
-    ACTION("forget"),
-    ACTION("readmit"),
-    ACTION("revoke-link"),
 };
+
+/* Stands for each of the actions that action_find knows. */
+static const struct route action_route = {"POST", BOARD_API, answer_action, .staff_only = true,
+                                          .body_most = ORDER_LARGEST};
 
 static bool route_matches(const struct route *route, const char *path, char name[BOARD_NAME_SIZE])
 {
@@ -222,12 +212,20 @@ static bool staff_check(struct service *service, struct request *request, struct
                                     "WWW-Authenticate", "Bearer"));
 }
 
+static const struct route *route_find(const char *path, char name[BOARD_NAME_SIZE])
+{
+    for (size_t i = 0; i < COUNT_OF(routes); i++)
+        if (route_matches(&routes[i], path, name))
+            return &routes[i];
+    g_autofree char *parent = g_path_get_dirname(path);
+    return action_find(path_name(path)) && route_matches(&action_route, parent, name)
+               ? &action_route
+               : NULL;
+}
+
 bool request_admit(struct service *service, struct request *request, struct reply *refusal)
 {
-    for (size_t i = 0; !request->route && i < COUNT_OF(routes); i++)
-        if (route_matches(&routes[i], request->path, request->name))
-            request->route = &routes[i];
-    const struct route *route = request->route;
+    const struct route *route = request->route = route_find(request->path, request->name);
     if (!route)
         return refuse(refusal, reply_refusal(404, "there is nothing at this address"));
     const char *method = strcmp(request->method, "HEAD") == 0 ? "GET" : request->method;
