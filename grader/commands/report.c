@@ -1,5 +1,5 @@
 #include "grader/commands/commands.h"
-#include "grader/report/page.h"
+#include "grader/report/staff_page.h"
 
 static bool page_deliver(const struct survey *survey, const char *path, struct error *error)
 {

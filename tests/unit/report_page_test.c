@@ -1,4 +1,4 @@
-#include "grader/report/page.h"
+#include "grader/report/staff_page.h"
 #include "harness/base/random.h"
 #include "tests/support/support.h"
 

@@ -1,4 +1,4 @@
-#include "grader/report/survey.h"
+#include "grader/report/figures.h"
 
 #include <math.h>
 #include <stdlib.h>

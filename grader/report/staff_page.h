@@ -1,9 +1,9 @@
 /* The staff's page about a run: one HTML file with no script, which loads nothing. It shows names,
  * scores and hidden cases, so it is not for students. */
-#ifndef REPORT_PAGE_H
-#define REPORT_PAGE_H
+#ifndef REPORT_STAFF_PAGE_H
+#define REPORT_STAFF_PAGE_H
 
-#include "grader/report/survey.h"
+#include "grader/report/figures.h"
 
 #define PAGE_LARGEST (256 * MIB)
 

@@ -1,4 +1,4 @@
-#include "grader/report/page.h"
+#include "grader/report/staff_page.h"
 
 #include "grader/base/builtin.h"
 #include "grader/base/text_table.h"

@@ -1,7 +1,7 @@
 /* A class's grades and results, counted up for staff. Only graded submissions are in the figures:
  * a missing, excused or unmeasured one is never counted as a zero or as a failure. */
-#ifndef REPORT_SURVEY_H
-#define REPORT_SURVEY_H
+#ifndef REPORT_FIGURES_H
+#define REPORT_FIGURES_H
 
 #include "grader/report/histogram.h"
 #include "grader/score/gradebook.h"
