@@ -7,7 +7,7 @@ static bool calibrate_run(const struct arguments *arguments, struct error *error
 {
     const char *path = argument_value(arguments, "--assignment");
     struct assignment assignment;
-    struct machine machine;
+    struct grading_machine machine;
     struct machine_request request;
     if (!assignment_load(path, &assignment, error) ||
         !machine_flags_read(arguments, &request, error))
@@ -30,7 +30,7 @@ const struct command calibrate_command = {
     .summary = "Fix a device's baseline and rungs in the assignment",
     .details =
         "Times the reference kernel and each rung of the ladder, and writes their GFLOP/s\n"
-        "under \"baselines\". The rest of the file stays as it is. Run it on a quiet machine,\n"
+        "under \"baselines\". The other keys keep their values. Run it on a quiet machine,\n"
         "before making the handout, so that students can predict their grade.\n",
     .flags =
         (const struct flag[]){

@@ -3,6 +3,7 @@
 #include "grader/dispatch/missing.h"
 #include "grader/dispatch/slurm.h"
 #include "grader/dispatch/slurm_job.h"
+#include "grader/dispatch/slurm_task.h"
 #include "grader/score/standings.h"
 
 static const char *const copy_flags[COPY_COUNT] = {"--assignment", "--roster", "--overrides",
@@ -95,7 +96,7 @@ static bool run_summarise(const char *run, struct error *error)
 static bool order_carry_out(const struct order *order, struct error *error)
 {
     struct store store = {.lock = -1};
-    struct machine machine;
+    struct grading_machine machine;
     bool exists = store_is_at(order->run);
     bool ok =
         admission_check(&order->admission, error) &&

@@ -1,6 +1,7 @@
 #include "grader/course/handout.h"
 
 #include "grader/commands/commands.h"
+#include "grader/commands/grading.h"
 #include "grader/course/pack.h"
 
 static size_t cases_withheld(const struct assignment *assignment)
@@ -81,9 +82,7 @@ static bool product_make(const struct product *product, const struct course *cou
     struct buffer out = buffer_with_cap(64 * KIB);
     buffer_printf(&out, "Wrote %s from %s.\n", path, origin);
     product->describe(course, &out);
-    bool ok = command_print(&out, error);
-    buffer_free(&out);
-    return ok;
+    return listing_finish(true, &out, error);
 }
 
 static bool handout_run(const struct arguments *arguments, struct error *error)

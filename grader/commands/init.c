@@ -1,4 +1,5 @@
 #include "grader/commands/commands.h"
+#include "grader/commands/grading.h"
 #include "grader/course/course.h"
 
 #include <glib.h>
@@ -22,9 +23,7 @@ static bool init_run(const struct arguments *arguments, struct error *error)
                   "  gemm-grader calibrate --assignment %s\n"
                   "  gemm-grader handout --assignment %s\n",
                   assignment, skeleton, quoted, quoted);
-    bool ok = command_print(&out, error);
-    buffer_free(&out);
-    return ok;
+    return listing_finish(true, &out, error);
 }
 
 const struct command init_command = {

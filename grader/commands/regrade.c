@@ -49,7 +49,7 @@ static bool grade_awaits_decision(const struct grade *grade, const void *context
 
 static guint regrade_count(const struct regrade *regrade, grade_test *wanted)
 {
-    g_autoptr(GArray) items = batch_items(regrade->after, wanted, regrade);
+    g_autoptr(GArray) items = measure_items(regrade->after, wanted, regrade);
     return items->len;
 }
 
@@ -63,11 +63,11 @@ static bool regrade_reload(struct regrade *regrade, bool proposed, struct error 
 
 static bool regrade_measure(struct regrade *regrade, struct error *error)
 {
-    g_autoptr(GArray) items = batch_items(regrade->after, grade_awaits_measure, regrade);
+    g_autoptr(GArray) items = measure_items(regrade->after, grade_awaits_measure, regrade);
     if (items->len == 0)
         return true;
     struct machine_request request;
-    struct machine machine;
+    struct grading_machine machine;
     struct store_path assignment = store_copy_path(&regrade->store, COPY_ASSIGNMENT);
     struct batch batch = {.store = &regrade->store,
                           .machine = &machine,
@@ -86,7 +86,7 @@ static bool regrade_settle(struct regrade *regrade, enum standing standing, stru
     struct result_key key = {regrade->after->setup, store->references[store->device.type]};
     if (regrade->whole && !results_settle(store, key, standing, error))
         return false;
-    g_autoptr(GArray) items = batch_items(regrade->after, grade_awaits_decision, regrade);
+    g_autoptr(GArray) items = measure_items(regrade->after, grade_awaits_decision, regrade);
     for (guint i = 0; i < items->len; i++) {
         key.source = g_array_index(items, struct batch_item, i).source;
         if (!results_settle(store, key, standing, error))

@@ -1,10 +1,10 @@
 #include "grader/commands/commands.h"
 #include "grader/report/staff_page.h"
 
-static bool page_deliver(const struct survey *survey, const char *path, struct error *error)
+static bool page_deliver(const struct class_figures *figures, const char *path, struct error *error)
 {
-    struct buffer page = buffer_with_cap(PAGE_LARGEST);
-    page_write(survey, &page);
+    struct buffer page = buffer_with_cap(STAFF_PAGE_LARGEST);
+    staff_page_write(figures, &page);
     bool ok = path ? buffer_check(&page, error) && file_write(path, page.data, page.length, error)
                    : command_print(&page, error);
     buffer_free(&page);
@@ -16,10 +16,10 @@ static bool report_run(const struct arguments *arguments, struct error *error)
     struct gradebook *book = gradebook_open(arguments->operands[0], error);
     if (!book)
         return false;
-    struct survey survey;
-    bool ok = survey_take(&survey, book, error) &&
-              page_deliver(&survey, argument_value(arguments, "--out"), error);
-    survey_free(&survey);
+    struct class_figures figures;
+    bool ok = figures_take(&figures, book, error) &&
+              page_deliver(&figures, argument_value(arguments, "--out"), error);
+    figures_free(&figures);
     gradebook_free(book);
     return ok;
 }

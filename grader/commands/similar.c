@@ -1,5 +1,6 @@
 #include "grader/base/text_table.h"
 #include "grader/commands/commands.h"
+#include "grader/commands/grading.h"
 #include "grader/similar/corpus.h"
 #include "grader/similar/listing.h"
 
@@ -23,12 +24,12 @@ static bool corpus_read(const struct arguments *arguments, GPtrArray *documents,
     return ok && corpus_add_built_in(documents, error);
 }
 
-/* What the comparison cannot see is said, never passed over. */
+/* What the comparison cannot see is reported, never passed over. */
 static bool blind_spots_tell(const struct phrase_index *index, struct error *error)
 {
     struct buffer notes = buffer_with_cap(LISTING_LARGEST);
     for (guint i = 0; i < index->documents->len; i++) {
-        const struct document *document = index->documents->pdata[i];
+        const struct code_document *document = index->documents->pdata[i];
         if (document->problem)
             safe_printf(&notes, "%s was not compared: %s\n", document->id, document->problem);
         if (document->word_count == WORDS_MOST)
@@ -46,7 +47,7 @@ static bool blind_spots_tell(const struct phrase_index *index, struct error *err
     return ok;
 }
 
-static bool listing_print(const struct listing *listing, bool as_json, struct error *error)
+static bool listing_print(const struct pair_listing *listing, bool as_json, struct error *error)
 {
     struct buffer out = buffer_with_cap(LISTING_LARGEST);
     bool ok = true;
@@ -57,9 +58,7 @@ static bool listing_print(const struct listing *listing, bool as_json, struct er
     } else {
         listing_write(listing, &out);
     }
-    ok = ok && command_print(&out, error);
-    buffer_free(&out);
-    return ok;
+    return listing_finish(ok, &out, error);
 }
 
 static bool similar_run(const struct arguments *arguments, struct error *error)
@@ -76,7 +75,7 @@ static bool similar_run(const struct arguments *arguments, struct error *error)
         fprintf(stderr, "The list stops at %ld; --top lists more pairs.\n", top);
         g_array_set_size(pairs, (guint)top);
     }
-    const struct listing listing = {&index, pairs, argument_value(arguments, "--code") != NULL};
+    const struct pair_listing listing = {&index, pairs, argument_value(arguments, "--code") != NULL};
     bool ok = blind_spots_tell(&index, error) &&
               listing_print(&listing, argument_value(arguments, "--json") != NULL, error);
     phrase_index_free(&index);

@@ -6,12 +6,23 @@
 #include <string.h>
 #include <sys/stat.h>
 
-static const struct builtin_file *skeleton_built_in(struct error *error)
+void builtins_put(GPtrArray *files, const char *from, const char *to)
 {
-    const struct builtin_file *file = builtin_find(BUILTIN_SKELETON);
-    if (!file)
-        error_set(error, ERROR_SYSTEM, "this program was built without %s", BUILTIN_SKELETON);
-    return file;
+    for (const struct builtin_file *file = builtin_files; file->path; file++) {
+        if (!text_starts_with(file->path, from))
+            continue;
+        g_autofree char *name = g_strconcat(to, file->path + strlen(from), NULL);
+        stored_files_put(files, name, file->data, file->size);
+    }
+}
+
+bool assignment_copy(const char *from, const char *to, struct error *error)
+{
+    struct buffer bytes = buffer_with_cap(ASSIGNMENT_LARGEST);
+    bool ok =
+        file_read(from, &bytes, error) && file_replace(to, buffer_text(&bytes), bytes.length, error);
+    buffer_free(&bytes);
+    return ok;
 }
 
 static bool path_claim(char out[PATH_SIZE], const char *folder, const char *name,
@@ -26,8 +37,8 @@ static bool path_claim(char out[PATH_SIZE], const char *folder, const char *name
 bool course_create(const char *folder, struct error *error)
 {
     char assignment_path[PATH_SIZE], skeleton_path[PATH_SIZE];
-    const struct builtin_file *skeleton = skeleton_built_in(error);
-    return skeleton && path_claim(assignment_path, folder, COURSE_ASSIGNMENT, error) &&
+    const struct builtin_file *skeleton = builtin_find(BUILTIN_SKELETON);
+    return path_claim(assignment_path, folder, COURSE_ASSIGNMENT, error) &&
            path_claim(skeleton_path, folder, COURSE_SKELETON, error) &&
            folder_create(folder, error) &&
            file_replace(skeleton_path, skeleton->data, skeleton->size, error) &&
@@ -62,10 +73,8 @@ static bool skeleton_load(const char *assignment_path, struct course *course, st
             return skeleton_read(course, error);
     }
     course->skeleton_path[0] = '\0';
-    const struct builtin_file *skeleton = skeleton_built_in(error);
-    if (skeleton)
-        stored_files_put(course->skeleton, "kernel.cl", skeleton->data, skeleton->size);
-    return skeleton != NULL;
+    builtins_put(course->skeleton, BUILTIN_SKELETON, "kernel.cl");
+    return true;
 }
 
 bool course_load(const char *assignment_path, struct course *course, struct error *error)

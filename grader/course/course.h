@@ -18,6 +18,13 @@ struct course {
     char skeleton_path[PATH_SIZE]; /* "" for the built-in one */
 };
 
+/* Adds the built-in files whose paths start with `from` to a list of struct stored_file. Their
+ * names there have `to` in its place. */
+void builtins_put(GPtrArray *files, const char *from, const char *to);
+
+/* Copies an assignment's file, for work that later edits must not reach. */
+bool assignment_copy(const char *from, const char *to, struct error *error);
+
 /* Writes the default assignment and skeleton into `folder`, which it makes. If either file is
  * there already, it changes nothing. */
 bool course_create(const char *folder, struct error *error);

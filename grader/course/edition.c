@@ -21,7 +21,7 @@ static bool edition_times(enum edition edition, const struct assignment *assignm
 }
 
 /* Takes over `value`, which may be NULL for lack of memory. */
-static bool member_set(cJSON *object, const char *key, cJSON *value, struct error *error)
+static bool key_set(cJSON *object, const char *key, cJSON *value, struct error *error)
 {
     cJSON_DeleteItemFromObjectCaseSensitive(object, key);
     if (value && cJSON_AddItemToObject(object, key, value))
@@ -39,7 +39,7 @@ static bool cases_filter(cJSON *json, enum edition edition, const struct assignm
         const struct test_case *next = &assignment->cases[i];
         if (!edition_keeps(edition, assignment, next))
             cJSON_DeleteItemFromArray(cases, i);
-        else if (!member_set(cJSON_GetArrayItem(cases, i), "name", cJSON_CreateString(next->name),
+        else if (!key_set(cJSON_GetArrayItem(cases, i), "name", cJSON_CreateString(next->name),
                              error))
             return false;
     }
@@ -54,7 +54,7 @@ static bool baselines_filter(cJSON *json, enum edition edition, const struct ass
                              struct error *error)
 {
     cJSON *baselines = cJSON_CreateArray();
-    if (!member_set(json, "baselines", baselines, error))
+    if (!key_set(json, "baselines", baselines, error))
         return false;
     for (size_t i = 0; i < assignment->baseline_count; i++) {
         const struct baseline *whole = &assignment->baselines[i];
@@ -75,11 +75,11 @@ static bool memory_fit(cJSON *json, const struct assignment *assignment, struct 
     cJSON *limits = cJSON_GetObjectItemCaseSensitive(json, "limits");
     if (!cJSON_IsObject(limits)) {
         limits = cJSON_CreateObject();
-        if (!member_set(json, "limits", limits, error))
+        if (!key_set(json, "limits", limits, error))
             return false;
     }
     int mib = MIN_OF(assignment->limits.memory_mib, GRADESCOPE_WORKER_MIB);
-    return member_set(limits, "memory_mib", cJSON_CreateNumber(mib), error);
+    return key_set(limits, "memory_mib", cJSON_CreateNumber(mib), error);
 }
 
 bool edition_write(const cJSON *json, enum edition edition, struct buffer *out, struct error *error)

@@ -4,7 +4,7 @@
 #include <string.h>
 
 bool measure_find_machine(const struct store *store, const struct machine_request *request,
-                          bool may_switch, struct machine *machine, struct error *error)
+                          bool may_switch, struct grading_machine *machine, struct error *error)
 {
     struct machine_request preferring = *request;
     if (store && !may_switch)
@@ -35,6 +35,19 @@ bool measure_adopt_device(struct store *store, const struct device *device, stru
     return store_save(store, error);
 }
 
+GArray *measure_items(const struct gradebook *book, grade_test *wanted, const void *context)
+{
+    GArray *items = g_array_new(FALSE, FALSE, sizeof(struct batch_item));
+    g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
+    for (size_t i = 0; i < book->count; i++) {
+        struct grade *grade = &book->grades[i];
+        if (grade->source.text[0] && wanted(grade, context) &&
+            g_hash_table_add(seen, grade->source.text))
+            g_array_append_vals(items, &(struct batch_item){grade->source, grade->id}, 1);
+    }
+    return items;
+}
+
 static bool grade_lacks_result(const struct grade *grade, const void *request)
 {
     return !grade_has_result(grade) ||
@@ -43,7 +56,7 @@ static bool grade_lacks_result(const struct grade *grade, const void *request)
 
 GArray *measure_missing_items(const struct gradebook *book, const struct machine_request *request)
 {
-    return batch_items(book, grade_lacks_result, request);
+    return measure_items(book, grade_lacks_result, request);
 }
 
 /* A barrier that is missing between tiles shows only once K spans two of them. */
@@ -73,7 +86,7 @@ bool measure_is_needed(const struct gradebook *book, const GArray *items)
     return needed;
 }
 
-bool measure_missing(struct store *store, const struct machine *machine, struct error *error)
+bool measure_missing(struct store *store, const struct grading_machine *machine, struct error *error)
 {
     if (!measure_adopt_device(store, &machine->devices.devices[0], error))
         return false;

@@ -2,6 +2,7 @@
 #include "grader/dispatch/slurm.h"
 
 #include "grader/base/child.h"
+#include "grader/course/course.h"
 #include "grader/dispatch/missing.h"
 #include "grader/dispatch/slurm_job.h"
 #include "harness/base/process.h"
@@ -12,16 +13,6 @@
 /* A task pays for a start and two timings of the reference kernel, so it should not be tiny. */
 #define KERNELS_PER_TASK 20
 #define TASKS_USUAL_MOST 64
-
-static bool job_write_assignment(const struct store *store, const char *folder, struct error *error)
-{
-    g_autofree char *path = g_build_filename(folder, "assignment.json", NULL);
-    struct buffer bytes = buffer_with_cap(ASSIGNMENT_LARGEST);
-    bool ok = file_read(store_copy_path(store, COPY_ASSIGNMENT).text, &bytes, error) &&
-              file_replace(path, buffer_text(&bytes), bytes.length, error);
-    buffer_free(&bytes);
-    return ok;
-}
 
 static bool job_write_script(const struct store *store, const char *folder, const char *path,
                              struct error *error)
@@ -124,8 +115,9 @@ static bool job_run(struct store *store, const struct slurm_request *request, GA
     if (!store_job_folder(store, &folder, error))
         return false;
     g_autofree char *script = g_build_filename(folder.text, "job.sh", NULL);
+    g_autofree char *assignment = g_build_filename(folder.text, "assignment.json", NULL);
     int status;
-    return job_write_assignment(store, folder.text, error) &&
+    return assignment_copy(store_copy_path(store, COPY_ASSIGNMENT).text, assignment, error) &&
            slurm_job_save(&job, folder.text, error) &&
            job_write_script(store, folder.text, script, error) &&
            job_submit(&job, request, script, &status, error) &&

@@ -18,7 +18,4 @@ struct slurm_request {
 bool slurm_measure_missing(struct store *store, const struct slurm_request *request,
                            struct error *error);
 
-/* What one task of the array does. */
-bool slurm_task_run(const char *run_folder, const char *job_folder, int task, struct error *error);
-
 #endif

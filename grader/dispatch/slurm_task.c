@@ -1,5 +1,5 @@
-/* The side of `grade --slurm` that runs on a node. */
-#include "grader/dispatch/slurm.h"
+#include "grader/dispatch/slurm_task.h"
+
 #include "grader/dispatch/slurm_job.h"
 
 #include <string.h>
@@ -7,7 +7,7 @@
 struct shard {
     struct store store;
     struct slurm_job job;
-    struct machine machine;
+    struct grading_machine machine;
     struct assignment assignment;
     const char *folder;
     int task;

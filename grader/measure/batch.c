@@ -4,14 +4,13 @@
 #include "grader/measure/order.h"
 #include "grader/measure/progress.h"
 #include "grader/measure/watch.h"
-#include "grader/score/grade.h"
 #include "harness/base/process.h"
 
 #include <stdio.h>
 #include <time.h>
 
 #define SYSTEM_ERROR_TRIES 3
-#define STRETCH_SECONDS 300 /* between looks at the reference kernel */
+#define PERIOD_SECONDS 300 /* between looks at the reference kernel */
 
 struct task {
     const struct batch_item *item;
@@ -24,25 +23,12 @@ struct task {
 struct work {
     const struct batch *batch;
     struct pool pool;
-    struct watch watch;
-    struct progress progress;
+    struct drift_watch watch;
+    struct batch_progress progress;
     struct hash setup;
     GQueue waiting;
-    GPtrArray *stretch; /* the tasks that were timed since the last look */
+    GPtrArray *period; /* the tasks that were timed since the last look */
 };
-
-GArray *batch_items(const struct gradebook *book, grade_test *wanted, const void *context)
-{
-    GArray *items = g_array_new(FALSE, FALSE, sizeof(struct batch_item));
-    g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
-    for (size_t i = 0; i < book->count; i++) {
-        struct grade *grade = &book->grades[i];
-        if (grade->source.text[0] && wanted(grade, context) &&
-            g_hash_table_add(seen, grade->source.text))
-            g_array_append_vals(items, &(struct batch_item){grade->source, grade->id}, 1);
-    }
-    return items;
-}
 
 static struct result_key task_key(const struct work *work, const struct task *task)
 {
@@ -105,9 +91,9 @@ static bool work_store(struct work *work, struct task *task, const struct result
         return true;
     task->record = record;
     task->proved_faulty = result->verdict != VERDICT_PASSED && result->verdict != VERDICT_TIMEOUT;
-    g_ptr_array_remove(work->stretch, task);
+    g_ptr_array_remove(work->period, task);
     if (drift_could_change(&work->pool.assignment, result))
-        g_ptr_array_add(work->stretch, task);
+        g_ptr_array_add(work->period, task);
     return true;
 }
 
@@ -130,21 +116,21 @@ static const char *work_judge(struct work *work, struct task *task, const struct
 
 static bool work_collect(struct work *work, struct error *error)
 {
-    void *owner = NULL;
+    void *context = NULL;
     struct result result;
     bool ok =
-        pool_wait(&work->pool, &owner, &result, error) && work_store(work, owner, &result, error);
+        pool_wait(&work->pool, &context, &result, error) && work_store(work, context, &result, error);
     if (ok) {
-        struct task *task = owner;
+        struct task *task = context;
         progress_step(&work->progress, task->item->label, &result, work_judge(work, task, &result));
     }
     result_free(&result);
     return ok;
 }
 
-static bool stretch_measure(struct work *work, struct error *error)
+static bool period_measure(struct work *work, struct error *error)
 {
-    double end = clock_seconds() + STRETCH_SECONDS;
+    double end = clock_seconds() + PERIOD_SECONDS;
     for (;;) {
         while (work->waiting.length > 0 && pool_has_room(&work->pool) && clock_seconds() < end)
             if (!work_start(work, g_queue_pop_head(&work->waiting), error))
@@ -157,11 +143,11 @@ static bool stretch_measure(struct work *work, struct error *error)
 }
 
 /* Each result is marked first, so that it is not trusted if its repeat never comes. */
-static bool stretch_doubt(struct work *work, struct error *error)
+static bool period_doubt(struct work *work, struct error *error)
 {
     size_t repeated = 0;
-    for (guint i = 0; i < work->stretch->len; i++) {
-        struct task *task = work->stretch->pdata[i];
+    for (guint i = 0; i < work->period->len; i++) {
+        struct task *task = work->period->pdata[i];
         if (!results_mark_drifted(work->batch->store, task_key(work, task), &task->record, error))
             return false;
         if (task->repeated_for_drift)
@@ -172,7 +158,7 @@ static bool stretch_doubt(struct work *work, struct error *error)
             work_repeat(work, task);
     }
     fprintf(stderr, "Results to be measured again: %zu. Marked as disturbed: %zu.\n", repeated,
-            work->stretch->len - repeated);
+            work->period->len - repeated);
     return true;
 }
 
@@ -180,10 +166,10 @@ static bool work_finish(struct work *work, struct error *error)
 {
     while (work->waiting.length > 0) {
         bool steady = true;
-        g_ptr_array_set_size(work->stretch, 0);
-        if (!stretch_measure(work, error) ||
-            (work->stretch->len > 0 && !watch_check(&work->watch, &steady, error)) ||
-            (!steady && !stretch_doubt(work, error)))
+        g_ptr_array_set_size(work->period, 0);
+        if (!period_measure(work, error) ||
+            (work->period->len > 0 && !watch_check(&work->watch, &steady, error)) ||
+            (!steady && !period_doubt(work, error)))
             return false;
     }
     progress_end(&work->progress);
@@ -206,7 +192,7 @@ bool batch_measure(const struct batch *batch, struct error *error)
     if (!pool_open(&work.pool, batch->machine, batch->assignment_path, error))
         return false;
     work.setup = setup_of(&work.pool.assignment, &batch->machine->devices.devices[0]);
-    work.stretch = g_ptr_array_new();
+    work.period = g_ptr_array_new();
     work.progress = progress_begin(batch->items->len);
     struct task *tasks = g_new0(struct task, batch->items->len + 1);
     work_queue(&work, tasks);
@@ -215,7 +201,7 @@ bool batch_measure(const struct batch *batch, struct error *error)
               work_finish(&work, error);
     watch_end(&work.watch);
     g_queue_clear(&work.waiting);
-    g_ptr_array_unref(work.stretch);
+    g_ptr_array_unref(work.period);
     g_free(tasks);
     pool_close(&work.pool);
     return ok;

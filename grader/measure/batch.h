@@ -1,13 +1,12 @@
 /* Measures a list of sources, and adds each result to the run as soon as it exists.
  *
  * A system error is tried again. So is a result whose repeats were far apart, and every timed
- * result of a stretch over which the reference kernel's speed drifted; if it drifts again, those
+ * result of a period over which the reference kernel's speed drifted; if it drifts again, those
  * results are marked for review. */
 #ifndef MEASURE_BATCH_H
 #define MEASURE_BATCH_H
 
 #include "grader/measure/machine.h"
-#include "grader/score/gradebook.h"
 #include "grader/store/results.h"
 
 struct batch_item {
@@ -17,7 +16,7 @@ struct batch_item {
 
 struct batch {
     const struct store *store;
-    const struct machine *machine;
+    const struct grading_machine *machine;
     const char *assignment_path;
     enum standing standing;          /* for the results: counts, or proposed */
     enum standing baseline_standing; /* the baseline is measured if it has no such result */
@@ -26,9 +25,5 @@ struct batch {
 
 /* Succeeds even if some results stay system errors: the gradebook then shows them as ungraded. */
 bool batch_measure(const struct batch *batch, struct error *error);
-
-/* The sources of the grades that `wanted` accepts, each once, as a GArray of struct batch_item. */
-typedef bool grade_test(const struct grade *grade, const void *context);
-GArray *batch_items(const struct gradebook *book, grade_test *wanted, const void *context);
 
 #endif

@@ -1,7 +1,7 @@
 #include "grader/measure/calibrate.h"
 
 #include "grader/base/builtin.h"
-#include "grader/measure/baseline_edit.h"
+#include "grader/course/course.h"
 #include "grader/measure/drift.h"
 #include "grader/measure/reference.h"
 #include "harness/model/points.h"
@@ -31,8 +31,6 @@ static const struct field ladder_fields[] = {
 static bool ladder_load(struct ladder *ladder, struct error *error)
 {
     const struct builtin_file *file = builtin_find("reference/ladder/ladder.json");
-    if (!file)
-        return error_system(error, "this program was built without the ladder");
     cJSON *json = json_parse(file->data, file->size, error);
     bool ok = json && fields_read(json, ladder_fields, ladder, UNKNOWN_KEYS_IGNORED, error);
     cJSON_Delete(json);
@@ -79,8 +77,9 @@ static bool baseline_measure(struct pool *pool, const GPtrArray *files, struct b
 static bool rung_measure(struct pool *pool, const struct rung *rung, struct baseline *baseline,
                          struct error *error)
 {
-    g_autofree char *folder = g_strconcat("reference/ladder/", rung->name, NULL);
-    g_autoptr(GPtrArray) files = reference_built_in(folder);
+    g_autofree char *folder = g_strconcat("reference/ladder/", rung->name, "/", NULL);
+    g_autoptr(GPtrArray) files = stored_files_new();
+    builtins_put(files, folder, "");
     struct result result;
     bool ok = reference_time(pool, files, 1, &result, error) &&
               (result.verdict != VERDICT_SYSTEM_ERROR ||
@@ -116,7 +115,7 @@ static bool calibrate_in(struct pool *pool, const char *assignment_path, struct 
     return ok;
 }
 
-bool calibrate_measure(const char *assignment_path, const struct machine *machine,
+bool calibrate_measure(const char *assignment_path, const struct grading_machine *machine,
                        struct baseline *baseline, struct error *error)
 {
     struct pool pool;
@@ -127,23 +126,46 @@ bool calibrate_measure(const char *assignment_path, const struct machine *machin
     return ok;
 }
 
+/* No measurement is good for more than five digits. */
+static double gflops_rounded(double gflops)
+{
+    char text[G_ASCII_DTOSTR_BUF_SIZE];
+    return g_ascii_strtod(g_ascii_formatd(text, sizeof text, "%.5g", gflops), NULL);
+}
+
+/* The baseline takes the place of one for the same device, or else comes last. */
+static bool baseline_put(cJSON *json, struct baseline baseline, struct error *error)
+{
+    for (size_t i = 0; i < baseline.speed_count; i++)
+        baseline.speeds[i].gflops = gflops_rounded(baseline.speeds[i].gflops);
+    for (size_t i = 0; i < baseline.rung_count; i++)
+        baseline.rungs[i].gflops = gflops_rounded(baseline.rungs[i].gflops);
+    cJSON *list = cJSON_GetObjectItemCaseSensitive(json, "baselines");
+    if (!cJSON_IsArray(list)) {
+        cJSON_DeleteItemFromObjectCaseSensitive(json, "baselines");
+        list = cJSON_AddArrayToObject(json, "baselines");
+    }
+    cJSON *old = cJSON_GetArrayItem(list, 0);
+    while (old && strcmp(json_member_text(old, "device"), baseline.device) != 0)
+        old = old->next;
+    cJSON *added = fields_write(baseline_fields, &baseline);
+    return (old ? cJSON_ReplaceItemViaPointer(list, old, added)
+                : cJSON_AddItemToArray(list, added)) ||
+           error_memory(error);
+}
+
 bool calibrate_save(const char *assignment_path, const struct baseline *baseline,
                     struct error *error)
 {
     char path[PATH_SIZE]; /* a link stays a link */
     if (!realpath(assignment_path, path))
         return error_errno(error, "cannot write %s", assignment_path);
-    struct buffer bytes = buffer_with_cap(ASSIGNMENT_LARGEST);
-    struct buffer decoded = buffer_with_cap(2 * ASSIGNMENT_LARGEST);
-    struct buffer edited = buffer_with_cap(ASSIGNMENT_LARGEST);
-    bool ok = file_read(path, &bytes, error);
-    bool wide = strlen(buffer_text(&bytes)) < bytes.length; /* UTF-16, which becomes UTF-8 */
-    ok = ok && (!wide || text_decode(bytes.data, bytes.length, &decoded, error)) &&
-         (baseline_edit(buffer_text(wide ? &decoded : &bytes), baseline, &edited, error) ||
-          error_context(error, "%s", assignment_path)) &&
-         file_replace(path, edited.data, edited.length, error);
-    buffer_free(&edited);
-    buffer_free(&decoded);
-    buffer_free(&bytes);
+    struct assignment edited;
+    cJSON *json = json_load(path, ASSIGNMENT_LARGEST, error);
+    bool ok = json && baseline_put(json, *baseline, error) &&
+              (assignment_from_json(json, &edited, error) ||
+               error_context(error, "%s", assignment_path)) &&
+              json_save(json, path, error);
+    cJSON_Delete(json);
     return ok;
 }

@@ -123,7 +123,7 @@ static bool doctor_check(const struct doctor *doctor, const struct machine_reque
     return true;
 }
 
-bool machine_find(const struct machine_request *request, struct machine *machine,
+bool machine_find(const struct machine_request *request, struct grading_machine *machine,
                   struct error *error)
 {
     struct doctor doctor = {0};

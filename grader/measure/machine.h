@@ -15,7 +15,7 @@ struct machine_request {
     int jobs;        /* 0 to size the pool for the device */
 };
 
-struct machine {
+struct grading_machine {
     char harness[PATH_SIZE];
     struct machine_request request;
     struct device_list devices; /* all of one model */
@@ -23,7 +23,7 @@ struct machine {
 };
 
 /* Refuses a machine that lacks Oclgrind or confinement, unless the request allows that. */
-bool machine_find(const struct machine_request *request, struct machine *machine,
+bool machine_find(const struct machine_request *request, struct grading_machine *machine,
                   struct error *error);
 
 /* Every device of the chosen model, unless the request names one by its index. */

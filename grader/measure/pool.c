@@ -1,7 +1,7 @@
 #include "grader/measure/pool.h"
 
 #include "grader/base/child.h"
-#include "grader/store/store.h"
+#include "grader/course/course.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -12,7 +12,7 @@
 struct pool_slot {
     GPid pid; /* 0 while it is free */
     enum pool_work work;
-    void *owner;
+    void *context;
 };
 
 static const int stop_signals[] = {SIGINT, SIGTERM, SIGHUP};
@@ -30,12 +30,7 @@ static char *assignment_path_of(const struct pool *pool)
 static bool pool_take_assignment(struct pool *pool, const char *path, struct error *error)
 {
     g_autofree char *copy = assignment_path_of(pool);
-    struct buffer bytes = buffer_with_cap(ASSIGNMENT_LARGEST);
-    bool ok = file_read(path, &bytes, error) &&
-              file_write(copy, buffer_text(&bytes), bytes.length, error) &&
-              assignment_load(copy, &pool->assignment, error);
-    buffer_free(&bytes);
-    return ok;
+    return assignment_copy(path, copy, error) && assignment_load(copy, &pool->assignment, error);
 }
 
 static bool pool_take_signals(struct pool *pool, struct error *error)
@@ -52,7 +47,7 @@ static bool pool_take_signals(struct pool *pool, struct error *error)
            error_errno(error, "cannot block signals");
 }
 
-bool pool_open(struct pool *pool, const struct machine *machine, const char *assignment_path,
+bool pool_open(struct pool *pool, const struct grading_machine *machine, const char *assignment_path,
                struct error *error)
 {
     pool->machine = machine;
@@ -110,7 +105,7 @@ static GPtrArray *slot_command(const struct pool *pool, int slot, enum pool_work
     return words;
 }
 
-bool pool_start(struct pool *pool, const GPtrArray *files, enum pool_work work, void *owner,
+bool pool_start(struct pool *pool, const GPtrArray *files, enum pool_work work, void *context,
                 struct error *error)
 {
     int slot = 0;
@@ -131,7 +126,7 @@ bool pool_start(struct pool *pool, const GPtrArray *files, enum pool_work work, 
     bool started = child_start(words, &(struct child_setup){temporary, output}, &pid, error);
     close(output);
     if (started) {
-        pool->slots[slot] = (struct pool_slot){pid, work, owner};
+        pool->slots[slot] = (struct pool_slot){pid, work, context};
         pool->running++;
     }
     return started;
@@ -193,14 +188,14 @@ static void slot_explain_loss(const struct pool *pool, int slot, int status, str
     buffer_free(&log);
 }
 
-bool pool_wait(struct pool *pool, void **owner, struct result *result, struct error *error)
+bool pool_wait(struct pool *pool, void **context, struct result *result, struct error *error)
 {
     result_init(result);
     int slot;
     int status;
     if (!pool_reap(pool, &slot, &status, error))
         return false;
-    *owner = pool->slots[slot].owner;
+    *context = pool->slots[slot].context;
     g_autofree char *path = slot_path(pool, slot, "result.json");
     struct error unreadable;
     if (!result_load(path, result, &unreadable) ||

@@ -11,7 +11,7 @@
 #include <signal.h>
 
 struct pool {
-    const struct machine *machine;
+    const struct grading_machine *machine;
     struct assignment assignment; /* as it was when the pool opened, whatever is edited later */
     struct scratch scratch;
     struct pool_slot *slots;
@@ -21,7 +21,7 @@ struct pool {
 
 /* Until it is closed, SIGINT, SIGTERM and SIGHUP make pool_wait fail instead of ending the program.
  * Close only a pool that opened; that ends its harnesses. */
-bool pool_open(struct pool *pool, const struct machine *machine, const char *assignment_path,
+bool pool_open(struct pool *pool, const struct grading_machine *machine, const char *assignment_path,
                struct error *error);
 void pool_close(struct pool *pool);
 
@@ -34,11 +34,11 @@ enum pool_work {
 
 /* Starts a harness on a kernel's files (see stored_files_new). In an empty pool, successive starts
  * take the machine's devices in turn. */
-bool pool_start(struct pool *pool, const GPtrArray *files, enum pool_work work, void *owner,
+bool pool_start(struct pool *pool, const GPtrArray *files, enum pool_work work, void *context,
                 struct error *error);
 
 /* Waits for one to end. A harness that leaves no sound result gives a system error as its result;
  * false means that the whole batch must stop. Free `result` whatever happens. */
-bool pool_wait(struct pool *pool, void **owner, struct result *result, struct error *error);
+bool pool_wait(struct pool *pool, void **context, struct result *result, struct error *error);
 
 #endif

@@ -22,12 +22,12 @@ static double phase_seconds(const struct time_spent *spent, size_t phase)
     return *(const double *)(const void *)((const char *)spent + phases[phase].offset);
 }
 
-struct progress progress_begin(size_t kernels)
+struct batch_progress progress_begin(size_t kernels)
 {
-    return (struct progress){.started = clock_seconds(), .total = kernels, .kernels = kernels};
+    return (struct batch_progress){.started = clock_seconds(), .total = kernels, .kernels = kernels};
 }
 
-struct short_text duration_shown(double seconds)
+static struct short_text duration_shown(double seconds)
 {
     struct short_text shown;
     if (seconds < 100)
@@ -39,7 +39,7 @@ struct short_text duration_shown(double seconds)
     return shown;
 }
 
-void progress_step(struct progress *progress, const char *label, const struct result *result,
+void progress_step(struct batch_progress *progress, const char *label, const struct result *result,
                    const char *remark)
 {
     for (size_t phase = 0; phase < COUNT_OF(phases); phase++)
@@ -63,7 +63,7 @@ void progress_step(struct progress *progress, const char *label, const struct re
     fprintf(stderr, "%s\n", g_strchomp(line));
 }
 
-void progress_end(const struct progress *progress)
+void progress_end(const struct batch_progress *progress)
 {
     if (progress->kernels == 0)
         return;

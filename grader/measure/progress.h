@@ -4,22 +4,19 @@
 
 #include "harness/model/result.h"
 
-struct progress {
+struct batch_progress {
     double started;
     size_t done, total; /* measurements, which grow in number when one is repeated */
     size_t kernels;
     struct time_spent spent;
 };
 
-struct progress progress_begin(size_t kernels);
+struct batch_progress progress_begin(size_t kernels);
 
 /* Counts a result and prints its line. `remark` may be "". */
-void progress_step(struct progress *progress, const char *label, const struct result *result,
+void progress_step(struct batch_progress *progress, const char *label, const struct result *result,
                    const char *remark);
 
-void progress_end(const struct progress *progress);
-
-/* "45 s", "12 min", "2.5 h". */
-struct short_text duration_shown(double seconds);
+void progress_end(const struct batch_progress *progress);
 
 #endif

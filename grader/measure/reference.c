@@ -1,22 +1,9 @@
 #include "grader/measure/reference.h"
 
-#include "grader/base/builtin.h"
-#include "grader/store/store.h"
-
-#include <string.h>
+#include "grader/course/course.h"
 
 #define REFERENCE_FILE_LARGEST MIB
 #define REFERENCE_TRIES 3
-
-GPtrArray *reference_built_in(const char *folder)
-{
-    GPtrArray *files = stored_files_new();
-    size_t length = strlen(folder);
-    for (const struct builtin_file *file = builtin_files; file->path; file++)
-        if (text_starts_with(file->path, folder) && file->path[length] == '/')
-            stored_files_put(files, file->path + length + 1, file->data, file->size);
-    return files;
-}
 
 static bool files_take(GPtrArray *files, const char *name, const char *path, struct error *error)
 {
@@ -50,9 +37,12 @@ GPtrArray *reference_baseline(const struct assignment *assignment, const char *a
                               enum device_type type, struct error *error)
 {
     const char *named = type == DEVICE_GPU ? assignment->reference.gpu : assignment->reference.cpu;
-    if (!*named)
-        return reference_built_in(type == DEVICE_GPU ? "reference/baseline/gpu"
-                                                     : "reference/baseline/cpu");
+    if (!*named) {
+        GPtrArray *built_in = stored_files_new();
+        builtins_put(built_in,
+                     type == DEVICE_GPU ? "reference/baseline/gpu/" : "reference/baseline/cpu/", "");
+        return built_in;
+    }
     g_autofree char *folder = g_path_get_dirname(assignment_path);
     g_autofree char *path =
         g_path_is_absolute(named) ? g_strdup(named) : g_build_filename(folder, named, NULL);
@@ -68,12 +58,12 @@ static bool reference_time_once(struct pool *pool, const GPtrArray *files, int c
     for (int i = 0; i < copies && pool_has_room(pool); i++)
         if (!pool_start(pool, files, WORK_TIMED_ONLY, NULL, error))
             return false;
-    void *owner;
+    void *context;
     result_free(worst);
-    bool ok = pool_wait(pool, &owner, worst, error);
+    bool ok = pool_wait(pool, &context, worst, error);
     while (ok && pool->running > 0) {
         struct result next;
-        ok = pool_wait(pool, &owner, &next, error);
+        ok = pool_wait(pool, &context, &next, error);
         bool worse =
             worst->verdict == VERDICT_PASSED && !(next.speed.gflops >= worst->speed.gflops);
         result_free(worse ? worst : &next);

@@ -4,9 +4,6 @@
 
 #include "grader/measure/pool.h"
 
-/* The built-in files under a folder such as "reference/ladder/01-naive". */
-GPtrArray *reference_built_in(const char *folder);
-
 /* The kernel that the baseline is measured with on this type of device: the one that the
  * assignment at `assignment_path` names, else the built-in one. NULL on failure. */
 GPtrArray *reference_baseline(const struct assignment *assignment, const char *assignment_path,

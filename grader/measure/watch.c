@@ -2,18 +2,18 @@
 
 #include "grader/measure/drift.h"
 #include "grader/measure/reference.h"
-#include "grader/score/grade.h"
+#include "harness/model/points.h"
 
 #include <stdio.h>
 #include <time.h>
 
-static const struct device *watch_device(const struct watch *watch)
+static const struct device *watch_device(const struct drift_watch *watch)
 {
     return &watch->pool->machine->devices.devices[0];
 }
 
 /* If the reference kernel fails, the machine is not fit to judge anybody's. */
-static bool watch_measure(struct watch *watch, int copies, struct result *result,
+static bool watch_measure(struct drift_watch *watch, int copies, struct result *result,
                           struct error *error)
 {
     struct baseline unused;
@@ -21,14 +21,14 @@ static bool watch_measure(struct watch *watch, int copies, struct result *result
            baseline_from_result(result, &unused, error);
 }
 
-static bool watch_record(const struct watch *watch, enum standing standing,
+static bool watch_record(const struct drift_watch *watch, enum standing standing,
                          const struct result *result, struct error *error)
 {
     struct record record = {.measured = time(NULL), .inspection_off = true};
     return results_add(watch->store, watch->key, standing, result, &record, error);
 }
 
-static void watch_compare_with_stated(const struct watch *watch, const struct result *result)
+static void watch_compare_with_stated(const struct drift_watch *watch, const struct result *result)
 {
     const struct assignment *assignment = &watch->pool->assignment;
     const struct baseline *stated = assignment_baseline(assignment, watch_device(watch));
@@ -44,7 +44,7 @@ static void watch_compare_with_stated(const struct watch *watch, const struct re
                 points.baseline_share * 100);
 }
 
-static bool watch_set_mark(struct watch *watch, struct result *result, struct error *error)
+static bool watch_set_mark(struct drift_watch *watch, struct result *result, struct error *error)
 {
     bool ok = watch_measure(watch, 1, result, error);
     if (ok && result_is_disturbed(result)) {
@@ -60,10 +60,10 @@ static bool watch_set_mark(struct watch *watch, struct result *result, struct er
     return watch_record(watch, watch->standing, result, error);
 }
 
-bool watch_begin(struct watch *watch, const struct store *store, struct pool *pool,
+bool watch_begin(struct drift_watch *watch, const struct store *store, struct pool *pool,
                  enum standing standing, struct error *error)
 {
-    *watch = (struct watch){.store = store, .pool = pool, .standing = standing};
+    *watch = (struct drift_watch){.store = store, .pool = pool, .standing = standing};
     const struct device *device = watch_device(watch);
     if (!assignment_is_timed(&pool->assignment, device->type))
         return true;
@@ -81,12 +81,12 @@ bool watch_begin(struct watch *watch, const struct store *store, struct pool *po
     return ok;
 }
 
-void watch_end(struct watch *watch)
+void watch_end(struct drift_watch *watch)
 {
     g_clear_pointer(&watch->files, g_ptr_array_unref);
 }
 
-static bool watch_look(struct watch *watch, bool last, enum drift *drift, struct error *error)
+static bool watch_look(struct drift_watch *watch, bool last, enum drift *drift, struct error *error)
 {
     struct result result;
     bool ok = watch_measure(watch, (int)watch->pool->machine->devices.count, &result, error);
@@ -103,7 +103,7 @@ static bool watch_look(struct watch *watch, bool last, enum drift *drift, struct
     return ok;
 }
 
-bool watch_check(struct watch *watch, bool *steady, struct error *error)
+bool watch_check(struct drift_watch *watch, bool *steady, struct error *error)
 {
     enum drift drift = DRIFT_NONE;
     /* A second look tells a drift from a hiccup that hit only the first. */

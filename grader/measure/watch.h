@@ -7,7 +7,7 @@
 #include "grader/measure/pool.h"
 #include "grader/store/results.h"
 
-struct watch {
+struct drift_watch {
     const struct store *store;
     struct pool *pool;
     struct result_key key;
@@ -18,11 +18,11 @@ struct watch {
 };
 
 /* Loads the mark of this standing, or measures it. End the watch whether or not this succeeds. */
-bool watch_begin(struct watch *watch, const struct store *store, struct pool *pool,
+bool watch_begin(struct drift_watch *watch, const struct store *store, struct pool *pool,
                  enum standing standing, struct error *error);
-void watch_end(struct watch *watch);
+void watch_end(struct drift_watch *watch);
 
 /* With the pool empty, says whether the machine still runs at the mark's speed. */
-bool watch_check(struct watch *watch, bool *steady, struct error *error);
+bool watch_check(struct drift_watch *watch, bool *steady, struct error *error);
 
 #endif

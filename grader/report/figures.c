@@ -11,39 +11,39 @@ static bool grade_needs_review(const struct grade *grade)
     return false;
 }
 
-static void grades_count(struct survey *survey)
+static void grades_count(struct class_figures *figures)
 {
-    const struct gradebook *book = survey->book;
+    const struct gradebook *book = figures->book;
     double *scores = g_new(double, book->count + 1);
     double *speeds = g_new(double, book->count + 1);
     size_t scored = 0;
     for (size_t i = 0; i < book->count; i++) {
         const struct grade *grade = &book->grades[i];
-        survey->states[grade->state]++;
-        survey->for_review += grade_needs_review(grade);
+        figures->states[grade->state]++;
+        figures->for_review += grade_needs_review(grade);
         if (grade->state != GRADE_GRADED)
             continue;
-        survey->verdicts[grade->verdict]++;
+        figures->verdicts[grade->verdict]++;
         if (isfinite(grade->score))
             scores[scored++] = grade->score;
         if (grade->rank > 0 && grade->speed.gflops > 0)
-            speeds[survey->ranked++] = grade->speed.gflops;
+            speeds[figures->ranked++] = grade->speed.gflops;
     }
-    histogram_of_scores(scores, scored, book->maximum, &survey->scores);
-    histogram_of_speeds(speeds, survey->ranked, &survey->speeds);
+    histogram_of_scores(scores, scored, book->maximum, &figures->scores);
+    histogram_of_speeds(speeds, figures->ranked, &figures->speeds);
     g_free(scores);
     g_free(speeds);
 }
 
-void survey_start(struct survey *survey, const struct gradebook *book)
+void figures_start(struct class_figures *figures, const struct gradebook *book)
 {
-    *survey = (struct survey){.book = book};
+    *figures = (struct class_figures){.book = book};
     for (enum finding_kind kind = 0; kind < FINDING_KIND_COUNT; kind++)
-        survey->faults[kind] = (struct fault_count){kind, g_ptr_array_new()};
+        figures->faults[kind] = (struct fault_count){kind, g_ptr_array_new()};
     for (size_t i = 0; i < book->assignment.case_count; i++)
         if (case_runs_on(&book->assignment.cases[i], book->device.type))
-            survey->cases[survey->case_count++].test_case = &book->assignment.cases[i];
-    grades_count(survey);
+            figures->cases[figures->case_count++].test_case = &book->assignment.cases[i];
+    grades_count(figures);
 }
 
 /* These say nothing of how hard a case is. */
@@ -53,19 +53,22 @@ static bool verdict_precedes_running(enum verdict verdict)
            verdict == VERDICT_MISSING || verdict == VERDICT_SYSTEM_ERROR;
 }
 
-void survey_add(struct survey *survey, const struct grade *grade, const struct result *result)
+void figures_add(struct class_figures *figures, const struct grade *grade, const struct result *result)
 {
     for (enum finding_kind kind = 0; kind < FINDING_KIND_COUNT; kind++)
         if (finding_type(kind)->role == ROLE_FAULT && result_finding(result, kind))
-            g_ptr_array_add(survey->faults[kind].grades, (void *)grade);
-    for (size_t i = 0; i < survey->case_count; i++) {
-        struct case_count *count = &survey->cases[i];
+            g_ptr_array_add(figures->faults[kind].grades, (void *)grade);
+    for (size_t i = 0; i < figures->case_count; i++) {
+        struct case_count *count = &figures->cases[i];
         const struct case_result *measured = result_case(result, count->test_case->name);
         if (!measured || verdict_precedes_running(measured->verdict))
             continue;
         count->ran++;
-        count->failed += measured->verdict != VERDICT_PASSED;
-        count->verdicts[measured->verdict]++;
+        if (measured->verdict == VERDICT_PASSED)
+            continue;
+        count->failed++;
+        if (++count->verdicts[measured->verdict] > count->verdicts[count->commonest])
+            count->commonest = measured->verdict;
     }
 }
 
@@ -86,21 +89,21 @@ static int cases_compare(const void *left, const void *right)
     return (int)(a->test_case - b->test_case);
 }
 
-void survey_finish(struct survey *survey)
+void figures_finish(struct class_figures *figures)
 {
-    qsort(survey->faults, FINDING_KIND_COUNT, sizeof *survey->faults, faults_compare);
-    qsort(survey->cases, survey->case_count, sizeof *survey->cases, cases_compare);
+    qsort(figures->faults, FINDING_KIND_COUNT, sizeof *figures->faults, faults_compare);
+    qsort(figures->cases, figures->case_count, sizeof *figures->cases, cases_compare);
 }
 
-void survey_free(struct survey *survey)
+void figures_free(struct class_figures *figures)
 {
     for (size_t i = 0; i < FINDING_KIND_COUNT; i++)
-        g_ptr_array_unref(survey->faults[i].grades);
+        g_ptr_array_unref(figures->faults[i].grades);
 }
 
-bool survey_take(struct survey *survey, const struct gradebook *book, struct error *error)
+bool figures_take(struct class_figures *figures, const struct gradebook *book, struct error *error)
 {
-    survey_start(survey, book);
+    figures_start(figures, book);
     bool ok = true;
     for (size_t i = 0; ok && i < book->count; i++) {
         const struct grade *grade = &book->grades[i];
@@ -109,9 +112,9 @@ bool survey_take(struct survey *survey, const struct gradebook *book, struct err
         struct result result;
         ok = gradebook_result(book, grade, &result, error);
         if (ok)
-            survey_add(survey, grade, &result);
+            figures_add(figures, grade, &result);
         result_free(&result);
     }
-    survey_finish(survey);
+    figures_finish(figures);
     return ok;
 }

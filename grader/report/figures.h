@@ -15,13 +15,14 @@ struct case_count {
     const struct test_case *test_case;
     size_t ran; /* kernels that got as far as this case */
     size_t failed;
-    size_t verdicts[VERDICT_COUNT];
+    size_t verdicts[VERDICT_COUNT]; /* of those that failed */
+    enum verdict commonest;
 };
 
 /* It points into the gradebook, which must outlive it. */
-struct survey {
+struct class_figures {
     const struct gradebook *book;
-    size_t states[GRADE_UNGRADED + 1];
+    size_t states[GRADE_STATE_COUNT];
     size_t verdicts[VERDICT_COUNT];
     size_t ranked;
     size_t for_review;
@@ -33,12 +34,12 @@ struct survey {
 };
 
 /* Start, add each graded submission's result, finish, and at last free. */
-void survey_start(struct survey *survey, const struct gradebook *book);
-void survey_add(struct survey *survey, const struct grade *grade, const struct result *result);
-void survey_finish(struct survey *survey);
-void survey_free(struct survey *survey);
+void figures_start(struct class_figures *figures, const struct gradebook *book);
+void figures_add(struct class_figures *figures, const struct grade *grade, const struct result *result);
+void figures_finish(struct class_figures *figures);
+void figures_free(struct class_figures *figures);
 
 /* The first three steps, with results from the run folder. Free it whether or not this succeeds. */
-bool survey_take(struct survey *survey, const struct gradebook *book, struct error *error);
+bool figures_take(struct class_figures *figures, const struct gradebook *book, struct error *error);
 
 #endif

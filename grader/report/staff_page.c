@@ -27,31 +27,29 @@ static void head_write(const struct gradebook *book, struct buffer *out)
                     "content=\"default-src 'none'; style-src 'unsafe-inline'\">\n"
                     "<meta name=viewport content=\"width=device-width, initial-scale=1\">\n");
     markup_text(out, "<title>", title, ": staff report</title>\n");
-    buffer_printf(out, "<style>\n%s</style>\n<main>\n", style ? style->data : "");
+    buffer_printf(out, "<style>\n%s</style>\n<main>\n", style->data);
     markup_text(out, "<h1>", title, "</h1>\n<p class=quiet>For staff only.");
     if (book->device.name[0])
         markup_text(out, " Measured on ", book->device.name, "");
-    g_autoptr(GDateTime) measured =
-        book->measured != TIME_NONE ? g_date_time_new_from_unix_utc(book->measured) : NULL;
-    g_autofree char *when = measured ? g_date_time_format(measured, "%F %R") : NULL;
-    if (when)
-        buffer_printf(out, ", last at %s UTC", when);
+    if (book->measured != TIME_NONE)
+        buffer_printf(out, ", last at %s",
+                      date_shown(book->measured, assignment->late.time_zone).text);
     buffer_add(out, book->device.name[0] ? ".\n" : "\n");
 }
 
-static void totals_write(const struct survey *survey, struct buffer *out)
+static void totals_write(const struct class_figures *figures, struct buffer *out)
 {
     const struct {
         const char *label;
         size_t count;
     } totals[] = {
-        {"students", survey->book->count},
-        {"graded", survey->states[GRADE_GRADED]},
-        {"ranked", survey->ranked},
-        {"missing", survey->states[GRADE_MISSING]},
-        {"excused", survey->states[GRADE_EXCUSED]},
-        {"not graded yet", survey->states[GRADE_UNGRADED]},
-        {"need a look", survey->for_review},
+        {"students", figures->book->count},
+        {"graded", figures->states[GRADE_GRADED]},
+        {"ranked", figures->ranked},
+        {"missing", figures->states[GRADE_MISSING]},
+        {"excused", figures->states[GRADE_EXCUSED]},
+        {"not graded yet", figures->states[GRADE_UNGRADED]},
+        {"need a look", figures->for_review},
     };
     buffer_add(out, "<ul class=totals>");
     for (size_t i = 0; i < COUNT_OF(totals); i++)
@@ -88,39 +86,39 @@ static void review_write(const struct gradebook *book, enum review_flag flag, st
     buffer_add(out, "</div></details>\n");
 }
 
-static void reviews_write(const struct survey *survey, struct buffer *out)
+static void reviews_write(const struct class_figures *figures, struct buffer *out)
 {
-    const GPtrArray *warnings = survey->book->warnings, *notes = survey->book->intake_notes;
+    const GPtrArray *warnings = figures->book->warnings, *notes = figures->book->intake_notes;
     buffer_add(out, "<section id=review><h2>Needs a human look</h2>\n");
     for (guint i = 0; i < warnings->len; i++)
         markup_text(out, "<p class=warning>", warnings->pdata[i], "</p>\n");
     for (guint i = 0; i < notes->len; i++)
         markup_text(out, "<p class=warning>", notes->pdata[i], "</p>\n");
     for (enum review_flag flag = 0; flag < REVIEW_COUNT; flag++)
-        review_write(survey->book, flag, out);
-    if (survey->for_review == 0 && warnings->len + notes->len == 0)
+        review_write(figures->book, flag, out);
+    if (figures->for_review == 0 && warnings->len + notes->len == 0)
         buffer_add(out, "<p class=quiet>Nothing.\n");
     buffer_add(out, "</section>\n");
 }
 
-static void scores_write(const struct survey *survey, struct buffer *out)
+static void scores_write(const struct class_figures *figures, struct buffer *out)
 {
-    const struct histogram *scores = &survey->scores;
+    const struct histogram *scores = &figures->scores;
     buffer_add(out, "<section id=scores><h2>Scores</h2>\n<p class=quiet>");
     if (scores->total == 0) {
         buffer_add(out, "No submission has a score yet.</section>\n");
         return;
     }
     buffer_printf(out, "Of the graded: median %s of %s, from %s to %s.</p>\n",
-                  points_shown(scores->median).text, points_shown(survey->book->maximum).text,
+                  points_shown(scores->median).text, points_shown(figures->book->maximum).text,
                   points_shown(scores->lowest).text, points_shown(scores->highest).text);
     markup_histogram(out, scores, "score");
     buffer_add(out, "</section>\n");
 }
 
-static void speeds_write(const struct survey *survey, struct buffer *out)
+static void speeds_write(const struct class_figures *figures, struct buffer *out)
 {
-    const struct histogram *speeds = &survey->speeds;
+    const struct histogram *speeds = &figures->speeds;
     buffer_add(out, "<section id=speeds><h2>Speeds</h2>\n<p class=quiet>");
     if (speeds->total == 0) {
         buffer_add(out, "No submission is ranked.</section>\n");
@@ -128,7 +126,7 @@ static void speeds_write(const struct survey *survey, struct buffer *out)
     }
     buffer_printf(out, "Of the ranked: median %s GFLOP/s, best %s",
                   text_of_gflops(speeds->median).text, text_of_gflops(speeds->highest).text);
-    double best_share = survey->book->grades[0].baseline_share;
+    double best_share = figures->book->grades[0].baseline_share;
     if (isfinite(best_share))
         buffer_printf(out, " (%.0f%% of the baseline)", 100 * best_share);
     buffer_add(out, ".</p>\n");
@@ -136,57 +134,48 @@ static void speeds_write(const struct survey *survey, struct buffer *out)
     buffer_add(out, "</section>\n");
 }
 
-static void verdicts_write(const struct survey *survey, struct buffer *out)
+static void verdicts_write(const struct class_figures *figures, struct buffer *out)
 {
     buffer_add(out, "<section id=verdicts><h2>Verdicts</h2>\n<table>\n");
     for (enum verdict verdict = 0; verdict < VERDICT_COUNT; verdict++) {
-        if (survey->verdicts[verdict] == 0)
+        if (figures->verdicts[verdict] == 0)
             continue;
         buffer_printf(out, "<tr><td>%s", verdict_names[verdict]);
-        markup_share_cells(out, survey->verdicts[verdict], survey->states[GRADE_GRADED]);
+        markup_share_cells(out, figures->verdicts[verdict], figures->states[GRADE_GRADED]);
     }
     buffer_add(out, "</table></section>\n");
 }
 
-static void faults_write(const struct survey *survey, struct buffer *out)
+static void faults_write(const struct class_figures *figures, struct buffer *out)
 {
     buffer_printf(out,
                   "<section id=faults><h2>Commonest faults</h2>\n<p class=quiet>%s</p><table>\n",
-                  survey->faults[0].grades->len ? "Open a fault to see who has it." : "None.");
-    for (size_t i = 0; i < FINDING_KIND_COUNT && survey->faults[i].grades->len > 0; i++) {
-        const GPtrArray *grades = survey->faults[i].grades;
-        markup_text(out, "<tr><td><details><summary>", finding_type(survey->faults[i].kind)->label,
+                  figures->faults[0].grades->len ? "Open a fault to see who has it." : "None.");
+    for (size_t i = 0; i < FINDING_KIND_COUNT && figures->faults[i].grades->len > 0; i++) {
+        const GPtrArray *grades = figures->faults[i].grades;
+        markup_text(out, "<tr><td><details><summary>", finding_type(figures->faults[i].kind)->label,
                     "</summary><div class=students>");
         for (guint j = 0; j < grades->len; j++)
-            student_link(survey->book, grades->pdata[j], out);
+            student_link(figures->book, grades->pdata[j], out);
         buffer_add(out, "</div></details>");
-        markup_share_cells(out, grades->len, survey->states[GRADE_GRADED]);
+        markup_share_cells(out, grades->len, figures->states[GRADE_GRADED]);
     }
     buffer_add(out, "</table></section>\n");
 }
 
-static enum verdict commonest_failure(const struct case_count *count)
-{
-    enum verdict commonest = VERDICT_WRONG_ANSWER;
-    for (enum verdict verdict = commonest; verdict < VERDICT_COUNT; verdict++)
-        if (count->verdicts[verdict] > count->verdicts[commonest])
-            commonest = verdict;
-    return commonest;
-}
-
-static void cases_write(const struct survey *survey, struct buffer *out)
+static void cases_write(const struct class_figures *figures, struct buffer *out)
 {
     buffer_printf(out, "<section id=cases><h2>Hardest cases</h2>\n<p class=quiet>%s</p><table>\n",
-                  survey->cases[0].failed ? "How many of the kernels that ran a case failed it."
+                  figures->cases[0].failed ? "How many of the kernels that ran a case failed it."
                                           : "No kernel failed a case that it ran.");
-    size_t shown = MIN_OF(survey->case_count, HARDEST_SHOWN);
-    for (size_t i = 0; i < shown && survey->cases[i].failed > 0; i++) {
-        const struct case_count *count = &survey->cases[i];
+    size_t shown = MIN_OF(figures->case_count, HARDEST_SHOWN);
+    for (size_t i = 0; i < shown && figures->cases[i].failed > 0; i++) {
+        const struct case_count *count = &figures->cases[i];
         markup_text(out, "<tr><td>", count->test_case->name,
                     count->test_case->hidden ? " <small>hidden</small>" : "");
         buffer_printf(out, "<td>%s<td class=quiet>most often %s",
                       shape_shown(count->test_case->shape).text,
-                      verdict_names[commonest_failure(count)]);
+                      verdict_names[count->commonest]);
         markup_share_cells(out, count->failed, count->ran);
     }
     buffer_add(out, "</table></section>\n");
@@ -235,18 +224,18 @@ static void students_write(const struct gradebook *book, struct buffer *out)
     buffer_add(out, "</table></section>\n");
 }
 
-void page_write(const struct survey *survey, struct buffer *out)
+void staff_page_write(const struct class_figures *figures, struct buffer *out)
 {
-    head_write(survey->book, out);
-    totals_write(survey, out);
-    reviews_write(survey, out);
+    head_write(figures->book, out);
+    totals_write(figures, out);
+    reviews_write(figures, out);
     buffer_add(out, "<div class=columns>\n");
-    scores_write(survey, out);
-    speeds_write(survey, out);
-    verdicts_write(survey, out);
-    faults_write(survey, out);
+    scores_write(figures, out);
+    speeds_write(figures, out);
+    verdicts_write(figures, out);
+    faults_write(figures, out);
     buffer_add(out, "</div>\n");
-    cases_write(survey, out);
-    students_write(survey->book, out);
+    cases_write(figures, out);
+    students_write(figures->book, out);
     buffer_add(out, "</main>\n</html>\n");
 }

@@ -5,8 +5,8 @@
 
 #include "grader/report/figures.h"
 
-#define PAGE_LARGEST (256 * MIB)
+#define STAFF_PAGE_LARGEST (256 * MIB)
 
-void page_write(const struct survey *survey, struct buffer *out);
+void staff_page_write(const struct class_figures *figures, struct buffer *out);
 
 #endif

@@ -103,6 +103,6 @@ bool corpus_add_against(GPtrArray *documents, const char *path, struct error *er
     if (!against_read(documents, path, error))
         return false;
     for (guint i = first; i < documents->len; i++)
-        ((struct document *)documents->pdata[i])->from = path;
+        ((struct code_document *)documents->pdata[i])->from = path;
     return documents->len > first || error_input(error, "%s holds no kernel", path);
 }

@@ -4,7 +4,7 @@
 
 static void document_free(void *pointer)
 {
-    struct document *document = pointer;
+    struct code_document *document = pointer;
     source_free(&document->source);
     g_free(document->id);
     g_free(document->problem);
@@ -32,7 +32,7 @@ static uint64_t phrase_hash(const struct word *words)
     return hash;
 }
 
-static void phrases_make(struct document *document)
+static void phrases_make(struct code_document *document)
 {
     const struct word *words = document->words;
     document->phrases = g_new0(uint64_t, document->word_count + 1);
@@ -44,7 +44,7 @@ static void phrases_make(struct document *document)
 bool documents_add(GPtrArray *documents, const char *id, enum origin origin, const char *path,
                    struct error *error)
 {
-    struct document *document = g_new0(struct document, 1);
+    struct code_document *document = g_new0(struct code_document, 1);
     g_ptr_array_add(documents, document);
     GArray *words = g_array_new(false, false, sizeof(struct word));
     bool read = source_load(path, &document->source, error) &&

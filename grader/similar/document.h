@@ -16,7 +16,7 @@ enum origin {
     ORIGIN_SKELETON,
 };
 
-struct document {
+struct code_document {
     char *id;
     enum origin origin;
     const char *from; /* the path that it was read from, if it is from outside; not owned */
@@ -27,7 +27,7 @@ struct document {
     size_t word_count;
 };
 
-/* An empty list of struct document, to free with g_ptr_array_unref. */
+/* An empty list of struct code_document, to free with g_ptr_array_unref. */
 GPtrArray *documents_new(void);
 
 /* Adds the kernel at `path`, a file or its folder. One that cannot be a kernel is no failure: it is

@@ -52,15 +52,15 @@ static void text_copy_safe(char *out, size_t size, const char *text)
     text_make_safe_line(out);
 }
 
-static const struct document *document_of(const struct listing *listing, const struct pair *pair,
+static const struct code_document *document_of(const struct pair_listing *listing, const struct pair *pair,
                                           int side)
 {
     return listing->index->documents->pdata[pair->documents[side]];
 }
 
-static struct party party_of(const struct listing *listing, const struct pair *pair, int side)
+static struct party party_of(const struct pair_listing *listing, const struct pair *pair, int side)
 {
-    const struct document *document = document_of(listing, pair, side);
+    const struct code_document *document = document_of(listing, pair, side);
     double total = listing->index->totals[pair->documents[side]];
     struct party party = {.origin = document->origin, .share = thousandths(pair->shared / total)};
     text_copy_safe(party.id, sizeof party.id, document->id);
@@ -68,31 +68,31 @@ static struct party party_of(const struct listing *listing, const struct pair *p
     return party;
 }
 
-static struct lines lines_of(const struct document *document, struct extent extent)
+static struct lines lines_of(const struct code_document *document, struct word_range range)
 {
-    const struct word *first = &document->words[extent.first];
-    struct lines lines = {.first = first->line, .last = document->words[extent.last].line};
+    const struct word *first = &document->words[range.first];
+    struct lines lines = {.first = first->line, .last = document->words[range.last].line};
     text_copy_safe(lines.file, sizeof lines.file, document->source.files[first->file].name);
     return lines;
 }
 
-static size_t origin_count(const struct listing *listing, enum origin origin)
+static size_t origin_count(const struct pair_listing *listing, enum origin origin)
 {
     const GPtrArray *documents = listing->index->documents;
     size_t count = 0;
     for (guint i = 0; i < documents->len; i++)
-        count += ((const struct document *)documents->pdata[i])->origin == origin;
+        count += ((const struct code_document *)documents->pdata[i])->origin == origin;
     return count;
 }
 
-/* Writes the line of the extent's first word, and takes that line's words off the extent. Returns
+/* Writes the line of the range's first word, and takes that line's words off the range. Returns
  * the columns that it took. */
-static int code_line_write(const struct document *document, struct extent *extent,
+static int code_line_write(const struct code_document *document, struct word_range *range,
                            struct buffer *out)
 {
-    const struct word *word = &document->words[extent->first];
-    while (extent->first <= extent->last && document->words[extent->first].line == word->line)
-        extent->first++;
+    const struct word *word = &document->words[range->first];
+    while (range->first <= range->last && document->words[range->first].line == word->line)
+        range->first++;
     struct finding place;
     source_locate(&document->source.files[word->file], word->line, &place);
     text_make_safe_line(place.source);
@@ -107,10 +107,10 @@ static int code_line_write(const struct document *document, struct extent *exten
 
 /* A side that has run ahead waits for the other, since the two may break their lines differently.
  */
-static void code_write(const struct document *a, const struct document *b, struct passage passage,
+static void code_write(const struct code_document *a, const struct code_document *b, struct passage passage,
                        struct buffer *out)
 {
-    struct extent *left = &passage.sides[0], *right = &passage.sides[1];
+    struct word_range *left = &passage.sides[0], *right = &passage.sides[1];
     double scale = (double)(left->last - left->first) / (double)(right->last - right->first);
     while (left->first <= left->last || right->first <= right->last) {
         double left_to_go = (double)(left->last + 1 - left->first);
@@ -126,10 +126,10 @@ static void code_write(const struct document *a, const struct document *b, struc
     }
 }
 
-static void passage_write(const struct listing *listing, const struct pair *pair,
+static void passage_write(const struct pair_listing *listing, const struct pair *pair,
                           struct passage passage, struct buffer *out)
 {
-    const struct document *a = document_of(listing, pair, 0), *b = document_of(listing, pair, 1);
+    const struct code_document *a = document_of(listing, pair, 0), *b = document_of(listing, pair, 1);
     struct lines left = lines_of(a, passage.sides[0]), right = lines_of(b, passage.sides[1]);
     buffer_printf(out, "    %s:%d-%d = %s:%d-%d\n", left.file, left.first, left.last, right.file,
                   right.first, right.last);
@@ -137,7 +137,7 @@ static void passage_write(const struct listing *listing, const struct pair *pair
         code_write(a, b, passage, out);
 }
 
-static void pair_write(const struct listing *listing, const struct pair *pair, struct buffer *out)
+static void pair_write(const struct pair_listing *listing, const struct pair *pair, struct buffer *out)
 {
     struct party a = party_of(listing, pair, 0), b = party_of(listing, pair, 1);
     buffer_printf(out, "\n%.2f  %s and %s%s%s%s\n", pair->similarity, a.id,
@@ -153,7 +153,7 @@ static void pair_write(const struct listing *listing, const struct pair *pair, s
         buffer_printf(out, "    and %u more; --code shows them all\n", passages->len - shown);
 }
 
-void listing_write(const struct listing *listing, struct buffer *out)
+void listing_write(const struct pair_listing *listing, struct buffer *out)
 {
     size_t class_size = origin_count(listing, ORIGIN_CLASS);
     size_t against = origin_count(listing, ORIGIN_AGAINST);
@@ -181,7 +181,7 @@ static cJSON *sides_add(cJSON *list, const struct field *fields, const void *a, 
     return ok ? json : NULL;
 }
 
-static bool pair_add(const struct listing *listing, const struct pair *pair, cJSON *list)
+static bool pair_add(const struct pair_listing *listing, const struct pair *pair, cJSON *list)
 {
     struct party a = party_of(listing, pair, 0), b = party_of(listing, pair, 1);
     cJSON *json = sides_add(list, party_fields, &a, &b);
@@ -190,7 +190,7 @@ static bool pair_add(const struct listing *listing, const struct pair *pair, cJS
     cJSON *matches = cJSON_AddArrayToObject(json, "matches");
     g_autoptr(GArray) passages = passages_find(listing->index, pair);
     for (guint i = 0; matches && i < passages->len; i++) {
-        const struct extent *sides = g_array_index(passages, struct passage, i).sides;
+        const struct word_range *sides = g_array_index(passages, struct passage, i).sides;
         struct lines left = lines_of(document_of(listing, pair, 0), sides[0]);
         struct lines right = lines_of(document_of(listing, pair, 1), sides[1]);
         if (!sides_add(matches, lines_fields, &left, &right))
@@ -199,7 +199,7 @@ static bool pair_add(const struct listing *listing, const struct pair *pair, cJS
     return matches != NULL;
 }
 
-cJSON *listing_to_json(const struct listing *listing)
+cJSON *listing_to_json(const struct pair_listing *listing)
 {
     cJSON *json = cJSON_CreateObject();
     bool ok =

@@ -50,7 +50,7 @@ static GArray *pairs_of_class(const struct phrase_index *index)
     GArray **places = places_by_document(index);
     double *shared = g_new(double, documents->len + 1);
     for (guint i = 0; i < documents->len; i++) {
-        if (((const struct document *)documents->pdata[i])->origin == ORIGIN_CLASS) {
+        if (((const struct code_document *)documents->pdata[i])->origin == ORIGIN_CLASS) {
             memset(shared, 0, documents->len * sizeof *shared);
             shared_sum(index, places[i], shared);
             pairs_add(index, i, shared, pairs);
@@ -68,26 +68,26 @@ static int pairs_compare(const void *left, const void *right)
     return (a->similarity < b->similarity) - (a->similarity > b->similarity);
 }
 
-struct member {
+struct grouping {
     uint32_t leader; /* itself, if it leads its group */
     uint32_t size;   /* of the group that it leads */
 };
 
-static uint32_t leader_of(const struct member *members, uint32_t document)
+static uint32_t leader_of(const struct grouping *groupings, uint32_t document)
 {
-    while (members[document].leader != document)
-        document = members[document].leader;
+    while (groupings[document].leader != document)
+        document = groupings[document].leader;
     return document;
 }
 
 /* Joins the pair's groups, and says whether listing it tells the reader anything new. */
-static bool groups_join(struct member *members, const struct pair *pair)
+static bool groups_join(struct grouping *groupings, const struct pair *pair)
 {
-    uint32_t a = leader_of(members, pair->documents[0]), b = leader_of(members, pair->documents[1]);
+    uint32_t a = leader_of(groupings, pair->documents[0]), b = leader_of(groupings, pair->documents[1]);
     if (a == b)
-        return members[a].size <= GROUP_LISTED_WHOLE;
-    members[b].leader = a;
-    members[a].size += members[b].size;
+        return groupings[a].size <= GROUP_LISTED_WHOLE;
+    groupings[b].leader = a;
+    groupings[a].size += groupings[b].size;
     return true;
 }
 
@@ -95,15 +95,15 @@ GArray *pairs_find(const struct phrase_index *index, size_t most)
 {
     GArray *pairs = pairs_of_class(index);
     g_array_sort(pairs, pairs_compare); /* stable, so equals stay in the documents' order */
-    struct member *members = g_new0(struct member, index->documents->len + 1);
+    struct grouping *groupings = g_new0(struct grouping, index->documents->len + 1);
     for (guint i = 0; i < index->documents->len; i++)
-        members[i] = (struct member){i, 1};
+        groupings[i] = (struct grouping){i, 1};
     guint kept = 0;
     for (guint i = 0; i < pairs->len && kept < most; i++) {
         struct pair pair = g_array_index(pairs, struct pair, i);
-        if (groups_join(members, &pair))
+        if (groups_join(groupings, &pair))
             g_array_index(pairs, struct pair, kept++) = pair;
     }
-    g_free(members);
+    g_free(groupings);
     return g_array_set_size(pairs, kept);
 }

@@ -17,7 +17,7 @@ struct pair {
  *
  * Similarity is the shared part of the smaller document, so padding a copy does not hide it. It is
  * scaled down where there is little to share. Once a group of more than four is linked by listed
- * pairs, no more pairs within it are listed: one widely copied kernel cannot crowd out the rest. */
+ * pairs, no more pairs within it are listed: one widely copied kernel cannot push out the rest. */
 GArray *pairs_find(const struct phrase_index *index, size_t most);
 
 #endif

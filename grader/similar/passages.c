@@ -7,7 +7,7 @@
 
 /* The second document, arranged for finding a phrase in it. */
 struct target {
-    const struct document *document;
+    const struct code_document *document;
     GHashTable *first_places; /* from a phrase to its first element in `document->phrases` */
     size_t *next_places;      /* for each place, the next with the same phrase */
     bool *taken;
@@ -24,7 +24,7 @@ static size_t target_first_place(const struct target *target, const uint64_t *ph
     return found ? (size_t)(found - target->document->phrases) : PLACE_NONE;
 }
 
-static struct target target_of(const struct document *document)
+static struct target target_of(const struct code_document *document)
 {
     struct target target = {document, g_hash_table_new(g_int64_hash, g_int64_equal),
                             g_new(size_t, document->word_count + 1),
@@ -36,7 +36,7 @@ static struct target target_of(const struct document *document)
     return target;
 }
 
-static struct match match_longest(const struct document *source, size_t start,
+static struct match match_longest(const struct code_document *source, size_t start,
                                   const struct target *target)
 {
     struct match best = {{start, 0}, 0};
@@ -62,7 +62,7 @@ static int matches_compare(const void *left, const void *right)
 }
 
 /* Long matches are placed first, so that a short one cannot take a piece out of them. */
-static GArray *matches_find(const struct document *source, struct target *target)
+static GArray *matches_find(const struct code_document *source, struct target *target)
 {
     GArray *matches = g_array_new(false, false, sizeof(struct match));
     bool *taken = g_new0(bool, source->word_count + 1);
@@ -85,15 +85,15 @@ static GArray *matches_find(const struct document *source, struct target *target
     return matches;
 }
 
-static bool passage_continues(const struct document *const documents[2],
+static bool passage_continues(const struct code_document *const documents[2],
                               const struct passage *passage, const struct match *match)
 {
     for (int side = 0; side < 2; side++) {
-        const struct extent *extent = &passage->sides[side];
+        const struct word_range *range = &passage->sides[side];
         const struct word *words = documents[side]->words;
         size_t start = match->starts[side];
-        if (start < extent->first || start > extent->last + GAP_JOINED ||
-            words[start].part != words[extent->last].part)
+        if (start < range->first || start > range->last + GAP_JOINED ||
+            words[start].part != words[range->last].part)
             return false;
     }
     return true;
@@ -109,7 +109,7 @@ static void passage_extend(struct passage *passage, const struct match *match)
 
 GArray *passages_find(const struct phrase_index *index, const struct pair *pair)
 {
-    const struct document *const documents[2] = {index->documents->pdata[pair->documents[0]],
+    const struct code_document *const documents[2] = {index->documents->pdata[pair->documents[0]],
                                                  index->documents->pdata[pair->documents[1]]};
     struct target target = target_of(documents[1]);
     g_autoptr(GArray) matches = matches_find(documents[0], &target);

@@ -5,12 +5,12 @@
 #include "grader/similar/pairs.h"
 
 /* Words that follow each other in one file. */
-struct extent {
+struct word_range {
     size_t first, last;
 };
 
 struct passage {
-    struct extent sides[2];
+    struct word_range sides[2];
 };
 
 /* An array of struct passage, in the first document's order. No word is matched twice, matches

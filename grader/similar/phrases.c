@@ -19,10 +19,10 @@ static void holdings_collect(struct phrase_index *index)
     const GPtrArray *documents = index->documents;
     size_t room = 1, count = 0;
     for (guint i = 0; i < documents->len; i++)
-        room += ((const struct document *)documents->pdata[i])->word_count;
+        room += ((const struct code_document *)documents->pdata[i])->word_count;
     struct holding *all = index->holdings = g_new(struct holding, room);
     for (guint i = 0; i < documents->len; i++) {
-        const struct document *document = documents->pdata[i];
+        const struct code_document *document = documents->pdata[i];
         for (size_t at = 0; at < document->word_count; at++)
             if (document->phrases[at] != PHRASE_NONE)
                 all[count++] = (struct holding){document->phrases[at], i, 0};
@@ -44,7 +44,7 @@ static double phrase_weight(size_t sharers, size_t class_size)
 
 static enum origin origin_of(const struct phrase_index *index, size_t document)
 {
-    return ((const struct document *)index->documents->pdata[document])->origin;
+    return ((const struct code_document *)index->documents->pdata[document])->origin;
 }
 
 static void holdings_weigh(struct phrase_index *index)

@@ -85,6 +85,14 @@ const struct finding *result_finding(const struct result *result, enum finding_k
     return NULL;
 }
 
+bool result_is_disturbed(const struct result *result)
+{
+    for (size_t i = 0; i < result->case_count; i++)
+        if (result->cases[i].disturbed)
+            return true;
+    return result_finding(result, FINDING_DISTURBED) != NULL;
+}
+
 static struct speed speed_overall(const struct result *result)
 {
     struct speed logs = {0, 0, 0};

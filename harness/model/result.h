@@ -91,6 +91,9 @@ void result_keep_findings(struct result *result, size_t count);
 /* The first finding of this kind, or NULL. */
 const struct finding *result_finding(const struct result *result, enum finding_kind kind);
 
+/* Whether the result says that its times are not to be trusted. */
+bool result_is_disturbed(const struct result *result);
+
 /* Derives the top verdict, message, speed and `inspected` from the cases. */
 void result_conclude(struct result *result);
 

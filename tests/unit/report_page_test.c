@@ -7,7 +7,7 @@
 static struct error error;
 static struct grade grades[8];
 static struct gradebook book = {.grades = grades, .maximum = 100, .measured = TIME_NONE};
-static struct survey survey;
+static struct class_figures figures;
 
 static void book_start(void)
 {
@@ -39,23 +39,23 @@ static void result_count(const struct grade *grade, const char *failed, enum fin
 {
     struct result result;
     result_init(&result);
-    for (size_t i = 0; i < survey.case_count; i++) {
-        struct case_result *next = result_add_case(&result, survey.cases[i].test_case);
+    for (size_t i = 0; i < figures.case_count; i++) {
+        struct case_result *next = result_add_case(&result, figures.cases[i].test_case);
         next->verdict =
             !failed || strcmp(next->name, failed) == 0 ? grade->verdict : VERDICT_PASSED;
     }
     for (int line = 1; line <= 2; line++)
         assert_ok(result_add_finding(&result, &(struct finding){kind, .line = line}, &error),
                   error);
-    survey_add(&survey, grade, &result);
+    figures_add(&figures, grade, &result);
     result_free(&result);
 }
 
 static const char *page_finished(void)
 {
-    survey_finish(&survey);
-    struct buffer out = buffer_with_cap(PAGE_LARGEST);
-    page_write(&survey, &out);
+    figures_finish(&figures);
+    struct buffer out = buffer_with_cap(STAFF_PAGE_LARGEST);
+    staff_page_write(&figures, &out);
     const char *page = test_format("%s", buffer_text(&out));
     buffer_free(&out);
     ck_assert(g_utf8_validate(page, -1, NULL));
@@ -101,7 +101,7 @@ START_TEST(only_graded_submissions_are_in_the_figures)
     grade_add("c", GRADE_MISSING, VERDICT_MISSING, 0);
     grade_add("d", GRADE_EXCUSED, VERDICT_PASSED, NAN);
     grade_add("e", GRADE_UNGRADED, VERDICT_SYSTEM_ERROR, NAN)->review[REVIEW_UNMEASURED] = true;
-    survey_start(&survey, &book);
+    figures_start(&figures, &book);
     const char *page = page_finished();
     assert_contains(page, "median 70 of 100, from 60 to 80");
     assert_contains(page, "<b>1</b> not graded yet<li><b>1</b> need a look");
@@ -118,19 +118,19 @@ START_TEST(faults_count_students_and_cases_count_the_kernels_that_ran)
     grade_add("racer", GRADE_GRADED, VERDICT_RACE, 50);
     grade_add("broken", GRADE_GRADED, VERDICT_BUILD_ERROR, 0);
     grade_add("printer", GRADE_GRADED, VERDICT_PASSED, 100);
-    survey_start(&survey, &book);
+    figures_start(&figures, &book);
     result_count(&grades[0], "odd-k", FINDING_DROPS_TERMS);
     result_count(&grades[1], "odd-k", FINDING_DROPS_TERMS);
     result_count(&grades[2], "tall", FINDING_DATA_RACE);
     result_count(&grades[3], NULL, FINDING_BUILD_FAILED);
     result_count(&grades[4], NULL, FINDING_PRINTF);
     const char *page = page_finished();
-    ck_assert_int_eq(survey.faults[0].kind, FINDING_DROPS_TERMS);
-    ck_assert_uint_eq(survey.faults[0].grades->len, 2);
-    ck_assert_uint_eq(survey.faults[3].grades->len, 0);
-    ck_assert_str_eq(survey.cases[0].test_case->name, "odd-k");
-    ck_assert_uint_eq(survey.cases[0].failed, 2);
-    ck_assert_uint_eq(survey.cases[0].ran, 4);
+    ck_assert_int_eq(figures.faults[0].kind, FINDING_DROPS_TERMS);
+    ck_assert_uint_eq(figures.faults[0].grades->len, 2);
+    ck_assert_uint_eq(figures.faults[3].grades->len, 0);
+    ck_assert_str_eq(figures.cases[0].test_case->name, "odd-k");
+    ck_assert_uint_eq(figures.cases[0].failed, 2);
+    ck_assert_uint_eq(figures.cases[0].ran, 4);
     assert_contains(page, "tall<td>384×128×256<td class=quiet>most often race");
 }
 END_TEST
@@ -147,7 +147,7 @@ START_TEST(everyones_text_stays_text)
     struct grade *grade = grade_add(hostile, GRADE_GRADED, VERDICT_RACE, 1);
     grade->name = grade->message = grade->reason = grade->notes = hostile;
     memset(grade->review, true, sizeof grade->review);
-    survey_start(&survey, &book);
+    figures_start(&figures, &book);
     result_count(grade, NULL, FINDING_DATA_RACE);
     const char *page = page_finished();
     assert_lacks(page, "<img");
@@ -159,7 +159,7 @@ END_TEST
 START_TEST(an_empty_run_still_makes_a_page)
 {
     book_start();
-    survey_start(&survey, &book);
+    figures_start(&figures, &book);
     const char *page = page_finished();
     assert_contains(page, "No submission has a score yet.");
     assert_contains(page, "No submission is ranked.");

@@ -7,7 +7,7 @@
 static struct error error;
 static GPtrArray *documents;
 
-static const struct document *add(const char *id, enum origin origin, const char *text)
+static const struct code_document *add(const char *id, enum origin origin, const char *text)
 {
     if (!documents)
         documents = documents_new();
@@ -42,7 +42,7 @@ static const char *listed(enum form form, size_t most)
     struct phrase_index index;
     phrase_index_build(&index, documents);
     g_autoptr(GArray) pairs = pairs_find(&index, most);
-    const struct listing listing = {&index, pairs, true};
+    const struct pair_listing listing = {&index, pairs, true};
     struct buffer out = buffer_with_cap(LISTING_LARGEST);
     cJSON *json = listing_to_json(&listing);
     if (form == AS_JSON)
@@ -61,7 +61,7 @@ static const cJSON *pairs_listed(size_t most)
     return json_at(test_json(listed(AS_JSON, most)), "pairs");
 }
 
-static void assert_same_phrases(const struct document *a, const struct document *b)
+static void assert_same_phrases(const struct code_document *a, const struct code_document *b)
 {
     ck_assert_uint_gt(a->word_count, PHRASE_WORDS);
     ck_assert_uint_eq(a->word_count, b->word_count);
@@ -80,8 +80,8 @@ END_TEST
 
 START_TEST(other_data_flow_is_another_phrase)
 {
-    const struct document *a = add("a", ORIGIN_CLASS, "x[i] = x[i] + y[j] * z;");
-    const struct document *b = add("b", ORIGIN_CLASS, "x[i] = w[k] + y[j] * z;");
+    const struct code_document *a = add("a", ORIGIN_CLASS, "x[i] = x[i] + y[j] * z;");
+    const struct code_document *b = add("b", ORIGIN_CLASS, "x[i] = w[k] + y[j] * z;");
     ck_assert(a->phrases[0] != b->phrases[0]);
 }
 END_TEST
