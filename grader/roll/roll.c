@@ -1,8 +1,8 @@
 #include "grader/roll/roll.h"
 
 #include "grader/base/index.h"
-#include "grader/roll/attempts.h"
 #include "grader/roll/identity.h"
+#include "grader/roll/student.h"
 
 #include <math.h>
 #include <string.h>

@@ -1,5 +1,5 @@
 /* Properties of scoring and ranking, over seeded random classes and policies. */
-#include "grader/roll/attempts.h"
+#include "grader/roll/student.h"
 #include "grader/score/grade.h"
 #include "harness/base/random.h"
 #include "tests/support/class.h"

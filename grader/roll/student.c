@@ -1,4 +1,4 @@
-#include "grader/roll/attempts.h"
+#include "grader/roll/student.h"
 
 size_t attempt_choose(const struct attempt_stamp *stamps, size_t count, int64_t cutoff)
 {

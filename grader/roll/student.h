@@ -1,6 +1,6 @@
 /* Decides which of a student's attempts counts, and when it came. Pure. */
-#ifndef ROLL_ATTEMPTS_H
-#define ROLL_ATTEMPTS_H
+#ifndef ROLL_STUDENT_H
+#define ROLL_STUDENT_H
 
 #include "grader/roll/roll.h"
 
