@@ -46,7 +46,7 @@ static bool attachment_record(const struct store *store, const struct arguments 
 static bool attachment_measure(struct store *store, const struct machine_request *request,
                                struct error *error)
 {
-    struct machine machine;
+    struct grading_machine machine;
     return (measure_find_machine(store, request, false, &machine, error) ||
             error_context(error, "the change is recorded, and \"gemm-grader grade\" will measure "
                                  "it, but not here")) &&

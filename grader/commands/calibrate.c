@@ -28,10 +28,9 @@ static bool calibrate_run(const struct arguments *arguments, struct error *error
 const struct command calibrate_command = {
     .name = "calibrate",
     .summary = "Fix a device's baseline and rungs in the assignment",
-    .details =
-        "Times the reference kernel and each rung of the ladder, and writes their GFLOP/s\n"
-        "under \"baselines\". The other keys keep their values. Run it on a quiet machine,\n"
-        "before making the handout, so that students can predict their grade.\n",
+    .details = "Times the reference kernel and each rung of the ladder, and writes their GFLOP/s\n"
+               "under \"baselines\". The other keys keep their values. Run it on a quiet machine,\n"
+               "before making the handout, so that students can predict their grade.\n",
     .flags =
         (const struct flag[]){
             {"--assignment", "F", "the file to change", .required = true},

@@ -75,7 +75,8 @@ static bool similar_run(const struct arguments *arguments, struct error *error)
         fprintf(stderr, "The list stops at %ld; --top lists more pairs.\n", top);
         g_array_set_size(pairs, (guint)top);
     }
-    const struct pair_listing listing = {&index, pairs, argument_value(arguments, "--code") != NULL};
+    const struct pair_listing listing = {&index, pairs,
+                                         argument_value(arguments, "--code") != NULL};
     bool ok = blind_spots_tell(&index, error) &&
               listing_print(&listing, argument_value(arguments, "--json") != NULL, error);
     phrase_index_free(&index);

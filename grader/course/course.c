@@ -19,8 +19,8 @@ void builtins_put(GPtrArray *files, const char *from, const char *to)
 bool assignment_copy(const char *from, const char *to, struct error *error)
 {
     struct buffer bytes = buffer_with_cap(ASSIGNMENT_LARGEST);
-    bool ok =
-        file_read(from, &bytes, error) && file_replace(to, buffer_text(&bytes), bytes.length, error);
+    bool ok = file_read(from, &bytes, error) &&
+              file_replace(to, buffer_text(&bytes), bytes.length, error);
     buffer_free(&bytes);
     return ok;
 }

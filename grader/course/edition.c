@@ -40,7 +40,7 @@ static bool cases_filter(cJSON *json, enum edition edition, const struct assignm
         if (!edition_keeps(edition, assignment, next))
             cJSON_DeleteItemFromArray(cases, i);
         else if (!key_set(cJSON_GetArrayItem(cases, i), "name", cJSON_CreateString(next->name),
-                             error))
+                          error))
             return false;
     }
     return cJSON_GetArraySize(cases) > 0 ||

@@ -86,7 +86,8 @@ bool measure_is_needed(const struct gradebook *book, const GArray *items)
     return needed;
 }
 
-bool measure_missing(struct store *store, const struct grading_machine *machine, struct error *error)
+bool measure_missing(struct store *store, const struct grading_machine *machine,
+                     struct error *error)
 {
     if (!measure_adopt_device(store, &machine->devices.devices[0], error))
         return false;

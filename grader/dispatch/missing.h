@@ -24,6 +24,7 @@ GArray *measure_missing_items(const struct gradebook *book, const struct machine
 bool measure_is_needed(const struct gradebook *book, const GArray *items);
 
 /* Measures those on this machine. */
-bool measure_missing(struct store *store, const struct grading_machine *machine, struct error *error);
+bool measure_missing(struct store *store, const struct grading_machine *machine,
+                     struct error *error);
 
 #endif

@@ -118,8 +118,8 @@ static bool work_collect(struct work *work, struct error *error)
 {
     void *context = NULL;
     struct result result;
-    bool ok =
-        pool_wait(&work->pool, &context, &result, error) && work_store(work, context, &result, error);
+    bool ok = pool_wait(&work->pool, &context, &result, error) &&
+              work_store(work, context, &result, error);
     if (ok) {
         struct task *task = context;
         progress_step(&work->progress, task->item->label, &result, work_judge(work, task, &result));

@@ -47,8 +47,8 @@ static bool pool_take_signals(struct pool *pool, struct error *error)
            error_errno(error, "cannot block signals");
 }
 
-bool pool_open(struct pool *pool, const struct grading_machine *machine, const char *assignment_path,
-               struct error *error)
+bool pool_open(struct pool *pool, const struct grading_machine *machine,
+               const char *assignment_path, struct error *error)
 {
     pool->machine = machine;
     pool->running = 0;

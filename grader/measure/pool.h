@@ -21,8 +21,8 @@ struct pool {
 
 /* Until it is closed, SIGINT, SIGTERM and SIGHUP make pool_wait fail instead of ending the program.
  * Close only a pool that opened; that ends its harnesses. */
-bool pool_open(struct pool *pool, const struct grading_machine *machine, const char *assignment_path,
-               struct error *error);
+bool pool_open(struct pool *pool, const struct grading_machine *machine,
+               const char *assignment_path, struct error *error);
 void pool_close(struct pool *pool);
 
 bool pool_has_room(const struct pool *pool);

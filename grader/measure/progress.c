@@ -24,7 +24,8 @@ static double phase_seconds(const struct time_spent *spent, size_t phase)
 
 struct batch_progress progress_begin(size_t kernels)
 {
-    return (struct batch_progress){.started = clock_seconds(), .total = kernels, .kernels = kernels};
+    return (struct batch_progress){
+        .started = clock_seconds(), .total = kernels, .kernels = kernels};
 }
 
 static struct short_text duration_shown(double seconds)

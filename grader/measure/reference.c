@@ -40,7 +40,8 @@ GPtrArray *reference_baseline(const struct assignment *assignment, const char *a
     if (!*named) {
         GPtrArray *built_in = stored_files_new();
         builtins_put(built_in,
-                     type == DEVICE_GPU ? "reference/baseline/gpu/" : "reference/baseline/cpu/", "");
+                     type == DEVICE_GPU ? "reference/baseline/gpu/" : "reference/baseline/cpu/",
+                     "");
         return built_in;
     }
     g_autofree char *folder = g_path_get_dirname(assignment_path);

@@ -53,7 +53,8 @@ static bool verdict_precedes_running(enum verdict verdict)
            verdict == VERDICT_MISSING || verdict == VERDICT_SYSTEM_ERROR;
 }
 
-void figures_add(struct class_figures *figures, const struct grade *grade, const struct result *result)
+void figures_add(struct class_figures *figures, const struct grade *grade,
+                 const struct result *result)
 {
     for (enum finding_kind kind = 0; kind < FINDING_KIND_COUNT; kind++)
         if (finding_type(kind)->role == ROLE_FAULT && result_finding(result, kind))

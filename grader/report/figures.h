@@ -35,7 +35,8 @@ struct class_figures {
 
 /* Start, add each graded submission's result, finish, and at last free. */
 void figures_start(struct class_figures *figures, const struct gradebook *book);
-void figures_add(struct class_figures *figures, const struct grade *grade, const struct result *result);
+void figures_add(struct class_figures *figures, const struct grade *grade,
+                 const struct result *result);
 void figures_finish(struct class_figures *figures);
 void figures_free(struct class_figures *figures);
 

@@ -167,15 +167,14 @@ static void cases_write(const struct class_figures *figures, struct buffer *out)
 {
     buffer_printf(out, "<section id=cases><h2>Hardest cases</h2>\n<p class=quiet>%s</p><table>\n",
                   figures->cases[0].failed ? "How many of the kernels that ran a case failed it."
-                                          : "No kernel failed a case that it ran.");
+                                           : "No kernel failed a case that it ran.");
     size_t shown = MIN_OF(figures->case_count, HARDEST_SHOWN);
     for (size_t i = 0; i < shown && figures->cases[i].failed > 0; i++) {
         const struct case_count *count = &figures->cases[i];
         markup_text(out, "<tr><td>", count->test_case->name,
                     count->test_case->hidden ? " <small>hidden</small>" : "");
         buffer_printf(out, "<td>%s<td class=quiet>most often %s",
-                      shape_shown(count->test_case->shape).text,
-                      verdict_names[count->commonest]);
+                      shape_shown(count->test_case->shape).text, verdict_names[count->commonest]);
         markup_share_cells(out, count->failed, count->ran);
     }
     buffer_add(out, "</table></section>\n");

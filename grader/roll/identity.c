@@ -7,15 +7,15 @@
 
 /* Keeps the one student who is offered; a second spoils it. */
 struct sole {
-    const struct roster_entry *student;
+    const struct roster_entry *entry;
     bool is_spoilt;
 };
 
-static void sole_offer(struct sole *sole, const struct roster_entry *student)
+static void sole_offer(struct sole *sole, const struct roster_entry *entry)
 {
-    sole->is_spoilt |= student && sole->student && student != sole->student;
-    if (student)
-        sole->student = student;
+    sole->is_spoilt |= entry && sole->entry && entry != sole->entry;
+    if (entry)
+        sole->entry = entry;
 }
 
 static bool names_disagree(const char *one, const char *other)
@@ -43,7 +43,7 @@ static const struct roster_entry *student_by_sheet(const struct policy *policy,
     struct sole sole = {0};
     for (char **id = ids; *id && **id; id++)
         sole_offer(&sole, roster_find(&policy->roster, SITE_PLAIN, *id));
-    return sole.is_spoilt ? NULL : sole.student;
+    return sole.is_spoilt ? NULL : sole.entry;
 }
 
 /* For names that students chose, such as "s101_hw3" and "s101 (1)". An id with no digit is not
@@ -61,7 +61,7 @@ static const struct roster_entry *student_within(const struct roster *roster, co
                 sole_offer(&sole, roster_find(roster, SITE_PLAIN, part));
         }
     }
-    return sole.is_spoilt ? NULL : sole.student;
+    return sole.is_spoilt ? NULL : sole.entry;
 }
 
 /* Moodle numbers its participants anew for each assignment, so a number may be anybody's id. */

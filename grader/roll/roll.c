@@ -2,7 +2,6 @@
 
 #include "grader/base/index.h"
 #include "grader/roll/identity.h"
-#include "grader/roll/student.h"
 
 #include <math.h>
 #include <string.h>
@@ -11,13 +10,13 @@
 
 #define roll_warn(roll, ...) g_ptr_array_add((roll)->warnings, g_strdup_printf(__VA_ARGS__))
 
-static void member_free(void *pointer)
+static void student_free(void *pointer)
 {
-    struct member *member = pointer;
-    g_free(member->id);
-    g_ptr_array_unref(member->attempts);
-    g_string_free(member->notes, TRUE);
-    g_free(member);
+    struct student *student = pointer;
+    g_free(student->id);
+    g_ptr_array_unref(student->attempts);
+    g_string_free(student->notes, TRUE);
+    g_free(student);
 }
 
 void roll_free(struct roll *roll)
@@ -26,69 +25,68 @@ void roll_free(struct roll *roll)
     g_clear_pointer(&roll->by_key, g_hash_table_unref);
     for (enum site site = 0; site < SITE_COUNT; site++)
         g_clear_pointer(&roll->by_site[site], g_hash_table_unref);
-    g_clear_pointer(&roll->members, g_ptr_array_unref);
+    g_clear_pointer(&roll->students, g_ptr_array_unref);
     g_clear_pointer(&roll->warnings, g_ptr_array_unref);
 }
 
-bool member_is_stranger(const struct roll *roll, const struct member *member)
+bool student_is_stranger(const struct roll *roll, const struct student *student)
 {
-    return roll->policy->roster.count > 0 && !member->student;
+    return roll->policy->roster.count > 0 && !student->entry;
 }
 
-static struct member *roll_add(struct roll *roll, const char *id,
-                               const struct roster_entry *student)
+static struct student *roll_add(struct roll *roll, const char *id, const struct roster_entry *entry)
 {
-    struct member *member = g_new(struct member, 1);
-    *member = (struct member){.id = g_strdup(id),
-                              .name = student ? student->name : "",
-                              .student = student,
-                              .attempts = g_ptr_array_new(),
-                              .submitted = TIME_NONE,
-                              .notes = g_string_new(""),
-                              .listed_time = TIME_NONE};
-    g_ptr_array_add(roll->members, member);
-    g_hash_table_insert(roll->by_id, member->id, member);
-    index_add(&roll->by_key, id_key(id), member);
-    return member;
+    struct student *student = g_new(struct student, 1);
+    *student = (struct student){.id = g_strdup(id),
+                                .name = entry ? entry->name : "",
+                                .entry = entry,
+                                .attempts = g_ptr_array_new(),
+                                .submitted = TIME_NONE,
+                                .notes = g_string_new(""),
+                                .listed_time = TIME_NONE};
+    g_ptr_array_add(roll->students, student);
+    g_hash_table_insert(roll->by_id, student->id, student);
+    index_add(&roll->by_key, id_key(id), student);
+    return student;
 }
 
-struct member *roll_find(const struct roll *roll, enum site site, const char *id)
+struct student *roll_find(const struct roll *roll, enum site site, const char *id)
 {
     const struct roster *roster = &roll->policy->roster;
     g_autofree char *key = id_key(id);
-    struct member *member = site == SITE_PLAIN
-                                ? g_hash_table_lookup(roll->by_id, id)
-                                : (struct member *)index_find(roll->by_site[site], key);
-    if (member)
-        return member;
+    struct student *student = site == SITE_PLAIN
+                                  ? g_hash_table_lookup(roll->by_id, id)
+                                  : (struct student *)index_find(roll->by_site[site], key);
+    if (student)
+        return student;
     /* A site's number may be anybody's id in the course. */
     bool roster_tells = !site_invents_ids(site) || roster_has_column(roster, site);
-    const struct roster_entry *student = roster_tells ? roster_find(roster, site, id) : NULL;
-    if (student)
-        return g_hash_table_lookup(roll->by_id, student->id);
-    return (struct member *)index_find(
+    const struct roster_entry *entry = roster_tells ? roster_find(roster, site, id) : NULL;
+    if (entry)
+        return g_hash_table_lookup(roll->by_id, entry->id);
+    return (struct student *)index_find(
         site == SITE_PLAIN ? roll->by_key : roll->by_site[SITE_PLAIN], key);
 }
 
-static struct member *roll_owner(struct roll *roll, const struct attempt *attempt)
+static struct student *roll_student_of(struct roll *roll, const struct attempt *attempt)
 {
     struct identity identity = identity_of(roll->policy, attempt);
-    if (identity.student) {
-        struct member *member = g_hash_table_lookup(roll->by_id, identity.student->id);
+    if (identity.entry) {
+        struct student *student = g_hash_table_lookup(roll->by_id, identity.entry->id);
         if (identity.doubt)
-            g_string_append_printf(member->notes, "Matched \"%s\" to the roster %s.\n",
+            g_string_append_printf(student->notes, "Matched \"%s\" to the roster %s.\n",
                                    *attempt->name ? attempt->name : attempt->id, identity.doubt);
-        return member;
+        return student;
     }
     /* A stranger's id on the site may be some student's own id, and must not take their grade. */
     g_autofree char *id = g_strdup(attempt->id);
-    struct member *member;
-    while ((member = g_hash_table_lookup(roll->by_id, id)) && member->student) {
+    struct student *student;
+    while ((student = g_hash_table_lookup(roll->by_id, id)) && student->entry) {
         char *longer = g_strdup_printf("%s-%s", site_names[attempt->site], id);
         g_free(id);
         id = longer;
     }
-    return member ? member : roll_add(roll, id, NULL);
+    return student ? student : roll_add(roll, id, NULL);
 }
 
 static void roll_take_attempts(struct roll *roll, const struct manifest *manifest)
@@ -97,13 +95,13 @@ static void roll_take_attempts(struct roll *roll, const struct manifest *manifes
     size_t strange_count = 0;
     for (guint i = 0; i < manifest->attempts->len; i++) {
         struct attempt *attempt = manifest->attempts->pdata[i];
-        struct member *member = roll_owner(roll, attempt);
-        g_ptr_array_add(member->attempts, attempt);
-        index_add(&roll->by_key, id_key(attempt->id), member);
-        index_add(&roll->by_site[attempt->site], id_key(attempt->id), member);
-        if (!*member->name)
-            member->name = attempt->name;
-        if (member_is_stranger(roll, member)) {
+        struct student *student = roll_student_of(roll, attempt);
+        g_ptr_array_add(student->attempts, attempt);
+        index_add(&roll->by_key, id_key(attempt->id), student);
+        index_add(&roll->by_site[attempt->site], id_key(attempt->id), student);
+        if (!*student->name)
+            student->name = attempt->name;
+        if (student_is_stranger(roll, student)) {
             stranger = attempt;
             strange_count++;
         }
@@ -141,18 +139,18 @@ static bool roll_take_overrides(struct roll *roll, struct error *error)
     const struct overrides *overrides = &roll->policy->overrides;
     for (size_t i = 0; i < overrides->count; i++) {
         const struct override *override = &overrides->items[i];
-        struct member *member = roll_find(roll, SITE_PLAIN, override->id);
-        if (member && member->override)
+        struct student *student = roll_find(roll, SITE_PLAIN, override->id);
+        if (student && student->override)
             return error_input(error,
                                "the overrides on lines %d and %d are both for %s; give "
                                "them the same id",
-                               member->override->line, override->line, member->id);
-        if (!member) {
+                               student->override->line, override->line, student->id);
+        if (!student) {
             roll_warn(roll, "the override on line %d is for \"%s\", who is not in this class",
                       override->line, override->id);
             continue;
         }
-        member->override = override;
+        student->override = override;
         override_check(roll, override);
     }
     return true;
@@ -163,9 +161,9 @@ static void roll_take_times(struct roll *roll, const struct times *times, const 
     const struct listed_time *unmatched = NULL;
     size_t unmatched_count = 0;
     for (size_t i = 0; i < times->count; i++) {
-        struct member *member = roll_find(roll, times->site, times->items[i].id);
-        if (member)
-            member->listed_time = times->items[i].time;
+        struct student *student = roll_find(roll, times->site, times->items[i].id);
+        if (student)
+            student->listed_time = times->items[i].time;
         else if (unmatched_count++ == 0)
             unmatched = &times->items[i];
     }
@@ -176,12 +174,12 @@ static void roll_take_times(struct roll *roll, const struct times *times, const 
 
 void roll_date_attempts(const struct roll *roll)
 {
-    for (guint i = 0; i < roll->members->len; i++) {
-        const struct member *member = roll->members->pdata[i];
+    for (guint i = 0; i < roll->students->len; i++) {
+        const struct student *student = roll->students->pdata[i];
         struct attempt *latest =
-            member->chosen ? member_latest(member, roll->policy->late.zone) : NULL;
+            student->chosen ? student_latest(student, roll->policy->late.zone) : NULL;
         if (latest && latest->time == TIME_NONE)
-            latest->time = member->listed_time;
+            latest->time = student->listed_time;
     }
 }
 
@@ -189,14 +187,14 @@ static void roll_decide(struct roll *roll)
 {
     const struct late_rule *common = &roll->policy->late;
     size_t timeless = 0;
-    for (guint i = 0; i < roll->members->len; i++) {
-        struct member *member = roll->members->pdata[i];
+    for (guint i = 0; i < roll->students->len; i++) {
+        struct student *student = roll->students->pdata[i];
         struct late_rule rule =
-            member->override ? late_rule_extended(common, member->override) : *common;
-        if (member->attempts->len > 0)
-            member_choose(member, &rule);
-        member->late = lateness_of(&rule, member->submitted);
-        timeless += member->chosen && member->submitted == TIME_NONE;
+            student->override ? late_rule_extended(common, student->override) : *common;
+        if (student->attempts->len > 0)
+            student_choose(student, &rule);
+        student->late = lateness_of(&rule, student->submitted);
+        timeless += student->chosen && student->submitted == TIME_NONE;
     }
     if (timeless > 0 && (common->due != TIME_NONE || common->cutoff != TIME_NONE))
         roll_warn(roll,
@@ -210,34 +208,34 @@ static void roll_check_years(struct roll *roll)
 {
     const struct late_rule *common = &roll->policy->late;
     int64_t due = common->due != TIME_NONE ? common->due : common->cutoff;
-    for (guint i = 0; due != TIME_NONE && i < roll->members->len; i++) {
-        const struct member *member = roll->members->pdata[i];
-        if (member->submitted == TIME_NONE ||
-            ABS(member->submitted - due) / DAY_SECONDS < TERM_DAYS)
+    for (guint i = 0; due != TIME_NONE && i < roll->students->len; i++) {
+        const struct student *student = roll->students->pdata[i];
+        if (student->submitted == TIME_NONE ||
+            ABS(student->submitted - due) / DAY_SECONDS < TERM_DAYS)
             continue;
         roll_warn(roll, "%s handed in at %s, far from the deadline of %s. Are both dates right?",
-                  member->id, date_shown(member->submitted, common->zone).text,
+                  student->id, date_shown(student->submitted, common->zone).text,
                   date_shown(due, common->zone).text);
         return;
     }
 }
 
-static int members_compare(const void *a, const void *b)
+static int students_compare(const void *a, const void *b)
 {
-    return strcmp((*(struct member *const *)a)->id, (*(struct member *const *)b)->id);
+    return strcmp((*(struct student *const *)a)->id, (*(struct student *const *)b)->id);
 }
 
 bool roll_call(const struct policy *policy, const struct manifest *manifest, struct roll *roll,
                struct error *error)
 {
     *roll = (struct roll){.policy = policy,
-                          .members = g_ptr_array_new_with_free_func(member_free),
+                          .students = g_ptr_array_new_with_free_func(student_free),
                           .warnings = g_ptr_array_new_with_free_func(g_free),
                           .by_id = g_hash_table_new(g_str_hash, g_str_equal)};
     for (size_t i = 0; i < policy->roster.count; i++)
         roll_add(roll, policy->roster.students[i].id, &policy->roster.students[i]);
     roll_take_attempts(roll, manifest);
-    g_ptr_array_sort(roll->members, members_compare);
+    g_ptr_array_sort(roll->students, students_compare);
     if (!roll_take_overrides(roll, error))
         return false;
     roll_take_times(roll, &policy->sheet_times, "the sheet");

@@ -4,26 +4,12 @@
 #define ROLL_ROLL_H
 
 #include "grader/roll/policy.h"
-#include "grader/store/manifest.h"
-
-struct member {
-    char *id;
-    const char *name;
-    const struct roster_entry *student; /* NULL if the roster lacks them */
-    const struct override *override;    /* or NULL */
-    GPtrArray *attempts;                /* all of theirs */
-    struct attempt *chosen;             /* the one that counts, or NULL */
-    int64_t submitted;                  /* when that was handed in */
-    struct lateness late;
-    GString *notes;      /* lines that end in "\n" */
-    bool doubtful;       /* something had to be guessed */
-    int64_t listed_time; /* from the sheet or the file of times */
-};
+#include "grader/roll/student.h"
 
 /* It points into the policy and the manifest, which must outlive it. */
 struct roll {
     const struct policy *policy;
-    GPtrArray *members;  /* of struct member, by id */
+    GPtrArray *students; /* of struct student, by id */
     GPtrArray *warnings; /* of char * */
     GHashTable *by_id;
     GHashTable *by_key;
@@ -39,10 +25,10 @@ void roll_free(struct roll *roll);
  * time when a newer download, and a newer list, follow it. */
 void roll_date_attempts(const struct roll *roll);
 
-/* The member whom `site` calls `id`, or NULL. */
-struct member *roll_find(const struct roll *roll, enum site site, const char *id);
+/* The student whom `site` calls `id`, or NULL. */
+struct student *roll_find(const struct roll *roll, enum site site, const char *id);
 
-/* Whether there is a roster, and the member is not on it. */
-bool member_is_stranger(const struct roll *roll, const struct member *member);
+/* Whether there is a roster, and the student is not on it. */
+bool student_is_stranger(const struct roll *roll, const struct student *student);
 
 #endif

@@ -4,29 +4,30 @@
 
 #include <stdio.h>
 
-static const char *member_status(const struct member *member)
+static const char *student_status(const struct student *student)
 {
     static const char *const by_state[] = {
         [ATTEMPT_READY] = "ready", [ATTEMPT_EMPTY] = "no kernel", [ATTEMPT_REFUSED] = "refused"};
-    if (member->override && member->override->excused)
+    if (student->override && student->override->excused)
         return "excused";
-    return member->chosen ? by_state[member->chosen->state] : "missing";
+    return student->chosen ? by_state[student->chosen->state] : "missing";
 }
 
 void roll_write_table(const struct roll *roll, struct buffer *out)
 {
     struct text_table table = text_table_new("llllll");
     text_table_add_headings(&table, "id|name|status|handed in|late|file");
-    for (guint i = 0; i < roll->members->len; i++) {
-        const struct member *member = roll->members->pdata[i];
-        const struct attempt *chosen = member->chosen;
-        bool only_marked = chosen && chosen->marked_late && member->submitted == TIME_NONE;
-        text_table_add(&table, "%s", member->id);
-        text_table_add(&table, "%s", member->name);
-        text_table_add(&table, "%s", member_status(member));
-        text_table_add(&table, "%s",
-                       date_shown(member->submitted, roll->policy->assignment.late.time_zone).text);
-        text_table_add(&table, "%s", lateness_shown(&member->late, only_marked).text);
+    for (guint i = 0; i < roll->students->len; i++) {
+        const struct student *student = roll->students->pdata[i];
+        const struct attempt *chosen = student->chosen;
+        bool only_marked = chosen && chosen->marked_late && student->submitted == TIME_NONE;
+        text_table_add(&table, "%s", student->id);
+        text_table_add(&table, "%s", student->name);
+        text_table_add(&table, "%s", student_status(student));
+        text_table_add(
+            &table, "%s",
+            date_shown(student->submitted, roll->policy->assignment.late.time_zone).text);
+        text_table_add(&table, "%s", lateness_shown(&student->late, only_marked).text);
         text_table_add(&table, "%s", chosen ? chosen->origin : "");
     }
     text_table_finish(&table, out);
@@ -36,17 +37,17 @@ void roll_write_notes(const struct roll *roll, const struct manifest *manifest, 
 {
     for (guint i = 0; i < manifest->notes->len; i++)
         safe_printf(out, "note: %s\n", (const char *)manifest->notes->pdata[i]);
-    for (guint i = 0; i < roll->members->len; i++) {
-        const struct member *member = roll->members->pdata[i];
-        if (!member->chosen)
-            safe_printf(out, "note: %s: is on the roster, and handed in nothing\n", member->id);
-        else if (member->chosen->state != ATTEMPT_READY)
-            safe_printf(out, "note: %s: %s\n", member->id, member->chosen->problem);
-        if (member_is_stranger(roll, member))
-            safe_printf(out, "note: %s: is not on the roster\n", member->id);
-        g_auto(GStrv) notes = g_strsplit(member->notes->str, "\n", -1);
+    for (guint i = 0; i < roll->students->len; i++) {
+        const struct student *student = roll->students->pdata[i];
+        if (!student->chosen)
+            safe_printf(out, "note: %s: is on the roster, and handed in nothing\n", student->id);
+        else if (student->chosen->state != ATTEMPT_READY)
+            safe_printf(out, "note: %s: %s\n", student->id, student->chosen->problem);
+        if (student_is_stranger(roll, student))
+            safe_printf(out, "note: %s: is not on the roster\n", student->id);
+        g_auto(GStrv) notes = g_strsplit(student->notes->str, "\n", -1);
         for (char **note = notes; *note && **note; note++)
-            safe_printf(out, "note: %s: %s\n", member->id, *note);
+            safe_printf(out, "note: %s: %s\n", student->id, *note);
     }
 }
 

@@ -4,7 +4,7 @@
 
 #include "grader/roll/roll.h"
 
-/* A row for each member: the attempt that counts, and its time. */
+/* A row for each student: the attempt that counts, and its time. */
 void roll_write_table(const struct roll *roll, struct buffer *out);
 
 /* A line for whatever was chosen, refused, missing or not placed. */

@@ -1,30 +1,31 @@
-/* Decides which of a student's attempts counts, and when it came. Pure. */
+/* One student on the roll: what they handed in, which attempt counts, and when it came. Pure. */
 #ifndef ROLL_STUDENT_H
 #define ROLL_STUDENT_H
 
-#include "grader/roll/roll.h"
+#include "grader/roll/late.h"
+#include "grader/sheet/roster.h"
+#include "grader/store/manifest.h"
 
-enum holding {
-    HOLDS_NOTHING,
-    HOLDS_SKELETON,
-    HOLDS_KERNEL
+struct student {
+    char *id;
+    const char *name;
+    const struct roster_entry *entry; /* NULL if the roster lacks them */
+    const struct override *override;  /* or NULL */
+    GPtrArray *attempts;              /* all of theirs */
+    struct attempt *chosen;           /* the one that counts, or NULL */
+    int64_t submitted;                /* when that was handed in */
+    struct lateness late;
+    GString *notes;      /* lines that end in "\n" */
+    bool doubtful;       /* something had to be guessed */
+    int64_t listed_time; /* from the sheet or the file of times */
 };
 
-struct attempt_stamp {
-    int64_t time; /* TIME_NONE is never past a cut-off, and is older than any time */
-    enum holding holds;
-};
-
-/* The latest at or before `cutoff` (TIME_NONE for none), preferring those that hold most, and of
- * equals the last. Returns `count` if all came after it. */
-size_t attempt_choose(const struct attempt_stamp *stamps, size_t count, int64_t cutoff);
-
-/* These take a member with at least one attempt. */
+/* These take a student with at least one attempt. */
 
 /* The attempt that a listed time belongs to: the latest, which is the last if that has no time. */
-struct attempt *member_latest(const struct member *member, const char *zone);
+struct attempt *student_latest(const struct student *student, const char *zone);
 
 /* Sets the attempt that counts and its time, and notes why any later one does not. */
-void member_choose(struct member *member, const struct late_rule *rule);
+void student_choose(struct student *student, const struct late_rule *rule);
 
 #endif

@@ -12,7 +12,7 @@ const struct review_text review_texts[REVIEW_COUNT] = {
     [REVIEW_UNMEASURED] = {"unmeasured", "has no score yet: run grade again"},
     [REVIEW_UNUSABLE] = {"unusable", "handed in something with no usable kernel"},
     [REVIEW_NOT_IN_ROSTER] = {"not-in-roster", "is not on the roster"},
-    [REVIEW_INTAKE_CHOICE] = {"intake-choice", "a file or an owner had to be chosen"},
+    [REVIEW_INTAKE_CHOICE] = {"intake-choice", "a file or a student had to be chosen"},
     [REVIEW_ATTACHED] = {"attached", "has a launch.h from staff"},
     [REVIEW_LATE_UNKNOWN] = {"marked-late", "is marked LATE, but has no time and so no penalty"},
     [REVIEW_PAST_CUTOFF] = {"past-cutoff", "came after the cut-off"},
@@ -46,75 +46,56 @@ static void grade_take_attempt(struct grade *grade, const struct attempt *attemp
     }
 }
 
-void grade_begin(struct grade *grade, const struct gradebook *book, const struct member *member,
-                 struct speed *timed)
+void grade_begin(struct grade *grade, const struct student *student, double maximum)
 {
-    *grade = (struct grade){.id = member->id,
-                            .name = member->name,
-                            .nickname = member->student ? member->student->nickname : "",
+    *grade = (struct grade){.id = student->id,
+                            .name = student->name,
+                            .nickname = student->entry ? student->entry->nickname : "",
                             .site_id = "",
-                            .off_board = member->student && member->student->off_board,
+                            .off_board = student->entry && student->entry->off_board,
                             .state = GRADE_MISSING,
                             .verdict = VERDICT_MISSING,
                             .message = "nothing was handed in",
                             .origin = "",
-                            .submitted = member->submitted,
+                            .submitted = student->submitted,
                             .measured = TIME_NONE,
                             .speed = no_speed,
-                            .timed = timed,
                             .baseline_share = NAN,
                             .points = NAN,
-                            .late = member->late,
+                            .late = student->late,
                             .override = NAN,
                             .reason = "",
-                            .maximum = book->maximum,
-                            .notes = member->notes->str};
-    for (size_t i = 0; i < book->timed_count; i++)
-        timed[i] = no_speed;
-    grade->review[REVIEW_INTAKE_CHOICE] = member->doubtful;
-    grade->review[REVIEW_PAST_CUTOFF] = member->late.past_cutoff;
-    if (member->chosen)
-        grade_take_attempt(grade, member->chosen);
+                            .maximum = maximum,
+                            .notes = student->notes->str};
+    grade->review[REVIEW_INTAKE_CHOICE] = student->doubtful;
+    grade->review[REVIEW_PAST_CUTOFF] = student->late.past_cutoff;
+    if (student->chosen)
+        grade_take_attempt(grade, student->chosen);
     if (grade->state == GRADE_MISSING)
         grade->points = 0;
 }
 
-bool result_is_disturbed(const struct result *result)
-{
-    for (size_t i = 0; i < result->case_count; i++)
-        if (result->cases[i].disturbed)
-            return true;
-    return result_finding(result, FINDING_DISTURBED) != NULL;
-}
-
-void grade_take_result(struct grade *grade, const struct gradebook *book,
-                       const struct result *result, const struct record *record,
-                       struct speed *timed)
+void grade_take_result(struct grade *grade, const struct result *result,
+                       const struct record *record)
 {
     grade->verdict = result->verdict;
     grade->measured = record->measured;
     grade->inspection_off = record->inspection_off;
     grade->speed = result->speed;
-    for (size_t i = 0; i < book->timed_count; i++) {
-        const struct case_result *measured = result_case(result, book->timed[i]->name);
-        if (measured && measured->verdict == VERDICT_PASSED)
-            timed[i] = measured->speed;
-    }
     grade->review[REVIEW_DISTURBED] = record->drifted || result_is_disturbed(result);
     grade->review[REVIEW_NOT_INSPECTED] = result_finding(result, FINDING_NOT_INSPECTED) != NULL;
     grade->review[REVIEW_POCL_BUG] = result_finding(result, FINDING_POCL_BUG) != NULL;
     grade->review[REVIEW_OTHER_KERNELS] = result_finding(result, FINDING_OTHER_KERNELS) != NULL;
     grade->review[REVIEW_UNCONFINED] = result_finding(result, FINDING_UNCONFINED) != NULL;
-    if (!book->baseline && book->timed_count > 0)
-        return;
+}
 
-    struct points points;
-    points_award(&book->assignment, result, book->baseline, &points);
+void grade_award(struct grade *grade, const struct points *points)
+{
     grade->state = GRADE_GRADED;
     grade->review[REVIEW_UNMEASURED] = false;
-    grade->baseline_share = points.baseline_share;
-    grade->points = points.total.earned;
-    memcpy(grade->groups, points.groups, sizeof grade->groups);
+    grade->baseline_share = points->baseline_share;
+    grade->points = points->total.earned;
+    memcpy(grade->groups, points->groups, sizeof grade->groups);
 }
 
 void grade_finish(struct grade *grade, const struct override *override)

@@ -1,9 +1,9 @@
 #include "grader/score/gradebook.h"
 
 #include "grader/roll/roll_text.h"
-#include "grader/score/grade.h"
 #include "harness/report/report.h"
 
+#include <math.h>
 #include <string.h>
 
 struct gradebook_inner {
@@ -68,6 +68,23 @@ static bool gradebook_take_baseline(struct gradebook *book, struct error *error)
     return baseline_from_result(&book->inner->result, &book->inner->measured_baseline, error);
 }
 
+/* Scores the book's one result. */
+static void gradebook_score(const struct gradebook *book, struct grade *grade,
+                            const struct record *record, struct speed *timed)
+{
+    const struct result *result = &book->inner->result;
+    grade_take_result(grade, result, record);
+    for (size_t i = 0; i < book->timed_count; i++) {
+        const struct case_result *measured = result_case(result, book->timed[i]->name);
+        if (measured && measured->verdict == VERDICT_PASSED)
+            timed[i] = measured->speed;
+    }
+    struct points points;
+    points_award(&book->assignment, result, book->baseline, &points);
+    if (book->baseline || book->timed_count == 0)
+        grade_award(grade, &points);
+}
+
 static bool gradebook_take_result(struct gradebook *book, struct grade *grade, struct speed *timed,
                                   struct error *error)
 {
@@ -76,7 +93,7 @@ static bool gradebook_take_result(struct gradebook *book, struct grade *grade, s
     if (!gradebook_fetch_counted(book, grade->source, &record, &grade->proposed, error))
         return false;
     if (record.name[0])
-        grade_take_result(grade, book, result, &record, timed);
+        gradebook_score(book, grade, &record, timed);
     else if (!gradebook_fetch(book, grade->source, STANDING_FAILED, &record, error))
         return false;
     if (record.name[0])
@@ -88,17 +105,20 @@ static bool gradebook_take_result(struct gradebook *book, struct grade *grade, s
 static bool gradebook_take_grades(struct gradebook *book, struct error *error)
 {
     const struct roll *roll = &book->inner->roll;
-    book->grades = g_new0(struct grade, roll->members->len + 1);
-    book->inner->timed = g_new(struct speed, roll->members->len * book->timed_count + 1);
-    for (guint i = 0; i < roll->members->len; i++) {
-        const struct member *member = roll->members->pdata[i];
+    book->grades = g_new0(struct grade, roll->students->len + 1);
+    book->inner->timed = g_new(struct speed, roll->students->len * book->timed_count + 1);
+    for (guint i = 0; i < roll->students->len; i++) {
+        const struct student *student = roll->students->pdata[i];
         struct grade *grade = &book->grades[book->count++];
         struct speed *timed = book->inner->timed + i * book->timed_count;
-        grade_begin(grade, book, member, timed);
-        grade->review[REVIEW_NOT_IN_ROSTER] = member_is_stranger(roll, member);
+        for (size_t j = 0; j < book->timed_count; j++)
+            timed[j] = (struct speed){NAN, NAN, NAN};
+        grade_begin(grade, student, book->maximum);
+        grade->timed = timed;
+        grade->review[REVIEW_NOT_IN_ROSTER] = student_is_stranger(roll, student);
         if (grade->source.text[0] && !gradebook_take_result(book, grade, timed, error))
             return false;
-        grade_finish(grade, member->override);
+        grade_finish(grade, student->override);
         book->measured = MAX_OF(book->measured, grade->measured);
     }
     grades_rank(book->grades, book->count);
@@ -218,9 +238,9 @@ bool gradebook_check_whole(const struct gradebook *book, struct error *error)
 
 const struct grade *gradebook_find(const struct gradebook *book, const char *id)
 {
-    const struct member *member = roll_find(&book->inner->roll, SITE_PLAIN, id);
-    for (size_t i = 0; member && i < book->count; i++)
-        if (book->grades[i].id == member->id)
+    const struct student *student = roll_find(&book->inner->roll, SITE_PLAIN, id);
+    for (size_t i = 0; student && i < book->count; i++)
+        if (book->grades[i].id == student->id)
             return &book->grades[i];
     return NULL;
 }

@@ -64,27 +64,22 @@ void standings_write(const struct gradebook *book, struct buffer *out)
     text_table_finish(&table, out);
 }
 
-static bool number_add(cJSON *object, const char *key, double value)
-{
-    return isnan(value) ? cJSON_AddNullToObject(object, key) != NULL
-                        : cJSON_AddNumberToObject(object, key, value) != NULL;
-}
-
+/* cJSON writes NAN as null. */
 static bool grade_add_entry(cJSON *entries, const struct grade *grade)
 {
     cJSON *entry = cJSON_CreateObject();
     bool ok = cJSON_AddItemToArray(entries, entry) &&
               cJSON_AddStringToObject(entry, "id", grade->id) &&
-              number_add(entry, "rank", grade->rank > 0 ? (double)grade->rank : NAN) &&
-              number_add(entry, "score", grade->score) &&
+              cJSON_AddNumberToObject(entry, "rank", grade->rank > 0 ? (double)grade->rank : NAN) &&
+              cJSON_AddNumberToObject(entry, "score", grade->score) &&
               cJSON_AddStringToObject(entry, "verdict", verdict_names[grade->verdict]) &&
-              number_add(entry, "gflops", grade->speed.gflops) &&
-              number_add(entry, "gflops_low", grade->speed.low) &&
-              number_add(entry, "gflops_high", grade->speed.high) &&
-              number_add(entry, "baseline_share", grade->baseline_share) &&
+              cJSON_AddNumberToObject(entry, "gflops", grade->speed.gflops) &&
+              cJSON_AddNumberToObject(entry, "gflops_low", grade->speed.low) &&
+              cJSON_AddNumberToObject(entry, "gflops_high", grade->speed.high) &&
+              cJSON_AddNumberToObject(entry, "baseline_share", grade->baseline_share) &&
               cJSON_AddStringToObject(entry, "name", grade->name) &&
               cJSON_AddStringToObject(entry, "state", grade_state_names[grade->state]) &&
-              number_add(entry, "late_days", grade->late.days);
+              cJSON_AddNumberToObject(entry, "late_days", grade->late.days);
     cJSON *review = ok ? cJSON_AddArrayToObject(entry, "review") : NULL;
     for (enum review_flag flag = 0; review && flag < REVIEW_COUNT; flag++)
         if (grade->review[flag] &&
@@ -98,7 +93,7 @@ bool standings_write_json(const struct gradebook *book, struct buffer *out, stru
     cJSON *json = cJSON_CreateObject();
     bool ok = cJSON_AddStringToObject(json, "format", "gemmgrade-ranking/1") &&
               cJSON_AddItemToObject(json, "device", fields_write(device_fields, &book->device)) &&
-              number_add(json, "maximum", book->maximum);
+              cJSON_AddNumberToObject(json, "maximum", book->maximum);
     cJSON *entries = cJSON_AddArrayToObject(json, "entries");
     for (size_t i = 0; ok && i < book->count; i++)
         ok = grade_add_entry(entries, &book->grades[i]);

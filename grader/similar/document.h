@@ -14,6 +14,7 @@ enum origin {
     ORIGIN_AGAINST, /* from outside, such as an earlier year */
     ORIGIN_REFERENCE,
     ORIGIN_SKELETON,
+    ORIGIN_COUNT,
 };
 
 struct code_document {

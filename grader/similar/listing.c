@@ -11,7 +11,8 @@
 #define WORDS_AHEAD_MOST 5
 #define PASSAGES_SUMMARISED 8
 
-static const char *const origin_names[] = {"class", "against", "reference", NULL};
+static const char *const origin_names[] = {
+    [ORIGIN_CLASS] = "class", [ORIGIN_AGAINST] = "against", [ORIGIN_REFERENCE] = "reference", NULL};
 
 /* One of a pair. */
 struct party {
@@ -52,8 +53,8 @@ static void text_copy_safe(char *out, size_t size, const char *text)
     text_make_safe_line(out);
 }
 
-static const struct code_document *document_of(const struct pair_listing *listing, const struct pair *pair,
-                                          int side)
+static const struct code_document *document_of(const struct pair_listing *listing,
+                                               const struct pair *pair, int side)
 {
     return listing->index->documents->pdata[pair->documents[side]];
 }
@@ -107,8 +108,8 @@ static int code_line_write(const struct code_document *document, struct word_ran
 
 /* A side that has run ahead waits for the other, since the two may break their lines differently.
  */
-static void code_write(const struct code_document *a, const struct code_document *b, struct passage passage,
-                       struct buffer *out)
+static void code_write(const struct code_document *a, const struct code_document *b,
+                       struct passage passage, struct buffer *out)
 {
     struct word_range *left = &passage.sides[0], *right = &passage.sides[1];
     double scale = (double)(left->last - left->first) / (double)(right->last - right->first);
@@ -129,7 +130,8 @@ static void code_write(const struct code_document *a, const struct code_document
 static void passage_write(const struct pair_listing *listing, const struct pair *pair,
                           struct passage passage, struct buffer *out)
 {
-    const struct code_document *a = document_of(listing, pair, 0), *b = document_of(listing, pair, 1);
+    const struct code_document *a = document_of(listing, pair, 0),
+                               *b = document_of(listing, pair, 1);
     struct lines left = lines_of(a, passage.sides[0]), right = lines_of(b, passage.sides[1]);
     buffer_printf(out, "    %s:%d-%d = %s:%d-%d\n", left.file, left.first, left.last, right.file,
                   right.first, right.last);
@@ -137,7 +139,8 @@ static void passage_write(const struct pair_listing *listing, const struct pair 
         code_write(a, b, passage, out);
 }
 
-static void pair_write(const struct pair_listing *listing, const struct pair *pair, struct buffer *out)
+static void pair_write(const struct pair_listing *listing, const struct pair *pair,
+                       struct buffer *out)
 {
     struct party a = party_of(listing, pair, 0), b = party_of(listing, pair, 1);
     buffer_printf(out, "\n%.2f  %s and %s%s%s%s\n", pair->similarity, a.id,

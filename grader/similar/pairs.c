@@ -83,7 +83,8 @@ static uint32_t leader_of(const struct grouping *groupings, uint32_t document)
 /* Joins the pair's groups, and says whether listing it tells the reader anything new. */
 static bool groups_join(struct grouping *groupings, const struct pair *pair)
 {
-    uint32_t a = leader_of(groupings, pair->documents[0]), b = leader_of(groupings, pair->documents[1]);
+    uint32_t a = leader_of(groupings, pair->documents[0]),
+             b = leader_of(groupings, pair->documents[1]);
     if (a == b)
         return groupings[a].size <= GROUP_LISTED_WHOLE;
     groupings[b].leader = a;

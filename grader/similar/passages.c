@@ -110,7 +110,7 @@ static void passage_extend(struct passage *passage, const struct match *match)
 GArray *passages_find(const struct phrase_index *index, const struct pair *pair)
 {
     const struct code_document *const documents[2] = {index->documents->pdata[pair->documents[0]],
-                                                 index->documents->pdata[pair->documents[1]]};
+                                                      index->documents->pdata[pair->documents[1]]};
     struct target target = target_of(documents[1]);
     g_autoptr(GArray) matches = matches_find(documents[0], &target);
     g_hash_table_unref(target.first_places);

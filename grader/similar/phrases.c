@@ -54,7 +54,7 @@ static void holdings_weigh(struct phrase_index *index)
         class_size += origin_of(index, i) == ORIGIN_CLASS;
     struct holding *all = index->holdings;
     for (size_t first = 0, end = 0; first < index->count; first = end) {
-        size_t holders[ORIGIN_SKELETON + 1] = {0};
+        size_t holders[ORIGIN_COUNT] = {0};
         for (; end < index->count && all[end].phrase == all[first].phrase; end++)
             holders[origin_of(index, all[end].document)]++;
         double weight =

@@ -201,7 +201,7 @@ bool fuzz_similar(const struct buffer *input)
     g_autoptr(GPtrArray) documents = documents_new();
     struct error error;
     fuzz_require(documents_add(documents, "s1", ORIGIN_CLASS, fuzz_file(input), &error));
-    const struct document *document = documents->pdata[0];
+    const struct code_document *document = documents->pdata[0];
     for (size_t i = 0; i < document->word_count; i++)
         fuzz_require(document->words[i].file < document->source.file_count &&
                      document->words[i].line > 0);

@@ -1,5 +1,5 @@
 /* Properties of scoring and ranking, over seeded random classes and policies. */
-#include "grader/roll/student.h"
+#include "grader/roll/counting.h"
 #include "grader/score/grade.h"
 #include "harness/base/random.h"
 #include "tests/support/class.h"
@@ -50,15 +50,17 @@ static int64_t time_draw(uint64_t *seed)
 static struct grade grade_of(struct classmate_result stated, const struct late_rule *rule,
                              int64_t submitted)
 {
-    static struct speed timed[1];
     static struct result result;
-    struct member member = {.id = (char *)stated.id,
-                            .late = lateness_of(rule, submitted),
-                            .notes = &(GString){.str = ""}};
+    struct student student = {.id = (char *)stated.id,
+                              .late = lateness_of(rule, submitted),
+                              .notes = &(GString){.str = ""}};
     struct grade grade;
     class_result(&stated, &result);
-    grade_begin(&grade, &book, &member, timed);
-    grade_take_result(&grade, &book, &result, &(struct record){0}, timed);
+    struct points points;
+    points_award(&book.assignment, &result, book.baseline, &points);
+    grade_begin(&grade, &student, book.maximum);
+    grade_take_result(&grade, &result, &(struct record){0});
+    grade_award(&grade, &points);
     grade_finish(&grade, NULL);
     ck_assert(grade.score >= 0 && grade.score <= grade.maximum);
     return grade;
@@ -215,13 +217,13 @@ END_TEST
 
 START_TEST(the_latest_attempt_before_the_cutoff_counts)
 {
-    const struct attempt_stamp stamps[] = {
+    const struct attempt_facts stamps[] = {
         {10, HOLDS_KERNEL}, {30, HOLDS_KERNEL}, {20, HOLDS_KERNEL}, {40, HOLDS_NOTHING}};
     ck_assert_uint_eq(attempt_choose(stamps, 4, TIME_NONE), 1);
     ck_assert_uint_eq(attempt_choose(stamps, 4, 30), 1);
     ck_assert_uint_eq(attempt_choose(stamps, 4, 29), 2);
     ck_assert_uint_eq(attempt_choose(stamps, 4, 9), 4);
-    const struct attempt_stamp timeless[] = {{TIME_NONE, HOLDS_KERNEL}, {TIME_NONE, HOLDS_KERNEL}};
+    const struct attempt_facts timeless[] = {{TIME_NONE, HOLDS_KERNEL}, {TIME_NONE, HOLDS_KERNEL}};
     ck_assert_uint_eq(attempt_choose(timeless, 2, 9), 1);
 }
 END_TEST
