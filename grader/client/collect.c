@@ -1,4 +1,5 @@
 #include "grader/client/collect.h"
+#include "grader/score/feedback.h"
 
 #include <math.h>
 #include <stdlib.h>

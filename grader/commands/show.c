@@ -1,5 +1,6 @@
 #include "grader/commands/grading.h"
 #include "grader/score/explain.h"
+#include "grader/score/feedback.h"
 
 static bool show_run(const struct arguments *arguments, struct error *error)
 {

@@ -1,4 +1,5 @@
 #include "grader/export/feedback_files.h"
+#include "grader/score/feedback.h"
 
 #include "grader/base/pattern.h"
 

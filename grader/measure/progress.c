@@ -6,20 +6,9 @@
 #include <math.h>
 #include <stdio.h>
 
-#define PHASE(member)                                \
-    {                                                \
-#member, offsetof(struct time_spent, member) \
-    }
-
-static const struct {
-    const char *name;
-    size_t offset;
-} phases[] = {PHASE(starting), PHASE(building),   PHASE(inferring),  PHASE(checking),
-              PHASE(timing),   PHASE(inspecting), PHASE(explaining), PHASE(waiting)};
-
-static double phase_seconds(const struct time_spent *spent, size_t phase)
+static double phase_seconds(const struct time_spent *spent, const struct field *phase)
 {
-    return *(const double *)(const void *)((const char *)spent + phases[phase].offset);
+    return G_STRUCT_MEMBER(double, spent, phase->offset);
 }
 
 struct batch_progress progress_begin(size_t kernels)
@@ -43,8 +32,8 @@ static struct short_text duration_shown(double seconds)
 void progress_step(struct batch_progress *progress, const char *label, const struct result *result,
                    const char *remark)
 {
-    for (size_t phase = 0; phase < COUNT_OF(phases); phase++)
-        *(double *)(void *)((char *)&progress->spent + phases[phase].offset) +=
+    for (const struct field *phase = time_spent_fields; phase->key; phase++)
+        G_STRUCT_MEMBER(double, &progress->spent, phase->offset) +=
             fmax(0, phase_seconds(&result->seconds, phase));
     progress->done++;
 
@@ -71,8 +60,8 @@ void progress_end(const struct batch_progress *progress)
     double elapsed = clock_seconds() - progress->started;
     fprintf(stderr, "Measured %zu in %s, %.2f s each.\nSeconds in each harness, side by side:",
             progress->kernels, duration_shown(elapsed).text, elapsed / (double)progress->kernels);
-    for (size_t phase = 0; phase < COUNT_OF(phases); phase++)
-        fprintf(stderr, "%s %s %.2f", phase ? "," : "", phases[phase].name,
+    for (const struct field *phase = time_spent_fields; phase->key; phase++)
+        fprintf(stderr, "%s %s %.2f", phase == time_spent_fields ? "" : ",", phase->key,
                 phase_seconds(&progress->spent, phase) / (double)MAX_OF(progress->done, 1));
     fputs("\n", stderr);
 }

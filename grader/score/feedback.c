@@ -1,4 +1,5 @@
-/* What a student gets back. */
+#include "grader/score/feedback.h"
+
 #include "grader/base/text_table.h"
 #include "grader/score/explain.h"
 #include "harness/report/report.h"

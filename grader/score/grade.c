@@ -147,11 +147,11 @@ void grades_rank(struct grade *grades, size_t count)
         bool ranked = grades[i].verdict == VERDICT_PASSED && !grades[i].late.past_cutoff;
         contenders[i] = (struct contender){.name = grades[i].id,
                                            .speed = ranked ? grades[i].speed : no_speed,
-                                           .owner = &grades[i]};
+                                           .record = &grades[i]};
     }
     rank_contenders(contenders, count);
     for (size_t i = 0; i < count; i++)
-        ((struct grade *)contenders[i].owner)->rank = contenders[i].rank;
+        ((struct grade *)contenders[i].record)->rank = contenders[i].rank;
     g_free(contenders);
     qsort(grades, count, sizeof *grades, grades_compare);
 }

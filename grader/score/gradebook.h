@@ -54,10 +54,4 @@ const struct manifest *gradebook_manifest(const struct gradebook *book);
 bool gradebook_result(const struct gradebook *book, const struct grade *grade,
                       struct result *result, struct error *error);
 
-/* Appends the text to hand back to a student in any state: the report with hidden cases redacted,
- * the late rule, any override and the score. Needs a cap of FEEDBACK_LONGEST. */
-#define FEEDBACK_LONGEST (272 * KIB)
-bool gradebook_feedback(const struct gradebook *book, const struct grade *grade, struct buffer *out,
-                        struct error *error);
-
 #endif

@@ -7,7 +7,7 @@
 struct contender {
     const char *name;   /* unique; breaks ties in order, never in rank */
     struct speed speed; /* gflops is NAN for the unranked */
-    void *owner;        /* the caller's own record */
+    void *record;       /* the caller's own */
     int rank;           /* from 1; 0 for the unranked */
 };
 

@@ -52,6 +52,7 @@ struct launch_record {
 struct time_spent {
     double starting, building, inferring, checking, timing, inspecting, explaining, waiting, total;
 };
+extern const struct field time_spent_fields[];
 
 struct result {
     char format[48];

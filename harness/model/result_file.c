@@ -38,7 +38,7 @@ static const struct field launch_fields[] = {
     {0},
 };
 
-static const struct field seconds_fields[] = {
+const struct field time_spent_fields[] = {
     {SECONDS_FIELD(starting)},   {SECONDS_FIELD(building)},
     {SECONDS_FIELD(inferring)},  {SECONDS_FIELD(checking)},
     {SECONDS_FIELD(timing)},     {SECONDS_FIELD(inspecting)},
@@ -63,7 +63,7 @@ static const struct field result_fields[] = {
     {"cases", FIELD_LIST, LIST_MEMBER(struct result, cases, case_count), .fields = case_fields},
     {"findings", FIELD_LIST, LIST_MEMBER(struct result, findings, finding_count),
      .fields = finding_fields},
-    {"seconds", FIELD_OBJECT, MEMBER(struct result, seconds), .fields = seconds_fields},
+    {"seconds", FIELD_OBJECT, MEMBER(struct result, seconds), .fields = time_spent_fields},
     {0},
 };
 

@@ -1,5 +1,6 @@
 /* A run folder and an assignment that release 1.0 wrote must give the same grades for ever. */
 #include "grader/score/explain.h"
+#include "grader/score/feedback.h"
 #include "tests/support/support.h"
 
 #define OLD_RUN "tests/fixtures/v1/run"

@@ -1,6 +1,7 @@
 /* Results and policy in, grades out. */
 #include "grader/admit/admit.h"
 #include "grader/score/explain.h"
+#include "grader/score/feedback.h"
 #include "grader/score/standings.h"
 #include "tests/support/class.h"
 

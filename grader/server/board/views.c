@@ -70,7 +70,7 @@ static bool head_read_public(const cJSON *board, struct board_head *head, struct
 static bool entry_add(cJSON *entries, const struct contender *contender,
                       const struct board_head *head, struct error *error)
 {
-    g_autoptr(cJSON) speeds = row_json(contender->owner, "cases", error);
+    g_autoptr(cJSON) speeds = row_json(contender->record, "cases", error);
     if (!speeds)
         return false;
     double gflops = contender->speed.gflops;
@@ -98,7 +98,7 @@ static bool entries_add(cJSON *view, cJSON *rows, const struct board_head *head,
             .name = json_member_text(row, "name"),
             .speed = {row_number(row, "gflops"), row_number(row, "gflops_low"),
                       row_number(row, "gflops_high")},
-            .owner = row,
+            .record = row,
         };
     rank_contenders(contenders, count);
     cJSON *entries = cJSON_AddArrayToObject(view, "entries");

@@ -1,0 +1,13 @@
+/* What a student gets back. */
+#ifndef SCORE_FEEDBACK_H
+#define SCORE_FEEDBACK_H
+
+#include "grader/score/gradebook.h"
+
+/* Appends the text to hand back to a student in any state: the report with hidden cases redacted,
+ * the late rule, any override and the score. Needs a cap of FEEDBACK_LONGEST. */
+#define FEEDBACK_LONGEST (272 * KIB)
+bool gradebook_feedback(const struct gradebook *book, const struct grade *grade, struct buffer *out,
+                        struct error *error);
+
+#endif
