@@ -24,6 +24,8 @@ JOBS ?= $(shell getconf _NPROCESSORS_ONLN)
 lint:
 	@echo clang-format
 	@clang-format --dry-run --Werror $(LINT_FILES)
+	@echo includes
+	@sh tests/check-includes $(LINT_FILES)
 	@for compiler in gcc clang; do \
 	    echo "$$compiler $(WARNINGS) -Werror"; \
 	    echo $(filter-out tests/%,$(LINT_SOURCES)) | xargs -r -n 16 -P $(JOBS) \

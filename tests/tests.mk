@@ -5,14 +5,21 @@ TEST_LIBS = $(shell pkg-config --libs check) $(GRADER_LIBS) $(HARNESS_LIBS)
 programs_in = $(patsubst %.c,$(BUILD)/%,$(wildcard $(1)/*_test.c))
 UNIT_TESTS = $(call programs_in,tests/unit)
 E2E_TESTS = $(call programs_in,tests/e2e)
+# For use while working: the unit suites, and the end-to-end ones that build few kernels or none.
+QUICK_TESTS = $(filter $(addprefix %/,grade_faults_test sheets_test upload_test board_rules_test), \
+    $(E2E_TESTS)) $(UNIT_TESTS)
 SANITIZE = -O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all
 
-.PHONY: check check-unit check-e2e check-sanitized
+.PHONY: check check-quick check-unit check-e2e check-sanitized
 .SECONDARY:
 
 check:
 	@$(MAKE) --no-print-directory -j$(JOBS) all $(UNIT_TESTS) $(E2E_TESTS)
 	@sh tests/run-suites $(JOBS) $(E2E_TESTS) $(UNIT_TESTS)
+
+check-quick:
+	@$(MAKE) --no-print-directory -j$(JOBS) all $(QUICK_TESTS)
+	@sh tests/run-suites $(JOBS) $(QUICK_TESTS)
 
 check-unit: $(UNIT_TESTS)
 	@sh tests/run-suites $(JOBS) $(UNIT_TESTS)
@@ -20,8 +27,9 @@ check-unit: $(UNIT_TESTS)
 check-e2e: all $(E2E_TESTS)
 	@sh tests/run-suites $(JOBS) $(E2E_TESTS)
 
-check-sanitized:
-	@$(MAKE) --no-print-directory -j$(JOBS) BUILD=$(BUILD)/sanitized CFLAGS='$(SANITIZE)' check-unit
+check-sanitized: $(BUILD)/obj/tests/sanitizer_options.o
+	@CK_TIMEOUT_MULTIPLIER=3 $(MAKE) --no-print-directory BUILD=$(BUILD)/sanitized \
+	    CFLAGS='$(SANITIZE)' LDFLAGS='$(LDFLAGS) $<' check
 
 $(BUILD)/obj/tests/%.o: PART_FLAGS = $(HARNESS_CPPFLAGS) $(GRADER_CPPFLAGS) $(TEST_CPPFLAGS)
 $(BUILD)/obj/tests/%.o: WARNINGS = -Wall

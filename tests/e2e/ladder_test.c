@@ -25,7 +25,8 @@ static void assert_passes_inspected(const char *kernel)
 {
     const char *assignment = scratch_write(
         "assignment.json",
-        "{\"format\": \"gemmgrade-assignment/1\", \"name\": \"ladder\", \"cases\": ["
+        "{\"format\": \"gemmgrade-assignment/1\", \"name\": \"ladder\","
+        " \"limits\": {\"inspect_seconds\": 200}, \"cases\": ["
         "{\"name\": \"odd\", \"group\": \"odd\", \"shape\": \"" ODD_SHAPE "\","
         " \"points\": 1, \"inputs\": \"wide\", \"inspect\": true},"
         "{\"name\": \"aligned\", \"group\": \"odd\", \"shape\": \"" ALIGNED_SHAPE "\","
