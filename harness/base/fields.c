@@ -10,12 +10,12 @@
 
 #define KEY_PATH_SIZE 160
 
-struct reading {
+struct field_reader {
     enum unknown_keys unknown;
     struct error *error;
 };
 
-static bool object_read(const struct reading *reading, const char *path, const cJSON *object,
+static bool object_read(const struct field_reader *reader, const char *path, const cJSON *object,
                         const struct field *fields, char *target);
 
 static bool number_read(const cJSON *json, const struct field *field, void *member,
@@ -72,21 +72,21 @@ static bool scalar_read(const cJSON *json, const struct field *field, void *memb
            error_input(error, "is longer than %zu bytes", field->size - 1);
 }
 
-static bool list_read(const struct reading *reading, const char *path, const cJSON *list,
+static bool list_read(const struct field_reader *reader, const char *path, const cJSON *list,
                       const struct field *field, char *target)
 {
     size_t *count = (size_t *)(void *)(target + field->count_offset);
     size_t most = field->size / field->item_size;
     if (!cJSON_IsArray(list))
-        return error_input(reading->error, "%s: must be a list in [ ]", path);
+        return error_input(reader->error, "%s: must be a list in [ ]", path);
     *count = 0;
     for (const cJSON *item = list->child; item; item = item->next) {
         if (*count == most)
-            return error_input(reading->error, "%s: has more than %zu entries", path, most);
+            return error_input(reader->error, "%s: has more than %zu entries", path, most);
         char item_path[KEY_PATH_SIZE];
         text_format(item_path, sizeof item_path, "%s[%zu]", path, *count);
         char *slot = target + field->offset + (*count)++ * field->item_size;
-        if (!object_read(reading, item_path, item, field->fields, slot))
+        if (!object_read(reader, item_path, item, field->fields, slot))
             return false;
     }
     return true;
@@ -108,38 +108,37 @@ static bool key_is_known(const char *path, const char *key, const struct field *
     return error_input(error, "unknown key \"%s%s%.60s\"", path, dot, key);
 }
 
-static bool field_read(const struct reading *reading, const char *path, const cJSON *json,
+static bool field_read(const struct field_reader *reader, const char *path, const cJSON *json,
                        const struct field *field, char *target)
 {
     void *member = target + field->offset;
     if (!json || cJSON_IsNull(json)) {
-        if (json && field->type == FIELD_NUMBER && reading->unknown == UNKNOWN_KEYS_IGNORED)
+        if (json && field->type == FIELD_NUMBER && reader->unknown == UNKNOWN_KEYS_IGNORED)
             *(double *)member = NAN;
-        return !field->required || error_input(reading->error, "%s: is missing", path);
+        return !field->required || error_input(reader->error, "%s: is missing", path);
     }
     if (field->type == FIELD_OBJECT)
-        return object_read(reading, path, json, field->fields, member);
+        return object_read(reader, path, json, field->fields, member);
     if (field->type == FIELD_LIST)
-        return list_read(reading, path, json, field, target);
-    return scalar_read(json, field, member, reading->error) ||
-           error_context(reading->error, "%s", path);
+        return list_read(reader, path, json, field, target);
+    return scalar_read(json, field, member, reader->error) ||
+           error_context(reader->error, "%s", path);
 }
 
-static bool object_read(const struct reading *reading, const char *path, const cJSON *object,
+static bool object_read(const struct field_reader *reader, const char *path, const cJSON *object,
                         const struct field *fields, char *target)
 {
     if (!cJSON_IsObject(object))
-        return error_input(reading->error, "%s: must be an object in { }",
-                           *path ? path : "the top");
-    if (reading->unknown == UNKNOWN_KEYS_REFUSED)
+        return error_input(reader->error, "%s: must be an object in { }", *path ? path : "the top");
+    if (reader->unknown == UNKNOWN_KEYS_REFUSED)
         for (const cJSON *item = object->child; item; item = item->next)
-            if (!key_is_known(path, item->string, fields, reading->error))
+            if (!key_is_known(path, item->string, fields, reader->error))
                 return false;
     for (const struct field *field = fields; field->key; field++) {
         char field_path[KEY_PATH_SIZE];
         text_format(field_path, sizeof field_path, "%s%s%s", path, *path ? "." : "", field->key);
         const cJSON *json = cJSON_GetObjectItemCaseSensitive(object, field->key);
-        if (!field_read(reading, field_path, json, field, target))
+        if (!field_read(reader, field_path, json, field, target))
             return false;
     }
     return true;
@@ -148,7 +147,7 @@ static bool object_read(const struct reading *reading, const char *path, const c
 bool fields_read(const cJSON *object, const struct field *fields, void *target,
                  enum unknown_keys unknown, struct error *error)
 {
-    return object_read(&(struct reading){unknown, error}, "", object, fields, target);
+    return object_read(&(struct field_reader){unknown, error}, "", object, fields, target);
 }
 
 static cJSON *list_write(const struct field *field, const char *source)

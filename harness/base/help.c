@@ -66,9 +66,7 @@ void help_for_command(const struct program *program, const struct command *comma
     entry_add(out, "--help", "show this help");
     if (command->examples)
         buffer_add(out, "\nExamples:\n");
-    for (const char *line = command->examples; line && *line;) {
-        size_t length = strcspn(line, "\n");
-        buffer_printf(out, "  %.*s\n", (int)length, line);
-        line += length + (line[length] == '\n');
-    }
+    const char *rest = command->examples;
+    for (char line[256]; rest && text_take_line(&rest, line, sizeof line);)
+        buffer_printf(out, "  %s\n", line);
 }

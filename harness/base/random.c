@@ -1,15 +1,11 @@
 #include "harness/base/random.h"
 
-#include <fcntl.h>
-#include <unistd.h>
+#include <sys/random.h>
 
 bool random_from_system(uint64_t *value, struct error *error)
 {
-    int descriptor = open("/dev/urandom", O_RDONLY | O_CLOEXEC);
-    bool ok = descriptor >= 0 && read(descriptor, value, sizeof *value) == sizeof *value;
-    if (descriptor >= 0)
-        close(descriptor);
-    return ok || error_system(error, "cannot read /dev/urandom");
+    return getentropy(value, sizeof *value) == 0 ||
+           error_system(error, "the system gives no random numbers");
 }
 
 uint64_t random_hash_text(const char *text)

@@ -1,3 +1,4 @@
+#define _GNU_SOURCE /* strcasestr */
 #include "harness/base/text.h"
 
 #include <ctype.h>
@@ -8,7 +9,6 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
 
 /* The length of the UTF-8 character at `text`, or 0 if there is no valid one. */
 static size_t character_read(const char *text, size_t count, uint32_t *code)
@@ -173,6 +173,15 @@ void text_make_safe_line(char *text)
     }
 }
 
+bool text_take_line(const char **text, char *line, size_t size)
+{
+    size_t length = strcspn(*text, "\n");
+    bool any = **text;
+    text_format(line, size, "%.*s", (int)MIN_OF(length, size), *text);
+    *text += length + ((*text)[length] == '\n');
+    return any;
+}
+
 int text_line_at(const char *text, size_t offset)
 {
     int line = 1;
@@ -194,11 +203,7 @@ bool text_starts_with(const char *text, const char *prefix)
 
 bool text_contains_folded(const char *text, const char *part)
 {
-    size_t length = strlen(part);
-    for (; *text; text++)
-        if (strncasecmp(text, part, length) == 0)
-            return true;
-    return length == 0;
+    return strcasestr(text, part) != NULL;
 }
 
 bool text_to_long(const char *text, long low, long high, long *value)

@@ -28,6 +28,9 @@ void text_append_safe(struct buffer *out, const char *bytes, size_t count);
 /* The same in place, and on one line. */
 void text_make_safe_line(char *text);
 
+/* Copies the first line of `*text`, without its end, and moves past it. False if none is left. */
+bool text_take_line(const char **text, char *line, size_t size);
+
 /* The 1-based line that holds `text[offset]`. */
 int text_line_at(const char *text, size_t offset);
 

@@ -7,28 +7,31 @@
 #define SAMPLES 256
 #define CHUNK 1024
 
-struct cell {
+struct position {
     size_t row, column;
 };
 
-/* A way to get a cell wrong: what the kernel would then have stored there. */
-typedef struct exact mistake(const struct problem *problem, struct cell cell, size_t terms);
+/* A way to get the product wrong. With no member set, it is the right product. */
+struct mistake {
+    bool a_transposed, b_transposed, c_transposed, adds_to_c;
+    size_t terms_dropped; /* from the end of each sum */
+};
 
-static float cell_before(const struct problem *problem, struct cell cell)
+static float cell_before(const struct problem *problem, struct position cell)
 {
     float value;
     problem_values(problem, MATRIX_C, cell.row, cell.column, 1, &value);
     return value;
 }
 
-static float cell_now(const struct problem *problem, struct cell cell)
+static float cell_now(const struct problem *problem, struct position cell)
 {
     return problem->c[cell.row * (size_t)problem->shape.n + cell.column];
 }
 
 bool cell_is_unwritten(const struct problem *problem, int row, int column)
 {
-    struct cell cell = {(size_t)row, (size_t)column};
+    struct position cell = {(size_t)row, (size_t)column};
     return cell_now(problem, cell) == cell_before(problem, cell);
 }
 
@@ -42,7 +45,7 @@ struct unwritten unwritten_find(const struct problem *problem)
             int count = MIN_OF(CHUNK, shape.n - first);
             problem_values(problem, MATRIX_C, (size_t)row, (size_t)first, (size_t)count, before);
             for (int column = first; column < first + count; column++)
-                if (cell_now(problem, (struct cell){(size_t)row, (size_t)column}) ==
+                if (cell_now(problem, (struct position){(size_t)row, (size_t)column}) ==
                     before[column - first])
                     found = (struct unwritten){found.count + 1, MIN_OF(found.first_row, row), row,
                                                MIN_OF(found.first_column, column),
@@ -51,94 +54,62 @@ struct unwritten unwritten_find(const struct problem *problem)
     return found;
 }
 
-static struct exact product_of(const struct problem *problem, struct cell cell, size_t terms,
-                               bool a_transposed, bool b_transposed)
+/* How far the cell is, in units of rounding, from what the mistake would have stored there. */
+static double cell_error(const struct problem *problem, struct position cell, struct mistake made)
 {
     size_t m = (size_t)problem->shape.m, n = (size_t)problem->shape.n, k = (size_t)problem->shape.k;
-    return exact_dot(problem->a + cell.row * (a_transposed ? 1 : k), a_transposed ? m : 1,
-                     problem->b + cell.column * (b_transposed ? k : 1), b_transposed ? 1 : n,
-                     terms);
-}
-
-static struct exact as_asked(const struct problem *problem, struct cell cell, size_t terms)
-{
-    return product_of(problem, cell, terms, false, false);
-}
-
-static struct exact with_a_transposed(const struct problem *problem, struct cell cell, size_t terms)
-{
-    return product_of(problem, cell, terms, true, false);
-}
-
-static struct exact with_b_transposed(const struct problem *problem, struct cell cell, size_t terms)
-{
-    return product_of(problem, cell, terms, false, true);
-}
-
-/* The cell whose value a column-major store puts here. */
-static struct cell cell_transposed(const struct problem *problem, struct cell cell)
-{
-    size_t index = cell.row * (size_t)problem->shape.n + cell.column;
-    return (struct cell){index % (size_t)problem->shape.m, index / (size_t)problem->shape.m};
-}
-
-static struct exact with_c_transposed(const struct problem *problem, struct cell cell, size_t terms)
-{
-    return as_asked(problem, cell_transposed(problem, cell), terms);
-}
-
-static struct exact column_major(const struct problem *problem, struct cell cell, size_t terms)
-{
-    return product_of(problem, cell_transposed(problem, cell), terms, true, true);
-}
-
-static struct exact added_to_c(const struct problem *problem, struct cell cell, size_t terms)
-{
-    struct exact exact = as_asked(problem, cell, terms);
-    double before = cell_before(problem, cell);
+    size_t index = cell.row * n + cell.column;
+    struct position meant = made.c_transposed ? (struct position){index % m, index / m} : cell;
+    struct exact exact =
+        exact_dot(problem->a + meant.row * (made.a_transposed ? 1 : k), made.a_transposed ? m : 1,
+                  problem->b + meant.column * (made.b_transposed ? k : 1),
+                  made.b_transposed ? 1 : n, k - made.terms_dropped);
+    double before = made.adds_to_c ? cell_before(problem, cell) : 0;
     /* Summing into C rounds at its size in every step. */
-    return (struct exact){exact.value + before, exact.size + fabs(before) * sqrt((double)terms)};
-}
-
-static struct cell worst_cell(const struct wrong_product *wrong)
-{
-    return (struct cell){(size_t)wrong->worst.row, (size_t)wrong->worst.column};
+    exact = (struct exact){exact.value + before, exact.size + fabs(before) * sqrt((double)k)};
+    return error_in_units(cell_now(problem, cell), exact);
 }
 
 /* Whether the mistake gives the worst cell, and every cell of a sample (or of a small C). */
-static bool mistake_explains(const struct wrong_product *wrong, mistake *made, size_t terms)
+static bool mistake_explains(const struct wrong_product *wrong, struct mistake made)
 {
     const struct problem *problem = wrong->problem;
     size_t n = (size_t)problem->shape.n;
     size_t cells = (size_t)problem->shape.m * n;
+    struct position worst = {(size_t)wrong->worst.row, (size_t)wrong->worst.column};
     uint64_t random = problem->check_key;
     for (size_t i = 0; i <= MIN_OF(cells, SAMPLES); i++) {
         size_t index = cells <= SAMPLES ? i - 1 : random_next(&random) % cells;
-        struct cell cell = i == 0 ? worst_cell(wrong) : (struct cell){index / n, index % n};
-        if (error_in_units(cell_now(problem, cell), made(problem, cell, terms)) > wrong->limit)
+        struct position cell = i == 0 ? worst : (struct position){index / n, index % n};
+        if (cell_error(problem, cell, made) > wrong->limit)
             return false;
     }
     return true;
 }
 
 static const struct {
-    mistake *made;
+    struct mistake made;
     enum finding_kind kind;
     const char *summary;
 } mistakes[] = {
-    {added_to_c, FINDING_ADDS_TO_C,
+    {{.adds_to_c = true},
+     FINDING_ADDS_TO_C,
      "The kernel adds to C: every cell holds the right value plus what was there before. C starts "
      "as garbage, so sum in a private variable and store it with =, not +=."},
-    {with_b_transposed, FINDING_TRANSPOSED,
+    {{.b_transposed = true},
+     FINDING_TRANSPOSED,
      "The kernel reads B transposed, as B[col * K + k]. B is K×N and row-major: its element is "
      "B[k * N + col]."},
-    {with_a_transposed, FINDING_TRANSPOSED,
+    {{.a_transposed = true},
+     FINDING_TRANSPOSED,
      "The kernel reads A transposed, as A[k * M + row]. A is M×K and row-major: its element is "
      "A[row * K + k]."},
-    {with_c_transposed, FINDING_TRANSPOSED,
+    {{.c_transposed = true},
+     FINDING_TRANSPOSED,
      "The kernel stores C transposed, as C[col * M + row]. C is M×N and row-major: its element is "
      "C[row * N + col]."},
-    {column_major, FINDING_TRANSPOSED,
+    {{.a_transposed = true, .b_transposed = true, .c_transposed = true},
+     FINDING_TRANSPOSED,
      "The kernel takes all three matrices as transposed (column-major). They are row-major: "
      "A[row * K + k], B[k * N + col], C[row * N + col]."},
 };
@@ -185,7 +156,7 @@ static bool is_not_finite(const struct wrong_product *wrong, struct finding *cau
 static bool is_a_known_mistake(const struct wrong_product *wrong, struct finding *cause)
 {
     for (size_t i = 0; i < COUNT_OF(mistakes); i++)
-        if (mistake_explains(wrong, mistakes[i].made, (size_t)wrong->problem->shape.k)) {
+        if (mistake_explains(wrong, mistakes[i].made)) {
             cause->kind = mistakes[i].kind;
             cause->variant = (int)i;
             return text_copy(cause->summary, sizeof cause->summary, mistakes[i].summary);
@@ -207,7 +178,7 @@ static bool is_cut_short(const struct wrong_product *wrong, struct finding *caus
 {
     size_t k = (size_t)wrong->problem->shape.k;
     for (size_t dropped = 1; dropped < MIN_OF(k, 257); dropped++)
-        if (mistake_explains(wrong, as_asked, k - dropped)) {
+        if (mistake_explains(wrong, (struct mistake){.terms_dropped = dropped})) {
             cause->kind = FINDING_DROPS_TERMS;
             return text_format(cause->summary, sizeof cause->summary,
                                "Each sum stops early: it has only the first %zu of its %zu terms.",
@@ -233,10 +204,9 @@ bool errors_are_slight(const struct wrong_product *wrong)
     uint64_t random = problem->check_key;
     int off = 0;
     for (int i = 0; i < SAMPLES; i++) {
-        struct cell cell = {(size_t)random_below(&random, problem->used.m),
-                            (size_t)random_below(&random, problem->used.n)};
-        off += error_in_units(cell_now(problem, cell),
-                              as_asked(problem, cell, (size_t)problem->shape.k)) > 8;
+        struct position cell = {(size_t)random_below(&random, problem->used.m),
+                                (size_t)random_below(&random, problem->used.n)};
+        off += cell_error(problem, cell, (struct mistake){0}) > 8;
     }
     return off > SAMPLES / 2 && wrong->worst.units <= 0x1p18;
 }

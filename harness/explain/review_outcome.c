@@ -2,8 +2,6 @@
 
 #include "harness/source/code.h"
 
-#include <string.h>
-
 static const struct token *call_find(struct span body, const struct token *name)
 {
     while (body.at != body.end) {
@@ -96,7 +94,7 @@ static bool fence_explain(const struct code *code, const struct finding *race,
             return true;
         first = first ? first : token;
     }
-    if (!first)
+    if (!first || !span_find(span_of(&code->tokens), "__local local"))
         return true;
     struct finding finding = {.kind = FINDING_WRONG_FENCE};
     unit_locate(&code->unit, first->line, &finding);
@@ -113,7 +111,7 @@ bool outcome_review(const struct source *source, const char *kernel, struct resu
     bool may_be_pocl = ran_wrongly_on_pocl(result);
     bool may_be_launch = result->launch.origin == LAUNCH_INFERRED && passes_only_aligned(result);
     const struct finding *race = result_finding(result, FINDING_DATA_RACE);
-    bool may_be_fence = race && strstr(race->summary, "__local");
+    bool may_be_fence = race != NULL;
     if (!may_be_pocl && !may_be_launch && !may_be_fence)
         return true;
     struct code *code = code_read(source, result->cases[0].shape, error);

@@ -6,30 +6,30 @@
 #include "harness/plan/rule.h"
 
 /* C as a kernel indexes it. A kernel with the wrong row length still has a launch in mind. */
-struct layout {
+struct indexing {
     int rows, columns, pitch;
     bool transposed;
 };
 
-struct surveyor {
+struct grid_finder {
     struct tracer *tracer;
     struct shape shape;
     int dimensions;
-    struct layout layout;
+    struct indexing indexing;
     struct launch_rule single; /* the grid for groups of one work-item */
     bool has_single;
 };
 
 /* Call this before grid_find. */
-void surveyor_set_layout(struct surveyor *surveyor, struct layout layout);
+void grid_finder_set_indexing(struct grid_finder *finder, struct indexing indexing);
 
 /* False if the stores form no grid; `rule` then has one work-item for each cell. */
-bool grid_find(const struct surveyor *surveyor, const int sides[3], struct launch_rule *rule);
+bool grid_find(const struct grid_finder *finder, const int sides[3], struct launch_rule *rule);
 
 /* The first work-item of the launch that the rule gives. */
-struct work_item grid_first_item(const struct surveyor *surveyor, const struct launch_rule *rule);
+struct work_item grid_first_item(const struct grid_finder *finder, const struct launch_rule *rule);
 
-/* Turns an extent over M and N into one over the layout's rows and columns, or back. */
-struct extent extent_as_indexed(struct extent extent, const struct layout *layout);
+/* Turns an extent over M and N into one over the indexing's rows and columns, or back. */
+struct extent extent_as_indexed(struct extent extent, const struct indexing *indexing);
 
 #endif

@@ -70,15 +70,14 @@ static void size_insert(struct group_sizes *sizes, struct group_size size, int d
     sizes->items[at] = size;
 }
 
-static void sizes_enumerate(const struct code *code, const struct tracer *tracer,
-                            struct group_sizes *sizes)
+static void sizes_enumerate(const struct outline *outline, struct group_sizes *sizes)
 {
     int largest[3];
     for (int i = 0; i < 3; i++)
-        largest[i] = tracer_asks(tracer, "get_local_id get_global_id", i) ? GROUP_ITEMS_MOST : 1;
+        largest[i] = outline_asks(outline, "get_local_id get_global_id", i) ? GROUP_ITEMS_MOST : 1;
     int dimensions = largest[0] > 1 && largest[1] > 1 ? 2 : 1;
     bool chosen[GROUP_ITEMS_MOST + 1] = {false};
-    sides_choose(code, chosen);
+    sides_choose(outline->code, chosen);
     if (dimensions == 1)
         sides_multiply(chosen);
     for (int z = 1; z <= MIN_OF(largest[2], DEPTH_LARGEST); z *= 2)
@@ -88,17 +87,17 @@ static void sizes_enumerate(const struct code *code, const struct tracer *tracer
                     size_insert(sizes, (struct group_size){{x, y, z}}, dimensions);
 }
 
-void group_sizes_list(const struct code *code, const struct tracer *tracer, const struct plan *plan,
+void group_sizes_list(const struct outline *outline, const struct plan *plan,
                       const struct signature *signature, struct group_sizes *sizes)
 {
     const size_t *fixed = plan->has_local ? plan->geometry.local : signature->required_local;
     sizes->count = 0;
     sizes->dimensions = MAX_OF(plan->geometry.dimensions, 1);
     for (int i = 0; i < 3; i++)
-        if (fixed[i] > 1 || tracer_asks(tracer, "get_local_id get_global_id get_group_id", i))
+        if (fixed[i] > 1 || outline_asks(outline, "get_local_id get_global_id get_group_id", i))
             sizes->dimensions = MAX_OF(sizes->dimensions, i + 1);
     if (fixed[0] == 0) {
-        sizes_enumerate(code, tracer, sizes);
+        sizes_enumerate(outline, sizes);
         return;
     }
     for (int i = 0; i < 3; i++)

@@ -2,7 +2,8 @@
 #ifndef INFER_GROUP_SIZE_H
 #define INFER_GROUP_SIZE_H
 
-#include "harness/infer/trace.h"
+#include "harness/infer/outline.h"
+#include "harness/plan/signature.h"
 
 #define GROUP_ITEMS_MOST 1024 /* what GPUs allow, so that every device gets the same launch */
 #define GROUP_SIZES_MOST 400
@@ -19,7 +20,7 @@ struct group_sizes {
 
 /* Sides are powers of two, or divide a number in the code. If the plan or the signature fixes the
  * size, it is the only one. */
-void group_sizes_list(const struct code *code, const struct tracer *tracer, const struct plan *plan,
+void group_sizes_list(const struct outline *outline, const struct plan *plan,
                       const struct signature *signature, struct group_sizes *sizes);
 
 /* Whether a side is not a power of two. */

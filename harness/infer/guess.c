@@ -3,6 +3,8 @@
 #include "harness/infer/grid.h"
 #include "harness/infer/group_size.h"
 
+#include <stdlib.h>
+
 /* Weights of the evidence against a launch. */
 enum {
     DOUBT_WRONG_CORNER = 2,
@@ -17,18 +19,18 @@ enum {
 #define OVERHANG_COST 0.01
 
 /* The cells of C that the first group should store to. */
-struct tile {
+struct group_tile {
     int64_t rows, columns;
     int64_t items;
     bool scattered; /* they are no rectangle */
     bool overhangs; /* a kernel with no edge checks would overrun an aligned shape */
 };
 
-static struct tile tile_of(const struct launch_rule *rule, const struct layout *layout)
+static struct group_tile tile_of(const struct launch_rule *rule, const struct indexing *indexing)
 {
-    struct tile tile = {layout->rows, layout->columns, 1, rule->interleaved, false};
+    struct group_tile tile = {indexing->rows, indexing->columns, 1, rule->interleaved, false};
     for (int i = 0; i < rule->dimensions; i++) {
-        struct extent extent = extent_as_indexed(rule->extents[i], layout);
+        struct extent extent = extent_as_indexed(rule->extents[i], indexing);
         int64_t repeats = rule->local[i] / extent.items;
         bool both = extent.rows && extent.columns;
         if (extent.rows)
@@ -42,15 +44,15 @@ static struct tile tile_of(const struct launch_rule *rule, const struct layout *
     return tile;
 }
 
-static int tile_doubts(struct tile tile, const struct layout *layout, const struct trace *first,
-                       const struct trace *last)
+static int tile_doubts(struct group_tile tile, const struct indexing *indexing,
+                       const struct trace *first, const struct trace *last)
 {
     /* A group that adds up its cells together leaves the storing to a few work-items. */
     if (first->uses_local && first->stored > 0 && last->stored == 0 &&
         tile.rows * tile.columns < tile.items)
         return 0;
     bool counts = first->lost || first->stored * tile.items == tile.rows * tile.columns;
-    int64_t corner_cell = (tile.rows - 1) * layout->pitch + tile.columns - 1;
+    int64_t corner_cell = (tile.rows - 1) * indexing->pitch + tile.columns - 1;
     bool corner =
         last->lost || tile.scattered || (last->stored > 0 && last->highest == corner_cell);
     return (counts ? 0 : DOUBT_WRONG_COUNT) + (corner ? 0 : DOUBT_WRONG_CORNER);
@@ -66,21 +68,21 @@ static bool grid_is_as_declared(const struct plan *plan, const struct work_item 
     return agrees;
 }
 
-static struct guess guess_for(const struct surveyor *surveyor, const struct plan *plan,
+static struct guess guess_for(const struct grid_finder *finder, const struct plan *plan,
                               const struct group_size *size)
 {
     struct guess guess = {0};
-    guess.has_grid = grid_find(surveyor, size->sides, &guess.rule);
-    struct work_item item = grid_first_item(surveyor, &guess.rule);
-    struct trace first = tracer_follow(surveyor->tracer, &item);
+    guess.has_grid = grid_find(finder, size->sides, &guess.rule);
+    struct work_item item = grid_first_item(finder, &guess.rule);
+    struct trace first = tracer_follow(finder->tracer, &item);
     for (int i = 0; i < 3; i++)
         item.local[i] = size->sides[i] - 1;
-    struct trace last = tracer_follow(surveyor->tracer, &item);
-    struct tile tile = tile_of(&guess.rule, &surveyor->layout);
+    struct trace last = tracer_follow(finder->tracer, &item);
+    struct group_tile tile = tile_of(&guess.rule, &finder->indexing);
 
     guess.doubts = DOUBT_NO_GRID;
     if (guess.has_grid)
-        guess.doubts = tile_doubts(tile, &surveyor->layout, &first, &last) +
+        guess.doubts = tile_doubts(tile, &finder->indexing, &first, &last) +
                        (grid_is_as_declared(plan, &item) ? 0 : DOUBT_DECLARED_GRID);
     guess.doubts += first.leaves_local || last.leaves_local ? DOUBT_LEAVES_LOCAL : 0;
     guess.uses_local = first.uses_local;
@@ -105,12 +107,12 @@ static void guesses_offer(struct guesses *guesses, const struct guess *guess)
         guesses->items[at] = *guess;
 }
 
-static void layout_survey(const struct surveyor *surveyor, const struct plan *plan,
-                          const struct group_sizes *sizes, struct guesses *guesses)
+static void sizes_rank(const struct grid_finder *finder, const struct plan *plan,
+                       const struct group_sizes *sizes, struct guesses *guesses)
 {
     *guesses = (struct guesses){0};
     for (size_t i = 0; i < sizes->count; i++) {
-        struct guess guess = guess_for(surveyor, plan, &sizes->items[i]);
+        struct guess guess = guess_for(finder, plan, &sizes->items[i]);
         guesses_offer(guesses, &guess);
         const struct guess *third = &guesses->items[2];
         if (guesses->count > 2 && third->doubts == 0 && third->fit == 1)
@@ -118,17 +120,17 @@ static void layout_survey(const struct surveyor *surveyor, const struct plan *pl
     }
 }
 
-static void layouts_survey(struct surveyor *surveyor, const struct plan *plan,
+static void indexings_rank(struct grid_finder *finder, const struct plan *plan,
                            const struct group_sizes *sizes, struct guesses *guesses)
 {
-    struct shape shape = surveyor->shape;
-    const struct layout layouts[] = {{shape.m, shape.n, shape.n, false},
-                                     {shape.n, shape.m, shape.m, true},
-                                     {shape.m, shape.n, shape.k, false}};
-    for (size_t i = 0; i < COUNT_OF(layouts); i++) {
+    struct shape shape = finder->shape;
+    const struct indexing indexings[] = {{shape.m, shape.n, shape.n, false},
+                                         {shape.n, shape.m, shape.m, true},
+                                         {shape.m, shape.n, shape.k, false}};
+    for (size_t i = 0; i < COUNT_OF(indexings); i++) {
         struct guesses found;
-        surveyor_set_layout(surveyor, layouts[i]);
-        layout_survey(surveyor, plan, sizes, &found);
+        grid_finder_set_indexing(finder, indexings[i]);
+        sizes_rank(finder, plan, sizes, &found);
         if (i == 0 || found.items[0].doubts == 0)
             *guesses = found;
         if (guesses->items[0].doubts == 0)
@@ -136,19 +138,36 @@ static void layouts_survey(struct surveyor *surveyor, const struct plan *plan,
     }
 }
 
+static struct call_values arguments_of(const struct subject *subject)
+{
+    struct call_values values = {
+        .count = MIN_OF(subject->signature->parameter_count, COUNT_OF(values.items))};
+    size_t scalars = 0, pointers = 0;
+    for (size_t i = 0; i < values.count; i++) {
+        bool is_pointer = subject->signature->parameters[i].space != SPACE_PRIVATE;
+        if (is_pointer && ++pointers == 3)
+            values.items[i] = (struct value){.known = true, .array = ARRAY_C, .stride = 1};
+        else if (!is_pointer && scalars < subject->plan->scalar_count)
+            values.items[i] = value_known(subject->plan->scalars[scalars++].whole);
+    }
+    return values;
+}
+
 bool guesses_make(const struct subject *subject, struct guesses *guesses, struct error *error)
 {
     struct code *code = code_read(subject->source, subject->shape, error);
-    struct tracer *tracer =
-        code ? tracer_create(code, subject->plan, subject->signature, subject->shape, error) : NULL;
-    bool ok = tracer;
+    if (!code)
+        return false;
+    struct call_values arguments = arguments_of(subject);
+    struct tracer *tracer = tracer_create(code, subject->plan->kernel, &arguments, subject->shape);
+    bool ok = tracer || error_memory(error);
     if (ok) {
         struct group_sizes sizes;
-        group_sizes_list(code, tracer, subject->plan, subject->signature, &sizes);
-        struct surveyor surveyor = {tracer, subject->shape, .dimensions = sizes.dimensions};
-        layouts_survey(&surveyor, subject->plan, &sizes, guesses);
+        group_sizes_list(&tracer->outline, subject->plan, subject->signature, &sizes);
+        struct grid_finder finder = {tracer, subject->shape, .dimensions = sizes.dimensions};
+        indexings_rank(&finder, subject->plan, &sizes, guesses);
     }
-    tracer_free(tracer);
+    free(tracer);
     code_free(code);
     return ok;
 }

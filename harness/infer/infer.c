@@ -13,7 +13,7 @@
 const struct shape inference_shape = {384, 512, 128};
 const struct shape inference_odd_shape = {383, 509, 127};
 
-struct search {
+struct launch_search {
     const struct inference *inference;
     struct inferred *inferred;
     double best_share;
@@ -21,13 +21,13 @@ struct search {
     bool aborted;
 };
 
-static bool search_is_over(const struct search *search)
+static bool search_is_over(const struct launch_search *search)
 {
     return search->inferred->right || search->aborted || search->timeouts == TIMEOUTS_MOST ||
            search->inferred->record.trials == TRIALS_MOST;
 }
 
-static struct trial rule_launch(struct search *search, const struct launch_rule *rule)
+static struct trial rule_launch(struct launch_search *search, const struct launch_rule *rule)
 {
     struct plan plan = *search->inference->subject.plan;
     launch_rule_apply(rule, search->inference->subject.shape, &plan);
@@ -38,7 +38,7 @@ static struct trial rule_launch(struct search *search, const struct launch_rule 
     return trial;
 }
 
-static struct trial rule_try(struct search *search, const struct launch_rule *rule)
+static struct trial rule_try(struct launch_search *search, const struct launch_rule *rule)
 {
     bool first = search->inferred->record.trials == 0;
     struct trial trial = rule_launch(search, rule);
@@ -51,7 +51,7 @@ static struct trial rule_try(struct search *search, const struct launch_rule *ru
     return trial;
 }
 
-static void guesses_try(struct search *search, const struct guesses *guesses)
+static void guesses_try(struct launch_search *search, const struct guesses *guesses)
 {
     const struct guess *best = &guesses->items[0];
     for (size_t i = 0; i < MIN_OF(guesses->count, GUESSES_TRIED_MOST); i++) {
@@ -67,7 +67,7 @@ static void guesses_try(struct search *search, const struct guesses *guesses)
 }
 
 /* Tries a tile with each way of laying the dimensions over it. */
-static void tile_try(struct search *search, struct launch_rule rule, int rows, int columns)
+static void tile_try(struct launch_search *search, struct launch_rule rule, int rows, int columns)
 {
     for (int down = 0; down < MIN_OF(rule.dimensions, 2) && !search_is_over(search); down++) {
         int across = rule.dimensions == 1 ? 0 : 1 - down;
@@ -79,7 +79,7 @@ static void tile_try(struct search *search, struct launch_rule rule, int rows, i
 }
 
 /* Returns whether the work-group's size was borne out, so that no other need be measured. */
-static bool tile_measure(struct search *search, struct launch_rule rule, bool is_likeliest)
+static bool tile_measure(struct launch_search *search, struct launch_rule rule, bool is_likeliest)
 {
     for (int i = 0; i < 3; i++)
         rule.extents[i] = (struct extent){.items = rule.local[i]};
@@ -111,7 +111,7 @@ bool launch_infer(const struct inference *inference, struct inferred *inferred, 
     struct guesses guesses;
     if (!guesses_make(&inference->subject, &guesses, error))
         return false;
-    struct search search = {.inference = inference, .inferred = inferred};
+    struct launch_search search = {.inference = inference, .inferred = inferred};
     guesses_try(&search, &guesses);
     size_t tried = (size_t)inferred->record.trials;
     bool in_doubt = guesses.items[0].doubts > 0;

@@ -1,12 +1,11 @@
-/* Names, calls, casts, subscripts and assignments. */
-#include "harness/infer/tracer.h"
+#include "harness/infer/operand.h"
 
 static const struct value unknown;
 static const struct token plus = {.text = "+", .length = 1, .kind = TOKEN_SYMBOL};
 static const struct token times = {.text = "*", .length = 1, .kind = TOKEN_SYMBOL};
 
 /* What an operand denotes: a variable, a cell of memory, or neither. */
-struct place {
+struct lvalue {
     struct value value;
     struct variable *variable;
     struct value address;
@@ -56,16 +55,16 @@ static struct value arithmetic_answer(const struct token *name, const struct val
 static struct value call_take(struct evaluator *evaluator, const struct token *name)
 {
     struct tracer *tracer = evaluator->context;
-    struct value arguments[PARAMETERS_MOST] = {{0}};
-    size_t count = 0;
+    struct call_values call = {0};
+    struct value *arguments = call.items;
     struct span list = span_take_group(&evaluator->rest);
-    while (list.at != list.end && count < PARAMETERS_MOST)
-        arguments[count++] = expression_evaluate(evaluator, span_take_until(&list, ","));
-    const struct function *function = function_find(tracer, name);
+    while (list.at != list.end && call.count < COUNT_OF(call.items))
+        arguments[call.count++] = expression_evaluate(evaluator, span_take_until(&list, ","));
+    const struct function *function = outline_function(&tracer->outline, name);
     if (function)
-        return function_run(tracer, function, arguments, count);
+        return tracer->call(tracer, function, &call);
     if (text_starts_with(name->text, "get_"))
-        return geometry_answer(tracer->item, name, arguments[0]);
+        return geometry_answer(&tracer->item, name, arguments[0]);
     if (text_starts_with(name->text, "vstore") && arguments[2].array) {
         arguments[2].stride = name_width(name);
         tracer_access(tracer, value_combine(arguments[2], &plus, arguments[1]), true);
@@ -77,17 +76,17 @@ static struct value call_take(struct evaluator *evaluator, const struct token *n
     return arithmetic_answer(name, arguments);
 }
 
-static struct place pointer_follow(const struct tracer *tracer, struct value pointer)
+static struct lvalue pointer_follow(const struct tracer *tracer, struct value pointer)
 {
     if (!pointer.array)
-        return (struct place){0};
+        return (struct lvalue){0};
     if (pointer.rank == 0)
-        return (struct place){.address = pointer};
+        return (struct lvalue){.address = pointer};
     pointer.stride = tracer->arrays[pointer.array].strides[--pointer.rank];
-    return (struct place){.value = pointer};
+    return (struct lvalue){.value = pointer};
 }
 
-static struct value place_change(struct tracer *tracer, struct place place,
+static struct value place_change(struct tracer *tracer, struct lvalue place,
                                  const struct token *symbol, struct value operand)
 {
     /* "+=" and "++" both combine by "+". */
@@ -101,7 +100,7 @@ static struct value place_change(struct tracer *tracer, struct place place,
     return changed;
 }
 
-static struct place suffixes_take(struct evaluator *evaluator, struct place place)
+static struct lvalue suffixes_take(struct evaluator *evaluator, struct lvalue place)
 {
     struct span *rest = &evaluator->rest;
     for (;;) {
@@ -111,34 +110,35 @@ static struct place suffixes_take(struct evaluator *evaluator, struct place plac
             place = pointer_follow(evaluator->context, value_combine(place.value, &plus, index));
         } else if (span_accept(rest, ".")) {
             span_take(rest);
-            place = (struct place){.address = place.address};
+            place = (struct lvalue){.address = place.address};
         } else if (token_among(next, "++ --")) {
             place_change(evaluator->context, place, span_take(rest), value_known(1));
-            place = (struct place){.value = place.value};
+            place = (struct lvalue){.value = place.value};
         } else {
             return place;
         }
     }
 }
 
-static struct place place_take(struct evaluator *evaluator);
+static struct lvalue place_take(struct evaluator *evaluator);
 
-static struct place brackets_take(struct evaluator *evaluator)
+static struct lvalue brackets_take(struct evaluator *evaluator)
 {
     struct span inside = span_take_group(&evaluator->rest);
+    const struct tracer *tracer = evaluator->context;
     struct type type;
-    if (!type_take(evaluator->context, &inside, &type))
+    if (!type_take(&tracer->outline, &inside, &type))
         return suffixes_take(evaluator,
-                             (struct place){.value = expression_evaluate(evaluator, inside)});
+                             (struct lvalue){.value = expression_evaluate(evaluator, inside)});
     struct variable cast = {.real = type.real, .stride = span_find(inside, "*") ? type.width : 0};
     variable_set(&cast, place_take(evaluator).value);
-    return (struct place){.value = cast.value};
+    return (struct lvalue){.value = cast.value};
 }
 
-static struct place name_take(struct evaluator *evaluator)
+static struct lvalue name_take(struct evaluator *evaluator)
 {
     const struct token *name = span_take(&evaluator->rest);
-    struct place place = {0};
+    struct lvalue place = {0};
     if (token_is(span_peek(evaluator->rest, 0), "("))
         place.value = call_take(evaluator, name);
     else if ((place.variable = variable_find(evaluator->context, name)))
@@ -148,15 +148,16 @@ static struct place name_take(struct evaluator *evaluator)
     return suffixes_take(evaluator, place);
 }
 
-static struct place prefix_take(struct evaluator *evaluator)
+static struct lvalue prefix_take(struct evaluator *evaluator)
 {
     const struct token *prefix = span_take(&evaluator->rest);
-    struct place place = place_take(evaluator);
+    struct lvalue place = place_take(evaluator);
     if (token_is(prefix, "*"))
         return pointer_follow(evaluator->context, place.value);
     if (token_is(prefix, "&"))
-        return (struct place){.value = place.value.array ? place.value : place.address};
-    return (struct place){.value = place_change(evaluator->context, place, prefix, value_known(1))};
+        return (struct lvalue){.value = place.value.array ? place.value : place.address};
+    return (struct lvalue){.value =
+                               place_change(evaluator->context, place, prefix, value_known(1))};
 }
 
 static bool opens_place(const struct token *token)
@@ -165,15 +166,15 @@ static bool opens_place(const struct token *token)
            (token->kind == TOKEN_SYMBOL && token_among(token, "( * & ++ --"));
 }
 
-static struct place place_take(struct evaluator *evaluator)
+static struct lvalue place_take(struct evaluator *evaluator)
 {
     const struct token *next = span_peek(evaluator->rest, 0);
     if (!opens_place(next) || evaluator->depth > EXPRESSION_DEEPEST)
-        return (struct place){.value = expression_take_operand(evaluator)};
+        return (struct lvalue){.value = expression_take_operand(evaluator)};
     evaluator->depth++;
-    struct place place = next->kind == TOKEN_NAME ? name_take(evaluator)
-                         : token_is(next, "(")    ? brackets_take(evaluator)
-                                                  : prefix_take(evaluator);
+    struct lvalue place = next->kind == TOKEN_NAME ? name_take(evaluator)
+                          : token_is(next, "(")    ? brackets_take(evaluator)
+                                                   : prefix_take(evaluator);
     evaluator->depth--;
     return place;
 }
@@ -182,7 +183,7 @@ bool operand_trace(struct evaluator *evaluator, struct value *value)
 {
     if (!opens_place(span_peek(evaluator->rest, 0)))
         return false;
-    struct place place = place_take(evaluator);
+    struct lvalue place = place_take(evaluator);
     const struct token *symbol = span_peek(evaluator->rest, 0);
     *value = place.value;
     if (symbol->kind == TOKEN_SYMBOL && symbol->text[symbol->length - 1] == '=' &&

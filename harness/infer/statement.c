@@ -1,61 +1,15 @@
-/* Types, declarations and control flow. */
-#include "harness/infer/tracer.h"
-
-#include <ctype.h>
-#include <stdlib.h>
+#include "harness/infer/statement.h"
 
 #define STATEMENTS_DEEPEST 64
 
+enum flow {
+    FLOW_ON,
+    FLOW_CONTINUE,
+    FLOW_BREAK,
+    FLOW_RETURN
+};
+
 static enum flow statement_run(struct tracer *tracer, struct span *rest);
-
-static struct token name_stem(const struct token *name)
-{
-    struct token stem = *name;
-    while (stem.length > 1 && isdigit((unsigned char)stem.text[stem.length - 1]))
-        stem.length--;
-    return stem;
-}
-
-int name_width(const struct token *name)
-{
-    int digits = name->length - name_stem(name).length;
-    return digits == 1 || digits == 2
-               ? MAX_OF((int)strtol(name->text + name->length - digits, NULL, 10), 1)
-               : 1;
-}
-
-static bool type_word_apply(const struct tracer *tracer, const struct token *word,
-                            struct type *type)
-{
-    for (size_t i = 0; i < tracer->typedef_count; i++)
-        if (token_equal(tracer->typedefs[i].name, word))
-            word = tracer->typedefs[i].meaning;
-    struct token stem = name_stem(word);
-    if (token_among(&stem, "int float uint size_t unsigned long ulong short ushort char uchar bool "
-                           "double half signed void ptrdiff_t event_t")) {
-        type->width = name_width(word);
-        type->real = type->width > 1 || token_among(&stem, "float double half");
-        return true;
-    }
-    type->local |= token_among(word, "__local local");
-    return token_among(word, "const __global global __local local __private private __constant "
-                             "constant restrict __restrict __restrict__ volatile static register");
-}
-
-bool type_take(const struct tracer *tracer, struct span *rest, struct type *type)
-{
-    const struct token *start = rest->at;
-    *type = (struct type){.width = 1};
-    while (span_peek(*rest, 0)->kind == TOKEN_NAME) {
-        if (span_accept(rest, "__attribute__"))
-            span_take_group(rest);
-        else if (type_word_apply(tracer, span_peek(*rest, 0), type))
-            span_take(rest);
-        else
-            break;
-    }
-    return rest->at != start;
-}
 
 static struct value evaluate(const struct tracer *tracer, struct span tokens)
 {
@@ -92,7 +46,7 @@ static void declarator_run(struct tracer *tracer, struct span text, struct type 
     struct type qualifiers;
     while (span_accept(&text, "*")) {
         variable.stride = type.width;
-        type_take(tracer, &text, &qualifiers);
+        type_take(&tracer->outline, &text, &qualifiers);
     }
     if (token_is(span_peek(text, 0), "(")) { /* a pointer to an array */
         struct span inside = span_take_group(&text);
@@ -114,7 +68,7 @@ static void simple_run(struct tracer *tracer, struct span text)
     struct type type;
     if (!tracer_step(tracer, text.end - text.at))
         return;
-    if (!type_take(tracer, &text, &type))
+    if (!type_take(&tracer->outline, &text, &type))
         evaluate(tracer, text);
     else
         while (text.at != text.end)
@@ -213,15 +167,6 @@ static enum flow do_run(struct tracer *tracer, struct span *rest)
     return loop_run(tracer, (struct loop){span_take_until(rest, ";"), {0}, body, false});
 }
 
-/* Kernels switch to pick a vector's part, which moves no index. */
-static enum flow switch_run(struct tracer *tracer, struct span *rest)
-{
-    (void)tracer;
-    span_take_group(rest);
-    statement_take(rest, 0);
-    return FLOW_ON;
-}
-
 static enum flow return_run(struct tracer *tracer, struct span *rest)
 {
     tracer->returned = evaluate(tracer, span_take_until(rest, ";"));
@@ -233,8 +178,11 @@ static enum flow statement_run(struct tracer *tracer, struct span *rest)
     static const struct {
         const char *word;
         enum flow (*run)(struct tracer *tracer, struct span *rest);
-    } statements[] = {{"if", if_run}, {"for", for_run},       {"while", while_run},
-                      {"do", do_run}, {"switch", switch_run}, {"return", return_run}};
+    } statements[] = {{"if", if_run},
+                      {"for", for_run},
+                      {"while", while_run},
+                      {"do", do_run},
+                      {"return", return_run}};
     while (span_accept(rest, "_Pragma") || span_accept(rest, "__attribute__"))
         span_take_group(rest);
     const struct token *word = span_peek(*rest, 0);
@@ -249,21 +197,24 @@ static enum flow statement_run(struct tracer *tracer, struct span *rest)
     }
     if (token_among(word, "break continue"))
         return token_is(word, "break") ? FLOW_BREAK : FLOW_CONTINUE;
+    if (token_is(word, "switch")) /* kernels use it to pick a vector's part, which moves no index */
+        return tracer_step(tracer, (statement_take(rest, 0).end - word) / 4) ? FLOW_ON
+                                                                             : FLOW_RETURN;
     simple_run(tracer, span_take_until(rest, ";"));
     return FLOW_ON;
 }
 
 struct value function_run(struct tracer *tracer, const struct function *function,
-                          const struct value *arguments, size_t count)
+                          const struct call_values *arguments)
 {
     size_t outer_variables = tracer->variable_count;
     struct span parameters = function->parameters;
-    for (size_t i = 0; i < count && parameters.at != parameters.end; i++) {
+    for (size_t i = 0; i < arguments->count && parameters.at != parameters.end; i++) {
         struct span parameter = span_take_until(&parameters, ",");
         struct type type;
-        type_take(tracer, &parameter, &type);
+        type_take(&tracer->outline, &parameter, &type);
         type.local = false;
-        declarator_run(tracer, parameter, type, arguments[i]);
+        declarator_run(tracer, parameter, type, arguments->items[i]);
     }
     bool returns = block_run(tracer, function->body) == FLOW_RETURN;
     tracer->variable_count = outer_variables;

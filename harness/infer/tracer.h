@@ -1,16 +1,28 @@
-/* What trace.c, trace_statement.c and trace_operand.c share. Others use trace.h. */
+/* The state of a work-item that is being traced: its variables, and the cells it has stored to. */
 #ifndef INFER_TRACER_H
 #define INFER_TRACER_H
 
-#include "harness/infer/trace.h"
+#include "harness/infer/outline.h"
 #include "harness/source/expression.h"
 
 #define ARRAY_C 1 /* then come the __local arrays */
 #define ARRAYS_MOST 16
 #define RANK_MOST 4
 #define VARIABLES_MOST 512
-#define FUNCTIONS_MOST 64
-#define TYPEDEFS_MOST 32
+
+struct work_item {
+    int local_size[3], group_count[3];
+    int local[3], group[3];
+};
+
+struct trace {
+    int stored;           /* how many cells of C */
+    int lowest, highest;  /* their indices, if there are any */
+    bool lost;            /* it may have stored to others too */
+    bool leaves_local;    /* it went outside a __local array */
+    bool uses_local;      /* it has such arrays */
+    double local_reached; /* how far into them it stored, from 0 to 1, on average */
+};
 
 struct variable {
     const struct token *name;
@@ -26,33 +38,24 @@ struct array {
     int reached;
 };
 
-struct type {
-    int width; /* in floats */
-    bool real, local;
-};
-
-enum flow {
-    FLOW_ON,
-    FLOW_CONTINUE,
-    FLOW_BREAK,
-    FLOW_RETURN
+struct call_values {
+    struct value items[32];
+    size_t count;
 };
 
 struct tracer {
-    const struct plan *plan;
-    const struct signature *signature;
-    struct function functions[FUNCTIONS_MOST], kernel;
-    size_t function_count;
-    struct {
-        const struct token *name, *meaning;
-    } typedefs[TYPEDEFS_MOST];
-    size_t typedef_count, constant_count;
+    struct outline outline;
+    struct call_values arguments; /* the kernel's */
+    struct evaluator evaluator;
+    /* Runs the body of a function that an expression calls, and returns its value. */
+    struct value (*call)(struct tracer *tracer, const struct function *function,
+                         const struct call_values *arguments);
+    size_t constant_count; /* the first variables, which every trace shares */
     long work_left;
 
     /* The trace under way. */
-    const struct work_item *item;
+    struct work_item item;
     struct trace trace;
-    struct evaluator evaluator;
     struct variable variables[VARIABLES_MOST];
     size_t variable_count;
     struct array arrays[ARRAYS_MOST];
@@ -71,21 +74,8 @@ bool tracer_step(struct tracer *tracer, long count);
 /* Notes a load or a store through `pointer`. */
 void tracer_access(struct tracer *tracer, struct value pointer, bool stores);
 
-/* Takes the words of a type, if `rest` begins with any. */
-bool type_take(const struct tracer *tracer, struct span *rest, struct type *type);
-
-/* The 4 of "float4" or "vstore4"; 1 if the name has no number. */
-int name_width(const struct token *name);
-
 struct variable *variable_find(struct tracer *tracer, const struct token *name);
 void variable_add(struct tracer *tracer, struct variable variable);
 void variable_set(struct variable *variable, struct value value);
-
-const struct function *function_find(const struct tracer *tracer, const struct token *name);
-struct value function_run(struct tracer *tracer, const struct function *function,
-                          const struct value *arguments, size_t count);
-
-/* The evaluator's `operand`; its context is the tracer. */
-bool operand_trace(struct evaluator *evaluator, struct value *value);
 
 #endif

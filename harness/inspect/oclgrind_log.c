@@ -7,17 +7,17 @@
 
 #define ENTRIES_READ_MOST 4000
 #define ENTRY_SIZE 4096
-#define UNKNOWN_LINE "an unknown line"
 
 /* An address is a buffer's number, counted from 1, above an offset of this many bits. */
 #define OFFSET_BITS 48
 #define PRIVATE_OFFSET_BITS 32
 
 /* One message: a heading, then indented lines. */
-struct entry {
+struct log_entry {
     char text[ENTRY_SIZE];
     const struct unit *unit;
     struct shape shape;
+    bool lacks_lines; /* for the second access of a race */
 };
 
 struct address {
@@ -65,7 +65,7 @@ static const char *space_shown(struct address address)
 }
 
 /* Places the finding at the first instruction in `text`, unless optimising lost its line. */
-static void place_read(const struct entry *entry, const char *text, struct finding *finding)
+static void place_read(const struct log_entry *entry, const char *text, struct finding *finding)
 {
     const char *number = text_after(text, "\tAt line ");
     const char *unknown = strstr(text, "\tDebugging information not available");
@@ -95,7 +95,7 @@ static struct short_text actor_read(const char *text, bool opens_sentence)
     return actor;
 }
 
-static void stray_describe(const struct entry *entry, struct finding *finding)
+static void stray_describe(struct log_entry *entry, struct finding *finding)
 {
     const char *verb = finding->kind == FINDING_STRAY_READ ? "reads" : "writes";
     struct address address = address_read(entry->text);
@@ -124,7 +124,7 @@ static void stray_describe(const struct entry *entry, struct finding *finding)
                     item.text, verb, space_shown(address), first < 0 ? first : last);
 }
 
-static void misalignment_describe(const struct entry *entry, struct finding *finding)
+static void misalignment_describe(struct log_entry *entry, struct finding *finding)
 {
     place_read(entry, entry->text, finding);
     text_format(finding->summary, sizeof finding->summary,
@@ -140,7 +140,7 @@ static void place_show(const struct finding *place, const struct finding *here, 
                        size_t size)
 {
     if (place->line == 0)
-        text_copy(text, size, UNKNOWN_LINE);
+        text_copy(text, size, "an unknown line");
     else if (strcmp(place->file, here->file) == 0)
         text_format(text, size, "line %d", place->line);
     else
@@ -153,7 +153,7 @@ struct access {
     bool writes;
 };
 
-static struct access access_read(const struct entry *entry, const char *text)
+static struct access access_read(const struct log_entry *entry, const char *text)
 {
     struct access access = {.item = actor_read(text, false), .group = ids_read(text, "Group(")};
     char instruction[256];
@@ -164,7 +164,7 @@ static struct access access_read(const struct entry *entry, const char *text)
     return access;
 }
 
-static void race_describe(const struct entry *entry, struct finding *finding)
+static void race_describe(struct log_entry *entry, struct finding *finding)
 {
     struct access first = access_read(entry, text_after(entry->text, "First entity:"));
     struct access second = access_read(entry, text_after(entry->text, "Second entity:"));
@@ -190,13 +190,15 @@ static void race_describe(const struct entry *entry, struct finding *finding)
     else if (other->writes)
         advice = "Give each element to one work-item, or put a barrier between the two.";
     *finding = writer->place;
+    finding->variant = other->writes ? 0 : other->place.line;
+    entry->lacks_lines |= other->place.line == 0;
     finding->kind = FINDING_DATA_RACE;
     text_format(finding->summary, sizeof finding->summary,
                 "Data race: %s writes %s at %s while %s %s it at %s. %s", writer->item.text,
                 element, here, other->item.text, other->writes ? "writes" : "reads", there, advice);
 }
 
-static void divergence_describe(const struct entry *entry, struct finding *finding)
+static void divergence_describe(struct log_entry *entry, struct finding *finding)
 {
     const char *counts = text_after(entry->text, "\tOnly ");
     place_read(entry, entry->text, finding);
@@ -219,7 +221,7 @@ static const struct fault_kind {
     const char *heading;
     enum finding_kind kind;
     enum verdict verdict;
-    void (*describe)(const struct entry *entry, struct finding *finding);
+    void (*describe)(struct log_entry *entry, struct finding *finding);
 } fault_kinds[] = {
     {"Invalid read of size", FINDING_STRAY_READ, VERDICT_MEMORY_ERROR, stray_describe},
     {"Invalid write of size", FINDING_STRAY_WRITE, VERDICT_MEMORY_ERROR, stray_describe},
@@ -232,7 +234,7 @@ static const struct fault_kind {
 
 /* Copies the next entry that has this heading, and returns what follows it; NULL if none is left.
  */
-static const char *entry_next(const char *log, const char *heading, struct entry *entry)
+static const char *entry_next(const char *log, const char *heading, struct log_entry *entry)
 {
     while (*log && !text_starts_with(log, heading)) {
         log += strcspn(log, "\n");
@@ -249,19 +251,15 @@ static const char *entry_next(const char *log, const char *heading, struct entry
     return end;
 }
 
-/* One missing barrier makes every load of a tile race with the same reading line. */
-static bool races_share_a_cause(const struct finding *a, const struct finding *b)
-{
-    const char *reader = text_after(a->summary, " reads it at ");
-    return *reader && strcmp(reader, text_after(b->summary, " reads it at ")) == 0;
-}
-
+/* One missing barrier makes every load of a tile race with the same reading line, which is a
+ * race's variant. */
 static bool finding_is_new(const struct oclgrind_findings *found, const struct finding *finding)
 {
     for (size_t i = 0; i < found->count; i++) {
         const struct finding *known = &found->findings[i];
         if (finding->kind == FINDING_DATA_RACE &&
-            (known->kind == FINDING_DIVERGENT_BARRIER || races_share_a_cause(known, finding)))
+            (known->kind == FINDING_DIVERGENT_BARRIER ||
+             (finding->variant && known->variant == finding->variant)))
             return false;
         if (known->kind == finding->kind && known->line == finding->line &&
             strcmp(known->file, finding->file) == 0)
@@ -275,7 +273,7 @@ void oclgrind_log_read(const char *log, const struct unit *unit, struct shape sh
 {
     *found = (struct oclgrind_findings){.verdict = VERDICT_PASSED,
                                         .gave_up = strstr(log, "OCLGRIND FATAL ERROR")};
-    struct entry entry = {.unit = unit, .shape = shape};
+    struct log_entry entry = {.unit = unit, .shape = shape};
     for (size_t i = 0; i < COUNT_OF(fault_kinds); i++) {
         const struct fault_kind *fault = &fault_kinds[i];
         const char *rest = log;
@@ -283,13 +281,14 @@ void oclgrind_log_read(const char *log, const struct unit *unit, struct shape sh
                            (rest = entry_next(rest, fault->heading, &entry));
              read++) {
             struct finding finding = {.kind = fault->kind};
+            entry.lacks_lines = false;
             fault->describe(&entry, &finding);
             finding.shape = shape;
             if (found->count == 0)
                 found->verdict = fault->verdict;
             if (!finding_is_new(found, &finding))
                 continue;
-            found->lacks_lines |= finding.line == 0 || strstr(finding.summary, UNKNOWN_LINE);
+            found->lacks_lines |= finding.line == 0 || entry.lacks_lines;
             found->findings[found->count++] = finding;
         }
     }

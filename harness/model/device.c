@@ -41,9 +41,8 @@ const struct device *device_choose(const struct device_list *list, const char *w
         const struct device *gpu = device_of_type(list, DEVICE_GPU);
         return gpu ? gpu : &list->devices[0];
     }
-    for (enum device_type type = DEVICE_CPU; type <= DEVICE_GPU; type++) {
-        if (strcasecmp(wanted, device_type_names[type]) != 0)
-            continue;
+    enum device_type type = strcasecmp(wanted, "cpu") == 0 ? DEVICE_CPU : DEVICE_GPU;
+    if (strcasecmp(wanted, device_type_names[type]) == 0) {
         const struct device *device = device_of_type(list, type);
         if (!device)
             error_set(error, ERROR_SYSTEM, "this machine has no OpenCL %s. Install %s", wanted,

@@ -25,11 +25,8 @@ void print_inked(const struct printer *printer, enum ink ink, const char *text)
 
 void print_indented(const struct printer *printer, const char *lines)
 {
-    while (*lines) {
-        size_t length = strcspn(lines, "\n");
-        print_text(printer, "%s%.*s\n", length > 0 ? "    " : "", (int)MIN_OF(length, 400), lines);
-        lines += length + (lines[length] == '\n');
-    }
+    for (char line[401]; text_take_line(&lines, line, sizeof line);)
+        print_text(printer, "%s%s\n", *line ? "    " : "", line);
 }
 
 bool printer_hides(const struct printer *printer, const char *case_name)

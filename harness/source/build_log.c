@@ -2,7 +2,7 @@
 
 #include "harness/source/cuda.h"
 
-#include <ctype.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -13,7 +13,6 @@
 #define INTO_INTEGER "floating-point number into integer"
 
 struct message {
-    bool is_error;
     int line; /* of the unit */
     char text[240];
 };
@@ -72,60 +71,34 @@ static const char *advice_for(const struct advice *table, const char *message)
     return NULL;
 }
 
-/* Finds the first ":LINE:COLUMN" in `text`, and returns what follows it, or NULL. */
-static const char *place_read(const char *text, int *line)
-{
-    for (const char *colon = text; (colon = strchr(colon, ':')); colon++) {
-        char *end;
-        long number = isdigit((unsigned char)colon[1]) ? strtol(colon + 1, &end, 10) : 0;
-        if (number > 0 && number < (long)UNIT_LARGEST && *end == ':' &&
-            isdigit((unsigned char)end[1])) {
-            *line = (int)number;
-            return end + 1 + strspn(end + 1, "0123456789");
-        }
-    }
-    return NULL;
-}
-
-/* Takes "error: " or the like from the start of `*text`. */
-static bool severity_take(const char **text, struct message *message)
-{
-    static const char *const severities[] = {"warning: ", "error: ", "fatal error: "};
-    for (size_t i = 0; i < COUNT_OF(severities); i++) {
-        if (text_starts_with(*text, severities[i])) {
-            *text += strlen(severities[i]);
-            message->is_error = i > 0;
-            return true;
-        }
-    }
-    return false;
-}
-
 /* Clang writes "FILE:L:C: error: text", and PoCL "error: FILE:L:C <Spelling=FILE:L:C>: text". */
-static bool message_parse(const char *line, struct message *message)
+static bool message_parse(const char *line, bool is_error, struct message *message)
 {
-    bool has_severity = severity_take(&line, message);
-    const char *place_end = place_read(line, &message->line);
-    const char *text = place_end ? strstr(place_end, ": ") : NULL;
-    if (!text)
+    const char *severity = is_error ? "error: " : "warning: ", *place = line, *text = NULL;
+    for (int end = 0; !text && (place = strchr(place, ':')); place++) {
+        char number[8];
+        if (sscanf(place, ":%7[0-9]:%*[0-9]%n", number, &end) == 1 && end > 0) {
+            message->line = (int)strtol(number, NULL, 10);
+            text = strstr(place + end, ": ");
+        }
+    }
+    if (!text || message->line == 0)
         return false;
-    text += 2;
-    if (!has_severity && !severity_take(&text, message))
+    text += strlen(": ");
+    const char *named =
+        text_starts_with(line, "fatal ") || text_starts_with(line, severity) ? line : text;
+    named += text_starts_with(named, "fatal ") ? strlen("fatal ") : 0;
+    if (!text_starts_with(named, severity))
         return false;
-    text_copy(message->text, sizeof message->text, text);
+    text_copy(message->text, sizeof message->text, named < text ? text : named + strlen(severity));
     return true;
 }
 
 static bool message_next(const char **log, bool is_error, struct message *message)
 {
-    while (**log) {
-        char line[1024];
-        size_t length = strcspn(*log, "\n");
-        text_format(line, sizeof line, "%.*s", (int)MIN_OF(length, sizeof line), *log);
-        *log += length + ((*log)[length] == '\n');
-        if (message_parse(line, message) && message->is_error == is_error)
+    for (char line[1024]; text_take_line(log, line, sizeof line);)
+        if (message_parse(line, is_error, message))
             return true;
-    }
     return false;
 }
 

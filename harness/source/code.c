@@ -4,8 +4,6 @@
 
 #include <stdlib.h>
 
-#define TYPEDEFS_DEEPEST 8
-
 /* Where the reading stands among #if branches. */
 struct branches {
     int depth;
@@ -114,6 +112,20 @@ static void code_preprocess(struct code *code)
     }
 }
 
+static void typedefs_read(struct code *code)
+{
+    struct span rest = span_of(&code->tokens);
+    while (rest.at != rest.end && code->typedef_count < COUNT_OF(code->typedefs)) {
+        if (!token_is(span_take(&rest), "typedef"))
+            continue;
+        struct span words = span_take_until(&rest, ";");
+        if (words.end - words.at < 2)
+            continue;
+        code->typedefs[code->typedef_count].meaning = code_resolve_type(code, words.end - 2);
+        code->typedefs[code->typedef_count++].name = words.end - 1;
+    }
+}
+
 struct code *code_read(const struct source *source, struct shape shape, struct error *error)
 {
     struct code *code = calloc(1, sizeof *code);
@@ -123,6 +135,7 @@ struct code *code_read(const struct source *source, struct shape shape, struct e
     if (ok) {
         tokens_add_text(&code->written, buffer_text(&code->unit.text));
         code_preprocess(code);
+        typedefs_read(code);
         if (code->written.out_of_memory || code->tokens.out_of_memory ||
             code->undefined.out_of_memory)
             ok = error_memory(error);
@@ -185,28 +198,10 @@ const struct token *code_definition(struct code *code, const char *macro)
     return found ? found->name : NULL;
 }
 
-/* The word before `name` in the typedef that declares it, or NULL. */
-static const struct token *typedef_find(const struct code *code, const struct token *name)
-{
-    struct span rest = span_of(&code->tokens);
-    while (rest.at != rest.end) {
-        if (!token_is(span_take(&rest), "typedef"))
-            continue;
-        struct span words = span_take_until(&rest, ";");
-        size_t count = (size_t)(words.end - words.at);
-        if (count >= 2 && token_equal(span_peek(words, count - 1), name))
-            return span_peek(words, count - 2);
-    }
-    return NULL;
-}
-
 const struct token *code_resolve_type(const struct code *code, const struct token *name)
 {
-    for (int depth = 0; depth < TYPEDEFS_DEEPEST; depth++) {
-        const struct token *meaning = typedef_find(code, name);
-        if (!meaning)
-            break;
-        name = meaning;
-    }
+    for (size_t i = 0; i < code->typedef_count; i++)
+        if (token_equal(code->typedefs[i].name, name))
+            return code->typedefs[i].meaning;
     return name;
 }

@@ -12,6 +12,10 @@ struct code {
     struct tokens tokens;    /* after it */
     struct tokens undefined; /* the names that an #if or #ifdef tested while they were no macro */
     struct macros macros;    /* as they stand at the end */
+    struct {
+        const struct token *name, *meaning;
+    } typedefs[128];
+    size_t typedef_count;
 };
 
 struct function {
