@@ -86,25 +86,6 @@ const char *text_wide_encoding(const char *bytes, size_t count)
     return zeros[0] > count / 8 && zeros[1] * 8 < zeros[0] ? "UTF-16BE" : NULL;
 }
 
-static bool wide_convert(const char *encoding, const char *bytes, size_t count, struct buffer *out,
-                         struct error *error)
-{
-    iconv_t converter = iconv_open("UTF-8", encoding);
-    if ((intptr_t)converter == -1)
-        return error_system(error, "this system cannot convert %s", encoding);
-    char *in = (char *)bytes;
-    bool ok = true;
-    while (ok && count > 0) {
-        char chunk[4096];
-        char *next = chunk;
-        size_t room = sizeof chunk;
-        ok = iconv(converter, &in, &count, &next, &room) != (size_t)-1 || errno == E2BIG;
-        buffer_append(out, chunk, sizeof chunk - room);
-    }
-    iconv_close(converter);
-    return ok ? buffer_check(out, error) : error_input(error, "it is damaged %s text", encoding);
-}
-
 static void lines_append(struct buffer *out, const char *bytes, size_t count)
 {
     size_t start = count >= 3 && memcmp(bytes, "\xef\xbb\xbf", 3) == 0 ? 3 : 0;
@@ -126,11 +107,18 @@ bool text_decode(const char *bytes, size_t count, struct buffer *out, struct err
         lines_append(out, bytes, count);
         return buffer_check(out, error);
     }
-    struct buffer narrow = buffer_with_cap(count * 2);
-    bool ok = wide_convert(encoding, bytes, count, &narrow, error);
+    iconv_t converter = iconv_open("UTF-8", encoding);
+    if ((intptr_t)converter == -1)
+        return error_system(error, "this system cannot convert %s", encoding);
+    size_t room = 2 * count;
+    char *in = (char *)bytes, *narrow = malloc(room), *end = narrow;
+    bool ok = narrow ? iconv(converter, &in, &count, &end, &room) != (size_t)-1 ||
+                           error_input(error, "it is damaged %s text", encoding)
+                     : error_memory(error);
     if (ok)
-        lines_append(out, buffer_text(&narrow), narrow.length);
-    buffer_free(&narrow);
+        lines_append(out, narrow, (size_t)(end - narrow));
+    free(narrow);
+    iconv_close(converter);
     return ok && buffer_check(out, error);
 }
 

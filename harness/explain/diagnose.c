@@ -124,20 +124,17 @@ static bool is_never_written(const struct wrong_product *wrong, struct finding *
     int rows = gap.last_row - gap.first_row + 1;
     int columns = gap.last_column - gap.first_column + 1;
     bool solid = gap.count == (size_t)rows * (size_t)columns;
-    char *out = cause->summary;
-    size_t size = sizeof cause->summary;
     if (gap.count == 1 && !cell_is_unwritten(wrong->problem, wrong->worst.row, wrong->worst.column))
         return false; /* among millions of cells, one may equal its garbage by chance */
     if (solid && rows == shape.m && columns == shape.n)
-        text_copy(out, size, "C is never written.");
+        finding_say(cause, "C is never written.");
     else if (solid && columns == shape.n && gap.last_row == shape.m - 1)
-        text_format(out, size, "C is never written from row %d on (counting from 0).",
-                    gap.first_row);
+        finding_say(cause, "C is never written from row %d on (counting from 0).", gap.first_row);
     else if (solid && rows == shape.m && gap.last_column == shape.n - 1)
-        text_format(out, size, "C is never written from column %d on (counting from 0).",
+        finding_say(cause, "C is never written from column %d on (counting from 0).",
                     gap.first_column);
     else
-        text_format(out, size, "%zu of C's %zu cells are never written.", gap.count,
+        finding_say(cause, "%zu of C's %zu cells are never written.", gap.count,
                     (size_t)shape.m * (size_t)shape.n);
     cause->kind = FINDING_NEVER_WRITTEN;
     return true;
@@ -148,8 +145,7 @@ static bool is_not_finite(const struct wrong_product *wrong, struct finding *cau
     if (isfinite(wrong->worst.found))
         return false;
     cause->kind = FINDING_NOT_FINITE;
-    return text_format(cause->summary, sizeof cause->summary,
-                       "C holds %s, though every input is finite.",
+    return finding_say(cause, "C holds %s, though every input is finite.",
                        isnan(wrong->worst.found) ? "NaN" : "infinity");
 }
 
@@ -171,7 +167,7 @@ static bool is_all_zeros(const struct wrong_product *wrong, struct finding *caus
         if (wrong->problem->c[i] != 0)
             return false;
     cause->kind = FINDING_ALL_ZEROS;
-    return text_copy(cause->summary, sizeof cause->summary, "Every cell of C is zero.");
+    return finding_say(cause, "Every cell of C is zero.");
 }
 
 static bool is_cut_short(const struct wrong_product *wrong, struct finding *cause)
@@ -180,7 +176,7 @@ static bool is_cut_short(const struct wrong_product *wrong, struct finding *caus
     for (size_t dropped = 1; dropped < MIN_OF(k, 257); dropped++)
         if (mistake_explains(wrong, (struct mistake){.terms_dropped = dropped})) {
             cause->kind = FINDING_DROPS_TERMS;
-            return text_format(cause->summary, sizeof cause->summary,
+            return finding_say(cause,
                                "Each sum stops early: it has only the first %zu of its %zu terms.",
                                k - dropped, k);
         }

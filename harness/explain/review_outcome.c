@@ -37,7 +37,7 @@ static bool pocl_bug_flag(const struct code *code, const struct function *kernel
             continue;
         struct finding finding = {.kind = FINDING_POCL_BUG};
         unit_locate(&code->unit, call->line, &finding);
-        text_format(finding.summary, sizeof finding.summary,
+        finding_say(&finding,
                     "This calls %.*s, a kernel with __local arrays, and PoCL is known to "
                     "miscompute such a call, so the failure may not be yours. Make it a plain "
                     "function that is passed the arrays, or choose it with SGEMM_KERNEL.",
@@ -72,7 +72,7 @@ static bool other_kernels_flag(const struct code *code, const char *kernel, stru
             text_join(names, sizeof names, ", ", token_spelled(other.name).text);
     }
     struct finding finding = {.kind = FINDING_OTHER_KERNELS};
-    text_format(finding.summary, sizeof finding.summary,
+    finding_say(&finding,
                 "Only %s was launched, and it passes only aligned shapes. The file's other kernels "
                 "(%s) may be meant to pad the matrices or to handle odd sizes. Declare that with "
                 "SGEMM_PAD, or with SGEMM_PER_SHAPE and SGEMM_KERNEL.",
@@ -99,9 +99,8 @@ static bool fence_explain(const struct code *code, const struct finding *race,
     struct finding finding = {.kind = FINDING_WRONG_FENCE};
     unit_locate(&code->unit, first->line, &finding);
     text_copy(finding.case_name, sizeof finding.case_name, race->case_name);
-    text_copy(finding.summary, sizeof finding.summary,
-              "CLK_GLOBAL_MEM_FENCE does not order __local memory. Write "
-              "barrier(CLK_LOCAL_MEM_FENCE).");
+    finding_say(&finding, "CLK_GLOBAL_MEM_FENCE does not order __local memory. Write "
+                          "barrier(CLK_LOCAL_MEM_FENCE).");
     return result_add_finding(result, &finding, error);
 }
 

@@ -26,18 +26,18 @@ static void trap_describe(struct code *code, const struct token *name, struct fi
         return;
     bool compares = !strstr(finding->source, "ifdef");
     if (is_defined_too_late(code, name, finding, &definition))
-        text_format(finding->summary, sizeof finding->summary,
+        finding_say(finding,
                     "%.*s is not yet defined here, so it counts as 0: " LAUNCH_HEADER
                     " is read before %s, which defines it at line %d. Move that #define above this "
                     "line.",
                     name->length, name->text, definition.file, definition.line);
     else if (compares && token_among(name, "M N K"))
-        text_format(finding->summary, sizeof finding->summary,
+        finding_say(finding,
                     "Under #if, %c is always 0: it is an argument, which the preprocessor cannot "
                     "see. Define SGEMM_PER_SHAPE and test SGEMM_%c instead.",
                     name->text[0], name->text[0]);
     else if (compares && token_among(name, "SGEMM_M SGEMM_N SGEMM_K"))
-        text_format(finding->summary, sizeof finding->summary,
+        finding_say(finding,
                     "%.*s is always 0 here, because the file does not define SGEMM_PER_SHAPE. Add "
                     "#define SGEMM_PER_SHAPE.",
                     name->length, name->text);
@@ -99,7 +99,7 @@ static bool unset_sums_note(const struct code *code, struct result *result, stru
             struct finding finding = {.kind = FINDING_COMPILER_WARNING};
             if (!use || !unit_locate(&code->unit, use->line, &finding))
                 continue;
-            text_format(finding.summary, sizeof finding.summary,
+            finding_say(&finding,
                         "warning: array '%s' is uninitialized when it is first added to here. An "
                         "array starts as garbage, not as zeros: set every element first.",
                         token_spelled(use).text);
@@ -137,8 +137,8 @@ static bool device_tests_flag(struct code *code, struct result *result, struct e
             struct finding finding = {.kind = FINDING_NOT_INSPECTED};
             if (!unit_locate(&code->unit, name->line, &finding))
                 continue;
-            text_format(
-                finding.summary, sizeof finding.summary,
+            finding_say(
+                &finding,
                 "%s differs from one compiler to the next, so only one side of this test is "
                 "inspected, and the device may run the other.",
                 token_spelled(name).text);

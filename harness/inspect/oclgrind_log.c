@@ -107,7 +107,7 @@ static void stray_describe(struct log_entry *entry, struct finding *finding)
     long long count = (long long)matrix.rows * matrix.columns;
     place_read(entry, entry->text, finding);
     if (matrix.name && (first < 0 || last >= count))
-        text_format(finding->summary, sizeof finding->summary,
+        finding_say(finding,
                     "%s %s %s[%lld], %lld %s of %s, which has %d×%d = %lld floats. Check "
                     "the row and the column against the sizes before this access.",
                     item.text, verb, matrix.name, first < 0 ? first : last,
@@ -115,10 +115,10 @@ static void stray_describe(struct log_entry *entry, struct finding *finding)
                     first < 0 ? "before the start" : "past the end", matrix.name, matrix.rows,
                     matrix.columns, count);
     else if (address.global)
-        text_format(finding->summary, sizeof finding->summary,
-                    "%s %s outside A, B and C. Check how the index is computed.", item.text, verb);
+        finding_say(finding, "%s %s outside A, B and C. Check how the index is computed.",
+                    item.text, verb);
     else
-        text_format(finding->summary, sizeof finding->summary,
+        finding_say(finding,
                     "%s %s outside %s, at float %lld counted from its start. Check the "
                     "array's size against the work-group's size and the loop's bounds.",
                     item.text, verb, space_shown(address), first < 0 ? first : last);
@@ -127,7 +127,7 @@ static void stray_describe(struct log_entry *entry, struct finding *finding)
 static void misalignment_describe(struct log_entry *entry, struct finding *finding)
 {
     place_read(entry, entry->text, finding);
-    text_format(finding->summary, sizeof finding->summary,
+    finding_say(finding,
                 "%s %s a vector at an address that is not a multiple of the vector's "
                 "size, which a GPU refuses. Use vload4 and vstore4 or their like, which take any "
                 "float's address.",
@@ -193,9 +193,9 @@ static void race_describe(struct log_entry *entry, struct finding *finding)
     finding->variant = other->writes ? 0 : other->place.line;
     entry->lacks_lines |= other->place.line == 0;
     finding->kind = FINDING_DATA_RACE;
-    text_format(finding->summary, sizeof finding->summary,
-                "Data race: %s writes %s at %s while %s %s it at %s. %s", writer->item.text,
-                element, here, other->item.text, other->writes ? "writes" : "reads", there, advice);
+    finding_say(finding, "Data race: %s writes %s at %s while %s %s it at %s. %s",
+                writer->item.text, element, here, other->item.text,
+                other->writes ? "writes" : "reads", there, advice);
 }
 
 static void divergence_describe(struct log_entry *entry, struct finding *finding)
@@ -203,15 +203,16 @@ static void divergence_describe(struct log_entry *entry, struct finding *finding
     const char *counts = text_after(entry->text, "\tOnly ");
     place_read(entry, entry->text, finding);
     if (*counts)
-        text_format(finding->summary, sizeof finding->summary,
+        finding_say(finding,
                     "Only %ld of a group's %ld work-items reach this barrier, and all must. Do not "
                     "return or branch round it at an edge: guard the loads and the stores instead.",
                     strtol(counts, NULL, 10), strtol(text_after(counts, "out of "), NULL, 10));
     else
-        text_copy(finding->summary, sizeof finding->summary,
-                  "The work-items of one group do not all reach the same barrier or group copy, "
-                  "with the same arguments. Move it out of any branch or loop that depends on the "
-                  "work-item.");
+        finding_say(
+            finding,
+            "The work-items of one group do not all reach the same barrier or group copy, "
+            "with the same arguments. Move it out of any branch or loop that depends on the "
+            "work-item.");
 }
 
 /* Root causes first: a divergent barrier also shows as races. Other messages are no faults. In

@@ -23,8 +23,8 @@ enum case_group {
 extern const char *const case_group_names[GROUP_COUNT + 1];
 
 enum case_inputs {
-    INPUTS_UNIFORM, /* in [-1, 1] */
-    INPUTS_WIDE,    /* the same, with A's rows and B's columns scaled by powers of two */
+    INPUTS_UNIFORM = 0, /* in [-1, 1] */
+    INPUTS_WIDE = 1,    /* the same, with A's rows and B's columns scaled by powers of two */
 };
 
 struct test_case {
@@ -122,8 +122,8 @@ struct board_policy {
 };
 
 enum c_starts {
-    C_STARTS_GARBAGE,
-    C_STARTS_ZERO
+    C_STARTS_GARBAGE = 0,
+    C_STARTS_ZERO = 1
 };
 
 struct assignment {
@@ -174,7 +174,8 @@ const struct baseline *assignment_baseline(const struct assignment *assignment,
 double baseline_gflops_at(const struct baseline *baseline, struct shape shape);
 
 /* Appends a canonical text of everything that can change a measurement on such a device, and of
- * no policy. Stored results are keyed by it, so its spelling must never change. */
+ * no policy. Stored results are keyed by it, so its spelling must never change, nor may the numbers
+ * of the enums in it. */
 void assignment_describe_setup(const struct assignment *assignment, enum device_type type,
                                struct buffer *out);
 

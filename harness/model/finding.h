@@ -91,4 +91,8 @@ struct finding {
 };
 extern const struct field finding_fields[];
 
+/* Writes the finding's summary. */
+#define finding_say(finding, ...) \
+    text_format((finding)->summary, sizeof(finding)->summary, __VA_ARGS__)
+
 #endif

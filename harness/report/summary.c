@@ -4,7 +4,8 @@
 #include <math.h>
 #include <string.h>
 
-static const char *const group_titles[GROUP_COUNT] = {"correctness", "odd sizes", "timed"};
+static const char *const group_titles[GROUP_COUNT] = {
+    [GROUP_CORRECTNESS] = "correctness", [GROUP_ODD] = "odd sizes", [GROUP_TIMED] = "timed"};
 
 static void verdict_write(const struct printer *printer, enum verdict verdict)
 {
@@ -92,14 +93,6 @@ static void rung_write(const struct printer *printer, const struct baseline *bas
                    text_of_gflops(next->gflops).text, next->idea);
 }
 
-static bool has_timed_cases(const struct result *result)
-{
-    for (size_t i = 0; i < result->case_count; i++)
-        if (result->cases[i].group == GROUP_TIMED)
-            return true;
-    return false;
-}
-
 void standing_write(const struct printer *printer, const struct points *points)
 {
     const struct result *result = printer->report->result;
@@ -114,7 +107,10 @@ void standing_write(const struct printer *printer, const struct points *points)
     }
     print_text(printer, "Points: %.5g of %.5g.", round(points->total.earned * 100) / 100,
                points->total.possible);
-    if (!points->speed_scored && has_timed_cases(result))
+    bool has_timed_cases = false;
+    for (size_t i = 0; i < result->case_count; i++)
+        has_timed_cases |= result->cases[i].group == GROUP_TIMED;
+    if (!points->speed_scored && has_timed_cases)
         print_text(printer,
                    " Speed is not scored here: the assignment has no baseline for this device.");
     else if (points->speed_scored && points->speed_voided)

@@ -106,8 +106,8 @@ static void summary_write(struct finding *finding, const char *opening,
                           const struct message *message, const char *advice)
 {
     const char *last = message->text + MAX_OF(strlen(message->text), 1) - 1;
-    text_format(finding->summary, sizeof finding->summary, "%s: %s%s%s%s", opening, message->text,
-                *last == '?' ? "" : ".", advice ? " " : "", advice ? advice : "");
+    finding_say(finding, "%s: %s%s%s%s", opening, message->text, *last == '?' ? "" : ".",
+                advice ? " " : "", advice ? advice : "");
 }
 
 static bool has_foreign_code(const char *line)
@@ -148,7 +148,7 @@ static bool raw_log_add(const char *log, struct result *result, struct error *er
     char shown[RAW_LOG_SHOWN];
     text_copy(shown, sizeof shown, log);
     struct finding finding = {.kind = FINDING_BUILD_FAILED, .detail = *shown ? shown : NULL};
-    text_format(finding.summary, sizeof finding.summary, "The compiler refused the kernel%s",
+    finding_say(&finding, "The compiler refused the kernel%s",
                 *shown ? ", and said:" : " and gave no reason.");
     return result_add_finding(result, &finding, error);
 }

@@ -25,23 +25,11 @@ static int symbol_code(const struct token *token)
 
 static int precedence_of(const struct token *token)
 {
-    static const int levels[][4] = {
-        {PAIR('|', '|')},
-        {PAIR('&', '&')},
-        {'|'},
-        {'^'},
-        {'&'},
-        {PAIR('=', '='), PAIR('!', '=')},
-        {'<', '>', PAIR('<', '='), PAIR('>', '=')},
-        {PAIR('<', '<'), PAIR('>', '>')},
-        {'+', '-'},
-        {'*', '/', '%'},
-    };
-    int code = symbol_code(token);
-    for (int level = 0; code && level < (int)COUNT_OF(levels); level++)
-        for (size_t i = 0; i < COUNT_OF(levels[0]); i++)
-            if (levels[level][i] == code)
-                return level + 1;
+    static const char *const levels[] = {"||",    "&&",        "|",     "^",   "&",
+                                         "== !=", "< > <= >=", "<< >>", "+ -", "* / %"};
+    for (int level = (int)COUNT_OF(levels); token->kind == TOKEN_SYMBOL && level > 0; level--)
+        if (token_among(token, levels[level - 1]))
+            return level;
     return 0;
 }
 
