@@ -1,6 +1,6 @@
 #include "grader/dispatch/slurm_job.h"
 
-#include "grader/store/layout.h"
+#include "grader/store/files.h"
 
 #define JOB_FORMAT "gemmgrade-slurm-job"
 #define NOTE_FORMAT "gemmgrade-slurm-task"

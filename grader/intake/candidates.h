@@ -2,7 +2,7 @@
 #ifndef INTAKE_CANDIDATES_H
 #define INTAKE_CANDIDATES_H
 
-#include "grader/intake/bundle.h"
+#include "grader/intake/unpack.h"
 
 #define KERNEL_NAME "kernel.cl"
 

@@ -2,7 +2,7 @@
 #ifndef INTAKE_DOWNLOAD_H
 #define INTAKE_DOWNLOAD_H
 
-#include "grader/intake/layout.h"
+#include "grader/intake/inventory.h"
 
 #define DOWNLOAD_ENTRIES_MOST 1000000
 #define DOWNLOAD_UNPACKED_LARGEST_GIB 8 /* for a tar, which must be unpacked even to list it */

@@ -3,8 +3,8 @@
 #ifndef INTAKE_SELECT_H
 #define INTAKE_SELECT_H
 
-#include "grader/intake/bundle.h"
 #include "grader/intake/intake.h"
+#include "grader/intake/unpack.h"
 
 struct selection {
     GArray *files;      /* of struct attempt_file, in an attempt's order; empty with no kernel */

@@ -1,5 +1,5 @@
 /* The files that a TA gives to a run, and may then edit in its folder. */
-#include "grader/store/layout.h"
+#include "grader/store/files.h"
 
 #define COPIES_FORMAT "gemmgrade-copies"
 

@@ -1,5 +1,5 @@
 /* The format of intakes/NNNNNN.json. */
-#include "grader/store/layout.h"
+#include "grader/store/files.h"
 #include "grader/store/manifest.h"
 
 #include <stdlib.h>

@@ -1,7 +1,7 @@
 #include "grader/store/results.h"
 
 #include "grader/sheet/date.h"
-#include "grader/store/layout.h"
+#include "grader/store/files.h"
 
 #include <sodium.h>
 #include <stdio.h>

@@ -1,5 +1,5 @@
 /* Submissions' files, stored by their hash. */
-#include "grader/store/layout.h"
+#include "grader/store/files.h"
 
 #include <sodium.h>
 #include <stdio.h>

@@ -1,5 +1,5 @@
 /* Small files that commands keep beside the results. */
-#include "grader/store/layout.h"
+#include "grader/store/files.h"
 
 #include <sys/file.h>
 #include <unistd.h>

@@ -1,5 +1,5 @@
 /* Opening, making and locking a run folder. */
-#include "grader/store/layout.h"
+#include "grader/store/files.h"
 
 #include <errno.h>
 #include <ftw.h>

@@ -1,5 +1,5 @@
-#include "grader/intake/bundle.h"
 #include "grader/intake/intake.h"
+#include "grader/intake/unpack.h"
 #include "tests/support/archives.h"
 #include "tests/support/support.h"
 

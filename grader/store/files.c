@@ -1,5 +1,5 @@
 #define _GNU_SOURCE /* syncfs */
-#include "grader/store/layout.h"
+#include "grader/store/files.h"
 
 #include "grader/sheet/date.h"
 

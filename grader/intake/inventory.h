@@ -1,6 +1,6 @@
 /* Works out, from names alone, which site a download came from and whose each file is. Pure. */
-#ifndef INTAKE_LAYOUT_H
-#define INTAKE_LAYOUT_H
+#ifndef INTAKE_INVENTORY_H
+#define INTAKE_INVENTORY_H
 
 #include "grader/intake/walk.h"
 #include "grader/sheet/site.h"

@@ -1,6 +1,6 @@
 /* What the store's own files share. */
-#ifndef STORE_LAYOUT_H
-#define STORE_LAYOUT_H
+#ifndef STORE_FILES_H
+#define STORE_FILES_H
 
 #include "grader/store/store.h"
 

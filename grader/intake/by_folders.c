@@ -1,6 +1,6 @@
 /* Layouts with a folder or a file for each student: plain ones, and GitHub Classroom's clones. The
  * work is in telling students from the folders that wrap or group them. */
-#include "grader/intake/layout.h"
+#include "grader/intake/inventory.h"
 #include "grader/intake/names.h"
 
 #include <string.h>

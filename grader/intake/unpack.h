@@ -1,9 +1,9 @@
 /* Gathers the source files of one attempt, through archives within archives, and keeps the limits.
  * An archive may give an attempt's files in any order, so they wait in a spool on disk. */
-#ifndef INTAKE_BUNDLE_H
-#define INTAKE_BUNDLE_H
+#ifndef INTAKE_UNPACK_H
+#define INTAKE_UNPACK_H
 
-#include "grader/intake/layout.h"
+#include "grader/intake/inventory.h"
 #include "grader/intake/names.h"
 
 #include <stdio.h>

@@ -1,4 +1,4 @@
-#include "grader/intake/layout.h"
+#include "grader/intake/inventory.h"
 
 #include "grader/intake/names.h"
 

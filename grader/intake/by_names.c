@@ -1,6 +1,6 @@
 /* Layouts in which the site names each student's file or folder. */
 #include "grader/base/pattern.h"
-#include "grader/intake/layout.h"
+#include "grader/intake/inventory.h"
 #include "grader/intake/names.h"
 
 #include <string.h>

@@ -1,4 +1,4 @@
-#include "grader/intake/bundle.h"
+#include "grader/intake/unpack.h"
 
 #include "grader/base/pattern.h"
 #include "harness/base/file.h"
