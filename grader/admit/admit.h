@@ -7,10 +7,11 @@
 struct admission {
     const char *source;            /* the download, or NULL to keep the run's submissions */
     const char *given[COPY_COUNT]; /* paths, or NULL to keep the run's copies */
+    const char *encoding; /* of the sheets and the download's names, or NULL to keep the run's */
 };
 
-/* Reads the given files, to refuse a bad one before anything is made. */
-bool admission_check(const struct admission *admission, struct error *error);
+/* Refuses a bad source, and for a new run reads the given files, before any folder is made. */
+bool admission_check(const struct admission *admission, bool is_new_run, struct error *error);
 
 /* Says on standard error what it recognised, chose and could not place. */
 bool admission_apply(const struct admission *admission, struct store *store, struct error *error);

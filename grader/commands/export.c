@@ -1,6 +1,8 @@
 #include "grader/commands/commands.h"
+#include "grader/commands/flags.h"
 #include "grader/export/fill.h"
 #include "grader/export/plain.h"
+#include "grader/roll/roll_text.h"
 
 #include <stdio.h>
 
@@ -33,6 +35,7 @@ static bool sheet_export(const struct gradebook *book, const struct form_request
     struct form form;
     struct buffer account = buffer_with_cap(OUTPUT_LARGEST);
     bool ok = form_load(request, &form, error) && sheet_fill(&form, book, out, &account, error);
+    warnings_print(request->file.warnings);
     fputs(buffer_text(&account), stderr);
     buffer_free(&account);
     table_free(&form.table);
@@ -42,16 +45,19 @@ static bool sheet_export(const struct gradebook *book, const struct form_request
 static bool book_export(const struct gradebook *book, const struct format *format,
                         const struct arguments *arguments, struct buffer *out, struct error *error)
 {
-    struct form_request request = {.path = argument_value(arguments, "--sheet"),
-                                   .site = format->site,
-                                   .column = argument_value(arguments, "--column"),
-                                   .name = book->assignment.name,
-                                   .title = book->assignment.title};
+    g_autoptr(GPtrArray) warnings = g_ptr_array_new_with_free_func(g_free);
+    struct form_request request = {
+        .file = {.path = argument_value(arguments, "--sheet"), .warnings = warnings},
+        .site = format->site,
+        .column = argument_value(arguments, "--column"),
+        .name = book->assignment.name,
+        .title = book->assignment.title};
     struct store_path copy = store_copy_path(&book->store, COPY_SHEET);
-    if (!request.path && format->site == SITE_MOODLE && path_is_file(copy.text))
-        request.path = copy.text;
-    if (request.path)
-        return sheet_export(book, &request, out, error);
+    if (!request.file.path && format->site == SITE_MOODLE && path_is_file(copy.text))
+        request.file.path = copy.text;
+    if (request.file.path)
+        return encoding_flag_read(arguments, &book->store, &request.file.encoding, error) &&
+               sheet_export(book, &request, out, error);
     if (format->source)
         return error_input(
             error, "%s takes back only its own sheet: get it from %s, and give it with --sheet",
@@ -93,6 +99,7 @@ const struct command export_command = {
             {.name = "--column",
              .value = "HEADING",
              .help = "the column to fill, if the sheet has several"},
+            ENCODING_FLAG,
             {0}},
     .examples = "gemm-grader export run --format csv > grades.csv\n"
                 "gemm-grader export run --format canvas --sheet canvas.csv --column \"Homework 3\" "

@@ -1,4 +1,5 @@
 #include "grader/admit/admit.h"
+#include "grader/commands/flags.h"
 #include "grader/commands/grading.h"
 #include "grader/dispatch/missing.h"
 #include "grader/dispatch/slurm.h"
@@ -42,6 +43,7 @@ static bool order_read(const struct arguments *arguments, struct order *order, s
     order->admission.source = arguments->operand_count > 0 ? arguments->operands[0] : NULL;
     for (enum store_copy copy = 0; copy < COPY_COUNT; copy++)
         order->admission.given[copy] = argument_value(arguments, copy_flags[copy]);
+    order->admission.encoding = argument_value(arguments, "--encoding");
     order->by_slurm = argument_value(arguments, "--slurm") != NULL;
     order->may_switch = argument_value(arguments, "--switch-device") != NULL;
     if (!order->admission.source && !(order->run && store_is_at(order->run)))
@@ -63,7 +65,7 @@ static bool order_rehearse(const struct order *order, struct error *error)
 {
     struct store store;
     bool exists = order->run && store_is_at(order->run);
-    if (!admission_check(&order->admission, error) ||
+    if (!admission_check(&order->admission, !exists, error) ||
         (exists && !store_open(&store, order->run, STORE_READ, error)))
         return false;
     struct buffer out = buffer_with_cap(LISTING_LONGEST);
@@ -99,7 +101,7 @@ static bool order_carry_out(const struct order *order, struct error *error)
     struct grading_machine machine;
     bool exists = store_is_at(order->run);
     bool ok =
-        admission_check(&order->admission, error) &&
+        admission_check(&order->admission, !exists, error) &&
         (!exists || store_open(&store, order->run, STORE_WRITE, error)) &&
         (order->by_slurm || measure_find_machine(exists ? &store : NULL, &order->slurm.machine,
                                                  order->may_switch, &machine, error)) &&
@@ -142,6 +144,7 @@ const struct command grade_command = {
             {"--overrides", "F", .help = "extensions, excusals and scores set by staff"},
             {"--times", "F", .help = "when each student handed in"},
             {"--sheet", "F", .help = "the course site's grade sheet, for its ids and times"},
+            ENCODING_FLAG,
             {"--dry-run", .help = "list who would be graded on which file, and write nothing"},
             MACHINE_FLAGS,
             {"--switch-device",

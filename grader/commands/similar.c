@@ -1,5 +1,6 @@
 #include "grader/base/text_table.h"
 #include "grader/commands/commands.h"
+#include "grader/commands/flags.h"
 #include "grader/commands/grading.h"
 #include "grader/similar/corpus.h"
 #include "grader/similar/listing.h"
@@ -15,10 +16,13 @@ static bool corpus_read(const struct arguments *arguments, GPtrArray *documents,
     struct gradebook *book = gradebook_load(arguments->operands[0], error);
     if (!book)
         return false;
-    bool ok = corpus_add_class(documents, book, error);
-    gradebook_free(book);
+    const char *encoding = NULL;
+    bool ok = encoding_flag_read(arguments, &book->store, &encoding, error) &&
+              corpus_add_class(documents, book, error);
     for (int i = 0; ok && argument_value_at(arguments, "--against", i); i++)
-        ok = corpus_add_against(documents, argument_value_at(arguments, "--against", i), error);
+        ok = corpus_add_against(documents, argument_value_at(arguments, "--against", i), encoding,
+                                error);
+    gradebook_free(book);
     for (int i = 0; ok && argument_value_at(arguments, "--skeleton", i); i++)
         ok = corpus_add_skeleton(documents, argument_value_at(arguments, "--skeleton", i), error);
     return ok && corpus_add_built_in(documents, error);
@@ -97,6 +101,7 @@ const struct command similar_command = {
              .help = "also compare with a run folder, a download or a .cl file; may be repeated"},
             {"--skeleton", "F", .repeats = true,
              .help = "also discount this code, which the course gave out; may be repeated"},
+            ENCODING_FLAG,
             {"--top", "N", .help = "list at most N pairs; default: " G_STRINGIFY(TOP_DEFAULT)},
             {"--code", .help = "show the matching lines side by side"},
             {"--json", .help = "print JSON"},

@@ -27,7 +27,7 @@ static const struct field note_fields[] = {
 bool slurm_job_save(const struct slurm_job *job, const char *folder, struct error *error)
 {
     g_autofree char *path = g_build_filename(folder, "job.json", NULL);
-    cJSON *json = layout_object(JOB_FORMAT, job_fields, job);
+    cJSON *json = fields_object(JOB_FORMAT, job_fields, job);
     cJSON *sources = cJSON_AddObjectToObject(json, "sources");
     bool ok = sources != NULL;
     for (guint i = 0; ok && i < job->items->len; i++) {
@@ -79,7 +79,7 @@ bool slurm_note_save(const struct slurm_note *note, const char *folder, int task
                      struct error *error)
 {
     g_autofree char *path = note_path(folder, task);
-    return layout_save(path, NOTE_FORMAT, note_fields, note, error);
+    return fields_save(path, NOTE_FORMAT, note_fields, note, error);
 }
 
 void slurm_note_load(const char *folder, int task, struct slurm_note *note)
@@ -87,6 +87,6 @@ void slurm_note_load(const char *folder, int task, struct slurm_note *note)
     g_autofree char *path = note_path(folder, task);
     struct error lost;
     *note = (struct slurm_note){0};
-    if (!layout_load(path, NOTE_FORMAT, note_fields, note, &lost))
+    if (!fields_load(path, NOTE_FORMAT, note_fields, note, &lost))
         *note = (struct slurm_note){0};
 }

@@ -139,7 +139,7 @@ static bool rows_fill(struct filling *filling, const struct gradebook *book, str
             error,
             "no row of %s is a student of this run. Is it this assignment's sheet? If its "
             "ids are of another kind, grade with a --roster that gives both",
-            form->table.path);
+            form->table.file.path);
     return ok;
 }
 

@@ -72,7 +72,7 @@ static bool moodle_maximum_find(struct form *form, struct error *error)
     if (heading_is(table_text(&form->table, 0, form->grade_column + 1), "scale"))
         return error_input(error,
                            "%s grades on a scale of words; set the assignment to points in Moodle",
-                           form->table.path);
+                           form->table.file.path);
     return true;
 }
 
@@ -147,14 +147,13 @@ static bool grade_column_fail(const struct table *table, const struct form_reque
         if (site_forms[request->site].takes_grades(table_text(table, 0, i)))
             g_string_append_printf(choices, "%s\"%s\"", choices->len > 0 ? ", " : "",
                                    table_text(table, 0, i));
-    text_make_safe_line(choices->str);
     if (choices->len == 0)
         return error_input(error,
                            "%s has no grade column of a %s sheet; check --format, or give the "
                            "column's whole heading with --column",
-                           table->path, site_titles[request->site]);
+                           table->file.path, site_titles[request->site]);
     return error_input(error, "%s: which column takes the grades? Give --column with one of %s",
-                       table->path, choices->str);
+                       table->file.path, choices->str);
 }
 
 static bool id_column_find(struct form *form, struct error *error)
@@ -188,7 +187,7 @@ bool form_load(const struct form_request *request, struct form *form, struct err
 {
     *form =
         (struct form){.site = request->site, .maximum_column = -1, .maximum = NAN, .first_row = 1};
-    if (!table_load(request->path, heading_is_known, &form->table, error))
+    if (!table_load(&request->file, heading_is_known, &form->table, error))
         return false;
     form->grade_column = grade_column_seek(&form->table, request);
     if (form->grade_column < 0)
@@ -199,7 +198,7 @@ bool form_load(const struct form_request *request, struct form *form, struct err
     if (form->grade_column == form->id_column || form->grade_column == form->name_column)
         return error_input(error,
                            "%s: that column says who the students are, so it cannot take grades",
-                           request->path);
+                           request->file.path);
     form->decimal_comma = commas_mark_decimals(&form->table);
     const struct site_form *site = &site_forms[form->site];
     return !site->maximum_find || site->maximum_find(form, error);

@@ -18,7 +18,7 @@ struct form {
 };
 
 struct form_request {
-    const char *path;
+    struct sheet_file file;
     enum site site;           /* plain, Canvas, Moodle or Blackboard */
     const char *column;       /* the grade column's heading, or enough of it; NULL to look for it */
     const char *name, *title; /* the assignment's, to look for it by */

@@ -1,6 +1,6 @@
-/* Layouts in which the site names each student's file or folder. */
+#include "grader/intake/by_names.h"
+
 #include "grader/base/pattern.h"
-#include "grader/intake/inventory.h"
 #include "grader/intake/names.h"
 
 #include <string.h>
@@ -38,110 +38,107 @@ static GMatchInfo *site_match(enum site site, const char *path)
     return match;
 }
 
-struct census {
+struct site_fit {
     size_t named;                /* files whose names fit the site */
     size_t kernels;              /* of those, kernels and archives */
     size_t unnamed;              /* kernels and archives whose names do not fit */
     size_t ids, people, folders; /* different ones among the named; a person is a name and an id */
 };
 
-static struct census census_take(const struct layout *layout, enum site site)
+static struct site_fit site_fit_count(const struct inventory *inventory, enum site site)
 {
-    struct census census = {0};
+    struct site_fit fit = {0};
     g_autoptr(GHashTable) ids = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     g_autoptr(GHashTable) people = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     g_autoptr(GHashTable) folders = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    for (guint i = 0; i < layout->placements->len; i++) {
-        const struct placement *placement = layout->placements->pdata[i];
+    for (guint i = 0; i < inventory->placements->len; i++) {
+        const struct placement *placement = inventory->placements->pdata[i];
         g_autoptr(GMatchInfo) match = site_match(site, placement->path);
-        bool is_kernel = path_role(placement->path) >= FILE_KERNEL;
-        census.unnamed += !match && is_kernel;
+        bool is_kernel = path_is_work(placement->path);
+        fit.unnamed += !match && is_kernel;
         if (!match || placement->kind != ENTRY_FILE)
             continue;
-        census.named++;
-        census.kernels += is_kernel;
+        fit.named++;
+        fit.kernels += is_kernel;
         g_autofree char *id = match_group(match, "id");
         g_autofree char *name = match_group(match, "name");
-        census.ids += g_hash_table_add(ids, g_strdup(id)) ? 1 : 0;
-        census.people += g_hash_table_add(people, g_strjoin("/", name, id, NULL)) ? 1 : 0;
-        census.folders += g_hash_table_add(folders, match_group(match, "folder")) ? 1 : 0;
+        fit.ids += g_hash_table_add(ids, g_strdup(id)) ? 1 : 0;
+        fit.people += g_hash_table_add(people, g_strjoin("/", name, id, NULL)) ? 1 : 0;
+        fit.folders += g_hash_table_add(folders, match_group(match, "folder")) ? 1 : 0;
     }
-    return census;
+    return fit;
 }
 
 /* A site's download may have strays in it. Names as plain as hw_3_1_kernel.cl and submission_2 may
  * be the students' own, so they must also tell students apart better than their folders do, and
  * not give several of them one id, as a year in a name would. */
-static bool site_explains(const struct layout *layout, enum site site)
+static bool site_explains(const struct inventory *inventory, enum site site)
 {
-    struct census census = census_take(layout, site);
+    struct site_fit fit = site_fit_count(inventory, site);
     bool is_unmistakable = site == SITE_MOODLE || site == SITE_BLACKBOARD;
-    bool is_one_student = census.folders == 1 && census.kernels <= KERNELS_OF_ONE_STUDENT_MOST;
-    return census.named > census.unnamed &&
+    bool is_one_student = fit.folders == 1 && fit.kernels <= KERNELS_OF_ONE_STUDENT_MOST;
+    return fit.named > fit.unnamed &&
            (is_unmistakable ||
-            (census.people < 2 * census.ids && (is_one_student || census.ids > census.folders)));
+            (fit.people < 2 * fit.ids && (is_one_student || fit.ids > fit.folders)));
 }
 
-static void group_keep(const GMatchInfo *match, const char *group, char **text)
-{
-    g_free(*text);
-    *text = match_group(match, group);
-}
-
-static void placement_fill(struct layout *layout, struct placement *placement,
+static void placement_fill(struct inventory *inventory, struct placement *placement,
                            const GMatchInfo *match)
 {
     g_autofree char *id = match_group(match, "id");
+    g_autofree char *name = match_group(match, "name");
     g_autofree char *time = match_group(match, "time");
     g_autofree char *late = match_group(match, "late");
     g_autofree char *sequence = match_group(match, "sequence");
     g_autofree char *file = match_group(match, "file");
     g_autofree char *rest = match_group(match, "rest");
     g_autofree char *key = g_strjoin("/", id, time, NULL);
-    struct owner *owner = layout_owner(layout, key, id);
-    group_keep(match, "name", &owner->name);
-    group_keep(match, "time", &owner->time);
-    owner->marked_late |= *late != '\0';
-    placement->owner = owner;
+    struct attempt *attempt = inventory_attempt(inventory, key, id);
+    attempt_text_set(&attempt->name, "%s", name);
+    if (*time)
+        attempt_text_set(&attempt->clock, "%.10s %.2s:%.2s:%.2s", time, time + 11, time + 14,
+                         time + 17);
+    attempt->marked_late |= *late != '\0';
+    placement->attempt = attempt;
     placement->inner = g_strconcat(file, *file && *rest ? "/" : "", rest, NULL);
     placement->sequence = g_ascii_strtoll(sequence, NULL, 10);
 }
 
 /* Blackboard writes TITLE_USERNAME, and either may hold underscores: the title is what all share.
  */
-static void titles_strip(struct layout *layout)
+static void titles_strip(struct inventory *inventory)
 {
-    g_autofree char *title = g_strdup(((struct owner *)layout->owners->pdata[0])->id);
-    for (guint i = 0; i < layout->owners->len; i++) {
-        const struct owner *owner = layout->owners->pdata[i];
+    g_autofree char *title = g_strdup(((struct attempt *)inventory->found.attempts->pdata[0])->id);
+    for (guint i = 0; i < inventory->found.attempts->len; i++) {
+        const struct attempt *attempt = inventory->found.attempts->pdata[i];
         size_t shared = 0;
-        while (title[shared] && title[shared] == owner->id[shared] && owner->id[shared + 1])
+        while (title[shared] && title[shared] == attempt->id[shared] && attempt->id[shared + 1])
             shared++;
         title[shared] = '\0';
     }
     const char *title_end = strrchr(title, '_');
-    for (guint i = 0; i < layout->owners->len; i++) {
-        char *id = ((struct owner *)layout->owners->pdata[i])->id;
+    for (guint i = 0; i < inventory->found.attempts->len; i++) {
+        char *id = ((struct attempt *)inventory->found.attempts->pdata[i])->id;
         const char *username = 1 + (title_end ? id + (title_end - title) : strrchr(id, '_'));
         if (*username)
             memmove(id, username, strlen(username) + 1);
     }
 }
 
-bool layout_settle_by_names(struct layout *layout)
+bool inventory_settle_by_names(struct inventory *inventory)
 {
-    for (size_t i = 0; layout->site == SITE_PLAIN && i < COUNT_OF(site_patterns); i++)
-        if (site_explains(layout, site_patterns[i].site))
-            layout->site = site_patterns[i].site;
-    if (layout->site == SITE_PLAIN)
+    for (size_t i = 0; inventory->site == SITE_PLAIN && i < COUNT_OF(site_patterns); i++)
+        if (site_explains(inventory, site_patterns[i].site))
+            inventory->site = site_patterns[i].site;
+    if (inventory->site == SITE_PLAIN)
         return false;
-    for (guint i = 0; i < layout->placements->len; i++) {
-        struct placement *placement = layout->placements->pdata[i];
-        g_autoptr(GMatchInfo) match = site_match(layout->site, placement->path);
+    for (guint i = 0; i < inventory->placements->len; i++) {
+        struct placement *placement = inventory->placements->pdata[i];
+        g_autoptr(GMatchInfo) match = site_match(inventory->site, placement->path);
         if (match)
-            placement_fill(layout, placement, match);
+            placement_fill(inventory, placement, match);
     }
-    if (layout->site == SITE_BLACKBOARD)
-        titles_strip(layout);
+    if (inventory->site == SITE_BLACKBOARD)
+        titles_strip(inventory);
     return true;
 }

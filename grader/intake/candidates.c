@@ -17,12 +17,13 @@ static bool text_is_skeleton(const char *text, const char *skeleton)
     }
 }
 
-static bool candidates_list(const struct bundle *bundle, GArray *candidates, struct error *error)
+static bool candidates_list(const struct unpacker *unpacker, const char *skeleton,
+                            GArray *candidates, struct error *error)
 {
     static struct pattern kernel = {.text = "\\b(__kernel|kernel\\s+void|__global__)\\b"};
-    for (guint i = 0; i < bundle->files->len; i++) {
-        const struct bundle_file *file = bundle->files->pdata[i];
-        g_autofree char *bytes = bundle_read(bundle, file, error);
+    for (guint i = 0; i < unpacker->files->len; i++) {
+        const struct unpacked_file *file = unpacker->files->pdata[i];
+        g_autofree char *bytes = unpacker_read(unpacker, file, error);
         if (!bytes)
             return false;
         g_autofree char *text = source_text(bytes, file->role == FILE_HEADER ? 0 : file->size);
@@ -32,7 +33,7 @@ static bool candidates_list(const struct bundle *bundle, GArray *candidates, str
                                       .is_aside = path_is_aside(file->path),
                                       .has_kernel = pattern_matches(&kernel, text),
                                       .has_sgemm = text_contains_folded(text, "sgemm")};
-        candidate.is_skeleton = bundle->skeleton && text_is_skeleton(text, bundle->skeleton);
+        candidate.is_skeleton = skeleton && text_is_skeleton(text, skeleton);
         g_array_append_val(candidates, candidate);
     }
     return true;
@@ -63,7 +64,8 @@ static int candidates_compare(const void *left, const void *right)
         {could_be_kernel(a), could_be_kernel(b)},
         {a->file->size > 0 || a->file->too_large, b->file->size > 0 || b->file->too_large},
         {!a->is_aside, !b->is_aside},
-        {a->file->role, b->file->role},
+        {a->file->role == FILE_KERNEL, b->file->role == FILE_KERNEL},
+        {a->file->role == FILE_STAND_IN, b->file->role == FILE_STAND_IN},
         {strcmp(a->name, KERNEL_NAME) == 0, strcmp(b->name, KERNEL_NAME) == 0},
         {a->has_kernel, b->has_kernel},
         {a->has_sgemm, b->has_sgemm},
@@ -110,11 +112,11 @@ static void candidate_clear(void *pointer)
     g_free(candidate->folder);
 }
 
-GArray *candidates_rank(const struct bundle *bundle, struct error *error)
+GArray *candidates_rank(const struct unpacker *unpacker, const char *skeleton, struct error *error)
 {
     g_autoptr(GArray) candidates = g_array_new(FALSE, FALSE, sizeof(struct candidate));
     g_array_set_clear_func(candidates, candidate_clear);
-    if (!candidates_list(bundle, candidates, error))
+    if (!candidates_list(unpacker, skeleton, candidates, error))
         return NULL;
     g_array_sort(candidates, candidates_compare);
     skeleton_pass_over((struct candidate *)candidates->data, candidates->len);

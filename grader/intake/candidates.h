@@ -7,7 +7,7 @@
 #define KERNEL_NAME "kernel.cl"
 
 struct candidate {
-    const struct bundle_file *file;
+    const struct unpacked_file *file;
     char *name; /* by path_original_name */
     char *folder;
     bool is_aside;
@@ -18,7 +18,7 @@ struct candidate {
 };
 
 /* An array of struct candidate, the likeliest first; NULL if the machine failed. */
-GArray *candidates_rank(const struct bundle *bundle, struct error *error);
+GArray *candidates_rank(const struct unpacker *unpacker, const char *skeleton, struct error *error);
 
 bool could_be_kernel(const struct candidate *candidate);
 

@@ -1,29 +1,31 @@
 #include "grader/intake/download.h"
 
+#include "grader/intake/by_folders.h"
+#include "grader/intake/by_names.h"
 #include "grader/intake/names.h"
 #include "harness/base/file.h"
 
 #include <string.h>
 
-struct listing {
+struct download_tally {
     struct download *download;
     size_t count;
     uint64_t unpacked;
 };
 
-static bool entry_list(const struct entry *entry, void *context, struct error *error)
+static bool entry_list(const struct walk_entry *entry, void *context, struct error *error)
 {
-    struct listing *listing = context;
+    struct download_tally *tally = context;
     const uint64_t largest = (uint64_t)DOWNLOAD_UNPACKED_LARGEST_GIB << 30;
-    const char *path = listing->download->path;
-    listing->unpacked += entry->costs_to_skip ? entry->size : 0;
-    if (++listing->count > DOWNLOAD_ENTRIES_MOST)
+    const char *path = tally->download->path;
+    tally->unpacked += entry->costs_to_skip ? entry->size : 0;
+    if (++tally->count > DOWNLOAD_ENTRIES_MOST)
         return error_input(error, "%s has more than %d files and folders", path,
                            DOWNLOAD_ENTRIES_MOST);
-    if (listing->unpacked > largest)
+    if (tally->unpacked > largest)
         return error_input(error, "%s unpacks to more than %d GiB", path,
                            DOWNLOAD_UNPACKED_LARGEST_GIB);
-    layout_add(&listing->download->layout, entry->path, entry->kind);
+    inventory_add(&tally->download->inventory, entry->path, entry->kind);
     return true;
 }
 
@@ -31,27 +33,30 @@ struct walk download_walk(const struct download *download)
 {
     return (struct walk){.path = download->path,
                          .bytes = download->unwrapped.data ? &download->unwrapped : NULL,
-                         .leave_out = download->leave_out};
+                         .leave_out = download->leave_out,
+                         .encoding = download->encoding};
 }
 
 static bool download_list(struct download *download, struct error *error)
 {
-    struct listing listing = {.download = download};
+    struct download_tally tally = {.download = download};
     struct walk walk = download_walk(download);
     walk.visit = entry_list;
-    walk.context = &listing;
+    walk.context = &tally;
     if (!walk_run(&walk, error))
         return false;
-    layout_settle(&download->layout);
+    inventory_sort(&download->inventory);
+    if (!inventory_settle_by_names(&download->inventory))
+        inventory_settle_by_folders(&download->inventory);
     return true;
 }
 
 /* The path of a plain download's only piece of work, if that is an archive. */
-static const char *lone_archive(const struct layout *layout)
+static const char *lone_archive(const struct inventory *inventory)
 {
     const char *lone = NULL;
-    for (guint i = 0; i < layout->placements->len; i++) {
-        const struct placement *placement = layout->placements->pdata[i];
+    for (guint i = 0; i < inventory->placements->len; i++) {
+        const struct placement *placement = inventory->placements->pdata[i];
         enum file_role role =
             placement->kind == ENTRY_FILE ? path_role(placement->path) : FILE_OTHER;
         if (role == FILE_KERNEL || (role == FILE_ARCHIVE && lone))
@@ -59,7 +64,7 @@ static const char *lone_archive(const struct layout *layout)
         if (role == FILE_ARCHIVE)
             lone = placement->path;
     }
-    return layout->site == SITE_PLAIN && layout->owners->len <= 1 ? lone : NULL;
+    return inventory->site == SITE_PLAIN && inventory->found.attempts->len <= 1 ? lone : NULL;
 }
 
 struct extraction {
@@ -67,7 +72,7 @@ struct extraction {
     struct buffer *bytes;
 };
 
-static bool entry_extract(const struct entry *entry, void *context, struct error *error)
+static bool entry_extract(const struct walk_entry *entry, void *context, struct error *error)
 {
     const struct extraction *wanted = context;
     return entry->kind != ENTRY_FILE || strcmp(entry->path, wanted->path) != 0 ||
@@ -79,16 +84,17 @@ static void download_unwrap(struct download *download, const char *archive)
 {
     struct error ignored; /* it is then read as one student's, and its fault reported as theirs */
     struct download inner = {.path = download->path,
+                             .encoding = download->encoding,
                              .unwrapped = buffer_with_cap(DOWNLOAD_WRAPPED_LARGEST)};
-    layout_init(&inner.layout, path_name(archive));
+    inventory_init(&inner.inventory, path_name(archive));
     struct extraction wanted = {archive, &inner.unwrapped};
     struct walk walk = download_walk(download);
     walk.visit = entry_extract;
     walk.context = &wanted;
     if (walk_run(&walk, &ignored) && inner.unwrapped.data && !inner.unwrapped.truncated &&
         download_list(&inner, &ignored) &&
-        (inner.layout.site != SITE_PLAIN || inner.layout.owners->len > 1)) {
-        g_ptr_array_add(inner.layout.notes,
+        (inner.inventory.site != SITE_PLAIN || inner.inventory.found.attempts->len > 1)) {
+        g_ptr_array_add(inner.inventory.found.notes,
                         g_strdup_printf("Took %s as the whole download.", archive));
         download_close(download);
         *download = inner;
@@ -98,15 +104,15 @@ static void download_unwrap(struct download *download, const char *archive)
 }
 
 bool download_open(struct download *download, const char *path, const char *leave_out,
-                   struct error *error)
+                   struct name_encoding *encoding, struct error *error)
 {
-    *download = (struct download){.path = path, .leave_out = leave_out};
+    *download = (struct download){.path = path, .leave_out = leave_out, .encoding = encoding};
     g_autofree char *absolute = g_canonicalize_filename(path, NULL);
-    g_autofree char *name = path_clean(path_name(absolute));
-    layout_init(&download->layout, name);
+    g_autofree char *name = path_decode(path_name(absolute), encoding);
+    inventory_init(&download->inventory, name);
     if (!download_list(download, error))
         return false;
-    const char *archive = lone_archive(&download->layout);
+    const char *archive = lone_archive(&download->inventory);
     if (archive)
         download_unwrap(download, archive);
     return true;
@@ -114,6 +120,6 @@ bool download_open(struct download *download, const char *path, const char *leav
 
 void download_close(struct download *download)
 {
-    layout_free(&download->layout);
+    inventory_free(&download->inventory);
     buffer_free(&download->unwrapped);
 }

@@ -9,18 +9,19 @@
 #define DOWNLOAD_WRAPPED_LARGEST (256 * MIB)
 
 struct download {
-    struct layout layout;
+    struct inventory inventory;
     const char *path;
     const char *leave_out;
+    struct name_encoding *encoding;
     struct buffer unwrapped; /* the real download, if `path` held nothing but that */
 };
 
-/* Close it whether or not this succeeds. `leave_out` is as in a walk. */
+/* Close it whether or not this succeeds. `leave_out` and `encoding` are as in a walk. */
 bool download_open(struct download *download, const char *path, const char *leave_out,
-                   struct error *error);
+                   struct name_encoding *encoding, struct error *error);
 void download_close(struct download *download);
 
-/* A walk over the entries that the layout names; the caller sets its visitor. */
+/* A walk over the entries that the inventory names; the caller sets its visitor. */
 struct walk download_walk(const struct download *download);
 
 #endif

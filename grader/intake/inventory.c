@@ -12,71 +12,57 @@ static void placement_free(void *pointer)
     g_free(placement);
 }
 
-static void owner_free(void *pointer)
+void inventory_init(struct inventory *inventory, const char *name)
 {
-    struct owner *owner = pointer;
-    g_free(owner->key);
-    g_free(owner->id);
-    g_free(owner->name);
-    g_free(owner->time);
-    g_free(owner->note);
-    g_free(owner);
+    *inventory =
+        (struct inventory){.name = path_stem(name),
+                           .placements = g_ptr_array_new_with_free_func(placement_free),
+                           .found = manifest_empty(),
+                           .by_path = g_hash_table_new(g_str_hash, g_str_equal),
+                           .by_key = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL)};
 }
 
-void layout_init(struct layout *layout, const char *name)
+void inventory_free(struct inventory *inventory)
 {
-    *layout = (struct layout){.name = path_stem(name),
-                              .placements = g_ptr_array_new_with_free_func(placement_free),
-                              .owners = g_ptr_array_new_with_free_func(owner_free),
-                              .notes = g_ptr_array_new_with_free_func(g_free),
-                              .by_path = g_hash_table_new(g_str_hash, g_str_equal),
-                              .by_key = g_hash_table_new(g_str_hash, g_str_equal)};
+    g_free(inventory->name);
+    g_hash_table_unref(inventory->by_path);
+    g_hash_table_unref(inventory->by_key);
+    g_ptr_array_unref(inventory->placements);
+    manifest_free(&inventory->found);
 }
 
-void layout_free(struct layout *layout)
-{
-    g_free(layout->name);
-    g_hash_table_unref(layout->by_path);
-    g_hash_table_unref(layout->by_key);
-    g_ptr_array_unref(layout->placements);
-    g_ptr_array_unref(layout->owners);
-    g_ptr_array_unref(layout->notes);
-}
-
-void layout_add(struct layout *layout, const char *path, enum entry_kind kind)
+void inventory_add(struct inventory *inventory, const char *path, enum entry_kind kind)
 {
     if (!*path)
         return;
-    struct placement *placement = g_hash_table_lookup(layout->by_path, path);
+    struct placement *placement = g_hash_table_lookup(inventory->by_path, path);
     if (!placement) {
         placement = g_new0(struct placement, 1);
+        placement->kind = kind;
         placement->path = g_strdup(path);
-        g_ptr_array_add(layout->placements, placement);
-        g_hash_table_insert(layout->by_path, placement->path, placement);
+        g_ptr_array_add(inventory->placements, placement);
+        g_hash_table_insert(inventory->by_path, placement->path, placement);
     }
-    placement->kind = MAX_OF(placement->kind, kind);
+    /* A name may come twice, as a clone's does. A link is never passed off as anything else. */
+    if (kind != ENTRY_FILE && placement->kind != ENTRY_LINK &&
+        (kind != ENTRY_FOLDER || placement->kind != ENTRY_CLONE))
+        placement->kind = kind;
 }
 
-const struct placement *layout_find(const struct layout *layout, const char *path)
+const struct placement *inventory_find(const struct inventory *inventory, const char *path)
 {
-    return g_hash_table_lookup(layout->by_path, path);
+    return g_hash_table_lookup(inventory->by_path, path);
 }
 
-struct owner *layout_owner(struct layout *layout, const char *key, const char *id)
+struct attempt *inventory_attempt(struct inventory *inventory, const char *key, const char *id)
 {
-    struct owner *owner = g_hash_table_lookup(layout->by_key, key);
-    if (owner)
-        return owner;
-    owner = g_new(struct owner, 1);
-    *owner = (struct owner){.key = g_strdup(key),
-                            .id = g_strdup(id),
-                            .name = g_strdup(""),
-                            .time = g_strdup(""),
-                            .note = g_strdup(""),
-                            .index = layout->owners->len};
-    g_ptr_array_add(layout->owners, owner);
-    g_hash_table_insert(layout->by_key, owner->key, owner);
-    return owner;
+    struct attempt *attempt = g_hash_table_lookup(inventory->by_key, key);
+    if (attempt)
+        return attempt;
+    attempt = attempt_new(inventory->site, id);
+    g_ptr_array_add(inventory->found.attempts, attempt);
+    g_hash_table_insert(inventory->by_key, g_strdup(key), attempt);
+    return attempt;
 }
 
 static int placements_compare(const void *left, const void *right)
@@ -85,9 +71,7 @@ static int placements_compare(const void *left, const void *right)
                   (*(struct placement *const *)right)->path);
 }
 
-void layout_settle(struct layout *layout)
+void inventory_sort(struct inventory *inventory)
 {
-    g_ptr_array_sort(layout->placements, placements_compare);
-    if (!layout_settle_by_names(layout))
-        layout_settle_by_folders(layout);
+    g_ptr_array_sort(inventory->placements, placements_compare);
 }

@@ -1,6 +1,5 @@
 #include "grader/intake/names.h"
 
-#include "grader/base/encoding.h"
 #include "grader/base/pattern.h"
 #include "harness/base/file.h"
 #include "harness/base/text.h"
@@ -11,25 +10,20 @@
 #define COMPRESSED_ENDING "\\.(gz|bz2|xz|zst)$"
 #define KERNEL_ENDING "\\.(cl|ocl|opencl)(\\.txt)*$"
 
-static void part_append(GString *path, const char *part)
+char *path_clean(const char *text)
 {
-    const char *encoding = encoding_guess(part, strlen(part), "CP437");
-    g_autofree char *decoded =
-        g_str_is_ascii(part) ? NULL : g_convert(part, -1, "UTF-8", encoding, NULL, NULL, NULL);
-    g_autofree char *composed = decoded ? g_utf8_normalize(decoded, -1, G_NORMALIZE_NFC) : NULL;
-    if (path->len > 0 && path->str[path->len - 1] != '/')
-        g_string_append_c(path, '/');
-    g_string_append(path, composed ? composed : part);
-}
-
-char *path_clean(const char *raw)
-{
-    g_auto(GStrv) parts = g_strsplit_set(raw, "/\\", -1);
-    GString *path = g_string_new(*raw == '/' || *raw == '\\' ? "/" : "");
-    for (char **part = parts; *part; part++)
-        if (**part && strcmp(*part, ".") != 0)
-            part_append(path, *part);
-    text_make_safe_line(path->str);
+    g_autofree char *safe = g_strdup(text);
+    text_make_safe_line(safe);
+    g_autofree char *composed = g_utf8_normalize(safe, -1, G_NORMALIZE_NFC);
+    g_auto(GStrv) parts = g_strsplit_set(composed, "/\\", -1);
+    GString *path = g_string_new(*text == '/' || *text == '\\' ? "/" : "");
+    for (char **part = parts; *part; part++) {
+        if (!**part || strcmp(*part, ".") == 0)
+            continue;
+        if (path->len > 0 && path->str[path->len - 1] != '/')
+            g_string_append_c(path, '/');
+        g_string_append(path, *part);
+    }
     return g_string_free(path, FALSE);
 }
 
@@ -61,6 +55,12 @@ enum file_role path_role(const char *path)
         if (pattern_matches(&roles[i].pattern, path_name(path)))
             return roles[i].role;
     return FILE_OTHER;
+}
+
+bool path_is_work(const char *path)
+{
+    enum file_role role = path_role(path);
+    return role == FILE_KERNEL || role == FILE_ARCHIVE;
 }
 
 bool path_is_text(const char *path)

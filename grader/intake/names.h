@@ -14,14 +14,17 @@ enum file_role {
     FILE_ARCHIVE,
 };
 
-/* A path as an archive or a disk has it, in UTF-8, CP949 or CP437, as safe UTF-8 with single
- * slashes and no "." parts. ".." parts and a leading slash stay. Free it with g_free. */
-char *path_clean(const char *raw);
+/* A path as safe UTF-8 with single slashes and no "." parts.
+ * ".." parts and a leading slash stay. Free it with g_free. */
+char *path_clean(const char *text);
 
 /* These take a clean path. */
 bool path_climbs(const char *path);
 bool path_is_junk(const char *path);
 enum file_role path_role(const char *path);
+
+/* Whether it is a kernel or an archive, and so could be all that a student handed in. */
+bool path_is_work(const char *path);
 
 /* Whether a kernel could have been saved under this name, as under solution.txt. */
 bool path_is_text(const char *path);

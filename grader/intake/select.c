@@ -10,8 +10,8 @@
 #define INCLUDES_MOST 256
 
 struct picker {
-    struct bundle *bundle;
-    struct selection *selection;
+    struct unpacker *unpacker;
+    GPtrArray *files; /* of struct stored_file */
     GArray *candidates;
     const struct candidate *kernel;
     size_t size;
@@ -23,14 +23,8 @@ static struct candidate *candidate_at(const struct picker *picker, guint index)
     return &g_array_index(picker->candidates, struct candidate, index);
 }
 
-static bool name_is_taken(const struct picker *picker, const char *name)
-{
-    const GArray *files = picker->selection->files;
-    for (guint i = 0; i < files->len; i++)
-        if (strcmp(g_array_index(files, struct attempt_file, i).name, name) == 0)
-            return true;
-    return false;
-}
+static bool includes_take(struct picker *picker, const struct stored_file *file,
+                          struct error *error);
 
 static bool candidate_take(struct picker *picker, struct candidate *candidate, const char *name,
                            struct error *error)
@@ -39,29 +33,28 @@ static bool candidate_take(struct picker *picker, struct candidate *candidate, c
     if (candidate->file->too_large || picker->size > SOURCE_LARGEST)
         return error_submission(error, "the kernel and its headers come to more than %zu MiB",
                                 SOURCE_LARGEST / MIB);
-    if (picker->selection->files->len == SOURCE_FILES_MOST)
+    if (picker->files->len == SOURCE_FILES_MOST)
         return error_submission(error, "the kernel and its headers are more than %d files",
                                 SOURCE_FILES_MOST);
-    const char *bytes = bundle_read(picker->bundle, candidate->file, error);
+    g_autofree char *bytes = unpacker_read(picker->unpacker, candidate->file, error);
     if (!bytes)
         return false;
-    struct attempt_file file = {g_strdup(name), bytes, candidate->file->size};
-    g_array_append_val(picker->selection->files, file);
+    stored_files_put(picker->files, name, bytes, candidate->file->size);
     candidate->taken = true;
-    return true;
+    return includes_take(picker, stored_files_find(picker->files, name), error);
 }
 
-/* Sites rename files, and flatten folders. */
-enum fit {
-    FIT_NONE,
-    FIT_ELSEWHERE,
-    FIT_RENAMED,
-    FIT_EXACT
+/* How well a file fits a name, as a score: sites rename files, and flatten folders. */
+enum {
+    FIT_NONE = 0,
+    FIT_ELSEWHERE = 1,
+    FIT_RENAMED = 2,
+    FIT_EXACT = 3
 };
 
 struct companion {
     struct candidate *candidate;
-    enum fit fit;
+    int fit;
 };
 
 /* The file that `name` means, seen from the kernel's folder; never one of another kernel's. */
@@ -76,7 +69,7 @@ static struct companion companion_find(const struct picker *picker, const char *
         struct candidate *candidate = candidate_at(picker, i);
         if (strcmp(candidate->name, original) != 0)
             continue;
-        enum fit fit = FIT_NONE;
+        int fit = FIT_NONE;
         /* Where uploads are numbered, the latest comes first, and is the one that was renamed. */
         bool is_exact = strcmp(candidate->file->path, path) == 0 && candidate->file->sequence == 0;
         if (strcmp(candidate->folder, folder) == 0)
@@ -94,16 +87,15 @@ static bool companion_take(struct picker *picker, const char *name, struct error
     /* No folder in it has a dot, and the file has one, so that no name is both. */
     static struct pattern safe = {.text = "^(?=.{1,100}$)([^./:]+/)*[^./:][^/:]*\\.[a-z]+$"};
     if (!pattern_matches(&safe, name) || strlen(name) > ATTEMPT_ID_LONGEST ||
-        name_is_taken(picker, name))
+        stored_files_find(picker->files, name))
         return true;
     struct companion found = companion_find(picker, name);
     struct candidate *candidate = found.candidate;
     if (!candidate)
         return true;
     if (found.fit == FIT_ELSEWHERE)
-        g_ptr_array_add(
-            picker->bundle->notes,
-            g_strdup_printf("Took %s, from another folder, as %s.", candidate->file->path, name));
+        attempt_note(picker->unpacker->attempt, "Took %s, from another folder, as %s.",
+                     candidate->file->path, name);
     return candidate_take(picker, candidate, name, error);
 }
 
@@ -116,12 +108,13 @@ static char *include_resolve(const char *folder, const char *typed)
 }
 
 /* The harness looks beside the including file, and then beside the kernel. */
-static bool includes_take(struct picker *picker, struct attempt_file file, struct error *error)
+static bool includes_take(struct picker *picker, const struct stored_file *file,
+                          struct error *error)
 {
     static struct pattern include = {
         .text = "#[ \\t]*include[ \\t]*[\"<](?<name>[^\">\\n]{1,200})[\">]"};
-    g_autofree char *text = source_text(file.bytes, file.size);
-    g_autofree char *folder = g_path_get_dirname(file.name);
+    g_autofree char *text = source_text(file->data, file->size);
+    g_autofree char *folder = g_path_get_dirname(file->name);
     g_autoptr(GMatchInfo) match = pattern_match(&include, text);
     for (bool more = match; more && picker->includes++ < INCLUDES_MOST;
          more = g_match_info_next(match, NULL)) {
@@ -151,67 +144,54 @@ static void choice_note(const struct picker *picker)
     if (count > RIVALS_NAMED_MOST)
         g_string_append_printf(rivals, " and %zu more", count - RIVALS_NAMED_MOST);
     if (count > 0 || kernel->is_aside || kernel->file->role != FILE_KERNEL)
-        g_ptr_array_add(picker->bundle->notes, g_strdup_printf("Took %s as the kernel%s.",
-                                                               kernel->file->path, rivals->str));
+        attempt_note(picker->unpacker->attempt, "Took %s as the kernel%s.", kernel->file->path,
+                     rivals->str);
 }
 
-static int files_compare(const void *left, const void *right)
+static bool kernel_pick(struct picker *picker, struct error *error)
 {
-    const char *a = ((const struct attempt_file *)left)->name;
-    const char *b = ((const struct attempt_file *)right)->name;
-    int kernel_first = (strcmp(b, KERNEL_NAME) == 0) - (strcmp(a, KERNEL_NAME) == 0);
-    return kernel_first != 0 ? kernel_first : strcmp(a, b);
-}
-
-static bool files_pick(struct picker *picker, struct error *error)
-{
-    GArray *files = picker->selection->files;
-    if (picker->candidates->len == 0 || !could_be_kernel(candidate_at(picker, 0)))
-        return !picker->bundle->has_unopened ||
-               error_submission(
-                   error, "an archive in it cannot be opened, and no kernel lies outside that");
+    struct attempt *attempt = picker->unpacker->attempt;
     picker->kernel = candidate_at(picker, 0);
-    picker->selection->origin = picker->kernel->file->origin;
+    attempt_text_set(&attempt->origin, "%s", picker->kernel->file->origin);
     if (!candidate_take(picker, candidate_at(picker, 0), KERNEL_NAME, error) ||
-        !companion_take(picker, LAUNCH_HEADER, error))
+        !companion_take(picker, LAUNCH_HEADER, error) || !stored_files_check(picker->files, error))
         return false;
-    for (guint i = 0; i < files->len; i++)
-        if (!includes_take(picker, g_array_index(files, struct attempt_file, i), error))
-            return false;
     choice_note(picker);
-    picker->selection->is_skeleton = picker->kernel->is_skeleton;
-    if (picker->kernel->is_skeleton)
-        g_ptr_array_add(picker->bundle->notes, g_strdup("The kernel is the skeleton, unchanged."));
-    g_array_sort(files, files_compare);
+    attempt->state = ATTEMPT_READY;
+    attempt->source = stored_files_hash(picker->files);
+    if (picker->kernel->is_skeleton) {
+        attempt_text_set(&attempt->problem, "its kernel is the skeleton, unchanged");
+        attempt_note(attempt, "The kernel is the skeleton, unchanged.");
+    }
     return true;
 }
 
-static void attempt_file_clear(void *pointer)
+static bool absence_explain(const struct unpacker *unpacker, struct error *error)
 {
-    struct attempt_file *file = pointer;
-    g_free((char *)file->name);
-    g_free((char *)file->bytes);
+    struct attempt *attempt = unpacker->attempt;
+    if (*attempt->origin)
+        attempt_text_set(&attempt->problem,
+                         "no kernel (a .cl file) is among what was handed in, such as %s",
+                         path_name(attempt->origin));
+    else
+        attempt_text_set(&attempt->problem, "no file was handed in");
+    return !unpacker->has_unopened ||
+           error_submission(error,
+                            "an archive in it cannot be opened, and no kernel lies outside that");
 }
 
-bool selection_make(struct bundle *bundle, struct selection *selection, struct error *error)
+bool files_select(struct unpacker *unpacker, const char *skeleton, GPtrArray *files,
+                  struct error *error)
 {
-    *selection =
-        (struct selection){.files = g_array_new(FALSE, FALSE, sizeof(struct attempt_file))};
-    g_array_set_clear_func(selection->files, attempt_file_clear);
-    if (bundle->refusal)
+    if (unpacker->attempt->state == ATTEMPT_REFUSED)
         return true;
-    g_autoptr(GArray) candidates = candidates_rank(bundle, error);
-    struct picker picker = {.bundle = bundle, .selection = selection, .candidates = candidates};
-    if (candidates && files_pick(&picker, error))
-        return true;
-    if (error->kind != ERROR_SUBMISSION)
+    g_autoptr(GArray) candidates = candidates_rank(unpacker, skeleton, error);
+    if (!candidates)
         return false;
-    bundle->refusal = g_strdup(error->message);
-    g_array_set_size(selection->files, 0);
-    return true;
-}
-
-void selection_free(struct selection *selection)
-{
-    g_array_unref(selection->files);
+    struct picker picker = {.unpacker = unpacker, .files = files, .candidates = candidates};
+    bool has_kernel = candidates->len > 0 && could_be_kernel(candidate_at(&picker, 0));
+    if (has_kernel ? kernel_pick(&picker, error) : absence_explain(unpacker, error))
+        return true;
+    g_ptr_array_set_size(files, 0);
+    return attempt_refuse(unpacker->attempt, error);
 }

@@ -3,18 +3,12 @@
 #ifndef INTAKE_SELECT_H
 #define INTAKE_SELECT_H
 
-#include "grader/intake/intake.h"
 #include "grader/intake/unpack.h"
 
-struct selection {
-    GArray *files;      /* of struct attempt_file, in an attempt's order; empty with no kernel */
-    const char *origin; /* the kernel's; it lives as long as the bundle */
-    bool is_skeleton;
-};
-
-/* Adds to the bundle's notes, and may refuse it. Free the selection whether or not this succeeds.
+/* Puts them into `files`, a list of struct stored_file, and settles the attempt's state, source and
+ * origin. `skeleton` is the text that was handed out, or NULL. Only the machine can make it fail.
  */
-bool selection_make(struct bundle *bundle, struct selection *selection, struct error *error);
-void selection_free(struct selection *selection);
+bool files_select(struct unpacker *unpacker, const char *skeleton, GPtrArray *files,
+                  struct error *error);
 
 #endif

@@ -10,8 +10,8 @@
 #define NOTES_MOST 8
 
 /* Where an entry lies: in the download itself, or `depth` archives down. */
-struct position {
-    struct bundle *bundle;
+struct entry_position {
+    struct unpacker *unpacker;
     const char *path;
     const char *origin;
     int64_t sequence;
@@ -40,61 +40,67 @@ char *source_text(const char *bytes, size_t size)
     return valid;
 }
 
-static void bundle_file_free(void *pointer)
+static void unpacked_file_free(void *pointer)
 {
-    struct bundle_file *file = pointer;
+    struct unpacked_file *file = pointer;
     g_free(file->path);
     g_free(file->origin);
     g_free(file);
 }
 
-void bundle_init(struct bundle *bundle, const char *id, FILE *spool)
+struct unpacker *unpacker_new(struct attempt *attempt, FILE *spool, struct name_encoding *encoding)
 {
-    *bundle = (struct bundle){.id = id,
-                              .spool = spool,
-                              .files = g_ptr_array_new_with_free_func(bundle_file_free),
-                              .notes = g_ptr_array_new_with_free_func(g_free)};
+    struct unpacker *unpacker = g_new(struct unpacker, 1);
+    *unpacker = (struct unpacker){.attempt = attempt,
+                                  .spool = spool,
+                                  .encoding = encoding,
+                                  .files = g_ptr_array_new_with_free_func(unpacked_file_free)};
+    return unpacker;
 }
 
-void bundle_free(struct bundle *bundle)
+void unpacker_free(void *pointer)
 {
-    g_ptr_array_unref(bundle->files);
-    g_ptr_array_unref(bundle->notes);
-    g_free(bundle->first);
-    g_free(bundle->refusal);
+    struct unpacker *unpacker = pointer;
+    g_ptr_array_unref(unpacker->files);
+    g_free(unpacker);
 }
 
-static void bundle_note(struct bundle *bundle, const char *name, const char *cause)
+bool attempt_refuse(struct attempt *attempt, const struct error *error)
 {
-    if (bundle->notes->len >= NOTES_MOST)
-        return;
-    char *note = g_strdup_printf("Left out %s: %s.", name, cause);
-    text_make_safe_line(note);
-    g_ptr_array_add(bundle->notes, note);
+    attempt->state = ATTEMPT_REFUSED;
+    attempt_text_set(&attempt->problem, "%s", error->message);
+    return error->kind != ERROR_SYSTEM;
 }
 
-static bool source_keep(const struct position *at, enum file_role role, const struct buffer *bytes,
-                        struct error *error)
+static void unpacker_note(struct unpacker *unpacker, const char *name, const char *cause)
 {
-    struct bundle *bundle = at->bundle;
+    if (unpacker->note_count++ < NOTES_MOST)
+        attempt_note(unpacker->attempt, "Left out %s: %s.", name, cause);
+}
+
+static bool source_keep(const struct entry_position *at, enum file_role role,
+                        const struct buffer *bytes, struct error *error)
+{
+    struct unpacker *unpacker = at->unpacker;
     size_t size = bytes->truncated ? 0 : bytes->length;
-    bundle->spooled += bytes->length;
-    if (bundle->spooled > BUNDLE_SOURCES_LARGEST)
+    unpacker->spooled += bytes->length;
+    if (unpacker->spooled > UNPACK_SOURCES_LARGEST)
         return error_submission(error, "its source files come to more than %zu MiB",
-                                BUNDLE_SOURCES_LARGEST / MIB);
-    struct bundle_file *file = g_new(struct bundle_file, 1);
-    *file = (struct bundle_file){g_strdup(at->path), g_strdup(at->origin),  role, at->sequence,
-                                 bytes->truncated,   ftello(bundle->spool), size};
-    g_ptr_array_add(bundle->files, file);
-    if (file->offset < 0 || fwrite(buffer_text(bytes), 1, size, bundle->spool) != size ||
-        fflush(bundle->spool) != 0)
+                                UNPACK_SOURCES_LARGEST / MIB);
+    struct unpacked_file *file = g_new(struct unpacked_file, 1);
+    *file = (struct unpacked_file){g_strdup(at->path), g_strdup(at->origin),    role, at->sequence,
+                                   bytes->truncated,   ftello(unpacker->spool), size};
+    g_ptr_array_add(unpacker->files, file);
+    if (file->offset < 0 || fwrite(buffer_text(bytes), 1, size, unpacker->spool) != size ||
+        fflush(unpacker->spool) != 0)
         return error_system(error, "cannot write a temporary file in %s; is that disk full?",
                             g_get_tmp_dir());
     return true;
 }
 
 /* Most such files are notes or timings, so one that cannot be read is nobody's fault. */
-static bool text_take(const struct position *at, const struct entry *entry, struct error *error)
+static bool text_take(const struct entry_position *at, const struct walk_entry *entry,
+                      struct error *error)
 {
     static struct pattern kernel = {
         .text = "(?m)^[ \\t]*(__)?kernel\\b[^\"{;]{0,200}\\bvoid\\s+sgemm\\s*\\("};
@@ -108,72 +114,79 @@ static bool text_take(const struct position *at, const struct entry *entry, stru
     return ok;
 }
 
-static bool unpacked_count(struct bundle *bundle, uint64_t size, struct error *error)
+static bool unpacked_count(struct unpacker *unpacker, uint64_t size, struct error *error)
 {
-    bundle->unpacked += MIN_OF(size, BUNDLE_UNPACKED_LARGEST + 1);
-    return bundle->unpacked <= BUNDLE_UNPACKED_LARGEST ||
-           error_submission(error, "it unpacks to more than %zu MiB",
-                            BUNDLE_UNPACKED_LARGEST / MIB);
+    unpacker->unpacked += MIN_OF(size, UNPACK_TOTAL_LARGEST + 1);
+    return unpacker->unpacked <= UNPACK_TOTAL_LARGEST ||
+           error_submission(error, "it unpacks to more than %zu MiB", UNPACK_TOTAL_LARGEST / MIB);
 }
 
-static bool entry_take(const struct position *at, const struct entry *entry, struct error *error);
+static bool entry_take(const struct entry_position *at, const struct walk_entry *entry,
+                       struct error *error);
 
-static bool inner_visit(const struct entry *entry, void *context, struct error *error)
+static bool inner_visit(const struct walk_entry *entry, void *context, struct error *error)
 {
-    const struct position *outer = context;
+    const struct entry_position *outer = context;
     g_autofree char *path = entry->is_lone ? path_uncompressed(outer->path)
                                            : g_strjoin("/", outer->path, entry->path, NULL);
     g_autofree char *origin =
         g_strjoin("/", outer->origin, entry->is_lone ? NULL : entry->path, NULL);
-    struct position at = {outer->bundle, path, origin, outer->sequence, outer->depth + 1};
-    return unpacked_count(at.bundle, entry->size, error) && entry_take(&at, entry, error);
+    struct entry_position at = {outer->unpacker, path, origin, outer->sequence, outer->depth + 1};
+    return unpacked_count(at.unpacker, entry->size, error) && entry_take(&at, entry, error);
 }
 
-static bool archive_take(const struct position *at, const struct buffer *bytes, struct error *error)
+static bool archive_take(const struct entry_position *at, const struct buffer *bytes,
+                         struct error *error)
 {
     if (bytes->truncated)
         return error_submission(error, "%s is larger than %zu MiB", at->path,
-                                BUNDLE_ARCHIVE_LARGEST / MIB);
-    if (at->depth >= BUNDLE_NESTING_MOST)
+                                UNPACK_ARCHIVE_LARGEST / MIB);
+    if (at->depth >= UNPACK_NESTING_MOST)
         return error_submission(error, "its archives are nested more than %d deep",
-                                BUNDLE_NESTING_MOST);
-    struct position outer = *at;
-    struct walk walk = {.path = "it", .bytes = bytes, .visit = inner_visit, .context = &outer};
+                                UNPACK_NESTING_MOST);
+    struct entry_position outer = *at;
+    struct walk walk = {.path = "it",
+                        .bytes = bytes,
+                        .encoding = at->unpacker->encoding,
+                        .visit = inner_visit,
+                        .context = &outer};
     g_autofree char *lone_name = path_uncompressed(path_name(at->path));
     /* Any bytes pass for one file, a damaged archive's too, so only these names may be one. */
     if (path_role(lone_name) != FILE_ARCHIVE)
         walk.lone_name = lone_name;
-    if (!unpacked_count(at->bundle, bytes->length, error))
+    if (!unpacked_count(at->unpacker, bytes->length, error))
         return false;
     if (walk_run(&walk, error))
         return true;
     if (error->kind != ERROR_INPUT)
         return false;
-    at->bundle->has_unopened = true;
-    bundle_note(at->bundle, at->path, error->message);
+    at->unpacker->has_unopened = true;
+    unpacker_note(at->unpacker, at->path, error->message);
     return true;
 }
 
 /* A refusal is ERROR_SUBMISSION, and a damaged archive ERROR_INPUT. */
-static bool entry_take(const struct position *at, const struct entry *entry, struct error *error)
+static bool entry_take(const struct entry_position *at, const struct walk_entry *entry,
+                       struct error *error)
 {
-    struct bundle *bundle = at->bundle;
+    struct unpacker *unpacker = at->unpacker;
     enum file_role role = path_role(at->path);
-    if (++bundle->entry_count > BUNDLE_ENTRIES_MOST)
+    if (++unpacker->entry_count > UNPACK_ENTRIES_MOST)
         return error_submission(error, "it has more than %d files and folders",
-                                BUNDLE_ENTRIES_MOST);
+                                UNPACK_ENTRIES_MOST);
     if (path_climbs(entry->path))
         return error_submission(error, "the path %s climbs out of its folder", entry->path);
-    if (entry->kind == ENTRY_LINK && (role != FILE_OTHER || strcmp(at->path, at->bundle->id) == 0))
+    if (entry->kind == ENTRY_LINK &&
+        (role != FILE_OTHER || strcmp(at->path, unpacker->attempt->id) == 0))
         return error_submission(error, "%s is a link or a special file", at->path);
     if (entry->kind == ENTRY_LINK)
-        bundle_note(bundle, at->path, "it is a link, a special file or a locked folder");
+        unpacker_note(unpacker, at->path, "it is a link, a special file or a locked folder");
     if (entry->kind != ENTRY_FILE)
         return true;
     if (role == FILE_OTHER)
         return !path_is_text(at->path) || text_take(at, entry, error);
     struct buffer bytes =
-        buffer_with_cap(role == FILE_ARCHIVE ? BUNDLE_ARCHIVE_LARGEST : SOURCE_LARGEST);
+        buffer_with_cap(role == FILE_ARCHIVE ? UNPACK_ARCHIVE_LARGEST : SOURCE_LARGEST);
     bool ok = entry_read(entry, &bytes, error) &&
               (role == FILE_ARCHIVE ? archive_take(at, &bytes, error)
                                     : source_keep(at, role, &bytes, error));
@@ -181,28 +194,23 @@ static bool entry_take(const struct position *at, const struct entry *entry, str
     return ok;
 }
 
-bool bundle_add(struct bundle *bundle, const struct entry *entry, const struct placement *placement,
-                struct error *error)
+bool unpacker_add(struct unpacker *unpacker, const struct walk_entry *entry,
+                  const struct placement *placement, struct error *error)
 {
+    struct attempt *attempt = unpacker->attempt;
     if (*placement->inner && entry->kind != ENTRY_FOLDER && entry->kind != ENTRY_CLONE &&
-        (!bundle->first || strcmp(entry->path, bundle->first) < 0)) {
-        g_free(bundle->first);
-        bundle->first = g_strdup(entry->path);
-    }
-    struct position at = {bundle, placement->inner, entry->path, placement->sequence, 0};
-    if (bundle->refusal || entry_take(&at, entry, error))
-        return true;
-    if (error->kind == ERROR_SYSTEM)
-        return false;
-    bundle->refusal = g_strdup(error->message);
-    text_make_safe_line(bundle->refusal);
-    return true;
+        (!*attempt->origin || strcmp(entry->path, attempt->origin) < 0))
+        attempt_text_set(&attempt->origin, "%s", entry->path);
+    struct entry_position at = {unpacker, placement->inner, entry->path, placement->sequence, 0};
+    return attempt->state == ATTEMPT_REFUSED || entry_take(&at, entry, error) ||
+           attempt_refuse(attempt, error);
 }
 
-char *bundle_read(const struct bundle *bundle, const struct bundle_file *file, struct error *error)
+char *unpacker_read(const struct unpacker *unpacker, const struct unpacked_file *file,
+                    struct error *error)
 {
     g_autofree char *bytes = g_malloc0(file->size + 1);
-    if (pread(fileno(bundle->spool), bytes, file->size, file->offset) == (ssize_t)file->size)
+    if (pread(fileno(unpacker->spool), bytes, file->size, file->offset) == (ssize_t)file->size)
         return g_steal_pointer(&bytes);
     error_set(error, ERROR_SYSTEM, "cannot read back a temporary file in %s", g_get_tmp_dir());
     return NULL;

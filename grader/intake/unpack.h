@@ -8,13 +8,13 @@
 
 #include <stdio.h>
 
-#define BUNDLE_ENTRIES_MOST 5000
-#define BUNDLE_NESTING_MOST 3
-#define BUNDLE_ARCHIVE_LARGEST (32 * MIB)
-#define BUNDLE_UNPACKED_LARGEST (128 * MIB)
-#define BUNDLE_SOURCES_LARGEST (16 * MIB)
+#define UNPACK_ENTRIES_MOST 5000
+#define UNPACK_NESTING_MOST 3
+#define UNPACK_ARCHIVE_LARGEST (32 * MIB)
+#define UNPACK_TOTAL_LARGEST (128 * MIB)
+#define UNPACK_SOURCES_LARGEST (16 * MIB)
 
-struct bundle_file {
+struct unpacked_file {
     char *path;   /* within the attempt; an archive is a folder in it */
     char *origin; /* within the download */
     enum file_role role;
@@ -24,32 +24,33 @@ struct bundle_file {
     size_t size;
 };
 
-struct bundle {
-    const char *id;       /* a link of this name stands for the whole attempt */
-    const char *skeleton; /* the text that was handed out, or NULL */
+/* Why the attempt is refused, and what was left out of it, are recorded in the attempt. */
+struct unpacker {
+    struct attempt *attempt;
     FILE *spool;
-    GPtrArray *files;  /* of struct bundle_file */
-    GPtrArray *notes;  /* of char *: what was left out */
-    char *first;       /* the least path of any file in it, or NULL */
-    char *refusal;     /* NULL unless it is refused */
+    struct name_encoding *encoding;
+    GPtrArray *files;  /* of struct unpacked_file */
     bool has_unopened; /* an archive that is damaged, locked or of an unknown kind */
-    size_t entry_count;
+    size_t entry_count, note_count;
     uint64_t unpacked, spooled;
 };
 
-/* A temporary file with no name, for any number of bundles. */
+/* A temporary file with no name, for any number of attempts. */
 FILE *spool_open(struct error *error);
 
-void bundle_init(struct bundle *bundle, const char *id, FILE *spool);
-void bundle_free(struct bundle *bundle);
+struct unpacker *unpacker_new(struct attempt *attempt, FILE *spool, struct name_encoding *encoding);
+void unpacker_free(void *pointer);
 
-/* Whatever is wrong with the entry is recorded in the bundle; only the machine can make this fail.
- */
-bool bundle_add(struct bundle *bundle, const struct entry *entry, const struct placement *placement,
-                struct error *error);
+/* Refuses the attempt for this error, unless the error is the machine's: then it returns false. */
+bool attempt_refuse(struct attempt *attempt, const struct error *error);
+
+/* Whatever is wrong with the entry refuses the attempt; only the machine can make this fail. */
+bool unpacker_add(struct unpacker *unpacker, const struct walk_entry *entry,
+                  const struct placement *placement, struct error *error);
 
 /* The file's bytes and a NUL, to free with g_free; or NULL. */
-char *bundle_read(const struct bundle *bundle, const struct bundle_file *file, struct error *error);
+char *unpacker_read(const struct unpacker *unpacker, const struct unpacked_file *file,
+                    struct error *error);
 
 /* Source in any encoding as valid UTF-8, in which at least its ASCII is right. Free it with g_free.
  */

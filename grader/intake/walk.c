@@ -1,5 +1,6 @@
 #include "grader/intake/walk.h"
 
+#include "grader/base/encoding.h"
 #include "grader/intake/names.h"
 #include "harness/base/file.h"
 #include "harness/base/text.h"
@@ -14,12 +15,31 @@
 
 #define BLOCK_SIZE (64 * KIB)
 
-static bool entry_offer(const struct walk *walk, struct entry entry, const char *raw_path,
+/* Each part may be in an encoding of its own, as when an old zip was unpacked into a new folder. */
+char *path_decode(const char *raw, struct name_encoding *encoding)
+{
+    g_auto(GStrv) parts = g_strsplit(raw, "/", -1);
+    for (char **part = parts; *part; part++) {
+        struct decoded decoded = text_from_bytes(*part, strlen(*part), encoding->given, "CP437");
+        if (!decoded.text)
+            continue;
+        if (decoded.is_assumed && !encoding->notice)
+            encoding->notice =
+                encoding_notice("the names in the download", decoded.encoding, decoded.text);
+        g_free(*part);
+        *part = decoded.text;
+    }
+    g_autofree char *path = g_strjoinv("/", parts);
+    return path_clean(path);
+}
+
+static bool entry_offer(const struct walk *walk, struct walk_entry entry, const char *raw_path,
                         struct error *error)
 {
     char cut[ENTRY_PATH_LONGEST];
     text_copy(cut, sizeof cut, raw_path);
-    g_autofree char *path = path_clean(strlen(raw_path) < sizeof cut ? raw_path : cut);
+    g_autofree char *path =
+        path_decode(strlen(raw_path) < sizeof cut ? raw_path : cut, walk->encoding);
     const char *git =
         g_str_has_suffix(path, "/.git") ? strrchr(path, '/') : strstr(path, "/.git/HEAD");
     if (git && !path_climbs(path)) {
@@ -48,7 +68,7 @@ static bool disk_offer(const struct walk *walk, const char *inner, GPtrArray *fo
 {
     g_autofree char *path = g_build_filename(walk->path, inner, NULL);
     struct stat status;
-    struct entry entry = {.kind = ENTRY_LINK, .disk_path = path};
+    struct walk_entry entry = {.kind = ENTRY_LINK, .disk_path = path};
     bool known = lstat(path, &status) == 0;
     if (known && S_ISREG(status.st_mode)) {
         entry.kind = ENTRY_FILE;
@@ -135,11 +155,11 @@ static bool archive_visit(struct archive *archive, const struct walk *walk, stru
         bool is_lone = archive_format(archive) == ARCHIVE_FORMAT_RAW;
         const char *name = is_lone ? walk->lone_name : archive_entry_pathname(header);
         bool is_zip = archive_format(archive) == ARCHIVE_FORMAT_ZIP;
-        struct entry entry = {.kind = header_kind(header),
-                              .size = (uint64_t)MAX_OF(archive_entry_size(header), 0),
-                              .costs_to_skip = !is_zip || archive_filter_count(archive) > 1,
-                              .is_lone = is_lone,
-                              .archive = archive};
+        struct walk_entry entry = {.kind = header_kind(header),
+                                   .size = (uint64_t)MAX_OF(archive_entry_size(header), 0),
+                                   .costs_to_skip = !is_zip || archive_filter_count(archive) > 1,
+                                   .is_lone = is_lone,
+                                   .archive = archive};
         if (!entry_offer(walk, entry, name ? name : "(unreadable name)", error))
             return false;
     }
@@ -174,7 +194,7 @@ bool walk_run(const struct walk *walk, struct error *error)
                : error_input(error, "%s is neither a folder nor a file", walk->path);
 }
 
-bool entry_read(const struct entry *entry, struct buffer *out, struct error *error)
+bool entry_read(const struct walk_entry *entry, struct buffer *out, struct error *error)
 {
     if (entry->size > out->cap) {
         out->truncated = true;

@@ -13,7 +13,7 @@ enum entry_kind {
     ENTRY_LINK,  /* or a device, a pipe, or a folder that cannot be read */
 };
 
-struct entry {
+struct walk_entry {
     const char *path; /* from the top, by path_clean; it may climb out. "" for junk */
     enum entry_kind kind;
     uint64_t size;           /* as claimed, which an archive may do falsely */
@@ -23,18 +23,28 @@ struct entry {
     const char *disk_path;   /* or else here */
 };
 
+/* How to read names that are not UTF-8. */
+struct name_encoding {
+    const char *given; /* see text_from_bytes */
+    char *notice;      /* NULL until an encoding has had to be assumed; free it with g_free */
+};
+
+/* A path as an archive or a disk has it, as path_clean would give it. Free it with g_free. */
+char *path_decode(const char *raw, struct name_encoding *encoding);
+
 struct walk {
     const char *path;           /* a folder or an archive, and its name in errors */
     const struct buffer *bytes; /* the archive itself, or NULL to read `path` */
     const char *leave_out;      /* a folder not to enter, or NULL */
     const char *lone_name;      /* for one compressed file, or NULL to refuse such */
-    bool (*visit)(const struct entry *entry, void *context, struct error *error);
+    struct name_encoding *encoding;
+    bool (*visit)(const struct walk_entry *entry, void *context, struct error *error);
     void *context;
 };
 
 bool walk_run(const struct walk *walk, struct error *error);
 
 /* Appends a file's bytes, once, during its visit. It stops at the cap, and `out` then says so. */
-bool entry_read(const struct entry *entry, struct buffer *out, struct error *error);
+bool entry_read(const struct walk_entry *entry, struct buffer *out, struct error *error);
 
 #endif

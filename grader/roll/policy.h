@@ -10,6 +10,7 @@
 /* By copy; "" where there is none. With no assignment, the built-in one serves. */
 struct policy_paths {
     struct store_path of[COPY_COUNT];
+    const char *encoding; /* of the sheets: see text_from_bytes */
 };
 
 /* The copies that the run folder has. */
@@ -23,6 +24,7 @@ struct policy {
     struct roster sheet_students; /* the site's grade sheet, read as a roster */
     struct times sheet_times;
     struct times times;
+    GPtrArray *warnings; /* of char *: what reading the sheets had to assume */
 };
 
 /* Free the policy whether or not this succeeds. */

@@ -232,6 +232,8 @@ bool roll_call(const struct policy *policy, const struct manifest *manifest, str
                           .students = g_ptr_array_new_with_free_func(student_free),
                           .warnings = g_ptr_array_new_with_free_func(g_free),
                           .by_id = g_hash_table_new(g_str_hash, g_str_equal)};
+    for (guint i = 0; i < policy->warnings->len; i++)
+        roll_warn(roll, "%s", (const char *)policy->warnings->pdata[i]);
     for (size_t i = 0; i < policy->roster.count; i++)
         roll_add(roll, policy->roster.students[i].id, &policy->roster.students[i]);
     roll_take_attempts(roll, manifest);

@@ -51,6 +51,14 @@ bool heading_is(const char *heading, const char *names)
     return heading_rank(heading, names) != SIZE_MAX;
 }
 
+bool heading_is_among(const char *heading, const char *const *lists, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        if (heading_is(heading, lists[i]))
+            return true;
+    return false;
+}
+
 bool column_find(const struct table *table, const char *names, int *column, struct error *error)
 {
     size_t best = SIZE_MAX;
@@ -77,7 +85,7 @@ bool column_require(const struct table *table, const char *names, int *column, s
 {
     if (!column_find(table, names, column, error))
         return false;
-    return *column >= 0 || error_input(error, "%s has no column headed \"%.*s\"", table->path,
+    return *column >= 0 || error_input(error, "%s has no column headed \"%.*s\"", table->file.path,
                                        (int)strcspn(names, "|"), names);
 }
 
@@ -127,13 +135,6 @@ bool cell_is_blank(const char *text)
            g_ascii_strcasecmp(text, "n/a") == 0;
 }
 
-const char *cell_keep(GStringChunk *texts, const char *text)
-{
-    char *kept = g_string_chunk_insert(texts, text);
-    text_make_safe_line(kept);
-    return kept;
-}
-
 bool id_check_intact(const char *id, struct error *error)
 {
     static struct pattern rounded = {.text = "^[0-9]([.,][0-9]+)?[Ee]\\+[0-9]+$"};
@@ -147,31 +148,21 @@ bool id_check_intact(const char *id, struct error *error)
     return true;
 }
 
-static void characters_drop(char *text, const char *unwanted)
-{
-    char *kept = text;
-    for (; *text; text++)
-        if (!strchr(unwanted, *text))
-            *kept++ = *text;
-    *kept = '\0';
-}
-
 bool number_parse(const char *text, double *value, struct error *error)
 {
     static struct pattern doubtful = {.text = "^[1-9][0-9]{0,2},[0-9]{3}$"};
-    static struct pattern grouped = {.text = "^[0-9]{1,3}([, '][0-9]{3})+(\\.[0-9]+)?$"};
+    static struct pattern grouped = {.text = "^[1-9][0-9]{0,2}([, '][0-9]{3})+(\\.[0-9]+)?$"};
     static struct pattern grouped_by_points = {.text = "^[0-9]{1,3}([. ][0-9]{3})+,[0-9]+$"};
-    g_autofree char *plain = text_fold(text);
-    if (pattern_matches(&doubtful, plain))
+    g_autofree char *folded = text_fold(text);
+    if (pattern_matches(&doubtful, folded))
         return error_input(error,
                            "the comma in \"%s\" could mark thousands or decimals; write the "
                            "number without it, or with a point",
                            text);
-    if (pattern_matches(&grouped, plain) && *plain != '0')
-        characters_drop(plain, ", '");
-    else if (pattern_matches(&grouped_by_points, plain))
-        characters_drop(plain, ". ");
-    g_strdelimit(plain, ",", '.');
+    const char *marks = pattern_matches(&grouped_by_points, folded) ? ". " : "";
+    g_auto(GStrv) groups =
+        g_strsplit_set(folded, pattern_matches(&grouped, folded) ? ", '" : marks, -1);
+    g_autofree char *plain = g_strdelimit(g_strjoinv("", groups), ",", '.');
     char *end = NULL;
     *value = g_ascii_strtod(plain, &end);
     if (end == plain || *end || !isfinite(*value) || strchr(plain, 'x'))

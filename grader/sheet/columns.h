@@ -18,6 +18,7 @@
     "full name|name|student name|student|nom complet|vollständiger name|nombre completo|이름|성명"
 
 bool heading_is(const char *heading, const char *names);
+bool heading_is_among(const char *heading, const char *const *lists, size_t count);
 
 /* The column with the best of the names, or -1. Two columns with that name are an error. */
 bool column_find(const struct table *table, const char *names, int *column, struct error *error);
@@ -35,9 +36,6 @@ bool column_settle_dates(const struct table *table, int column, struct date_rule
 
 /* Whether a cell says that it has no value: "", "-" or "n/a". */
 bool cell_is_blank(const char *text);
-
-/* A copy in `texts`, made safe to show. */
-const char *cell_keep(GStringChunk *texts, const char *text);
 
 /* Fails for a blank id, and for one that a spreadsheet has rounded to the like of 2.02E+11. */
 bool id_check_intact(const char *id, struct error *error);

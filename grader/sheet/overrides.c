@@ -32,8 +32,8 @@ static const char *const headings[COLUMN_COUNT] = {
     [COLUMN_ID] = (ID_HEADINGS "|student"),
 };
 
-struct reading {
-    const struct table *table;
+struct overrides_sheet {
+    struct table table;
     int columns[COLUMN_COUNT];
     struct date_rules dates[COLUMN_COUNT];
     GHashTable *by_id; /* of struct override */
@@ -41,10 +41,7 @@ struct reading {
 
 static bool heading_is_known(const char *heading)
 {
-    for (size_t i = 0; i < COLUMN_COUNT; i++)
-        if (heading_is(heading, headings[i]))
-            return true;
-    return false;
+    return heading_is_among(heading, headings, COLUMN_COUNT);
 }
 
 /* The seconds in "2 days" or "36h", with a bare number counting in `unit`; NAN for other text. */
@@ -70,10 +67,10 @@ static double length_read(const char *text, double unit)
     return !isnan(seconds) && number_parse(number, &count, &ignored) ? count * seconds : NAN;
 }
 
-static bool extension_read(const struct reading *reading, size_t row, int column,
+static bool extension_read(const struct overrides_sheet *sheet, size_t row, int column,
                            struct override *item, struct error *error)
 {
-    const char *text = table_text(reading->table, row, reading->columns[column]);
+    const char *text = table_text(&sheet->table, row, sheet->columns[column]);
     if (cell_is_blank(text))
         return true;
     double seconds = length_read(text, column == COLUMN_HOURS ? HOUR_SECONDS : DAY_SECONDS);
@@ -81,7 +78,7 @@ static bool extension_read(const struct reading *reading, size_t row, int column
     bool is_length = column != COLUMN_DUE && seconds <= (double)EXTENSION_DAYS_MOST * DAY_SECONDS;
     int64_t extra = is_length ? llround(seconds) : 0;
     int64_t due = TIME_NONE;
-    if (!is_length && !date_parse(text, &reading->dates[column], &due, error))
+    if (!is_length && !date_parse(text, &sheet->dates[column], &due, error))
         return error_context(error,
                              "an extension is a new due date, or a length such as \"2 days\"");
     if (is_length && extra == 0)
@@ -114,36 +111,36 @@ static bool score_read(const char *text, struct override *item, struct error *er
     return true;
 }
 
-static struct override *item_for(struct overrides *overrides, const struct reading *reading,
+static struct override *item_for(struct overrides *overrides, const struct overrides_sheet *sheet,
                                  size_t row)
 {
-    const char *id = table_text(reading->table, row, reading->columns[COLUMN_ID]);
+    const char *id = table_text(&sheet->table, row, sheet->columns[COLUMN_ID]);
     g_autofree char *key = id_key(id);
-    struct override *item = g_hash_table_lookup(reading->by_id, key);
+    struct override *item = g_hash_table_lookup(sheet->by_id, key);
     if (item)
         return item;
     item = &overrides->items[overrides->count++];
-    *item = (struct override){.id = cell_keep(overrides->texts, id),
-                              .line = table_row(reading->table, row)->line,
+    *item = (struct override){.id = id,
+                              .line = table_row(&sheet->table, row)->line,
                               .due = TIME_NONE,
                               .score = NAN,
                               .reason = ""};
-    g_hash_table_insert(reading->by_id, g_steal_pointer(&key), item);
+    g_hash_table_insert(sheet->by_id, g_steal_pointer(&key), item);
     return item;
 }
 
-static bool row_read(struct overrides *overrides, const struct reading *reading, size_t row,
+static bool row_read(struct overrides *overrides, const struct overrides_sheet *sheet, size_t row,
                      struct error *error)
 {
-    const struct table *table = reading->table;
-    const int *columns = reading->columns;
+    const struct table *table = &sheet->table;
+    const int *columns = sheet->columns;
     if (!id_check_intact(table_text(table, row, columns[COLUMN_ID]), error))
         return false;
-    struct override *item = item_for(overrides, reading, row);
+    struct override *item = item_for(overrides, sheet, row);
     bool excused = false;
-    if (!extension_read(reading, row, COLUMN_EXTENSION, item, error) ||
-        !extension_read(reading, row, COLUMN_DUE, item, error) ||
-        !extension_read(reading, row, COLUMN_HOURS, item, error) ||
+    if (!extension_read(sheet, row, COLUMN_EXTENSION, item, error) ||
+        !extension_read(sheet, row, COLUMN_DUE, item, error) ||
+        !extension_read(sheet, row, COLUMN_HOURS, item, error) ||
         !score_read(table_text(table, row, columns[COLUMN_SCORE]), item, error) ||
         !yes_no_parse(table_text(table, row, columns[COLUMN_EXCUSED]), &excused, error))
         return false;
@@ -155,57 +152,46 @@ static bool row_read(struct overrides *overrides, const struct reading *reading,
         char joined[REASON_SIZE];
         text_format(joined, sizeof joined, "%s%s%s", item->reason, *item->reason ? "; " : "",
                     reason);
-        item->reason = cell_keep(overrides->texts, joined);
+        item->reason = g_string_chunk_insert(overrides->texts, joined);
     }
     return true;
 }
 
-static bool columns_find(struct reading *reading, const char *zone, struct error *error)
+static bool columns_find(struct overrides_sheet *sheet, struct error *error)
 {
     static const char *const words[] = {
         [COLUMN_EXTENSION] = "extension", [COLUMN_EXCUSED] = "excused", [COLUMN_SCORE] = "score"};
-    const struct table *table = reading->table;
+    const struct table *table = &sheet->table;
     bool acts = false;
     for (size_t i = 0; i < COLUMN_ID; i++) {
-        if (!column_find(table, headings[i], &reading->columns[i], error))
+        if (!column_find(table, headings[i], &sheet->columns[i], error))
             return false;
-        reading->dates[i] = (struct date_rules){.zone = zone, .deadline = true};
-        bool found = reading->columns[i] >= 0;
+        sheet->dates[i] = (struct date_rules){.zone = table->file.zone, .deadline = true};
+        bool found = sheet->columns[i] >= 0;
         acts |= found && i != COLUMN_REASON;
         if (!found && i < COUNT_OF(words) &&
             !headings_check_spelling(table, words[i], heading_is_known, error))
             return false;
         if ((i == COLUMN_EXTENSION || i == COLUMN_DUE) &&
-            !column_settle_dates(table, reading->columns[i], &reading->dates[i], error))
+            !column_settle_dates(table, sheet->columns[i], &sheet->dates[i], error))
             return false;
     }
-    return column_require(table, headings[COLUMN_ID], &reading->columns[COLUMN_ID], error) &&
-           (acts ||
-            error_input(error, "%s has no column headed extension, excused or score", table->path));
+    return column_require(table, headings[COLUMN_ID], &sheet->columns[COLUMN_ID], error) &&
+           (acts || error_input(error, "%s has no column headed extension, excused or score",
+                                table->file.path));
 }
 
-static bool rows_read(struct overrides *overrides, const struct reading *reading,
-                      struct error *error)
+bool overrides_load(const struct sheet_file *file, struct overrides *overrides, struct error *error)
 {
-    overrides->items = g_new0(struct override, table_height(reading->table));
-    overrides->texts = g_string_chunk_new(KIB);
-    for (size_t row = 1; row < table_height(reading->table); row++)
-        if (!row_read(overrides, reading, row, error))
-            return table_blame(reading->table, row, error);
-    return true;
-}
-
-bool overrides_load(const char *path, const char *zone, struct overrides *overrides,
-                    struct error *error)
-{
-    *overrides = (struct overrides){0};
-    struct table table;
-    struct reading reading = {
-        .table = &table, .by_id = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL)};
-    bool ok = table_load(path, heading_is_known, &table, error) &&
-              columns_find(&reading, zone, error) && rows_read(overrides, &reading, error);
-    g_hash_table_unref(reading.by_id);
-    table_free(&table);
+    g_autoptr(GHashTable) by_id = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    struct overrides_sheet sheet = {.by_id = by_id};
+    bool ok =
+        table_load(file, heading_is_known, &sheet.table, error) && columns_find(&sheet, error);
+    *overrides = (struct overrides){.items = g_new0(struct override, table_height(&sheet.table)),
+                                    .texts = g_steal_pointer(&sheet.table.texts)};
+    for (size_t row = 1; ok && row < table_height(&sheet.table); row++)
+        ok = row_read(overrides, &sheet, row, error) || table_blame(&sheet.table, row, error);
+    table_free(&sheet.table);
     return ok;
 }
 

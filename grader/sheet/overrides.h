@@ -4,8 +4,7 @@
 #define SHEET_OVERRIDES_H
 
 #include "grader/sheet/date.h"
-
-#include <glib.h>
+#include "grader/sheet/table.h"
 
 struct override {
     const char *id;        /* as typed: look it up with roster_find, or compare by id_key */
@@ -25,7 +24,7 @@ struct overrides {
 };
 
 /* Free them whether or not this succeeds. Rows that contradict each other are an error. */
-bool overrides_load(const char *path, const char *zone, struct overrides *overrides,
+bool overrides_load(const struct sheet_file *file, struct overrides *overrides,
                     struct error *error);
 void overrides_free(struct overrides *overrides);
 

@@ -31,18 +31,15 @@ static const char *const headings[COLUMN_COUNT] = {
     [COLUMN_ON_BOARD] = "on board|board|leaderboard",
 };
 
-struct reading {
-    const struct table *table;
+struct roster_sheet {
+    struct table table;
     int columns[COLUMN_COUNT];
     GArray *alias_columns; /* of int */
 };
 
 static bool heading_is_known(const char *heading)
 {
-    for (size_t i = 0; i < COLUMN_COUNT; i++)
-        if (heading_is(heading, headings[i]))
-            return true;
-    return false;
+    return heading_is_among(heading, headings, COLUMN_COUNT);
 }
 
 static bool id_add(struct roster *roster, enum site site, const char *id,
@@ -55,60 +52,60 @@ static bool id_add(struct roster *roster, enum site site, const char *id,
            error_input(error, "an earlier row has the id \"%s\" too", id);
 }
 
-static const char *row_text(const struct reading *reading, size_t row, int column)
+static const char *row_text(const struct roster_sheet *sheet, size_t row, int column)
 {
-    return table_text(reading->table, row, reading->columns[column]);
+    return table_text(&sheet->table, row, sheet->columns[column]);
 }
 
 /* A student with no id of the course's own goes by a site's. */
-static const char *row_id(const struct reading *reading, size_t row)
+static const char *row_id(const struct roster_sheet *sheet, size_t row)
 {
     for (int site = 0; site < SITE_COUNT; site++)
-        if (!cell_is_blank(row_text(reading, row, site)))
-            return row_text(reading, row, site);
+        if (!cell_is_blank(row_text(sheet, row, site)))
+            return row_text(sheet, row, site);
     return NULL;
 }
 
-static char *row_name(const struct reading *reading, size_t row)
+static char *row_name(const struct roster_sheet *sheet, size_t row)
 {
-    const char *name = row_text(reading, row, COLUMN_NAME);
-    const char *last = row_text(reading, row, COLUMN_LAST_NAME);
+    const char *name = row_text(sheet, row, COLUMN_NAME);
+    const char *last = row_text(sheet, row, COLUMN_LAST_NAME);
     if (*name && !*last)
         return g_strdup(name);
-    const char *first = row_text(reading, row, COLUMN_FIRST_NAME);
+    const char *first = row_text(sheet, row, COLUMN_FIRST_NAME);
     if (*name && (*first || strstr(name, last)))
         return g_strdup(name);
     return g_strstrip(g_strjoin(" ", *first ? first : name, last, NULL));
 }
 
-static bool board_read(const struct reading *reading, size_t row, struct roster_entry *student,
+static bool board_read(const struct roster_sheet *sheet, size_t row, struct roster_entry *student,
                        struct error *error)
 {
-    const char *wish = row_text(reading, row, COLUMN_ON_BOARD);
+    const char *wish = row_text(sheet, row, COLUMN_ON_BOARD);
     bool on_board = true;
-    if (!yes_no_parse(row_text(reading, row, COLUMN_OFF_BOARD), &student->off_board, error) ||
+    if (!yes_no_parse(row_text(sheet, row, COLUMN_OFF_BOARD), &student->off_board, error) ||
         (!cell_is_blank(wish) && !yes_no_parse(wish, &on_board, error)))
         return false;
     student->off_board |= !on_board;
     return true;
 }
 
-static bool ids_add(struct roster *roster, const struct reading *reading, size_t row,
+static bool ids_add(struct roster *roster, const struct roster_sheet *sheet, size_t row,
                     struct roster_entry *student, struct error *error)
 {
-    if (participant_number(row_text(reading, row, SITE_PLAIN)) &&
+    if (participant_number(row_text(sheet, row, SITE_PLAIN)) &&
         !id_add(roster, SITE_MOODLE, student->id, student, error))
         return false;
     for (enum site site = 0; site < SITE_COUNT; site++)
         if (!id_add(roster, site,
-                    site == SITE_PLAIN ? student->id : row_text(reading, row, (int)site), student,
+                    site == SITE_PLAIN ? student->id : row_text(sheet, row, (int)site), student,
                     error))
             return false;
     g_autoptr(GString) others = g_string_new(NULL);
-    for (guint i = 0; i < reading->alias_columns->len; i++) {
-        int column = g_array_index(reading->alias_columns, int, i);
-        const char *alias = table_text(reading->table, row, column);
-        if (cell_is_blank(alias) || column == reading->columns[SITE_PLAIN])
+    for (guint i = 0; i < sheet->alias_columns->len; i++) {
+        int column = g_array_index(sheet->alias_columns, int, i);
+        const char *alias = table_text(&sheet->table, row, column);
+        if (cell_is_blank(alias) || column == sheet->columns[SITE_PLAIN])
             continue;
         (void)index_add(&roster->by_alias, id_key(alias), student);
         g_string_append_printf(others, "%s\n", alias);
@@ -117,13 +114,13 @@ static bool ids_add(struct roster *roster, const struct reading *reading, size_t
     return true;
 }
 
-static bool row_read(struct roster *roster, const struct reading *reading, size_t row,
+static bool row_read(struct roster *roster, const struct roster_sheet *sheet, size_t row,
                      struct error *error)
 {
-    const char *id = row_id(reading, row);
-    g_autofree char *name = row_name(reading, row);
+    const char *id = row_id(sheet, row);
+    g_autofree char *name = row_name(sheet, row);
     /* Canvas puts "Points Possible", in the user's language, under its header. */
-    bool is_preamble = roster->count == 0 && heading_is(table_text(reading->table, 0, 2),
+    bool is_preamble = roster->count == 0 && heading_is(table_text(&sheet->table, 0, 2),
                                                         "sis user id|sis login id|section");
     if (!id)
         return !*name || is_preamble || heading_is(name, "points possible") ||
@@ -131,55 +128,44 @@ static bool row_read(struct roster *roster, const struct reading *reading, size_
     if (!id_check_intact(id, error))
         return false;
     struct roster_entry *student = &roster->students[roster->count++];
-    *student = (struct roster_entry){
-        .id = cell_keep(roster->texts, participant_number(id) ? participant_number(id) : id),
-        .name = cell_keep(roster->texts, name),
-        .nickname = cell_keep(roster->texts, row_text(reading, row, COLUMN_NICKNAME))};
+    *student = (struct roster_entry){.id = participant_number(id) ? participant_number(id) : id,
+                                     .name = g_string_chunk_insert(roster->texts, name),
+                                     .nickname = row_text(sheet, row, COLUMN_NICKNAME)};
     if (*name)
         (void)index_add(&roster->by_name, name_key(name), student);
-    return board_read(reading, row, student, error) &&
-           ids_add(roster, reading, row, student, error);
+    return board_read(sheet, row, student, error) && ids_add(roster, sheet, row, student, error);
 }
 
-static bool columns_find(struct reading *reading, struct error *error)
+static bool columns_find(struct roster_sheet *sheet, struct error *error)
 {
-    const struct table *table = reading->table;
+    const struct table *table = &sheet->table;
     bool has_id = false;
     for (int i = 0; i < COLUMN_COUNT; i++) {
-        if (!column_find(table, headings[i], &reading->columns[i], error))
+        if (!column_find(table, headings[i], &sheet->columns[i], error))
             return false;
-        has_id |= i < SITE_COUNT && reading->columns[i] >= 0;
+        has_id |= i < SITE_COUNT && sheet->columns[i] >= 0;
     }
     for (int column = 0; column < table_width(table); column++)
         if (heading_is(table_text(table, 0, column), ID_HEADINGS))
-            g_array_append_val(reading->alias_columns, column);
+            g_array_append_val(sheet->alias_columns, column);
     /* A wish to stay off a public board must not be lost to a slip. */
-    return (has_id || column_require(table, ID_HEADINGS, &reading->columns[SITE_PLAIN], error)) &&
-           (reading->columns[COLUMN_OFF_BOARD] >= 0 ||
+    return (has_id || column_require(table, ID_HEADINGS, &sheet->columns[SITE_PLAIN], error)) &&
+           (sheet->columns[COLUMN_OFF_BOARD] >= 0 ||
             headings_check_spelling(table, "off_board", heading_is_known, error));
 }
 
-static bool rows_read(struct roster *roster, const struct reading *reading, struct error *error)
+bool roster_load(const struct sheet_file *file, struct roster *roster, struct error *error)
 {
-    roster->students = g_new0(struct roster_entry, table_height(reading->table));
-    roster->texts = g_string_chunk_new(4 * KIB);
-    for (size_t row = 1; row < table_height(reading->table); row++)
-        if (!row_read(roster, reading, row, error))
-            return table_blame(reading->table, row, error);
-    return roster->count > 0 || error_input(error, "%s lists no students", reading->table->path);
-}
-
-bool roster_load(const char *path, struct roster *roster, struct error *error)
-{
-    *roster = (struct roster){0};
-    struct table table;
-    struct reading reading = {.table = &table,
-                              .alias_columns = g_array_new(FALSE, FALSE, sizeof(int))};
-    bool ok = table_load(path, heading_is_known, &table, error) && columns_find(&reading, error) &&
-              rows_read(roster, &reading, error);
-    g_array_unref(reading.alias_columns);
-    table_free(&table);
-    return ok;
+    g_autoptr(GArray) aliases = g_array_new(FALSE, FALSE, sizeof(int));
+    struct roster_sheet sheet = {.alias_columns = aliases};
+    bool ok =
+        table_load(file, heading_is_known, &sheet.table, error) && columns_find(&sheet, error);
+    *roster = (struct roster){.students = g_new0(struct roster_entry, table_height(&sheet.table)),
+                              .texts = g_steal_pointer(&sheet.table.texts)};
+    for (size_t row = 1; ok && row < table_height(&sheet.table); row++)
+        ok = row_read(roster, &sheet, row, error) || table_blame(&sheet.table, row, error);
+    table_free(&sheet.table);
+    return ok && (roster->count > 0 || error_input(error, "%s lists no students", file->path));
 }
 
 void roster_free(struct roster *roster)

@@ -4,9 +4,7 @@
 #define SHEET_ROSTER_H
 
 #include "grader/sheet/site.h"
-#include "harness/base/error.h"
-
-#include <glib.h>
+#include "grader/sheet/table.h"
 
 /* No text is NULL; "" is none. */
 struct roster_entry {
@@ -29,7 +27,7 @@ struct roster {
 };
 
 /* Free the roster whether or not this succeeds. Two students with one id are an error. */
-bool roster_load(const char *path, struct roster *roster, struct error *error);
+bool roster_load(const struct sheet_file *file, struct roster *roster, struct error *error);
 void roster_free(struct roster *roster);
 
 /* Whether it gives the ids by which that site knows the students. */

@@ -10,14 +10,11 @@
 #define BYTE_ORDER_MARK "\xef\xbb\xbf"
 #define HEADER_WITHIN_ROWS 40
 
-/* libcsv reports no positions, so it is fed a byte at a time, and `at` is that byte. */
 struct splitter {
     struct table *table;
-    size_t at;
-    size_t cell_start;
+    size_t cell_start, cell_end; /* in the source */
     int line;
     struct table_row row;
-    GString *text;
 };
 
 bool text_is_formula(const char *text)
@@ -26,37 +23,29 @@ bool text_is_formula(const char *text)
     return *text && strchr("=+-@\t\r", *text);
 }
 
-static bool is_invisible(gunichar character)
+static char *cell_clean(const char *bytes, size_t count)
 {
-    return character == 0 || character == 0x200b || character == 0xfeff;
-}
-
-static void cell_clean(GString *text, const char *bytes, size_t count)
-{
-    g_string_truncate(text, 0);
+    g_autoptr(GString) text = g_string_sized_new(count);
     for (const char *at = bytes; at < bytes + count; at = g_utf8_next_char(at)) {
         gunichar character = g_utf8_get_char(at);
-        if (!is_invisible(character))
+        bool is_invisible = character == 0 || character == 0x200b || character == 0xfeff;
+        if (!is_invisible)
             g_string_append_unichar(text, g_unichar_isspace(character) ? ' ' : character);
     }
-    g_strstrip(text->str);
+    text_make_safe_line(g_strstrip(text->str));
+    bool is_guarded = text->str[0] == '\'' && text_is_formula(text->str + 1);
+    return g_utf8_normalize(text->str + is_guarded, -1, G_NORMALIZE_NFC);
 }
 
 static void cell_end(void *bytes, size_t count, void *context)
 {
     struct splitter *splitter = context;
-    cell_clean(splitter->text, count > 0 ? bytes : "", count);
-    const char *text = splitter->text->str;
-    if (text[0] == '\'' && text_is_formula(text + 1))
-        text++;
-    g_autofree char *composed =
-        g_str_is_ascii(text) ? NULL : g_utf8_normalize(text, -1, G_NORMALIZE_NFC);
-    struct table_cell cell = {
-        g_string_chunk_insert(splitter->table->texts, composed ? composed : text),
-        splitter->cell_start, splitter->at};
+    g_autofree char *text = cell_clean(count > 0 ? bytes : "", count);
+    struct table_cell cell = {g_string_chunk_insert(splitter->table->texts, text),
+                              splitter->cell_start, splitter->cell_end};
     g_array_append_val(splitter->table->cells, cell);
     splitter->row.cell_count++;
-    splitter->cell_start = splitter->at + 1;
+    splitter->cell_start = splitter->cell_end + 1;
 }
 
 /* The number of cells up to the last that holds something. */
@@ -86,7 +75,7 @@ static void row_end(int terminator, void *context)
     if (row_is_data(table, &splitter->row))
         g_array_append_val(table->rows, splitter->row);
     splitter->row = (struct table_row){splitter->line, table->cells->len, 0};
-    splitter->cell_start = splitter->at + 1;
+    splitter->cell_start = splitter->cell_end + 1;
 }
 
 static int is_space(unsigned char character)
@@ -94,25 +83,29 @@ static int is_space(unsigned char character)
     return character == ' ';
 }
 
-/* A quote within plain text is harmless, but a slip within quotes would swallow other rows. */
-static void strictness_follow_quotes(struct csv_parser *parser)
-{
-    csv_set_opts(parser, CSV_REPALL_NL | (parser->quoted ? CSV_STRICT | CSV_STRICT_FINI : 0));
-}
-
+/* libcsv reports no positions, which writing a table back needs. So it is given the text up to each
+ * place where a cell could end. */
 static bool splitter_feed(struct splitter *splitter, struct csv_parser *parser, size_t rows_most)
 {
     const struct table *table = splitter->table;
-    for (; splitter->at < table->source_length; splitter->at++) {
+    const char stops[] = {table->separator, '\r', '\n', '\0'};
+    for (size_t at = splitter->cell_start; at < table->source_length; at = splitter->cell_end + 1) {
         if (table->rows->len >= rows_most || table->cells->len > TABLE_CELLS_MOST)
             return true;
-        const char *byte = table->source + splitter->at;
-        splitter->line += *byte == '\n' || (*byte == '\r' && byte[1] != '\n');
-        strictness_follow_quotes(parser);
-        if (csv_parse(parser, byte, 1, cell_end, row_end, splitter) != 1)
+        const char *text = table->source + at;
+        size_t length = strcspn(text, stops);
+        splitter->cell_end = at + length;
+        splitter->line +=
+            text[length] == '\n' || (text[length] == '\r' && text[length + 1] != '\n');
+        /* A quote within plain text is harmless, but a slip within quotes would swallow rows. */
+        bool is_quoted = text[strspn(text, " ")] == '"';
+        if (at == splitter->cell_start)
+            csv_set_opts(parser, CSV_REPALL_NL | (is_quoted ? CSV_STRICT | CSV_STRICT_FINI : 0));
+        length = MIN_OF(length + 1, table->source_length - at);
+        if (csv_parse(parser, text, length, cell_end, row_end, splitter) != length)
             return false;
     }
-    strictness_follow_quotes(parser);
+    splitter->cell_end = table->source_length;
     return csv_fini(parser, cell_end, row_end, splitter) == 0;
 }
 
@@ -128,17 +121,17 @@ static bool table_split(struct table *table, size_t rows_most, struct error *err
     g_array_set_size(table->cells, 0);
     g_string_chunk_clear(table->texts);
     size_t start = text_starts_with(table->source, BYTE_ORDER_MARK) ? strlen(BYTE_ORDER_MARK) : 0;
-    struct splitter splitter = {table, start, start, 1, {.line = 1}, g_string_new(NULL)};
+    struct splitter splitter = {table, start, start, 1, {.line = 1}};
     bool ok = splitter_feed(&splitter, &parser, rows_most);
     csv_free(&parser);
-    g_string_free(splitter.text, TRUE);
+
     if (!ok)
         return error_input(error,
                            "%s, line %d: a cell opens with a quotation mark but does not end with "
                            "one; within such a cell, write \"\" for each mark",
-                           table->path, splitter.row.line);
+                           table->file.path, splitter.row.line);
     if (table->cells->len > TABLE_CELLS_MOST)
-        return error_input(error, "%s has more than %d cells", table->path, TABLE_CELLS_MOST);
+        return error_input(error, "%s has more than %d cells", table->file.path, TABLE_CELLS_MOST);
     return true;
 }
 
@@ -174,22 +167,36 @@ static struct header_choice header_find(struct table *table, heading_test *is_kn
     return best;
 }
 
-static bool table_decode(struct table *table, const struct buffer *bytes, struct error *error)
+static bool table_decode(struct table *table, const struct buffer *bytes, bool *is_assumed,
+                         struct error *error)
 {
+    const char *path = table->file.path;
     const char *data = buffer_text(bytes);
     if (text_starts_with(data, "PK\3\4") || text_starts_with(data, "\xd0\xcf\x11\xe0"))
-        return error_input(error, "%s is a workbook or an archive; save it as CSV", table->path);
-    table->encoding = text_wide_encoding(data, bytes->length);
-    if (!table->encoding)
-        table->encoding = encoding_guess(data, bytes->length, "CP1252");
-    table->source = g_convert(data, (gssize)bytes->length, "UTF-8", table->encoding, NULL,
-                              &table->source_length, NULL);
-    if (!table->source ||
-        text_valid_prefix(table->source, table->source_length) < table->source_length)
-        return error_input(error,
-                           "%s is damaged, or in an unknown encoding; save it as CSV in UTF-8",
-                           table->path);
-    return true;
+        return error_input(error, "%s is a workbook or an archive; save it as CSV", path);
+    struct decoded decoded = text_from_bytes(data, bytes->length, table->file.encoding, "CP1252");
+    table->source = decoded.text;
+    table->source_length = decoded.length;
+    table->encoding = decoded.encoding;
+    *is_assumed = decoded.is_assumed;
+    return (decoded.text && text_valid_prefix(decoded.text, decoded.length) == decoded.length) ||
+           error_input(error,
+                       "%s is damaged, or is not in %s; save it as CSV in UTF-8, or name its "
+                       "encoding with --encoding",
+                       path, decoded.encoding);
+}
+
+/* The example is the first cell below the header that the encoding decides, which is usually a
+ * name, or else one of the header. */
+static void encoding_tell(const struct table *table)
+{
+    const char *example = "";
+    size_t body = table_row(table, 0)->first_cell + table_row(table, 0)->cell_count;
+    for (size_t i = 0; i < table->cells->len && g_str_is_ascii(example); i++)
+        example =
+            g_array_index(table->cells, struct table_cell, (body + i) % table->cells->len).text;
+    g_ptr_array_add(table->file.warnings,
+                    encoding_notice(table->file.path, table->encoding, example));
 }
 
 /* A row that outgrows the header has slipped sideways, so its cells cannot be trusted. */
@@ -216,35 +223,33 @@ static void totals_drop(struct table *table)
             g_array_set_size(table->rows, (guint)last);
 }
 
-bool table_parse(const char *path, const struct buffer *bytes, heading_test *is_known,
-                 struct table *table, struct error *error)
+bool table_load(const struct sheet_file *file, heading_test *is_known, struct table *table,
+                struct error *error)
 {
-    *table = (struct table){.path = path,
+    *table = (struct table){.file = *file,
                             .rows = g_array_new(FALSE, FALSE, sizeof(struct table_row)),
                             .cells = g_array_new(FALSE, FALSE, sizeof(struct table_cell)),
                             .texts = g_string_chunk_new(4 * KIB)};
-    if (!table_decode(table, bytes, error))
+    struct buffer bytes = buffer_with_cap(TABLE_LARGEST);
+    bool is_assumed = false;
+    bool ok =
+        file_read(file->path, &bytes, error) && table_decode(table, &bytes, &is_assumed, error);
+    buffer_free(&bytes);
+    if (!ok)
         return false;
     struct header_choice header = header_find(table, is_known);
     table->separator = header.separator;
     if (!table_split(table, SIZE_MAX, error))
         return false;
     if (table_height(table) == 0)
-        return error_input(error, "%s is empty", path);
+        return error_input(error, "%s is empty", file->path);
     g_array_remove_range(table->rows, 0, (guint)header.row);
     if (table_width(table) > TABLE_COLUMNS_MOST)
-        return error_input(error, "%s has more than %d columns", path, TABLE_COLUMNS_MOST);
+        return error_input(error, "%s has more than %d columns", file->path, TABLE_COLUMNS_MOST);
+    if (is_assumed && file->warnings)
+        encoding_tell(table);
     totals_drop(table);
     return header.known == 0 || rows_fit_header(table, error);
-}
-
-bool table_load(const char *path, heading_test *is_known, struct table *table, struct error *error)
-{
-    *table = (struct table){0};
-    struct buffer bytes = buffer_with_cap(TABLE_LARGEST);
-    bool ok = file_read(path, &bytes, error) && table_parse(path, &bytes, is_known, table, error);
-    buffer_free(&bytes);
-    return ok;
 }
 
 void table_free(struct table *table)
@@ -287,6 +292,6 @@ const char *table_text(const struct table *table, size_t row, int column)
 
 bool table_blame(const struct table *table, size_t row, struct error *error)
 {
-    text_make_safe_line(error->message);
-    return error_context(error, "%s, line %d", table->path, table_row(table, row)->line);
+
+    return error_context(error, "%s, line %d", table->file.path, table_row(table, row)->line);
 }

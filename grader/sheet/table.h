@@ -11,8 +11,16 @@
 #define TABLE_CELLS_MOST 2000000
 #define TABLE_COLUMNS_MOST 16384 /* as in a spreadsheet */
 
+/* A sheet to read. Only the path is needed. */
+struct sheet_file {
+    const char *path;
+    const char *encoding; /* see text_from_bytes */
+    const char *zone;     /* of its dates: see date.h */
+    GPtrArray *warnings;  /* of char *: receives what the reader had to assume or leave out */
+};
+
 struct table_cell {
-    const char *text;  /* UTF-8 on one line, without quotes or outer spaces */
+    const char *text;  /* safe to show, on one line, without quotes or outer spaces */
     size_t start, end; /* where it lies in the table's `source`, quotes included */
 };
 
@@ -23,24 +31,23 @@ struct table_row {
 };
 
 struct table {
-    const char *path; /* for messages; the caller's own string */
-    const char *encoding;
+    struct sheet_file file;
+    const char *encoding; /* the one that it was read in */
     char separator;
     char *source; /* the whole file as UTF-8, with its byte-order mark if it had one */
     size_t source_length;
     GArray *rows; /* of struct table_row. Row 0 is the header; empty rows are left out */
     GArray *cells;
-    GStringChunk *texts;
+    GStringChunk *texts; /* of the cells; a reader that keeps them takes this over */
 };
 
 /* Says whether a heading is one that the caller looks for. */
 typedef bool heading_test(const char *heading);
 
 /* The header is the row near the top, and the separator the one, that gives most known headings;
- * with none, it is the widest. Free the table whether or not these succeed. */
-bool table_load(const char *path, heading_test *is_known, struct table *table, struct error *error);
-bool table_parse(const char *path, const struct buffer *bytes, heading_test *is_known,
-                 struct table *table, struct error *error);
+ * with none, it is the widest. Free the table whether or not this succeeds. */
+bool table_load(const struct sheet_file *file, heading_test *is_known, struct table *table,
+                struct error *error);
 void table_free(struct table *table);
 
 size_t table_height(const struct table *table); /* counts the header */

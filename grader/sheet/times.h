@@ -4,8 +4,7 @@
 
 #include "grader/sheet/date.h"
 #include "grader/sheet/site.h"
-
-#include <glib.h>
+#include "grader/sheet/table.h"
 
 struct listed_time {
     const char *id; /* look it up with roster_find, or compare by id_key */
@@ -21,12 +20,14 @@ struct times {
     GStringChunk *texts;
 };
 
+enum times_need {
+    TIMES_REQUIRED,
+    TIMES_OPTIONAL, /* in a site's grade sheet: one with no times gives the empty list */
+};
+
 /* Free them whether or not this succeeds. */
-bool times_load(const char *path, const char *zone, struct times *times, struct error *error);
-
-/* The same for any site's grade sheet: one with no times gives the empty list. */
-bool times_load_sheet(const char *path, const char *zone, struct times *times, struct error *error);
-
+bool times_load(const struct sheet_file *file, enum times_need need, struct times *times,
+                struct error *error);
 void times_free(struct times *times);
 
 #endif

@@ -39,7 +39,7 @@ static bool text_encode(const struct table *table, const struct buffer *text, st
                                        "UTF-8", NULL, &size, NULL);
     if (!bytes)
         return error_input(error, "%s cannot be written back in %s; save it as CSV in UTF-8",
-                           table->path, table->encoding);
+                           table->file.path, table->encoding);
     buffer_append(out, bytes, size);
     return buffer_check(out, error);
 }

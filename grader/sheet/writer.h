@@ -5,7 +5,7 @@
 #include "grader/sheet/table.h"
 
 /* Appends a cell, quoted if need be. Text that a spreadsheet would run as a formula gets a leading
- * apostrophe, which table_parse takes off again. */
+ * apostrophe, which table_load takes off again. */
 void cell_write(struct buffer *out, const char *text, char separator);
 
 struct cell_edit {

@@ -66,17 +66,14 @@ bool corpus_add_built_in(GPtrArray *documents, struct error *error)
     return true;
 }
 
-static bool attempt_add(const struct found_attempt *attempt, void *documents, struct error *error)
+static bool attempt_add(const struct attempt *attempt, const GPtrArray *files, void *documents,
+                        struct error *error)
 {
-    g_autoptr(GPtrArray) files = stored_files_new();
-    for (size_t i = 0; i < attempt->file_count; i++) {
-        const struct attempt_file *file = &attempt->files[i];
-        stored_files_put(files, file->name, file->bytes, file->size);
-    }
     return files->len == 0 || files_add(documents, attempt->id, ORIGIN_AGAINST, files, error);
 }
 
-static bool against_read(GPtrArray *documents, const char *path, struct error *error)
+static bool against_read(GPtrArray *documents, const char *path, const char *encoding,
+                         struct error *error)
 {
     g_autofree char *folded = g_ascii_strdown(path, -1);
     if (g_str_has_suffix(folded, ".cl") && !path_is_folder(path))
@@ -89,18 +86,22 @@ static bool against_read(GPtrArray *documents, const char *path, struct error *e
         gradebook_free(book);
         return ok;
     }
-    const struct intake_request request = {
-        .path = path, .zone = "UTC", .visit = attempt_add, .context = documents};
-    struct intake_summary summary;
-    bool ok = intake_read(&request, &summary, error);
-    intake_summary_free(&summary);
+    const struct intake_request request = {.path = path,
+                                           .zone = "UTC",
+                                           .encoding = encoding,
+                                           .visit = attempt_add,
+                                           .context = documents};
+    struct manifest manifest;
+    bool ok = intake_read(&request, &manifest, error);
+    manifest_free(&manifest);
     return ok;
 }
 
-bool corpus_add_against(GPtrArray *documents, const char *path, struct error *error)
+bool corpus_add_against(GPtrArray *documents, const char *path, const char *encoding,
+                        struct error *error)
 {
     guint first = documents->len;
-    if (!against_read(documents, path, error))
+    if (!against_read(documents, path, encoding, error))
         return false;
     for (guint i = first; i < documents->len; i++)
         ((struct code_document *)documents->pdata[i])->from = path;

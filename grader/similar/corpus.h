@@ -10,7 +10,8 @@ bool corpus_add_class(GPtrArray *documents, const struct gradebook *book, struct
 
 /* `path` is a run folder, anything that `grade` takes, or one .cl file. It must outlive the list.
  */
-bool corpus_add_against(GPtrArray *documents, const char *path, struct error *error);
+bool corpus_add_against(GPtrArray *documents, const char *path, const char *encoding,
+                        struct error *error);
 
 /* A skeleton of the course's own. */
 bool corpus_add_skeleton(GPtrArray *documents, const char *path, struct error *error);

@@ -1,5 +1,5 @@
 /* The files that a TA gives to a run, and may then edit in its folder. */
-#include "grader/store/files.h"
+#include "grader/store/store.h"
 
 #define COPIES_FORMAT "gemmgrade-copies"
 
@@ -22,15 +22,15 @@ static const struct field given_fields[] = {
 
 struct store_path store_copy_path(const struct store *store, enum store_copy copy)
 {
-    return layout_path(store, "%s", copy_names[copy]);
+    return path_within(store->folder, "%s", copy_names[copy]);
 }
 
 static bool given_load(const struct store *store, struct given *given, struct error *error)
 {
-    struct store_path path = layout_path(store, "copies.json");
+    struct store_path path = path_within(store->folder, "copies.json");
     *given = (struct given){0};
     return !path_is_file(path.text) ||
-           layout_load(path.text, COPIES_FORMAT, given_fields, given, error);
+           fields_load(path.text, COPIES_FORMAT, given_fields, given, error);
 }
 
 bool store_copy_is_news(const struct store *store, enum store_copy copy, const struct buffer *bytes,
@@ -54,8 +54,8 @@ static bool copy_keep_edit(const struct store *store, enum store_copy copy, stru
     bool ok = file_read(path.text, &held, error);
     struct hash hash = hash_of(buffer_text(&held), held.length);
     if (ok && !hash_equal(hash, given) && !hash_equal(hash, coming)) {
-        *kept = layout_path(store, "replaced/%.8s-%s", hash.text, copy_names[copy]);
-        ok = folder_create(layout_path(store, "replaced").text, error) &&
+        *kept = path_within(store->folder, "replaced/%.8s-%s", hash.text, copy_names[copy]);
+        ok = folder_create(path_within(store->folder, "replaced").text, error) &&
              file_replace(kept->text, buffer_text(&held), held.length, error);
     }
     buffer_free(&held);
@@ -73,6 +73,6 @@ bool store_copy_replace(const struct store *store, enum store_copy copy, const s
         !file_replace(store_copy_path(store, copy).text, buffer_text(bytes), bytes->length, error))
         return false;
     given.hashes[copy] = coming;
-    return layout_save(layout_path(store, "copies.json").text, COPIES_FORMAT, given_fields, &given,
-                       error);
+    return fields_save(path_within(store->folder, "copies.json").text, COPIES_FORMAT, given_fields,
+                       &given, error);
 }

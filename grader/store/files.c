@@ -3,7 +3,6 @@
 
 #include "grader/sheet/date.h"
 
-#include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <stdarg.h>
@@ -13,18 +12,18 @@
 
 #define RECORD_LARGEST MIB
 
-struct store_path layout_path(const struct store *store, const char *format, ...)
+struct store_path path_within(const char *folder, const char *format, ...)
 {
     va_list values;
     va_start(values, format);
     g_autofree char *inside = g_strdup_vprintf(format, values);
     va_end(values);
     struct store_path path;
-    text_format(path.text, sizeof path.text, "%s/%s", store->folder, inside);
+    text_format(path.text, sizeof path.text, "%s/%s", folder, inside);
     return path;
 }
 
-bool layout_is_temporary(const char *name)
+bool name_is_temporary(const char *name)
 {
     return g_pattern_match_simple("*.tmp-??????", name);
 }
@@ -34,26 +33,22 @@ static int names_compare(const void *a, const void *b)
     return strcmp(*(char *const *)a, *(char *const *)b);
 }
 
-GPtrArray *layout_list(const char *folder, struct error *error)
+GPtrArray *folder_list(const char *folder, struct error *error)
 {
-    DIR *stream = opendir(folder);
-    if (!stream && errno != ENOENT) {
+    g_autoptr(GDir) listing = g_dir_open(folder, 0, NULL);
+    if (!listing && errno != ENOENT) {
         error_set_errno(error, "cannot read %s", folder);
         return NULL;
     }
     GPtrArray *names = g_ptr_array_new_with_free_func(g_free);
-    if (!stream)
-        return names;
-    for (struct dirent *entry; (entry = readdir(stream));)
-        if (strcmp(entry->d_name, ".") != 0 && strcmp(entry->d_name, "..") != 0 &&
-            !layout_is_temporary(entry->d_name))
-            g_ptr_array_add(names, g_strdup(entry->d_name));
-    closedir(stream);
+    for (const char *name; listing && (name = g_dir_read_name(listing));)
+        if (!name_is_temporary(name))
+            g_ptr_array_add(names, g_strdup(name));
     g_ptr_array_sort(names, names_compare);
     return names;
 }
 
-bool layout_load(const char *path, const char *name, const struct field *fields, void *target,
+bool fields_load(const char *path, const char *name, const struct field *fields, void *target,
                  struct error *error)
 {
     cJSON *json = json_load(path, RECORD_LARGEST, error);
@@ -64,7 +59,7 @@ bool layout_load(const char *path, const char *name, const struct field *fields,
     return ok;
 }
 
-cJSON *layout_object(const char *name, const struct field *fields, const void *source)
+cJSON *fields_object(const char *name, const struct field *fields, const void *source)
 {
     g_autofree char *format = g_strdup_printf("%s/1", name);
     cJSON *json = fields_write(fields, source);
@@ -75,26 +70,26 @@ cJSON *layout_object(const char *name, const struct field *fields, const void *s
     return NULL;
 }
 
-bool layout_save(const char *path, const char *name, const struct field *fields, const void *source,
+bool fields_save(const char *path, const char *name, const struct field *fields, const void *source,
                  struct error *error)
 {
-    cJSON *json = layout_object(name, fields, source);
+    cJSON *json = fields_object(name, fields, source);
     bool ok = json_save(json, path, error);
     cJSON_Delete(json);
     return ok;
 }
 
-bool layout_sync(const struct store *store, struct error *error)
+bool folder_sync(const char *folder, struct error *error)
 {
-    int descriptor = open(store->folder, O_RDONLY | O_CLOEXEC);
+    int descriptor = open(folder, O_RDONLY | O_CLOEXEC);
     bool ok = (descriptor >= 0 && (syncfs(descriptor) == 0 || errno == ENOSYS)) ||
-              error_errno(error, "cannot write %s", store->folder);
+              error_errno(error, "cannot write %s", folder);
     if (descriptor >= 0)
         close(descriptor);
     return ok;
 }
 
-int layout_lock(const char *path, int operation)
+int file_lock(const char *path, int operation)
 {
     int descriptor = open(path, O_RDWR | O_CREAT | O_CLOEXEC, 0666);
     while (descriptor >= 0 && flock(descriptor, operation) != 0) {
@@ -106,19 +101,6 @@ int layout_lock(const char *path, int operation)
         return -1;
     }
     return descriptor;
-}
-
-bool hash_field_parse(const char *text, void *hash, struct error *error)
-{
-    size_t length = strlen(text);
-    if ((length != 0 && length != HASH_SIZE - 1) || strspn(text, "0123456789abcdef") != length)
-        return error_input(error, "is not a hash");
-    return text_copy(((struct hash *)hash)->text, HASH_SIZE, text);
-}
-
-void hash_field_spell(const void *hash, char *text, size_t size)
-{
-    text_copy(text, size, ((const struct hash *)hash)->text);
 }
 
 bool moment_field_parse(const char *text, void *moment, struct error *error)

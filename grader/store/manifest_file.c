@@ -1,5 +1,4 @@
 /* The format of intakes/NNNNNN.json. */
-#include "grader/store/files.h"
 #include "grader/store/manifest.h"
 
 #include <stdlib.h>
@@ -38,13 +37,13 @@ static const struct field attempt_fields[] = {
 
 static struct store_path manifest_path(const struct store *store, long number)
 {
-    return layout_path(store, "intakes/%06ld.json", number);
+    return path_within(store->folder, "intakes/%06ld.json", number);
 }
 
 /* 0 before the first intake. */
 static bool manifest_latest(const struct store *store, long *number, struct error *error)
 {
-    g_autoptr(GPtrArray) names = layout_list(layout_path(store, "intakes").text, error);
+    g_autoptr(GPtrArray) names = folder_list(path_within(store->folder, "intakes").text, error);
     *number = 0;
     for (guint i = 0; names && i < names->len; i++)
         *number = MAX_OF(*number, strtol(names->pdata[i], NULL, 10));
@@ -112,8 +111,8 @@ bool manifest_save(const struct store *store, const struct manifest *manifest, s
     bool ok = manifest_print(manifest, &text, error) && manifest_latest(store, &number, error) &&
               (number == 0 || file_read(manifest_path(store, number).text, &latest, error));
     if (ok && strcmp(buffer_text(&text), buffer_text(&latest)) != 0)
-        ok = layout_sync(store, error) &&
-             folder_create(layout_path(store, "intakes").text, error) &&
+        ok = folder_sync(store->folder, error) &&
+             folder_create(path_within(store->folder, "intakes").text, error) &&
              file_replace(manifest_path(store, number + 1).text, text.data, text.length, error);
     buffer_free(&latest);
     buffer_free(&text);

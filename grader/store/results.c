@@ -1,7 +1,6 @@
 #include "grader/store/results.h"
 
 #include "grader/sheet/date.h"
-#include "grader/store/files.h"
 
 #include <sodium.h>
 #include <stdio.h>
@@ -37,12 +36,13 @@ bool record_suffices(const struct record *record, bool inspection_off)
 static struct store_path key_path(const struct store *store, struct result_key key,
                                   const char *name, const char *ending)
 {
-    return layout_path(store, "results/%s/%s/%s%s", key.setup.text, key.source.text, name, ending);
+    return path_within(store->folder, "results/%s/%s/%s%s", key.setup.text, key.source.text, name,
+                       ending);
 }
 
 static GPtrArray *key_list(const struct store *store, struct result_key key, struct error *error)
 {
-    return layout_list(key_path(store, key, "", "").text, error);
+    return folder_list(key_path(store, key, "", "").text, error);
 }
 
 /* A file's name is its number, a dash, a random part and its standing's ending. */
@@ -133,7 +133,8 @@ bool results_settle(const struct store *store, struct result_key key, enum stand
 bool results_have_other_setup(const struct store *store, struct hash setup)
 {
     struct error unreadable;
-    g_autoptr(GPtrArray) setups = layout_list(layout_path(store, "results").text, &unreadable);
+    g_autoptr(GPtrArray) setups =
+        folder_list(path_within(store->folder, "results").text, &unreadable);
     for (guint i = 0; setups && i < setups->len; i++)
         if (strlen(setups->pdata[i]) == HASH_SIZE - 1 && strcmp(setups->pdata[i], setup.text) != 0)
             return true;

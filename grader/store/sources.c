@@ -1,7 +1,6 @@
 /* Submissions' files, stored by their hash. */
-#include "grader/store/files.h"
+#include "grader/store/store.h"
 
-#include <sodium.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -9,20 +8,6 @@
 #define STORED_NAME_LONGEST 512
 #define STORED_PART_LONGEST 255
 #define FINDER_FILE ".DS_Store" /* appears wherever a Mac looks */
-
-struct hash hash_of(const void *bytes, size_t count)
-{
-    unsigned char digest[HASH_SIZE / 2];
-    struct hash hash;
-    crypto_generichash(digest, sizeof digest, bytes, count, NULL, 0);
-    sodium_bin2hex(hash.text, sizeof hash.text, digest, sizeof digest);
-    return hash;
-}
-
-bool hash_equal(struct hash a, struct hash b)
-{
-    return strcmp(a.text, b.text) == 0;
-}
 
 static void stored_file_free(void *pointer)
 {
@@ -56,6 +41,14 @@ void stored_files_put(GPtrArray *files, const char *name, const void *data, size
     g_ptr_array_insert(files, (gint)place, file);
 }
 
+const struct stored_file *stored_files_find(const GPtrArray *files, const char *name)
+{
+    for (guint i = 0; i < files->len; i++)
+        if (strcmp(file_at(files, i)->name, name) == 0)
+            return file_at(files, i);
+    return NULL;
+}
+
 struct hash stored_files_hash(const GPtrArray *files)
 {
     g_autoptr(GString) listing = g_string_new("");
@@ -73,7 +66,7 @@ static bool name_is_plain(const char *name)
     for (char **part = parts; *part; part++)
         if (!**part || strcmp(*part, ".") == 0 || strcmp(*part, "..") == 0 ||
             strcmp(*part, FINDER_FILE) == 0 || strlen(*part) > STORED_PART_LONGEST ||
-            layout_is_temporary(*part))
+            name_is_temporary(*part))
             return false;
     return *name && strlen(name) <= STORED_NAME_LONGEST;
 }
@@ -111,7 +104,7 @@ bool stored_files_write(const GPtrArray *files, const char *folder, struct error
 
 struct store_path store_source_path(const struct store *store, struct hash source)
 {
-    return layout_path(store, "sources/%s", source.text);
+    return path_within(store->folder, "sources/%s", source.text);
 }
 
 /* Adds the file or folder at `path`, whose name in the source starts at `path + skipped`. */
@@ -125,7 +118,7 @@ static bool files_gather(GPtrArray *files, const char *path, size_t skipped, str
         buffer_free(&bytes);
         return ok;
     }
-    g_autoptr(GPtrArray) names = layout_list(path, error);
+    g_autoptr(GPtrArray) names = folder_list(path, error);
     for (guint i = 0; names && i < names->len; i++) {
         char inner[PATH_SIZE];
         if (strcmp(names->pdata[i], FINDER_FILE) != 0 &&
@@ -160,10 +153,10 @@ bool store_source_add(const struct store *store, const GPtrArray *files, struct 
     g_autoptr(GPtrArray) held = store_source_read(store, *source, &absent);
     if (held)
         return true;
-    struct store_path staged = layout_path(store, "incoming");
+    struct store_path staged = path_within(store->folder, "incoming");
     struct store_path folder = store_source_path(store, *source);
     return folder_remove(staged.text, error) && stored_files_write(files, staged.text, error) &&
-           folder_create(layout_path(store, "sources").text, error) &&
+           folder_create(path_within(store->folder, "sources").text, error) &&
            folder_remove(folder.text, error) &&
            (rename(staged.text, folder.text) == 0 ||
             error_errno(error, "cannot write %s", folder.text));

@@ -1,5 +1,5 @@
 /* Small files that commands keep beside the results. */
-#include "grader/store/files.h"
+#include "grader/store/store.h"
 
 #include <sys/file.h>
 #include <unistd.h>
@@ -9,11 +9,11 @@
 bool store_state_open(const struct store *store, const char *name, struct store_state *state,
                       struct error *error)
 {
-    state->path = layout_path(store, "state/%s", name);
+    state->path = path_within(store->folder, "state/%s", name);
     state->lock = -1;
-    if (!folder_create(layout_path(store, "state").text, error))
+    if (!folder_create(path_within(store->folder, "state").text, error))
         return false;
-    state->lock = layout_lock(layout_path(store, "state/%s.lock", name).text, LOCK_EX);
+    state->lock = file_lock(path_within(store->folder, "state/%s.lock", name).text, LOCK_EX);
     return state->lock >= 0 || error_errno(error, "cannot lock %s", state->path.text);
 }
 
@@ -28,7 +28,7 @@ bool store_job_folder(const struct store *store, struct store_path *folder, stru
 {
     int number = 1;
     do
-        *folder = layout_path(store, "slurm/%04d", number++);
+        *folder = path_within(store->folder, "slurm/%04d", number++);
     while (path_is_folder(folder->text));
     return folder_create(folder->text, error);
 }
@@ -54,10 +54,10 @@ bool store_sequence(const struct store *store, const void *content, size_t count
     struct sequence last = {0};
     struct hash now = hash_of(content, count);
     bool ok =
-        !path_is_file(path) || layout_load(path, SEQUENCE_FORMAT, sequence_fields, &last, error);
+        !path_is_file(path) || fields_load(path, SEQUENCE_FORMAT, sequence_fields, &last, error);
     if (ok && !hash_equal(last.content, now)) {
         last = (struct sequence){last.number + 1, now};
-        ok = layout_save(path, SEQUENCE_FORMAT, sequence_fields, &last, error);
+        ok = fields_save(path, SEQUENCE_FORMAT, sequence_fields, &last, error);
     }
     *sequence = last.number;
     store_state_close(&state);

@@ -1,5 +1,5 @@
 /* Opening, making and locking a run folder. */
-#include "grader/store/files.h"
+#include "grader/store/store.h"
 
 #include <errno.h>
 #include <ftw.h>
@@ -20,12 +20,14 @@ static const struct field run_fields[] = {
     {HASH_FIELD("cpu_reference", struct store, references[DEVICE_CPU])},
     {HASH_FIELD("gpu_reference", struct store, references[DEVICE_GPU])},
     {HASH_FIELD("skeleton", struct store, skeleton)},
+    {"encoding", FIELD_TEXT, MEMBER(struct store, encoding)},
     {0},
 };
 
 bool store_save(const struct store *store, struct error *error)
 {
-    return layout_save(layout_path(store, RUN_FILE).text, RUN_FORMAT, run_fields, store, error);
+    return fields_save(path_within(store->folder, RUN_FILE).text, RUN_FORMAT, run_fields, store,
+                       error);
 }
 
 bool store_is_at(const char *folder)
@@ -39,13 +41,14 @@ bool store_is_at(const char *folder)
 
 static bool store_load(struct store *store, struct error *error)
 {
-    return layout_load(layout_path(store, RUN_FILE).text, RUN_FORMAT, run_fields, store, error);
+    return fields_load(path_within(store->folder, RUN_FILE).text, RUN_FORMAT, run_fields, store,
+                       error);
 }
 
 /* A making that was cut short leaves only the lock. */
 static bool store_check_vacant(const struct store *store, struct error *error)
 {
-    g_autoptr(GPtrArray) names = layout_list(store->folder, error);
+    g_autoptr(GPtrArray) names = folder_list(store->folder, error);
     for (guint i = 0; names && i < names->len; i++) {
         const char *name = names->pdata[i];
         if (name[0] != '.' && strcmp(name, LOCK_FILE) != 0 && strcmp(name, "lost+found") != 0)
@@ -69,7 +72,7 @@ static int leftover_remove(const char *path, const struct stat *status, int type
 {
     (void)status;
     /* Readers write under state/ without the writer's lock. A leftover that stays is harmless. */
-    if (type == FTW_F && layout_is_temporary(path + place->base) &&
+    if (type == FTW_F && name_is_temporary(path + place->base) &&
         !g_pattern_match_simple("*/state/*", path + MAX_OF(place->base - 7, 0)))
         (void)unlink(path);
     return 0;
@@ -77,7 +80,7 @@ static int leftover_remove(const char *path, const struct stat *status, int type
 
 static bool store_sweep(const struct store *store, struct error *error)
 {
-    return folder_remove(layout_path(store, "incoming").text, error) &&
+    return folder_remove(path_within(store->folder, "incoming").text, error) &&
            (nftw(store->folder, leftover_remove, 8, FTW_PHYS) == 0 || errno == ENOENT ||
             error_errno(error, "cannot read %s", store->folder));
 }
@@ -86,7 +89,7 @@ static bool store_take(struct store *store, struct error *error)
 {
     /* Past a limit on file size, a write should fail with a message rather than end us. */
     (void)signal(SIGXFSZ, SIG_IGN);
-    store->lock = layout_lock(layout_path(store, LOCK_FILE).text, LOCK_EX | LOCK_NB);
+    store->lock = file_lock(path_within(store->folder, LOCK_FILE).text, LOCK_EX | LOCK_NB);
     if (store->lock < 0 && errno == EWOULDBLOCK)
         return error_input(error, "another gemm-grader is working in %s; wait for it to end",
                            store->folder);
@@ -105,7 +108,7 @@ bool store_open(struct store *store, const char *folder, enum store_access acces
         return false;
     if (!realpath(folder, store->folder))
         return error_errno(error, "cannot open the run folder %s", folder);
-    if (strlen(store->folder) >= PATH_SIZE - LAYOUT_LONGEST)
+    if (strlen(store->folder) >= PATH_SIZE - PATH_WITHIN_LONGEST)
         return error_input(error, "the path is too long: %.200s...", store->folder);
     bool exists = store_is_at(store->folder);
     if (!exists && access != STORE_CREATE)

@@ -6,19 +6,12 @@
 #ifndef STORE_STORE_H
 #define STORE_STORE_H
 
-#include "harness/base/file.h"
+#include "grader/base/encoding.h"
+#include "grader/store/files.h"
+#include "grader/store/hash.h"
 #include "harness/model/result.h"
 
-#include <glib.h>
 #include <stdint.h>
-
-#define HASH_SIZE 33 /* 128 bits of BLAKE2b in hexadecimal, and a NUL */
-
-struct hash {
-    char text[HASH_SIZE]; /* "" is none */
-};
-struct hash hash_of(const void *bytes, size_t count);
-bool hash_equal(struct hash a, struct hash b);
 
 struct store {
     char folder[PATH_SIZE]; /* absolute */
@@ -26,6 +19,7 @@ struct store {
     struct device device;   /* the model whose results count; its name is "" before any grading */
     struct hash references[DEVICE_GPU + 1]; /* the baseline's kernel, by device type */
     struct hash skeleton;                   /* the course's own, if it has one */
+    char encoding[ENCODING_NAME_SIZE];      /* from --encoding, or "" */
     int lock;                               /* the writer's lock, or -1 */
 };
 
@@ -43,7 +37,7 @@ bool store_open(struct store *store, const char *folder, enum store_access acces
                 struct error *error);
 void store_close(struct store *store);
 
-/* Records a change to `device`, `references` or `skeleton`. */
+/* Records a change to `device`, `references`, `skeleton` or `encoding`. */
 bool store_save(const struct store *store, struct error *error);
 
 /* The copies that the TA may edit. Only the assignment always exists. */
@@ -54,9 +48,6 @@ enum store_copy {
     COPY_TIMES,
     COPY_SHEET,
     COPY_COUNT
-};
-struct store_path {
-    char text[PATH_SIZE];
 };
 struct store_path store_copy_path(const struct store *store, enum store_copy copy);
 
@@ -84,6 +75,9 @@ GPtrArray *stored_files_new(void);
 
 /* Copies a file into the list, in place of any of the same name. The list stays sorted by name. */
 void stored_files_put(GPtrArray *files, const char *name, const void *data, size_t size);
+
+/* NULL if the list has no file of this name. */
+const struct stored_file *stored_files_find(const GPtrArray *files, const char *name);
 
 struct hash stored_files_hash(const GPtrArray *files);
 

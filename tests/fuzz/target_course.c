@@ -41,21 +41,22 @@ static void tar_pack(const char *listing, struct buffer *out)
     archive_write_free(archive);
 }
 
-static bool attempt_examine(const struct found_attempt *attempt, void *context, struct error *error)
+static bool attempt_examine(const struct attempt *attempt, const GPtrArray *files, void *context,
+                            struct error *error)
 {
     (void)error;
     char *previous = context;
-    fuzz_require(*attempt->id && strcmp(previous, attempt->id) <= 0);
+    fuzz_require(*attempt->id && strncmp(previous, attempt->id, strlen(attempt->id)) <= 0);
     fuzz_require(text_copy(previous, ATTEMPT_ID_LONGEST + 1, attempt->id));
     fuzz_require(text_is_safe(attempt->id) && text_is_safe(attempt->name));
     fuzz_require(text_is_safe(attempt->origin) && text_is_safe(attempt->problem));
-    fuzz_require((attempt->state == ATTEMPT_READY) == (attempt->file_count > 0));
-    for (size_t i = 0; i < attempt->file_count; i++) {
-        fuzz_require((strcmp(attempt->files[i].name, "kernel.cl") == 0) == (i == 0));
-        fuzz_require(!path_climbs(attempt->files[i].name) && text_is_safe(attempt->files[i].name));
+    fuzz_require(text_is_safe(attempt->notes));
+    fuzz_require(attempt->state == ATTEMPT_READY ? stored_files_find(files, "kernel.cl") != NULL
+                                                 : files->len == 0);
+    for (guint i = 0; i < files->len; i++) {
+        const struct stored_file *file = files->pdata[i];
+        fuzz_require(!path_climbs(file->name) && text_is_safe(file->name));
     }
-    for (size_t i = 0; i < attempt->note_count; i++)
-        fuzz_require(text_is_safe(attempt->notes[i]));
     return true;
 }
 
@@ -66,13 +67,13 @@ bool fuzz_download(const struct buffer *input)
     char previous[ATTEMPT_ID_LONGEST + 1] = "";
     struct intake_request request = {
         .path = fuzz_file(&tar), .zone = "", .visit = attempt_examine, .context = previous};
-    struct intake_summary summary;
+    struct manifest manifest;
     struct error error;
-    bool ok = intake_read(&request, &summary, &error);
+    bool ok = intake_read(&request, &manifest, &error);
     fuzz_require(ok || error.kind == ERROR_INPUT);
-    for (guint i = 0; i < summary.notes->len; i++)
-        fuzz_require(text_is_safe(summary.notes->pdata[i]));
-    intake_summary_free(&summary);
+    for (guint i = 0; i < manifest.notes->len; i++)
+        fuzz_require(text_is_safe(manifest.notes->pdata[i]));
+    manifest_free(&manifest);
     buffer_free(&tar);
     return ok;
 }
@@ -97,22 +98,22 @@ static void form_examine(const struct form *form, const struct roster *roster,
 
 bool fuzz_sheet(const struct buffer *input)
 {
-    const char *path = fuzz_file(input);
+    struct sheet_file file = {.path = fuzz_file(input), .zone = ""};
     struct error error;
     struct roster roster;
     struct overrides overrides;
     struct times times;
-    bool ok = roster_load(path, &roster, &error);
+    bool ok = roster_load(&file, &roster, &error);
     for (size_t i = 0; ok && i < roster.count; i++)
         fuzz_require(roster_find(&roster, SITE_PLAIN, roster.students[i].id) ==
                      &roster.students[i]);
-    ok |= overrides_load(path, "", &overrides, &error);
+    ok |= overrides_load(&file, &overrides, &error);
     for (size_t i = 0; i < overrides.count; i++)
         fuzz_require(!(overrides.items[i].score < 0) && overrides.items[i].extra_seconds >= 0);
-    ok |= times_load(path, "", &times, &error);
+    ok |= times_load(&file, TIMES_REQUIRED, &times, &error);
     for (enum site site = SITE_PLAIN; site <= SITE_BLACKBOARD; site++) {
         struct form form;
-        if (form_load(&(struct form_request){path, site, NULL, "sgemm", "Gemm"}, &form, &error))
+        if (form_load(&(struct form_request){file, site, NULL, "sgemm", "Gemm"}, &form, &error))
             form_examine(&form, &roster, input);
         table_free(&form.table);
     }

@@ -34,8 +34,11 @@ static const char *export_text(struct export export)
     book.grades = test_keep(g_memdup2(export.grades, sizeof export.grades));
     for (book.count = 0; book.count < COUNT_OF(export.grades) && export.grades[book.count].id;)
         book.count++;
-    struct form_request request = {scratch_write("sheet.csv", export.sheet), export.site,
-                                   export.column, "sgemm", "Matrices"};
+    struct form_request request = {{scratch_write("sheet.csv", export.sheet)},
+                                   export.site,
+                                   export.column,
+                                   "sgemm",
+                                   "Matrices"};
     struct form form;
     struct error error;
     struct buffer out = buffer_with_cap(MIB);

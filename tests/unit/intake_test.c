@@ -10,7 +10,7 @@
 #define ENTRIES(...) ((const struct packed[]){__VA_ARGS__, {0}})
 
 /* One line an attempt: its id, name, time, mark, and each file with its tag, or its problem. */
-static bool attempt_describe(const struct found_attempt *attempt, void *context,
+static bool attempt_describe(const struct attempt *attempt, const GPtrArray *files, void *context,
                              struct error *error)
 {
     (void)error;
@@ -21,16 +21,18 @@ static bool attempt_describe(const struct found_attempt *attempt, void *context,
     if (attempt->time != TIME_NONE)
         g_string_append_printf(out, " %s", date_shown(attempt->time, "").text);
     g_string_append(out, attempt->marked_late ? " LATE:" : ":");
-    for (size_t i = 0; i < attempt->file_count; i++) {
-        const char *tag = strstr(attempt->files[i].bytes, "//");
-        g_string_append_printf(out, " %s=%s", attempt->files[i].name, tag ? tag + 2 : "");
+    for (guint i = 0; i < files->len; i++) {
+        const struct stored_file *file = files->pdata[i];
+        const char *tag = strstr(file->data, "//");
+        g_string_append_printf(out, " %s=%s", file->name, tag ? tag + 2 : "");
     }
     if (attempt->state != ATTEMPT_READY)
         g_string_append_printf(out, " %s, %s",
                                attempt->state == ATTEMPT_EMPTY ? "empty" : "refused",
                                attempt->problem);
-    for (size_t i = 0; i < attempt->note_count; i++)
-        g_string_append_printf(out, " [%s]", attempt->notes[i]);
+    g_auto(GStrv) notes = g_strsplit(attempt->notes, "\n", -1);
+    for (char **note = notes; *note && **note; note++)
+        g_string_append_printf(out, " [%s]", *note);
     g_string_append_c(out, '\n');
     return true;
 }
@@ -44,13 +46,14 @@ static const char *intake_described(const char *path)
                                      .skeleton = "__kernel void sgemm()\n{} //given\n",
                                      .visit = attempt_describe,
                                      .context = out};
-    struct intake_summary summary;
+    struct manifest manifest;
     struct error error;
-    bool ok = intake_read(&request, &summary, &error);
-    g_string_prepend(out, test_format("%s\n", ok ? site_names[summary.site] : error.message));
-    for (guint i = 0; i < summary.notes->len; i++)
-        g_string_append_printf(out, "[%s]\n", (char *)summary.notes->pdata[i]);
-    intake_summary_free(&summary);
+    bool ok = intake_read(&request, &manifest, &error);
+    const struct attempt *first = ok ? manifest.attempts->pdata[0] : NULL;
+    g_string_prepend(out, test_format("%s\n", ok ? site_names[first->site] : error.message));
+    for (guint i = 0; i < manifest.notes->len; i++)
+        g_string_append_printf(out, "[%s]\n", (char *)manifest.notes->pdata[i]);
+    manifest_free(&manifest);
     return test_keep(g_string_free(out, FALSE));
 }
 
@@ -163,7 +166,7 @@ START_TEST(headers_follow_their_kernel)
                 {"s2/v1/launch.h", .text = "//old"}, {"s3/submissions/mine/kernel.cl", K("mine")},
                 {"s3/reference/kernel.cl", K("given")}, {"s4/kernel.cl", .text = ""},
                 {"s4/helpers.cl", .text = "//h"}, {"s4/fast.cl", K("f")}),
-        "plain\ns1: kernel.cl=k inc/a.h=a inc/b.h=b tile.cl=t\n"
+        "plain\ns1: inc/a.h=a inc/b.h=b kernel.cl=k tile.cl=t\n"
         "s2: kernel.cl=new [Took kernel.cl as the kernel, and left out v1/kernel.cl, "
         "v1/launch.h.]\n"
         "s3: kernel.cl=mine\n"
@@ -235,7 +238,7 @@ START_TEST(canvas)
                 {"three_student_103_9020_my_2_3_kernel.cl", K("c")},
                 {"four_104_text.html", .text = "<p>"}, {"LATE_anon_105_9030_kernel.cl", K("e")},
                 {"stray.cl", K("x")}),
-        "canvas\n101 (unétudiant): kernel.cl=a Tile.h=t launch.h=l\n"
+        "canvas\n101 (unétudiant): Tile.h=t kernel.cl=a launch.h=l\n"
         "102 (학생일) LATE: kernel.cl=new [Took kernel-0f8fad5b-d9cb-469f-a165-70867728950e.cl as "
         "the kernel, and left out kernel.cl.]\n"
         "103 (three_student): kernel.cl=c\n"
@@ -310,17 +313,17 @@ static const char *archive_of_many(const char *name, int count, size_t zeros, co
 START_TEST(a_hostile_submission_is_refused_alone)
 {
     const char *nested = archive_of("0.zip", {"kernel.cl", K("deep")});
-    for (int depth = 1; depth <= BUNDLE_NESTING_MOST; depth++)
+    for (int depth = 1; depth <= UNPACK_NESTING_MOST; depth++)
         nested = archive_of(test_format("%d.zip", depth), {"in.zip", .file = nested});
     const char *zip = archive_of(
         "class.zip", {"absolute.zip", .file = archive_of("a.zip", {"/tmp/kernel.cl", K("x")})},
-        {"bomb.tar.gz", .file = archive_of("b.tar.gz", {"data", .zeros = BUNDLE_UNPACKED_LARGEST})},
+        {"bomb.tar.gz", .file = archive_of("b.tar.gz", {"data", .zeros = UNPACK_TOTAL_LARGEST})},
         {"climber/kernel.cl", K("x")}, {"climber/../good/kernel.cl", K("forged")},
-        {"crowd.zip", .file = archive_of_many("c.zip", BUNDLE_ENTRIES_MOST, 0, ".txt")},
+        {"copious.zip", .file = archive_of_many("c.zip", UNPACK_ENTRIES_MOST, 0, ".txt")},
         {"damaged.zip", .text = "PK\3\4 and no more"}, {"deep.zip", .file = nested},
         {"good/kernel.cl", K("good")}, {"good/shortcut", .link = "elsewhere"},
         {"heavy.zip", .file = archive_of_many("h.zip", 17, MIB, ".h")},
-        {"huge/kernel.cl", .zeros = MIB + 1}, {"large.zip", .zeros = BUNDLE_ARCHIVE_LARGEST + 1},
+        {"huge/kernel.cl", .zeros = MIB + 1}, {"large.zip", .zeros = UNPACK_ARCHIVE_LARGEST + 1},
         {"link/kernel.cl", .link = "../good/kernel.cl"}, {"steer\033[2J/kernel.cl", K("s")},
         {"../outside.cl", K("x")});
     ck_assert_str_eq(
@@ -328,7 +331,7 @@ START_TEST(a_hostile_submission_is_refused_alone)
         "plain\nabsolute: refused, the path /tmp/kernel.cl climbs out of its folder\n"
         "bomb: refused, it unpacks to more than 128 MiB\n"
         "climber: refused, the path climber/../good/kernel.cl climbs out of its folder\n"
-        "crowd: refused, it has more than 5000 files and folders\n"
+        "copious: refused, it has more than 5000 files and folders\n"
         "damaged: refused, an archive in it cannot be opened, and no kernel lies outside that "
         "[Left out damaged.zip: it is not a whole zip, tar, 7z or rar archive (Unrecognized "
         "archive format).]\n"

@@ -21,7 +21,7 @@ static const char *roster_described(const char *path)
     struct roster roster;
     struct error error;
     const char *text = "";
-    bool ok = roster_load(path, &roster, &error);
+    bool ok = roster_load(&(struct sheet_file){path}, &roster, &error);
     for (size_t i = 0; ok && i < roster.count; i++)
         text = test_format("%s%s|%s|%s|%d\n", text, roster.students[i].id, roster.students[i].name,
                            roster.students[i].nickname, roster.students[i].off_board);
@@ -34,8 +34,9 @@ static const char *overrides_described(const char *csv)
     struct overrides overrides;
     struct error error;
     const char *text = "";
-    bool ok =
-        overrides_load(scratch_write("overrides.csv", csv), "Europe/Paris", &overrides, &error);
+    bool ok = overrides_load(
+        &(struct sheet_file){scratch_write("overrides.csv", csv), .zone = "Europe/Paris"},
+        &overrides, &error);
     for (const struct override *item = overrides.items;
          ok && item < overrides.items + overrides.count; item++)
         text = test_format(
@@ -49,7 +50,8 @@ static const char *times_described(const char *csv)
 {
     struct times times;
     struct error error;
-    bool ok = times_load(scratch_write("times.csv", csv), "", &times, &error);
+    bool ok = times_load(&(struct sheet_file){scratch_write("times.csv", csv), .zone = ""},
+                         TIMES_REQUIRED, &times, &error);
     const char *text = site_names[times.site];
     for (size_t i = 0; ok && i < times.count; i++)
         text = test_format("%s %s=%.16s", text, times.items[i].id,
@@ -79,6 +81,31 @@ START_TEST(a_roster_reads_the_same_however_it_was_saved)
     ck_assert_str_eq(
         roster_described(encoded_write("학번,이름,별명\n2026-1,학생 일,'=빠름\n", "CP949")),
         "2026-1|학생 일|=빠름|0\n");
+}
+END_TEST
+
+START_TEST(an_encoding_is_named_or_else_told)
+{
+    static const char *const cases[][4] = {
+        /* the name, how it was saved, --encoding, and the notice */
+        {"Élève Un", "CP1252", "", "as CP1252, which gives \"Élève Un\""},
+        {"학생 일", "CP949", "", "as CP949, which gives \"학생 일\""},
+        {"Žák Čtyři", "CP1250", "CP1250", NULL},
+        {"學生 功", "BIG5", "big5", NULL},
+        {"Žák Čtyři", "UTF-8", "CP1250", NULL},
+    };
+    g_autoptr(GPtrArray) warnings = g_ptr_array_new_with_free_func(g_free);
+    struct sheet_file file = {
+        encoded_write(test_format("id,name\ns1,%s\n", cases[_i][0]), cases[_i][1]), cases[_i][2],
+        .warnings = warnings};
+    struct roster roster;
+    struct error error;
+    assert_ok(roster_load(&file, &roster, &error), error);
+    ck_assert_str_eq(roster.students[0].name, cases[_i][0]);
+    ck_assert_uint_eq(warnings->len, cases[_i][3] != NULL);
+    if (cases[_i][3])
+        assert_contains((const char *)warnings->pdata[0], cases[_i][3]);
+    roster_free(&roster);
 }
 END_TEST
 
@@ -129,10 +156,10 @@ START_TEST(students_are_found_by_any_id_but_sites_never_mix)
     struct error error;
     assert_ok(
         roster_load(
-            scratch_write(
+            &(struct sheet_file){scratch_write(
                 "roster.csv",
                 "id,name,canvas,moodle,github,email\n007,Étudiant Un,1,2,One,one@example.org\n"
-                "s2,Student Two,2.0,Participant 1,,\ns3,Two Student,,,,\n"),
+                "s2,Student Two,2.0,Participant 1,,\ns3,Two Student,,,,\n")},
             &roster, &error),
         error);
     const struct roster_entry *one = &roster.students[0];
@@ -292,9 +319,9 @@ START_TEST(a_table_is_written_back_as_it_was)
         struct error error;
         assert_ok(
             table_load(
-                encoded_write(
+                &(struct sheet_file){encoded_write(
                     "Title\r\n\r\nid; \"name\" ;grade\n1;\"학생 \"\"일\"\"\";\"\"\r\n2\r\n3;=x; 4 ",
-                    encodings[i]),
+                    encodings[i])},
                 is_id, &table, &error),
             error);
         struct cell_edit edits[] = {{1, 2, "9,5"}, {2, 2, "=1;2"}};
@@ -313,6 +340,7 @@ END_TEST
 void tests_add(TCase *tests)
 {
     tcase_add_test(tests, a_roster_reads_the_same_however_it_was_saved);
+    tcase_add_loop_test(tests, an_encoding_is_named_or_else_told, 0, 5);
     tcase_add_test(tests, a_doubtful_roster_is_refused_with_its_line);
     tcase_add_test(tests, a_sites_own_sheet_is_a_roster);
     tcase_add_test(tests, students_are_found_by_any_id_but_sites_never_mix);

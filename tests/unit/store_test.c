@@ -150,8 +150,29 @@ START_TEST(repeating_an_intake_keeps_edits_and_adds_no_manifest)
 }
 END_TEST
 
+START_TEST(the_run_keeps_its_encoding)
+{
+    store_make();
+    scratch_write("download/\x8e\xe1k \x8d/kernel.cl", "kernel");
+    struct admission admission = {scratch_path("download"), .encoding = "nonsense"};
+    ck_assert(!admission_check(&admission, true, &error));
+    assert_contains(error.message, "--encoding takes");
+    admission.encoding = "CP1250";
+    assert_ok(admission_apply(&admission, &store, &error), error);
+    store_close(&store);
+    store_make();
+    admission = (struct admission){
+        .given = {[COPY_ROSTER] = scratch_write("roster.csv", "id\n\x8e\xe1k \x8d\n")}};
+    struct buffer out = buffer_with_cap(KIB);
+    assert_ok(admission_rehearse(&admission, &store, &out, &error), error);
+    assert_contains(buffer_text(&out), "Žák Ť  ready");
+    buffer_free(&out);
+}
+END_TEST
+
 void tests_add(TCase *tests)
 {
+    tcase_add_test(tests, the_run_keeps_its_encoding);
     tcase_add_test(tests, there_is_one_writer_and_any_number_of_readers);
     tcase_add_test(tests, a_newer_or_foreign_folder_is_refused_untouched);
     tcase_add_test(tests, a_writer_clears_what_a_killed_one_left);

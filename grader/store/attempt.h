@@ -1,0 +1,53 @@
+/* An attempt: one thing that a student handed in at one time. */
+#ifndef STORE_ATTEMPT_H
+#define STORE_ATTEMPT_H
+
+#include "grader/sheet/date.h"
+#include "grader/sheet/site.h"
+#include "grader/store/hash.h"
+
+#define ATTEMPT_ID_LONGEST 127 /* bytes; a longer id is cut, and a name too */
+
+enum attempt_state {
+    ATTEMPT_READY,
+    ATTEMPT_EMPTY,   /* something was handed in, but no kernel */
+    ATTEMPT_REFUSED, /* past a limit, damaged or hostile */
+};
+
+/* A launch.h that staff added to an attempt. */
+struct attachment {
+    struct hash source; /* the attempt's files with it; "" if there is no attachment */
+    int64_t time;
+    char *reason;
+};
+
+/* Its text is valid UTF-8 that is safe to show. Only `clock` may be NULL. */
+struct attempt {
+    enum site site;
+    char *id;         /* the site's id for the student */
+    char *name;       /* "" if the download has none */
+    char *origin;     /* where its kernel, or else its first file, lies in the download */
+    int64_t time;     /* TIME_NONE if it is not known */
+    char *clock;      /* the time as a file's name has it, in no zone */
+    bool marked_late; /* Canvas's LATE mark */
+    enum attempt_state state;
+    char *problem;      /* why it is empty or refused; if ready, "" or that it is the skeleton */
+    char *notes;        /* what had to be chosen or left out, as lines that end in "\n" */
+    struct hash source; /* its files as they were handed in; "" unless it is ready */
+    struct attachment attachment;
+};
+
+/* An empty attempt with no time. */
+struct attempt *attempt_new(enum site site, const char *id);
+void attempt_free(void *pointer);
+
+/* Replaces one of an attempt's texts with one line. */
+void attempt_text_set(char **text, const char *format, ...) PRINTF_LIKE(2);
+
+/* Adds a sentence to its notes. */
+void attempt_note(struct attempt *attempt, const char *format, ...) PRINTF_LIKE(2);
+
+/* The files to measure: with the attachment, if there is one. */
+struct hash attempt_source(const struct attempt *attempt);
+
+#endif
