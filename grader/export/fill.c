@@ -35,20 +35,15 @@ static const char *const remark_titles[REMARK_COUNT] = {
 struct filling {
     const struct form *form;
     GArray *edits;
-    size_t row_count; /* of students */
-    double maximum;   /* the last one scaled to, or NAN */
-    struct {
-        GString *lines;
-        size_t count;
-    } remarks[REMARK_COUNT];
+    size_t row_count;                 /* of students */
+    double maximum;                   /* the last one scaled to, or NAN */
+    GPtrArray *remarks[REMARK_COUNT]; /* of char * */
 };
 
 static void remark_add(struct filling *filling, enum remark remark, const char *id,
                        const char *name, const char *detail)
 {
-    g_autofree char *line = g_strjoin("  ", id, name, detail, NULL);
-    g_string_append_printf(filling->remarks[remark].lines, "  %s\n", g_strstrip(line));
-    filling->remarks[remark].count++;
+    g_ptr_array_add(filling->remarks[remark], g_strstrip(g_strjoin("  ", id, name, detail, NULL)));
 }
 
 static bool cell_differs(const char *before, const char *after)
@@ -134,7 +129,7 @@ static bool rows_fill(struct filling *filling, const struct gradebook *book, str
             remark_add(filling, REMARK_GRADE_UNMATCHED, book->grades[i].id, book->grades[i].name,
                        "");
     matches_free(&matches);
-    if (ok && filling->remarks[REMARK_GRADE_UNMATCHED].count == book->count)
+    if (ok && filling->remarks[REMARK_GRADE_UNMATCHED]->len == book->count)
         return error_input(
             error,
             "no row of %s is a student of this run. Is it this assignment's sheet? If its "
@@ -158,10 +153,11 @@ static void account_write(const struct filling *filling, const struct gradebook 
     else
         safe_printf(account, ", out of %s.\n", points_shown(book->maximum).text);
     for (size_t i = 0; i < REMARK_COUNT; i++) {
-        if (filling->remarks[i].count == 0)
-            continue;
-        buffer_printf(account, "%s (%zu):\n", remark_titles[i], filling->remarks[i].count);
-        text_append_safe(account, filling->remarks[i].lines->str, filling->remarks[i].lines->len);
+        const GPtrArray *lines = filling->remarks[i];
+        if (lines->len > 0)
+            buffer_printf(account, "%s (%u):\n", remark_titles[i], lines->len);
+        for (guint j = 0; j < lines->len; j++)
+            safe_printf(account, "  %s\n", (const char *)lines->pdata[j]);
     }
 }
 
@@ -177,13 +173,13 @@ bool sheet_fill(const struct form *form, const struct gradebook *book, struct bu
     g_array_set_clear_func(edits, edit_clear);
     struct filling filling = {.form = form, .edits = edits, .maximum = NAN};
     for (size_t i = 0; i < REMARK_COUNT; i++)
-        filling.remarks[i].lines = g_string_new(NULL);
+        filling.remarks[i] = g_ptr_array_new_with_free_func(g_free);
     bool ok =
         rows_fill(&filling, book, error) &&
         table_write(&form->table, (const struct cell_edit *)edits->data, edits->len, out, error);
     if (ok)
         account_write(&filling, book, account);
     for (size_t i = 0; i < REMARK_COUNT; i++)
-        g_string_free(filling.remarks[i].lines, TRUE);
+        g_ptr_array_unref(filling.remarks[i]);
     return ok;
 }

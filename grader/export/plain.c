@@ -18,15 +18,6 @@ static struct short_text number_cell(double number)
     return cell;
 }
 
-static char *review_cell(const struct grade *grade)
-{
-    GString *flags = g_string_new(NULL);
-    for (size_t i = 0; i < REVIEW_COUNT; i++)
-        if (grade->review[i])
-            g_string_append_printf(flags, "%s%s", flags->len > 0 ? " " : "", review_texts[i].name);
-    return g_string_free(flags, FALSE);
-}
-
 static void cell_add(struct buffer *out, const char *text)
 {
     buffer_add(out, ",");
@@ -35,7 +26,10 @@ static void cell_add(struct buffer *out, const char *text)
 
 static void row_write(const struct gradebook *book, const struct grade *grade, struct buffer *out)
 {
-    g_autofree char *review = review_cell(grade);
+    char review[KIB] = "";
+    for (size_t i = 0; i < REVIEW_COUNT; i++)
+        if (grade->review[i])
+            text_join(review, sizeof review, " ", review_texts[i].name);
     bool has_time = grade->submitted != TIME_NONE;
     cell_write(out, grade->id, ',');
     cell_add(out, number_cell(grade->rank > 0 ? (double)grade->rank : NAN).text);

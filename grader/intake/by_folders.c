@@ -162,11 +162,7 @@ static char *shared_prefix(const struct tree_node *node)
             continue;
         if (count++ == 0)
             prefix = g_strdup(child->name);
-        for (size_t at = 0; prefix[at]; at++)
-            if (prefix[at] != child->name[at]) {
-                prefix[at] = '\0';
-                break;
-            }
+        prefix_narrow(prefix, child->name);
     }
     const char *hyphen = count > 1 ? strrchr(prefix, '-') : NULL;
     return hyphen ? g_strndup(prefix, (size_t)(hyphen - prefix) + 1) : NULL;

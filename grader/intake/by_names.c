@@ -111,10 +111,8 @@ static void titles_strip(struct inventory *inventory)
     g_autofree char *title = g_strdup(((struct attempt *)inventory->found.attempts->pdata[0])->id);
     for (guint i = 0; i < inventory->found.attempts->len; i++) {
         const struct attempt *attempt = inventory->found.attempts->pdata[i];
-        size_t shared = 0;
-        while (title[shared] && title[shared] == attempt->id[shared] && attempt->id[shared + 1])
-            shared++;
-        title[shared] = '\0';
+        g_autofree char *all_but_last = g_strndup(attempt->id, strlen(attempt->id) - 1);
+        prefix_narrow(title, all_but_last);
     }
     const char *title_end = strrchr(title, '_');
     for (guint i = 0; i < inventory->found.attempts->len; i++) {

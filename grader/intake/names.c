@@ -124,3 +124,11 @@ bool name_is_version(const char *name)
                 "[-_ ]?[0-9]{1,2})(\\.|_|$)"};
     return pattern_matches(&version, name);
 }
+
+void prefix_narrow(char *prefix, const char *name)
+{
+    size_t shared = 0;
+    while (prefix[shared] && prefix[shared] == name[shared])
+        shared++;
+    prefix[shared] = '\0';
+}

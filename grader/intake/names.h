@@ -51,4 +51,7 @@ bool folder_name_is_generic(const char *name);
 /* Whether a file or folder could be one of a student's versions, as v2 and tiled.cl could. */
 bool name_is_version(const char *name);
 
+/* Cuts `prefix` to what `name` begins with too. */
+void prefix_narrow(char *prefix, const char *name);
+
 #endif

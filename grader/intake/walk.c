@@ -7,6 +7,8 @@
 
 #include <archive.h>
 #include <archive_entry.h>
+#include <errno.h>
+#include <fts.h>
 #include <glib.h>
 #include <locale.h>
 #include <string.h>
@@ -62,46 +64,38 @@ static bool is_left_out(const struct walk *walk, const struct stat *status)
            other.st_dev == status->st_dev && other.st_ino == status->st_ino;
 }
 
-/* Offers one name on disk, and adds it to `folders` if it is to be entered. */
-static bool disk_offer(const struct walk *walk, const char *inner, GPtrArray *folders,
-                       struct error *error)
+/* Offers one name on disk, and keeps the walk out of a folder that is not to be entered. */
+static bool disk_offer(const struct walk *walk, FTS *tree, FTSENT *found, struct error *error)
 {
-    g_autofree char *path = g_build_filename(walk->path, inner, NULL);
-    struct stat status;
-    struct walk_entry entry = {.kind = ENTRY_LINK, .disk_path = path};
-    bool known = lstat(path, &status) == 0;
-    if (known && S_ISREG(status.st_mode)) {
+    const char *inner = found->fts_path + strlen(walk->path);
+    struct walk_entry entry = {.kind = ENTRY_LINK, .disk_path = found->fts_path};
+    if (found->fts_info == FTS_F) {
         entry.kind = ENTRY_FILE;
-        entry.size = (uint64_t)status.st_size;
-    } else if (known && S_ISDIR(status.st_mode) && access(path, R_OK | X_OK) == 0) {
-        if (is_left_out(walk, &status))
-            return true;
+        entry.size = (uint64_t)found->fts_statp->st_size;
+    } else if (found->fts_info == FTS_D && access(found->fts_path, R_OK | X_OK) == 0) {
         entry.kind = ENTRY_FOLDER;
-        g_autofree char *name = path_clean(path_name(inner));
-        if (!path_is_junk(name) && strlen(inner) < ENTRY_PATH_LONGEST)
-            g_ptr_array_add(folders, g_strdup(inner));
     }
-    return entry_offer(walk, entry, inner, error);
+    g_autofree char *name = path_clean(found->fts_name);
+    bool is_offered = entry.kind != ENTRY_FOLDER || !is_left_out(walk, found->fts_statp);
+    if (entry.kind != ENTRY_FOLDER || !is_offered || path_is_junk(name) ||
+        strlen(inner) >= ENTRY_PATH_LONGEST)
+        (void)fts_set(tree, found, FTS_SKIP);
+    return !is_offered || entry_offer(walk, entry, inner + (*inner == '/'), error);
 }
 
 static bool folder_walk(const struct walk *walk, struct error *error)
 {
-    g_autoptr(GPtrArray) folders = g_ptr_array_new_with_free_func(g_free);
-    g_ptr_array_add(folders, g_strdup("."));
-    while (folders->len > 0) {
-        g_autofree char *folder = g_ptr_array_steal_index(folders, folders->len - 1);
-        g_autofree char *path = g_build_filename(walk->path, folder, NULL);
-        g_autoptr(GError) failure = NULL;
-        g_autoptr(GDir) listing = g_dir_open(path, 0, &failure);
-        if (!listing)
-            return error_input(error, "%s", failure->message);
-        for (const char *name; (name = g_dir_read_name(listing));) {
-            g_autofree char *inner = g_build_filename(folder, name, NULL);
-            if (!disk_offer(walk, inner, folders, error))
-                return false;
-        }
-    }
-    return true;
+    char *const tops[] = {(char *)walk->path, NULL};
+    FTS *tree = fts_open(tops, FTS_PHYSICAL | FTS_COMFOLLOW | FTS_NOCHDIR, NULL);
+    if (!tree)
+        return error_errno(error, "cannot read %s", walk->path);
+    bool ok = true;
+    for (FTSENT *found; ok && (errno = 0, found = fts_read(tree));)
+        ok = found->fts_level == 0 || found->fts_info == FTS_DP ||
+             disk_offer(walk, tree, found, error);
+    ok = ok && (errno == 0 || error_errno(error, "cannot read %s", walk->path));
+    (void)fts_close(tree);
+    return ok;
 }
 
 static const char *archive_cause(struct archive *archive)

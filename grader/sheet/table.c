@@ -1,6 +1,7 @@
 #include "grader/sheet/table.h"
 
 #include "grader/base/encoding.h"
+#include "grader/base/pattern.h"
 #include "harness/base/file.h"
 
 #include <csv.h>
@@ -216,11 +217,10 @@ static bool rows_fit_header(const struct table *table, struct error *error)
 
 static void totals_drop(struct table *table)
 {
-    static const char *const labels[] = {"total", "totals", "average", "합계", "평균"};
+    static struct pattern label = {.text = "^(totals?|average|합계|평균)$"};
     size_t last = table_height(table) - 1;
-    for (size_t i = 0; last > 0 && i < COUNT_OF(labels); i++)
-        if (g_ascii_strcasecmp(table_text(table, last, 0), labels[i]) == 0)
-            g_array_set_size(table->rows, (guint)last);
+    if (last > 0 && pattern_matches(&label, table_text(table, last, 0)))
+        g_array_set_size(table->rows, (guint)last);
 }
 
 bool table_load(const struct sheet_file *file, heading_test *is_known, struct table *table,
