@@ -68,9 +68,10 @@ static const char *run_make(size_t students, const double *speeds, size_t speed_
         double gflops = speeds[i % speed_count];
         const char *kernel = test_format("%g", gflops);
         struct hash source = hash_of(kernel, strlen(kernel));
-        struct found_attempt attempt = {SITE_PLAIN, test_format("s%zu", i), "", "",
-                                        TIME_NONE,  .problem = ""};
-        manifest_add(&manifest, &attempt, source);
+        struct attempt *attempt = attempt_new(SITE_PLAIN, test_format("s%zu", i));
+        attempt->state = ATTEMPT_READY;
+        attempt->source = source;
+        g_ptr_array_add(manifest.attempts, attempt);
         if (i < speed_count && !isnan(gflops))
             result_store(&store, source, gflops, detail);
     }
