@@ -2,7 +2,7 @@
 #ifndef PLAN_RULE_H
 #define PLAN_RULE_H
 
-#include "harness/plan/plan.h"
+#include "harness/plan/declaration.h"
 
 /* The global size in one dimension: CEIL_DIV(M, rows) × CEIL_DIV(N, columns) × items, where a zero
  * leaves its factor out. */

@@ -2,7 +2,7 @@
 #ifndef PLAN_SIGNATURE_H
 #define PLAN_SIGNATURE_H
 
-#include "harness/plan/plan.h"
+#include "harness/plan/declaration.h"
 #include "harness/source/source.h"
 
 #define PARAMETERS_MOST 32

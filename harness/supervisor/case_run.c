@@ -1,7 +1,7 @@
 #include "harness/supervisor/case_run.h"
 
+#include "harness/explain/failure.h"
 #include "harness/source/build_log.h"
-#include "harness/supervisor/explain.h"
 #include "harness/supervisor/inference.h"
 #include "harness/supervisor/inspection.h"
 #include "harness/supervisor/timing.h"

@@ -9,7 +9,7 @@
 #include "harness/process/arena.h"
 #include "harness/process/worker_link.h"
 #include "harness/source/unit.h"
-#include "harness/supervisor/rig.h"
+#include "harness/supervisor/device_access.h"
 
 struct outcome {
     enum verdict verdict;

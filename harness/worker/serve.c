@@ -4,7 +4,7 @@
 #include "harness/source/unit.h"
 #include "harness/worker/confine.h"
 #include "harness/worker/opencl/platforms.h"
-#include "harness/worker/opencl/session.h"
+#include "harness/worker/opencl/state.h"
 
 #include <errno.h>
 #include <stdio.h>

@@ -2,7 +2,7 @@
 #ifndef SUPPORT_POCL_H
 #define SUPPORT_POCL_H
 
-#include "harness/worker/opencl/session.h"
+#include "harness/worker/opencl/state.h"
 
 /* The session treats the device as one of this type. */
 void pocl_open(struct session *session, enum device_type type);

@@ -1,6 +1,6 @@
 #include "tests/support/sources.h"
 
-#include "harness/plan/plan.h"
+#include "harness/plan/declaration.h"
 
 /* Hands the buffer's memory to the test. */
 static void buffer_keep(struct buffer *buffer)

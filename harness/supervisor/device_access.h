@@ -1,7 +1,7 @@
 /* What every launch of one test shares: the device and its lock, the seed, and the
  * account of where the time goes. */
-#ifndef SUPERVISOR_RIG_H
-#define SUPERVISOR_RIG_H
+#ifndef SUPERVISOR_DEVICE_ACCESS_H
+#define SUPERVISOR_DEVICE_ACCESS_H
 
 #include "harness/check/problem.h"
 #include "harness/plan/rule.h"

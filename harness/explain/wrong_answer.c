@@ -1,6 +1,6 @@
 #include "harness/explain/cell_map.h"
-#include "harness/supervisor/explain.h"
-#include "harness/supervisor/probe.h"
+#include "harness/explain/failure.h"
+#include "harness/explain/probe.h"
 
 #include <string.h>
 

@@ -1,4 +1,4 @@
-#include "harness/plan/plan.h"
+#include "harness/plan/declaration.h"
 
 #include <ctype.h>
 #include <string.h>

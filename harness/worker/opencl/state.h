@@ -1,8 +1,8 @@
 /* One device, one program and one set of buffers: the OpenCL calls behind each request.
  *
  * An error of kind ERROR_SUBMISSION means that the driver refused the kernel. */
-#ifndef WORKER_OPENCL_SESSION_H
-#define WORKER_OPENCL_SESSION_H
+#ifndef WORKER_OPENCL_STATE_H
+#define WORKER_OPENCL_STATE_H
 
 #include "harness/worker/opencl/opencl.h"
 #include "harness/worker/protocol.h"

@@ -1,6 +1,6 @@
 /* Extra launches that only explain a failure. They change no verdict, and have a budget. */
-#ifndef SUPERVISOR_PROBE_H
-#define SUPERVISOR_PROBE_H
+#ifndef EXPLAIN_PROBE_H
+#define EXPLAIN_PROBE_H
 
 #include "harness/supervisor/runner.h"
 

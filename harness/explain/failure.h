@@ -1,7 +1,7 @@
 /* Turns a failed case into findings that teach, by launching the kernel on other shapes. Both
  * functions fail only for lack of memory. */
-#ifndef SUPERVISOR_EXPLAIN_H
-#define SUPERVISOR_EXPLAIN_H
+#ifndef EXPLAIN_FAILURE_H
+#define EXPLAIN_FAILURE_H
 
 #include "harness/supervisor/runner.h"
 

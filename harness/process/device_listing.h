@@ -1,6 +1,6 @@
 /* Lists the machine's devices. A worker does the asking, so the supervisor loads no driver. */
-#ifndef PROCESS_SURVEY_H
-#define PROCESS_SURVEY_H
+#ifndef PROCESS_DEVICE_LISTING_H
+#define PROCESS_DEVICE_LISTING_H
 
 #include "harness/process/keeper.h"
 #include "harness/worker/protocol.h"

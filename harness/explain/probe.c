@@ -1,4 +1,4 @@
-#include "harness/supervisor/probe.h"
+#include "harness/explain/probe.h"
 
 #define PROBE_SECONDS 6
 #define PROBES_MOST 100

@@ -1,5 +1,5 @@
-#include "harness/supervisor/explain.h"
-#include "harness/supervisor/probe.h"
+#include "harness/explain/failure.h"
+#include "harness/explain/probe.h"
 
 static const struct shape cube = {SHAPE_ALIGNMENT, SHAPE_ALIGNMENT, SHAPE_ALIGNMENT};
 

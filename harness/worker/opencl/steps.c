@@ -1,5 +1,5 @@
 /* Buffers, arguments and launches. */
-#include "harness/worker/opencl/session.h"
+#include "harness/worker/opencl/state.h"
 
 #include <string.h>
 #include <time.h>

@@ -5,8 +5,8 @@
  *     __kernel void gemmgrade_plan(__global long *answer, int M, int N, int K)
  *
  * which is run by one work-item, on an answer of zeros. */
-#ifndef PLAN_PLAN_H
-#define PLAN_PLAN_H
+#ifndef PLAN_DECLARATION_H
+#define PLAN_DECLARATION_H
 
 #include "harness/source/unit.h"
 

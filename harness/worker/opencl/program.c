@@ -1,6 +1,6 @@
 /* Opening a device, building on it, and asking about what was built. */
 #include "harness/worker/opencl/platforms.h"
-#include "harness/worker/opencl/session.h"
+#include "harness/worker/opencl/state.h"
 
 #include <stdlib.h>
 #include <string.h>

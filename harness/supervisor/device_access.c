@@ -1,8 +1,8 @@
-#include "harness/supervisor/rig.h"
+#include "harness/supervisor/device_access.h"
 
 #include "harness/base/process.h"
 #include "harness/base/random.h"
-#include "harness/process/survey.h"
+#include "harness/process/device_listing.h"
 
 /* Inference and explanation launch nothing longer, unless a case is. */
 #define PROBE_SIDE 1024

@@ -1,4 +1,4 @@
-#include "harness/process/survey.h"
+#include "harness/process/device_listing.h"
 
 #include "harness/process/worker_link.h"
 
