@@ -1,17 +1,17 @@
 /* gemm-harness devices and doctor. */
 #include "harness/commands.h"
-#include "harness/supervisor/supervisor.h"
+#include "harness/supervisor/machine.h"
 
 static const struct field machine_fields[] = {
-    {"devices", FIELD_LIST, LIST_MEMBER(struct machine, devices.devices, devices.count),
+    {"devices", FIELD_LIST, LIST_MEMBER(struct machine_report, devices.devices, devices.count),
      .fields = device_fields},
-    {"oclgrind", FIELD_BOOL, MEMBER(struct machine, oclgrind)},
-    {"confined", FIELD_BOOL, MEMBER(struct machine, confined)},
-    {"confinement", FIELD_TEXT, MEMBER(struct machine, confinement)},
+    {"oclgrind", FIELD_BOOL, MEMBER(struct machine_report, oclgrind)},
+    {"confined", FIELD_BOOL, MEMBER(struct machine_report, confined)},
+    {"confinement", FIELD_TEXT, MEMBER(struct machine_report, confinement)},
     {0},
 };
 
-static void machine_write_text(const struct machine *machine, bool devices_only, struct buffer *out)
+static void machine_write_text(const struct machine_report *machine, bool devices_only, struct buffer *out)
 {
     struct error none;
     const struct device *usual = device_choose(&machine->devices, NULL, &none);
@@ -31,7 +31,7 @@ static void machine_write_text(const struct machine *machine, bool devices_only,
                   machine->confinement);
 }
 
-static bool machine_write_json(const struct machine *machine, bool devices_only, struct buffer *out,
+static bool machine_write_json(const struct machine_report *machine, bool devices_only, struct buffer *out,
                                struct error *error)
 {
     cJSON *json = devices_only ? fields_write(device_list_fields, &machine->devices)
@@ -44,10 +44,10 @@ static bool machine_write_json(const struct machine *machine, bool devices_only,
 
 static bool machine_show(const struct arguments *arguments, bool devices_only, struct error *error)
 {
-    struct machine machine;
+    struct machine_report machine;
     struct error printing;
     struct buffer out = buffer_with_cap(64 * KIB);
-    bool examined = supervisor_examine_machine(&machine, devices_only, error);
+    bool examined = machine_examine(&machine, devices_only, error);
     bool written = true;
     if (argument_value(arguments, "--json"))
         written = machine_write_json(&machine, devices_only, &out, &printing);

@@ -17,25 +17,6 @@ static float *cells_of(const struct problem *problem, enum matrix matrix)
     return matrix == MATRIX_A ? problem->a : matrix == MATRIX_B ? problem->b : problem->c;
 }
 
-static uint64_t rotated(uint64_t value, int bits)
-{
-    return value << bits | value >> (64 - bits);
-}
-
-/* The Speck128 block cipher, keyed by the seed. An invertible hash would let a kernel recover the
- * seed from one launch's inputs, and compute the next answers ahead of the clock. */
-uint64_t key_derive(uint64_t seed, uint64_t purpose)
-{
-    uint64_t left = purpose, right = 0, round_key = seed, schedule = 0;
-    for (uint64_t round = 0; round < 32; round++) {
-        left = (rotated(left, 56) + right) ^ round_key;
-        right = rotated(right, 3) ^ left;
-        schedule = (rotated(schedule, 56) + round_key) ^ round;
-        round_key = rotated(round_key, 3) ^ schedule;
-    }
-    return left;
-}
-
 static inline uint32_t bits_at(uint64_t key, uint32_t index)
 {
     uint32_t bits = (index + (uint32_t)key) * 0x9e3779b1U;
@@ -83,6 +64,13 @@ void problem_values(const struct problem *problem, enum matrix matrix, size_t ro
     else if (problem->style == STYLE_COARSE)
         for (size_t i = 0; i < drawn; i++)
             out[i] = out[i] < 0 ? -1.0F : 1.0F;
+}
+
+bool problem_cell_is_unwritten(const struct problem *problem, int row, int column)
+{
+    float before;
+    problem_values(problem, MATRIX_C, (size_t)row, (size_t)column, 1, &before);
+    return problem->c[(size_t)row * (size_t)problem->shape.n + (size_t)column] == before;
 }
 
 struct pass {
@@ -137,11 +125,11 @@ static void guard_fill(float *zone)
 
 void problem_draw(struct problem *problem, void *memory)
 {
-    struct layout layout = layout_of(problem->shape);
+    struct arena_layout layout = layout_of(problem->shape);
     float **starts[] = {&problem->a, &problem->b, &problem->c};
     for (enum matrix matrix = MATRIX_A; matrix < MATRIX_COUNT; matrix++) {
         struct sides sides = sides_of(problem->shape, matrix);
-        float *cells = (float *)memory + layout.matrices[matrix].offset / sizeof(float);
+        float *cells = (float *)memory + layout.buffers[matrix].offset / sizeof(float);
         *starts[matrix] = cells;
         guard_fill(cells - GUARD_FLOATS);
         guard_fill(cells + sides.rows * sides.columns);

@@ -25,9 +25,6 @@ struct problem {
     float *a, *b, *c;
 };
 
-/* A key that tells nothing about `seed`, or about the key for any other `purpose`. */
-uint64_t key_derive(uint64_t seed, uint64_t purpose);
-
 /* Sets a, b and c within `memory`, which holds layout_of(shape).size bytes, and fills them and
  * their guard zones. */
 void problem_draw(struct problem *problem, void *memory);
@@ -35,6 +32,9 @@ void problem_draw(struct problem *problem, void *memory);
 /* What `count` cells of a row, from `column` on, held before the launch. */
 void problem_values(const struct problem *problem, enum matrix matrix, size_t row, size_t column,
                     size_t count, float *out);
+
+/* Whether this cell of C holds what it held before the launch. */
+bool problem_cell_is_unwritten(const struct problem *problem, int row, int column);
 
 /* A write that landed where none may. */
 struct damage {

@@ -7,7 +7,7 @@
 #define BAND 4
 
 struct job {
-    struct grid grid;
+    struct matrix_cells matrix;
     struct sums in, out;
     enum size_measure measure;
 };
@@ -23,7 +23,7 @@ static inline double size_of(double cell, double squared)
  * A short last band repeats its final row. */
 static inline const float *band_row(const struct job *job, size_t row, size_t end)
 {
-    return job->grid.cells + (row < end ? row : end - 1) * job->grid.columns;
+    return job->matrix.cells + (row < end ? row : end - 1) * job->matrix.columns;
 }
 
 VECTORISED static void rows_sum(void *context, size_t begin, size_t end)
@@ -36,7 +36,7 @@ VECTORISED static void rows_sum(void *context, size_t begin, size_t end)
         double value_a = 0, value_b = 0, value_c = 0, value_d = 0;
         double size_a = 0, size_b = 0, size_c = 0, size_d = 0;
 #pragma omp simd reduction(+ : value_a, value_b, value_c, value_d, size_a, size_b, size_c, size_d)
-        for (size_t i = 0; i < job.grid.columns; i++) {
+        for (size_t i = 0; i < job.matrix.columns; i++) {
             double value = job.in.value[i], size = job.in.size[i];
             value_a += a[i] * value;
             value_b += b[i] * value;
@@ -60,7 +60,7 @@ VECTORISED static void columns_sum(void *context, size_t begin, size_t end)
 {
     const struct job job = *(const struct job *)context;
     double squared = job.measure == SIZE_SQUARED;
-    size_t rows = job.grid.rows;
+    size_t rows = job.matrix.rows;
     for (size_t i = begin; i < end; i++)
         job.out.value[i] = job.out.size[i] = 0;
     for (size_t row = 0; row < rows; row += BAND) {
@@ -82,12 +82,12 @@ VECTORISED static void columns_sum(void *context, size_t begin, size_t end)
     }
 }
 
-void sweep_rows(struct grid grid, struct sums in, enum size_measure measure, struct sums out)
+void sweep_rows(struct matrix_cells matrix, struct sums in, enum size_measure measure, struct sums out)
 {
-    parallel_for(grid.rows, grid.columns, rows_sum, &(struct job){grid, in, out, measure});
+    parallel_for(matrix.rows, matrix.columns, rows_sum, &(struct job){matrix, in, out, measure});
 }
 
-void sweep_columns(struct grid grid, struct sums in, enum size_measure measure, struct sums out)
+void sweep_columns(struct matrix_cells matrix, struct sums in, enum size_measure measure, struct sums out)
 {
-    parallel_for(grid.columns, grid.rows, columns_sum, &(struct job){grid, in, out, measure});
+    parallel_for(matrix.columns, matrix.rows, columns_sum, &(struct job){matrix, in, out, measure});
 }

@@ -5,7 +5,7 @@
 
 #include <stddef.h>
 
-struct grid {
+struct matrix_cells {
     const float *cells;
     size_t rows, columns;
 };
@@ -20,12 +20,12 @@ enum size_measure {
     SIZE_SQUARED,  /* out.size = Σ cell² · in.size */
 };
 
-typedef void sweep(struct grid grid, struct sums in, enum size_measure measure, struct sums out);
+typedef void sweep(struct matrix_cells matrix, struct sums in, enum size_measure measure, struct sums out);
 
-/* grid · in: `in` has an entry for each column, `out` for each row. */
+/* matrix · in: `in` has an entry for each column, `out` for each row. */
 sweep sweep_rows;
 
-/* in · grid: `in` has an entry for each row, `out` for each column. */
+/* in · matrix: `in` has an entry for each row, `out` for each column. */
 sweep sweep_columns;
 
 #endif

@@ -23,9 +23,9 @@
 
 /* C seen as lines: its rows or, with every matrix transposed, its columns. */
 struct view {
-    struct grid own;   /* holds a vector of K for each line: A for rows */
-    struct grid other; /* B for rows */
-    struct grid c;
+    struct matrix_cells own;   /* holds a vector of K for each line: A for rows */
+    struct matrix_cells other; /* B for rows */
+    struct matrix_cells c;
     bool by_rows;
     size_t lines, length, depth;
 };
@@ -38,7 +38,7 @@ struct workspace {
 static struct view view_of(const struct problem *problem, bool by_rows)
 {
     size_t m = (size_t)problem->shape.m, n = (size_t)problem->shape.n, k = (size_t)problem->shape.k;
-    struct grid a = {problem->a, m, k}, b = {problem->b, k, n}, c = {problem->c, m, n};
+    struct matrix_cells a = {problem->a, m, k}, b = {problem->b, k, n}, c = {problem->c, m, n};
     return by_rows ? (struct view){a, b, c, true, m, n, k} : (struct view){b, a, c, false, n, m, k};
 }
 
@@ -74,7 +74,7 @@ struct exact exact_dot(const float *a, size_t a_stride, const float *b, size_t b
     return exact;
 }
 
-static void element_judge(struct grid c, size_t row, size_t column, struct exact exact,
+static void element_judge(struct matrix_cells c, size_t row, size_t column, struct exact exact,
                           struct mismatch *worst)
 {
     double found = c.cells[row * c.columns + column];
@@ -184,7 +184,7 @@ static void large_judge(const struct problem *problem, const struct workspace *s
         for (size_t i = 0; i < suspects[0].count; i++) {
             size_t row = suspects[0].lines[i];
             struct exact exact;
-            sweep_rows((struct grid){problem->a + row * k, 1, k}, space->middle, SIZE_ABSOLUTE,
+            sweep_rows((struct matrix_cells){problem->a + row * k, 1, k}, space->middle, SIZE_ABSOLUTE,
                        (struct sums){&exact.value, &exact.size});
             element_judge(views[0].c, row, column, exact, worst);
         }

@@ -3,15 +3,16 @@
 #ifndef EXPLAIN_FAILURE_H
 #define EXPLAIN_FAILURE_H
 
-#include "harness/supervisor/runner.h"
+#include "harness/explain/probe.h"
+#include "harness/model/result.h"
 
 /* Adds the smallest failing shape found, its map, and its cause if that can be proved. The failed
- * launch, whose outcome is `failure`, must be the runner's last. */
-bool wrong_answer_explain(struct runner *runner, const struct outcome *failure,
+ * launch, whose outcome is `failure`, must be the launcher's last. */
+bool wrong_answer_explain(const struct launcher *launcher, const struct outcome *failure,
                           struct result *result, struct error *error);
 
 /* Adds which sizes the kernel is right for, if they follow a pattern that `failing` breaks. */
-bool pattern_explain(struct runner *runner, struct shape failing, struct result *result,
+bool pattern_explain(const struct launcher *launcher, struct shape failing, struct result *result,
                      struct error *error);
 
 #endif

@@ -3,23 +3,18 @@
 #define PROBE_SECONDS 6
 #define PROBES_MOST 100
 
-static double working_seconds(struct rig *rig)
+void prober_init(struct prober *prober, const struct launcher *launcher)
 {
-    rig_enter(rig, rig->phase);
-    return rig->seconds.total - rig->seconds.waiting;
-}
-
-void prober_init(struct prober *prober, struct runner *runner)
-{
-    *prober = (struct prober){runner, working_seconds(runner->rig) + PROBE_SECONDS,
+    *prober = (struct prober){launcher, launcher->clock(launcher->context) + PROBE_SECONDS,
                               .launches_left = PROBES_MOST};
 }
 
 enum verdict probe_run(struct prober *prober, struct shape shape, enum input_style style)
 {
-    if (prober->launches_left-- <= 0 || working_seconds(prober->runner->rig) > prober->deadline)
+    const struct launcher *launcher = prober->launcher;
+    if (prober->launches_left-- <= 0 || launcher->clock(launcher->context) > prober->deadline)
         return VERDICT_SKIPPED;
-    runner_launch(prober->runner, &(struct launch){shape, .style = style}, &prober->outcome);
+    launcher->launch(launcher->context, shape, style, &prober->outcome);
     enum verdict verdict = prober->outcome.verdict;
     if (verdict == VERDICT_TIMEOUT || verdict == VERDICT_SYSTEM_ERROR)
         prober->launches_left = 0;

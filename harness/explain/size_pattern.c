@@ -1,9 +1,8 @@
 #include "harness/explain/failure.h"
-#include "harness/explain/probe.h"
 
 static const struct shape cube = {SHAPE_ALIGNMENT, SHAPE_ALIGNMENT, SHAPE_ALIGNMENT};
 
-static enum verdict cube_stretched(struct prober *prober, int dimension, int extra)
+static enum verdict cube_lengthened(struct prober *prober, int dimension, int extra)
 {
     struct shape shape = cube;
     *shape_side(&shape, dimension) += extra;
@@ -18,18 +17,18 @@ static bool is_failure(enum verdict verdict)
 /* The power of two that this side must be a multiple of: 1 if any will do, 0 if that is not it. */
 static int multiple_find(struct prober *prober, int dimension)
 {
-    enum verdict one_over = cube_stretched(prober, dimension, 1);
+    enum verdict one_over = cube_lengthened(prober, dimension, 1);
     if (!is_failure(one_over))
         return one_over == VERDICT_PASSED;
     int multiple = SHAPE_ALIGNMENT;
     for (; multiple > 2; multiple /= 2) {
-        enum verdict verdict = cube_stretched(prober, dimension, multiple / 2);
+        enum verdict verdict = cube_lengthened(prober, dimension, multiple / 2);
         if (verdict == VERDICT_SKIPPED)
             return 0;
         if (verdict != VERDICT_PASSED)
             break;
     }
-    return cube_stretched(prober, dimension, 3 * multiple) == VERDICT_PASSED ? multiple : 0;
+    return cube_lengthened(prober, dimension, 3 * multiple) == VERDICT_PASSED ? multiple : 0;
 }
 
 static bool multiples_describe(struct prober *prober, struct shape failing, struct finding *finding)
@@ -61,7 +60,7 @@ static bool squares_describe(struct prober *prober, struct finding *finding)
         [3] = "M equals N", [5] = "M equals K", [6] = "N equals K", [7] = "M, N and K are equal"};
     unsigned failing = 0;
     for (int dimension = 0; dimension < 3; dimension++)
-        failing |= (unsigned)is_failure(cube_stretched(prober, dimension, SHAPE_ALIGNMENT))
+        failing |= (unsigned)is_failure(cube_lengthened(prober, dimension, SHAPE_ALIGNMENT))
                    << dimension;
     struct shape larger = {2 * SHAPE_ALIGNMENT, 2 * SHAPE_ALIGNMENT, 2 * SHAPE_ALIGNMENT};
     if (!equalities[failing] || probe_run(prober, larger, STYLE_UNIFORM) != VERDICT_PASSED)
@@ -72,13 +71,13 @@ static bool squares_describe(struct prober *prober, struct finding *finding)
                        equalities[failing]);
 }
 
-bool pattern_explain(struct runner *runner, struct shape failing, struct result *result,
+bool pattern_explain(const struct launcher *launcher, struct shape failing, struct result *result,
                      struct error *error)
 {
     struct prober prober;
     struct finding finding = {.shape = failing};
     bool is_cube = failing.m == failing.n && failing.n == failing.k;
-    prober_init(&prober, runner);
+    prober_init(&prober, launcher);
     bool found = probe_run(&prober, cube, STYLE_UNIFORM) == VERDICT_PASSED &&
                  ((!is_cube && squares_describe(&prober, &finding)) ||
                   (!shape_is_aligned(failing) && multiples_describe(&prober, failing, &finding)));

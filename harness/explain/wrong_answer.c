@@ -1,8 +1,5 @@
 #include "harness/explain/cell_map.h"
 #include "harness/explain/failure.h"
-#include "harness/explain/probe.h"
-
-#include <string.h>
 
 /* A map of fewer cells shows no pattern, so the last larger one is kept. */
 #define CELLS_WORTH_A_MAP 16
@@ -17,7 +14,7 @@ struct evidence {
     bool slight;
 };
 
-struct search {
+struct shape_search {
     struct prober prober;
     struct evidence smallest;
     struct buffer map;
@@ -25,49 +22,49 @@ struct search {
     bool failed;
 };
 
-static struct wrong_product product_of(const struct runner *runner, const struct outcome *outcome)
+static struct wrong_product product_of(const struct launcher *launcher, const struct outcome *outcome)
 {
-    return (struct wrong_product){&runner->problem, outcome->worst,
-                                  runner->rig->assignment->tolerance};
+    return (struct wrong_product){&outcome->problem, outcome->worst,
+                                  launcher->tolerance};
 }
 
-static struct evidence evidence_of(const struct runner *runner, const struct outcome *outcome)
+static struct evidence evidence_of(const struct launcher *launcher, const struct outcome *outcome)
 {
-    struct wrong_product wrong = product_of(runner, outcome);
-    struct evidence evidence = {.shape = runner->problem.used, .slight = errors_are_slight(&wrong)};
+    struct wrong_product wrong = product_of(launcher, outcome);
+    struct evidence evidence = {.shape = outcome->problem.used, .slight = errors_are_slight(&wrong)};
     text_copy(evidence.worst, sizeof evidence.worst, outcome->finding.summary);
     evidence.has_cause = diagnose_cause(&wrong, &evidence.cause);
     return evidence;
 }
 
-static void evidence_keep(struct search *search, const struct evidence *evidence,
+static void evidence_keep(struct shape_search *search, const struct evidence *evidence,
                           const struct outcome *outcome)
 {
     search->smallest = *evidence;
     if (search->map.length > 0 && (double)evidence->shape.m * evidence->shape.n < CELLS_WORTH_A_MAP)
         return;
-    struct wrong_product wrong = product_of(search->prober.runner, outcome);
+    struct wrong_product wrong = product_of(search->prober.launcher, outcome);
     buffer_clear(&search->map);
     search->failed |= !cell_map_draw(&wrong, &search->map, search->error);
 }
 
-/* Along a side of 1, the ways of transposing look alike, so those must match to the word. */
+/* Along a side of 1, the ways of transposing look alike, so those must be the same way. */
 static bool causes_agree(const struct evidence *a, const struct evidence *b)
 {
     if (!a->has_cause || !b->has_cause)
         return a->has_cause == b->has_cause;
     return a->cause.kind == b->cause.kind &&
-           (a->cause.kind != FINDING_TRANSPOSED || strcmp(a->cause.summary, b->cause.summary) == 0);
+           (a->cause.kind != FINDING_TRANSPOSED || a->cause.variant == b->cause.variant);
 }
 
 /* Keeps a smaller shape only if it fails in the same way: it must not slide to another bug. */
-static bool side_try(struct search *search, int dimension, int side)
+static bool side_try(struct shape_search *search, int dimension, int side)
 {
     struct shape shape = search->smallest.shape;
     *shape_side(&shape, dimension) = side;
     if (probe_run(&search->prober, shape, STYLE_UNIFORM) != VERDICT_WRONG_ANSWER)
         return false;
-    struct evidence evidence = evidence_of(search->prober.runner, &search->prober.outcome);
+    struct evidence evidence = evidence_of(search->prober.launcher, &search->prober.outcome);
     const struct evidence *known = &search->smallest;
     if (known->has_cause && known->cause.kind == FINDING_REDUCED_PRECISION && !evidence.has_cause &&
         evidence.slight) {
@@ -81,7 +78,7 @@ static bool side_try(struct search *search, int dimension, int side)
 }
 
 /* Doubles until a side fails, then bisects between that and the last that did not. */
-static void side_shrink(struct search *search, int dimension)
+static void side_shrink(struct shape_search *search, int dimension)
 {
     const int *failing = shape_side(&search->smallest.shape, dimension);
     int passing = 0;
@@ -98,7 +95,7 @@ static void side_shrink(struct search *search, int dimension)
 }
 
 /* One column of marks shows little, so the map is of a wider C if that fails in the same way. */
-static void map_widen(struct search *search)
+static void map_widen(struct shape_search *search)
 {
     const struct evidence smallest = search->smallest;
     if (smallest.shape.n == 1 && side_try(search, 1, COLUMNS_WORTH_A_MAP))
@@ -106,7 +103,7 @@ static void map_widen(struct search *search)
 }
 
 /* Small errors that vanish on inputs which every format holds exactly come from rounding. */
-static void precision_test(struct search *search, struct shape shape)
+static void precision_test(struct shape_search *search, struct shape shape)
 {
     struct evidence *evidence = &search->smallest;
     if (evidence->has_cause || !evidence->slight ||
@@ -120,7 +117,7 @@ static void precision_test(struct search *search, struct shape shape)
         "input is 1 or -1.");
 }
 
-static bool findings_add(const struct search *search, const char *when, struct result *result)
+static bool findings_add(const struct shape_search *search, const char *when, struct result *result)
 {
     const struct evidence *evidence = &search->smallest;
     struct finding finding = {FINDING_WRONG_ANSWER, .shape = evidence->shape,
@@ -133,14 +130,14 @@ static bool findings_add(const struct search *search, const char *when, struct r
            (!evidence->has_cause || result_add_finding(result, &cause, search->error));
 }
 
-bool wrong_answer_explain(struct runner *runner, const struct outcome *failure,
+bool wrong_answer_explain(const struct launcher *launcher, const struct outcome *failure,
                           struct result *result, struct error *error)
 {
-    struct search search = {.map = buffer_with_cap(FINDING_DETAIL_LONGEST), .error = error};
-    struct evidence first = evidence_of(runner, failure);
-    bool was_wide = runner->problem.style == STYLE_WIDE;
+    struct shape_search search = {.map = buffer_with_cap(FINDING_DETAIL_LONGEST), .error = error};
+    struct evidence first = evidence_of(launcher, failure);
+    bool was_wide = failure->problem.style == STYLE_WIDE;
     const char *when = "the smallest failing shape found";
-    prober_init(&search.prober, runner);
+    prober_init(&search.prober, launcher);
     evidence_keep(&search, &first, failure);
     if (probe_run(&search.prober, first.shape, STYLE_UNIFORM) == VERDICT_PASSED) {
         bool needs_wide =

@@ -5,7 +5,6 @@
 
 #define LOCAL_LARGEST (1 << 20)
 #define GLOBAL_LARGEST INT32_MAX
-#define PAD_LARGEST 4096
 
 #define SPELL(words) #words
 #define SPELLED(macro) SPELL(macro)
@@ -81,13 +80,13 @@ static bool sizes_read(const struct plan_answer *answer, const struct size_list 
     const int64_t *words = answer->words + list->at;
     sizes[0] = sizes[1] = sizes[2] = 1;
     if (words[0] != 0 && (words[0] <= list->fewest || words[0] > 4))
-        return fault_say(fault, "%s must be %sthree sizes, separated by commas.", list->macro,
+        return fault_describe(fault, "%s must be %sthree sizes, separated by commas.", list->macro,
                          list->fewest == 3 ? "" : "one to ");
     *count = words[0] ? (int)words[0] - 1 : 0;
     for (int i = 0; i < *count; i++) {
         int64_t size = words[i + 1];
         if (size < 1 || size > list->largest)
-            return fault_say(fault,
+            return fault_describe(fault,
                              "Size %d of %s comes to %lld at %s, but must be from 1 to %lld.%s",
                              i + 1, list->macro, (long long)size, shape_shown(fault->shape).text,
                              (long long)list->largest, size < 1 ? list->advice : "");
@@ -96,7 +95,7 @@ static bool sizes_read(const struct plan_answer *answer, const struct size_list 
     return true;
 }
 
-static bool name_read(const struct plan_answer *answer, struct plan *plan, struct finding *fault)
+static bool name_read(const struct plan_answer *answer, struct declaration *declaration, struct finding *fault)
 {
     size_t length = 0;
     bool plain = true;
@@ -104,62 +103,54 @@ static bool name_read(const struct plan_answer *answer, struct plan *plan, struc
         unsigned char c = (unsigned char)answer->words[PLAN_AT_NAME + i];
         if (c == '"')
             continue;
-        plan->kernel[length++] = (char)c;
+        declaration->kernel[length++] = (char)c;
         plain = plain && (isalnum(c) || c == '_' || c >= 0x80);
     }
     if (plain && length > 0)
         return true;
-    return fault_say(
+    return fault_describe(
         fault,
         "SGEMM_KERNEL must be a kernel's name, not an expression, but it is \"%s\". To "
         "choose by shape, define SGEMM_PER_SHAPE, and give SGEMM_KERNEL one name under "
         "#if SGEMM_M %% 32 and another under #else.",
-        plan->kernel);
+        declaration->kernel);
 }
 
-static bool scalars_read(const struct plan_answer *answer, struct plan *plan, struct finding *fault)
+static bool scalars_read(const struct plan_answer *answer, struct declaration *declaration, struct finding *fault)
 {
     int64_t declared = answer->words[PLAN_AT_WHOLES];
     if (declared < 0 || declared > SCALARS_MOST + 1)
-        return fault_say(fault, "SGEMM_SCALARS may have at most %d values.", SCALARS_MOST);
+        return fault_describe(fault, "SGEMM_SCALARS may have at most %d values.", SCALARS_MOST);
     const int sizes[] = {fault->shape.m, fault->shape.n, fault->shape.k};
-    plan->has_scalars = declared > 0;
-    plan->scalar_count = plan->has_scalars ? (size_t)declared - 1 : COUNT_OF(sizes);
-    for (size_t i = 0; !plan->has_scalars && i < COUNT_OF(sizes); i++)
-        plan->scalars[i] = (struct scalar){sizes[i], (float)sizes[i]};
-    for (size_t i = 0; plan->has_scalars && i < plan->scalar_count; i++) {
+    declaration->has_scalars = declared > 0;
+    declaration->scalar_count = declaration->has_scalars ? (size_t)declared - 1 : COUNT_OF(sizes);
+    for (size_t i = 0; !declaration->has_scalars && i < COUNT_OF(sizes); i++)
+        declaration->scalars[i] = (struct scalar){sizes[i], (float)sizes[i]};
+    for (size_t i = 0; declaration->has_scalars && i < declaration->scalar_count; i++) {
         uint32_t bits = (uint32_t)answer->words[PLAN_AT_REALS + 1 + i];
-        plan->scalars[i].whole = answer->words[PLAN_AT_WHOLES + 1 + i];
-        memcpy(&plan->scalars[i].real, &bits, sizeof bits);
+        declaration->scalars[i].whole = answer->words[PLAN_AT_WHOLES + 1 + i];
+        memcpy(&declaration->scalars[i].real, &bits, sizeof bits);
     }
     return true;
 }
 
-void geometry_round_up(struct geometry *geometry)
-{
-    for (int i = 0; i < 3; i++) {
-        size_t local = geometry->local[i];
-        geometry->global[i] = (geometry->global[i] + local - 1) / local * local;
-    }
-}
-
-bool plan_read(const struct plan_answer *answer, struct shape shape, struct plan *plan,
+bool declaration_read(const struct plan_answer *answer, struct shape shape, struct declaration *declaration,
                struct finding *fault)
 {
-    *plan = (struct plan){0};
+    *declaration = (struct declaration){0};
     *fault = (struct finding){.kind = FINDING_BAD_DECLARATION, .shape = shape};
     int locals, globals, pads;
     size_t pad[3];
-    if (!name_read(answer, plan, fault) || !scalars_read(answer, plan, fault) ||
-        !sizes_read(answer, &local_list, &locals, plan->geometry.local, fault) ||
-        !sizes_read(answer, &global_list, &globals, plan->geometry.global, fault) ||
+    if (!name_read(answer, declaration, fault) || !scalars_read(answer, declaration, fault) ||
+        !sizes_read(answer, &local_list, &locals, declaration->geometry.local, fault) ||
+        !sizes_read(answer, &global_list, &globals, declaration->geometry.global, fault) ||
         !sizes_read(answer, &pad_list, &pads, pad, fault))
         return false;
-    plan->has_local = locals > 0;
-    plan->has_global = globals > 0;
-    plan->has_pad = pads > 0;
-    plan->pad = (struct shape){(int)pad[0], (int)pad[1], (int)pad[2]};
-    plan->geometry.dimensions = MAX_OF(locals, globals);
-    geometry_round_up(&plan->geometry);
+    declaration->has_local = locals > 0;
+    declaration->has_global = globals > 0;
+    declaration->has_pad = pads > 0;
+    declaration->pad = (struct shape){(int)pad[0], (int)pad[1], (int)pad[2]};
+    declaration->geometry.dimensions = MAX_OF(locals, globals);
+    geometry_round_up(&declaration->geometry);
     return true;
 }

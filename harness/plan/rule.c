@@ -7,17 +7,17 @@ static size_t parts_of(int size, int part)
     return part ? (size_t)((size + part - 1) / part) : 1;
 }
 
-void launch_rule_apply(const struct launch_rule *rule, struct shape shape, struct plan *plan)
+void launch_rule_apply(const struct launch_rule *rule, struct shape shape, struct declaration *declaration)
 {
-    struct geometry *geometry = &plan->geometry;
-    if (plan->has_local && plan->has_global)
+    struct geometry *geometry = &declaration->geometry;
+    if (declaration->has_local && declaration->has_global)
         return;
     geometry->dimensions = MAX_OF(geometry->dimensions, rule->dimensions);
     for (int i = 0; i < 3; i++) {
         const struct extent *extent = &rule->extents[i];
-        if (!plan->has_local)
+        if (!declaration->has_local)
             geometry->local[i] = (size_t)MAX_OF(rule->local[i], 1);
-        if (!plan->has_global)
+        if (!declaration->has_global)
             geometry->global[i] = parts_of(shape.m, extent->rows) *
                                   parts_of(shape.n, extent->columns) *
                                   (size_t)MAX_OF(extent->items, 1);

@@ -17,8 +17,8 @@ struct launch_rule {
     bool interleaved; /* a work-item's cells lie a whole grid apart */
 };
 
-/* Supplies what the plan for `shape` does not declare. */
-void launch_rule_apply(const struct launch_rule *rule, struct shape shape, struct plan *plan);
+/* Supplies what the declaration for `shape` leaves out. */
+void launch_rule_apply(const struct launch_rule *rule, struct shape shape, struct declaration *declaration);
 
 /* Writes the values of SGEMM_LOCAL and SGEMM_GLOBAL that give the same launch for every shape. */
 void launch_rule_spell(const struct launch_rule *rule, struct launch_record *record);

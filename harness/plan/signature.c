@@ -5,8 +5,6 @@
 #include <string.h>
 #include <strings.h>
 
-#define MATRIX_COUNT 3
-
 static const char usual_signature[] = "__kernel void sgemm(__global float *A, __global float *B, "
                                       "__global float *C, int M, int N, int K)\n";
 
@@ -33,7 +31,7 @@ static const struct {
 
 struct binder {
     const struct signature *signature;
-    const struct plan *plan;
+    const struct declaration *declaration;
     const struct source *source;
     struct code *code; /* read only when it is needed */
     const struct parameter *scalars[PARAMETERS_MOST];
@@ -86,55 +84,55 @@ static bool absence_explain(struct binder *binder)
     binder->fault->kind = FINDING_KERNEL_NOT_FOUND;
     if (!*names) {
         buffer_add(binder->detail, usual_signature);
-        return fault_say(binder->fault,
+        return fault_describe(binder->fault,
                          "There is no kernel named %s, nor any other. A kernel begins like this:",
-                         binder->plan->kernel);
+                         binder->declaration->kernel);
     }
     buffer_printf(binder->detail, "#define SGEMM_KERNEL %s\n", first);
-    return fault_say(binder->fault,
+    return fault_describe(binder->fault,
                      "There is no kernel named %s. The file has: %s. Rename the one to be graded, "
                      "or name it with a line like this:",
-                     binder->plan->kernel, names);
+                     binder->declaration->kernel, names);
 }
 
 static bool pointer_check(struct binder *binder, const struct parameter *parameter)
 {
     if (parameter->space == SPACE_LOCAL)
-        return fault_say(
+        return fault_describe(
             binder->fault,
             "The argument %s is a __local pointer, and the harness passes none. Declare it at the "
             "top of the kernel instead, as an array of fixed size: __local float %s[16 * 16];",
             parameter->name, parameter->name);
     struct token type = type_word(binder, parameter);
     if (text_starts_with(type.text, "double") || text_starts_with(type.text, "half"))
-        return fault_say(binder->fault,
+        return fault_describe(binder->fault,
                          "The argument %s points to %.*s, but A, B and C hold 32-bit floats. Make "
                          "it a pointer to float, or to a vector such as float4.",
                          parameter->name, type.length, type.text);
     return true;
 }
 
-static bool pointers_bind(struct binder *binder, struct binding *binding)
+static bool pointers_bind(struct binder *binder, struct step *step)
 {
-    int pointers = 0;
-    for (size_t i = 0; i < binding->count; i++) {
+    size_t pointers = 0;
+    for (size_t i = 0; i < step->argument_count; i++) {
         const struct parameter *parameter = &binder->signature->parameters[i];
         if (parameter->space == SPACE_PRIVATE) {
-            binding->arguments[i].role = ARGUMENT_SCALAR;
+            step->arguments[i].kind = ARGUMENT_SCALAR;
             binder->scalars[binder->scalar_count++] = parameter;
         } else if (!pointer_check(binder, parameter)) {
             return false;
-        } else if (pointers++ < MATRIX_COUNT) {
-            binding->arguments[i].role = (enum argument_role)(ARGUMENT_A + pointers - 1);
+        } else {
+            step->arguments[i] = (struct argument){ARGUMENT_BUFFER, .buffer = pointers++};
         }
     }
     if (pointers == MATRIX_COUNT)
         return true;
     buffer_add(binder->detail, usual_signature);
-    return fault_say(binder->fault,
+    return fault_describe(binder->fault,
                      "%s must take exactly three __global pointers, for A, B and C in that order, "
-                     "but it takes %d. The usual form is in the last line below.",
-                     binder->plan->kernel, pointers);
+                     "but it takes %zu. The usual form is in the last line below.",
+                     binder->declaration->kernel, pointers);
 }
 
 static const char *usual_value_of(const struct parameter *parameter)
@@ -173,27 +171,27 @@ static void scalars_suggest(struct binder *binder, char *extras, size_t size)
 
 static bool count_explain(struct binder *binder)
 {
-    const struct plan *plan = binder->plan;
+    const struct declaration *declaration = binder->declaration;
     char extras[160] = "";
     scalars_suggest(binder, extras, sizeof extras);
-    if (plan->has_scalars)
-        return fault_say(
+    if (declaration->has_scalars)
+        return fault_describe(
             binder->fault,
             "SGEMM_SCALARS must have one value for each argument of %s that is not a pointer: that "
             "is %zu, but it has %zu. The #define below has the right number.",
-            plan->kernel, binder->scalar_count, plan->scalar_count);
-    if (binder->scalar_count < plan->scalar_count)
-        return fault_say(
+            declaration->kernel, binder->scalar_count, declaration->scalar_count);
+    if (binder->scalar_count < declaration->scalar_count)
+        return fault_describe(
             binder->fault,
             "%s takes %zu of the three sizes M, N and K, and the matrices need not be square. Add "
             "the missing arguments, or give yours their values with the #define below.",
-            plan->kernel, binder->scalar_count);
+            declaration->kernel, binder->scalar_count);
     binder->fault->kind = FINDING_EXTRA_ARGUMENT;
-    return fault_say(binder->fault,
+    return fault_describe(binder->fault,
                      "%s takes more than A, B, C, M, N and K, and nothing gives a value for %s. "
                      "Add the #define below, with the values that your own host code would pass. "
                      "They may be expressions in M, N and K.",
-                     plan->kernel, extras);
+                     declaration->kernel, extras);
 }
 
 static void scalar_convert(const struct scalar *scalar, const struct scalar_type *type,
@@ -221,47 +219,49 @@ static void scalar_convert(const struct scalar *scalar, const struct scalar_type
     memcpy(argument->bytes, &value, type->size);
 }
 
-static bool scalars_bind(struct binder *binder, struct binding *binding)
+static bool scalars_bind(struct binder *binder, struct step *step)
 {
-    if (binder->scalar_count != binder->plan->scalar_count)
+    if (binder->scalar_count != binder->declaration->scalar_count)
         return count_explain(binder);
     for (size_t i = 0; i < binder->scalar_count; i++) {
         const struct parameter *parameter = binder->scalars[i];
         struct token word = type_word(binder, parameter);
         const struct scalar_type *type = scalar_type_named(&word);
         if (!type)
-            return fault_say(binder->fault,
+            return fault_describe(binder->fault,
                              "The argument %s has type %s, which the harness cannot pass. Use a "
                              "plain number, such as an int or a float.",
                              parameter->name, parameter->type);
-        scalar_convert(&binder->plan->scalars[i], type,
-                       &binding->arguments[parameter - binder->signature->parameters]);
+        scalar_convert(&binder->declaration->scalars[i], type,
+                       &step->arguments[parameter - binder->signature->parameters]);
     }
     return true;
 }
 
-static bool arguments_bind(struct binder *binder, struct binding *binding)
+static bool arguments_bind(struct binder *binder, struct step *step)
 {
     if (!binder->signature->found)
         return absence_explain(binder);
     if (binder->signature->parameter_count > PARAMETERS_MOST)
-        return fault_say(binder->fault, "%s has more than %d arguments.", binder->plan->kernel,
+        return fault_describe(binder->fault, "%s has more than %d arguments.", binder->declaration->kernel,
                          PARAMETERS_MOST);
-    binding->count = binder->signature->parameter_count;
-    return pointers_bind(binder, binding) && scalars_bind(binder, binding);
+    step->argument_count = binder->signature->parameter_count;
+    return pointers_bind(binder, step) && scalars_bind(binder, step);
 }
 
-bool signature_bind(const struct signature *signature, const struct plan *plan,
-                    const struct source *source, struct binding *binding, struct finding *fault,
+bool signature_bind(const struct signature *signature, const struct declaration *declaration,
+                    const struct source *source, struct step *step, struct finding *fault,
                     struct buffer *detail)
 {
-    *binding = (struct binding){0};
+    *step = (struct step){.geometry = declaration->geometry,
+                          .local_memory_bytes = signature->local_memory_bytes};
+    text_copy(step->kernel, sizeof step->kernel, declaration->kernel);
     *fault = (struct finding){.kind = FINDING_BAD_SIGNATURE};
     buffer_clear(detail);
-    struct binder binder = {signature, plan, source, .fault = fault, .detail = detail};
-    bool ok = arguments_bind(&binder, binding);
+    struct binder binder = {signature, declaration, source, .fault = fault, .detail = detail};
+    bool ok = arguments_bind(&binder, step);
     struct function kernel;
-    if (!ok && binder_code(&binder) && code_find_kernel(binder.code, plan->kernel, &kernel))
+    if (!ok && binder_code(&binder) && code_find_kernel(binder.code, declaration->kernel, &kernel))
         unit_locate(&binder.code->unit, kernel.name->line, fault);
     fault->detail = detail->length ? detail->data : NULL;
     code_free(binder.code);

@@ -5,8 +5,6 @@
 #include "harness/plan/declaration.h"
 #include "harness/source/source.h"
 
-#define PARAMETERS_MOST 32
-
 enum address_space {
     SPACE_PRIVATE,
     SPACE_GLOBAL,
@@ -20,7 +18,7 @@ struct parameter {
     enum address_space space;
 };
 
-/* What the driver says of the kernel that the plan names. Its texts end with a NUL. */
+/* What the driver says of one kernel. Its texts end with a NUL. */
 struct signature {
     bool found;
     char kernels[512]; /* every kernel of the program, the planning one too, joined by ";" */
@@ -30,28 +28,10 @@ struct signature {
     size_t local_memory_bytes;
 };
 
-enum argument_role {
-    ARGUMENT_A,
-    ARGUMENT_B,
-    ARGUMENT_C,
-    ARGUMENT_SCALAR
-};
-
-struct argument {
-    enum argument_role role;
-    size_t size; /* of a scalar, whose bytes follow */
-    unsigned char bytes[8];
-};
-
-struct binding {
-    struct argument arguments[PARAMETERS_MOST];
-    size_t count;
-};
-
-/* A kernel that is absent or cannot be called returns false and fills `fault`, whose detail, if it
- * has one, is the text in `detail`. */
-bool signature_bind(const struct signature *signature, const struct plan *plan,
-                    const struct source *source, struct binding *binding, struct finding *fault,
+/* Gives `step` its kernel and its arguments. A kernel that is absent or cannot be called returns
+ * false and fills `fault`, whose detail, if it has one, is the text in `detail`. */
+bool signature_bind(const struct signature *signature, const struct declaration *declaration,
+                    const struct source *source, struct step *step, struct finding *fault,
                     struct buffer *detail);
 
 #endif

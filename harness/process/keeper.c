@@ -37,7 +37,7 @@ static _Noreturn void keeper_run(const struct keeper *keeper, int orders)
             kill(-groups[i], SIGKILL);
     /* A dying worker may still add a file. */
     struct error error;
-    for (int tries = 0; tries < 50 && !folder_remove(keeper->scratch, &error); tries++)
+    for (int tries = 0; tries < 50 && !folder_remove(keeper->folder, &error); tries++)
         nanosleep(&(struct timespec){.tv_nsec = 20000000}, NULL);
     _exit(0);
 }
@@ -48,7 +48,7 @@ bool keeper_start(struct keeper *keeper, struct error *error)
     keeper->pid = 0;
     if (signal(SIGPIPE, SIG_IGN) == SIG_ERR || signal(SIGCHLD, SIG_DFL) == SIG_ERR)
         return error_errno(error, "signal");
-    if (!folder_create_temporary(keeper->scratch, "gemmgrade", error))
+    if (!folder_create_temporary(keeper->folder, "gemmgrade", error))
         return false;
     bool piped = pipe_open(ends, error);
     pid_t pid = piped ? fork() : -1;
@@ -56,7 +56,7 @@ bool keeper_start(struct keeper *keeper, struct error *error)
         keeper_run(keeper, ends[0]);
     if (pid < 0) {
         error_set_errno(error, "cannot start a process");
-        rmdir(keeper->scratch);
+        rmdir(keeper->folder);
         descriptor_close(&ends[1]);
     }
     descriptor_close(&ends[0]);

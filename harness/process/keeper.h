@@ -1,5 +1,5 @@
 /* A small process that outlives the supervisor by a moment. However the supervisor ends, even by
- * SIGKILL, the keeper kills every worker's process group and removes the scratch folder. */
+ * SIGKILL, the keeper kills every worker's process group and removes the workers' folder. */
 #ifndef PROCESS_KEEPER_H
 #define PROCESS_KEEPER_H
 
@@ -10,10 +10,10 @@
 struct keeper {
     pid_t pid; /* 0 if none is running */
     int orders;
-    char scratch[PATH_SIZE];
+    char folder[PATH_SIZE];
 };
 
-/* Also makes the scratch folder. Call it while this process has one thread. */
+/* Also makes the workers' folder. Call it while this process has one thread. */
 bool keeper_start(struct keeper *keeper, struct error *error);
 
 /* Returns once the folder is gone. */

@@ -1,6 +1,6 @@
-/* Messages to and from a worker. */
+#include "harness/process/worker_link.h"
+
 #include "harness/base/process.h"
-#include "harness/process/worker_process.h"
 
 #include <errno.h>
 #include <poll.h>
@@ -9,80 +9,97 @@
 #include <unistd.h>
 
 /* How far the messages in each direction have got. */
-struct progress {
+struct message_progress {
     size_t sent, header_received;
     bool hung_up;
 };
 
-static void request_send_some(struct worker *worker, struct progress *progress)
+void link_init(struct worker_link *link, struct worker_setup setup)
 {
-    if (progress->sent == worker->unsent.length)
+    *link = (struct worker_link){
+        .unsent = buffer_with_cap(sizeof(struct request) + ATTACHMENT_LARGEST),
+        .payload = buffer_with_cap(PAYLOAD_LARGEST)};
+    worker_init(&link->worker, setup);
+}
+
+void link_free(struct worker_link *link)
+{
+    worker_free(&link->worker);
+    buffer_free(&link->unsent);
+    buffer_free(&link->payload);
+}
+
+static void request_send_some(struct worker_link *link, struct message_progress *progress)
+{
+    if (progress->sent == link->unsent.length)
         return;
-    ssize_t written = write(worker->requests, worker->unsent.data + progress->sent,
-                            worker->unsent.length - progress->sent);
+    ssize_t written = write(link->worker.requests, link->unsent.data + progress->sent,
+                            link->unsent.length - progress->sent);
     if (written > 0)
         progress->sent += (size_t)written;
     progress->hung_up |= written < 0 && errno != EAGAIN && errno != EINTR;
 }
 
 /* Returns whether the reply is whole, or already known to be malformed. */
-static bool reply_receive_some(struct worker *worker, struct progress *progress)
+static bool reply_receive_some(struct worker_link *link, struct message_progress *progress)
 {
     for (;;) {
         char chunk[16 * KIB];
-        bool in_header = progress->header_received < sizeof worker->reply;
-        size_t wanted = in_header ? sizeof worker->reply - progress->header_received
-                                  : worker->reply.payload_length - worker->payload.length;
+        bool in_header = progress->header_received < sizeof link->reply;
+        size_t wanted = in_header ? sizeof link->reply - progress->header_received
+                                  : link->reply.payload_length - link->payload.length;
         if (!in_header &&
-            (wanted == 0 || !reply_is_well_formed(&worker->reply) || worker->payload.out_of_memory))
+            (wanted == 0 || !reply_is_well_formed(&link->reply) || link->payload.out_of_memory))
             return true;
-        ssize_t got = read(worker->replies, chunk, MIN_OF(wanted, sizeof chunk));
+        ssize_t got = read(link->worker.replies, chunk, MIN_OF(wanted, sizeof chunk));
         if (got <= 0) {
             progress->hung_up |= got == 0 || (errno != EAGAIN && errno != EINTR);
             return false;
         }
         if (in_header) {
-            memcpy((char *)&worker->reply + progress->header_received, chunk, (size_t)got);
+            memcpy((char *)&link->reply + progress->header_received, chunk, (size_t)got);
             progress->header_received += (size_t)got;
         } else {
-            buffer_append(&worker->payload, chunk, (size_t)got);
+            buffer_append(&link->payload, chunk, (size_t)got);
         }
     }
 }
 
-static enum link_status reply_accept(struct worker *worker)
+static enum worker_status reply_accept(struct worker_link *link)
 {
-    buffer_clear(&worker->unsent);
-    if (!reply_is_well_formed(&worker->reply))
-        return worker_end(worker, LINK_CRASHED, "it damaged the harness's messages");
-    return buffer_check(&worker->payload, &worker->why) ? LINK_OK
-                                                        : worker_end(worker, LINK_FAILED, NULL);
+    struct worker *worker = &link->worker;
+    buffer_clear(&link->unsent);
+    if (!reply_is_well_formed(&link->reply))
+        return worker_end(worker, WORKER_CRASHED, "it damaged the harness's messages");
+    return buffer_check(&link->payload, &worker->why) ? WORKER_OK
+                                                        : worker_end(worker, WORKER_FAILED, NULL);
 }
 
-enum link_status worker_await(struct worker *worker, double seconds)
+enum worker_status link_await(struct worker_link *link, double seconds)
 {
-    struct progress progress = {0};
+    struct worker *worker = &link->worker;
+    struct message_progress progress = {0};
     double deadline = clock_seconds() + seconds;
-    buffer_clear(&worker->payload);
+    buffer_clear(&link->payload);
     for (;;) {
-        request_send_some(worker, &progress);
-        bool whole = reply_receive_some(worker, &progress);
+        request_send_some(link, &progress);
+        bool whole = reply_receive_some(link, &progress);
         worker_drain(worker);
         if (whole)
-            return reply_accept(worker);
+            return reply_accept(link);
         if (progress.hung_up)
             return worker_hung_up(worker);
         double now = clock_seconds();
         if (now > deadline)
-            return worker_end(worker, LINK_TIMED_OUT, "it ran out of time");
+            return worker_end(worker, WORKER_TIMED_OUT, "it ran out of time");
         bool due = now > worker->next_census;
-        if (due && worker->said_enough && worker->said_enough(worker->context))
-            return worker_end(worker, LINK_TIMED_OUT, "it had said enough");
-        enum link_status status = due ? worker_take_census(worker) : LINK_OK;
-        if (status != LINK_OK)
+        if (due && link->is_needless && link->is_needless(link->context))
+            return worker_end(worker, WORKER_TIMED_OUT, "it was no longer needed");
+        enum worker_status status = due ? worker_take_census(worker) : WORKER_OK;
+        if (status != WORKER_OK)
             return status;
         struct pollfd watched[] = {
-            {progress.sent < worker->unsent.length ? worker->requests : -1, POLLOUT, 0},
+            {progress.sent < link->unsent.length ? worker->requests : -1, POLLOUT, 0},
             {worker->replies, POLLIN, 0},
             {worker->output, POLLIN, 0},
             {worker->messages, POLLIN, 0},
@@ -92,19 +109,18 @@ enum link_status worker_await(struct worker *worker, double seconds)
     }
 }
 
-enum link_status worker_ask(struct worker *worker, const struct request *request,
-                            const struct buffer *text, double seconds)
+enum worker_status link_ask(struct worker_link *link, const struct request *request,
+                            const void *attachment, double seconds)
 {
-    struct request sized = *request;
-    sized.text_length = text ? text->length : 0;
-    buffer_clear(&worker->unsent);
-    buffer_append(&worker->unsent, &sized, sizeof sized);
-    if (text)
-        buffer_append(&worker->unsent, buffer_text(text), text->length);
-    if (!buffer_check(&worker->unsent, &worker->why))
-        return worker_end(worker, LINK_FAILED, NULL);
+    struct worker *worker = &link->worker;
+    buffer_clear(&link->unsent);
+    buffer_append(&link->unsent, request, sizeof *request);
+    if (attachment)
+        buffer_append(&link->unsent, attachment, request->attachment_length);
+    if (!buffer_check(&link->unsent, &worker->why))
+        return worker_end(worker, WORKER_FAILED, NULL);
     if (worker->paused && kill(-worker->pid, SIGCONT) != 0)
         return worker_call_failed(worker, "cannot wake the worker");
     worker->paused = false;
-    return worker_await(worker, seconds);
+    return link_await(link, seconds);
 }

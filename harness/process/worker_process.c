@@ -1,11 +1,9 @@
-/* A worker as a process: starting, stopping and killing it, and its caps. */
 #include "harness/process/worker_process.h"
 
 #include "harness/base/process.h"
 #include "harness/process/census.h"
 #include "harness/process/descriptors.h"
 #include "harness/process/spawn.h"
-#include "harness/source/unit.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -17,10 +15,10 @@
 #include <unistd.h>
 
 #define PRINTED_KEPT (2 * KIB)
-#define SAID_KEPT (1 * MIB)
+#define LOG_KEPT (1 * MIB)
 #define PROCESSES_MOST 8
 #define SPARE_THREADS 128 /* beyond a few for each core */
-#define SCRATCH_LARGEST (256 * MIB)
+#define FOLDER_LARGEST (256 * MIB)
 #define STOPPING_SECONDS 10
 
 void worker_init(struct worker *worker, struct worker_setup setup)
@@ -30,19 +28,15 @@ void worker_init(struct worker *worker, struct worker_setup setup)
                               .replies = -1,
                               .output = -1,
                               .messages = -1,
-                              .unsent = buffer_with_cap(UNIT_LARGEST + sizeof(struct request)),
-                              .payload = buffer_with_cap(PAYLOAD_LARGEST),
                               .printed = buffer_with_cap(PRINTED_KEPT),
-                              .said = buffer_with_cap(SAID_KEPT)};
+                              .log = buffer_with_cap(LOG_KEPT)};
 }
 
 void worker_free(struct worker *worker)
 {
     worker_kill(worker);
-    buffer_free(&worker->unsent);
-    buffer_free(&worker->payload);
     buffer_free(&worker->printed);
-    buffer_free(&worker->said);
+    buffer_free(&worker->log);
 }
 
 /* Reads on past the cap, so that a printing kernel is never held up, but not for ever. */
@@ -63,7 +57,7 @@ static void stream_drain(int *descriptor, struct buffer *kept)
 void worker_drain(struct worker *worker)
 {
     stream_drain(&worker->output, &worker->printed);
-    stream_drain(&worker->messages, &worker->said);
+    stream_drain(&worker->messages, &worker->log);
 }
 
 /* Waits for one of the changes in `options`, without reaping. `si_pid` is 0 if there was none. */
@@ -105,27 +99,27 @@ void worker_kill(struct worker *worker)
         descriptor_close(ours[i]);
 }
 
-enum link_status worker_end(struct worker *worker, enum link_status status, const char *why)
+enum worker_status worker_end(struct worker *worker, enum worker_status status, const char *why)
 {
     if (why)
-        error_set(&worker->why, status == LINK_FAILED ? ERROR_SYSTEM : ERROR_SUBMISSION, "%s", why);
+        error_set(&worker->why, status == WORKER_FAILED ? ERROR_SYSTEM : ERROR_SUBMISSION, "%s", why);
     worker_kill(worker);
     return status;
 }
 
-enum link_status worker_call_failed(struct worker *worker, const char *call)
+enum worker_status worker_call_failed(struct worker *worker, const char *call)
 {
     error_set(&worker->why, ERROR_SYSTEM, "%s: %s", call, strerror(errno));
-    return worker_end(worker, LINK_FAILED, NULL);
+    return worker_end(worker, WORKER_FAILED, NULL);
 }
 
-enum link_status worker_start(struct worker *worker)
+enum worker_status worker_start(struct worker *worker)
 {
     struct error *why = &worker->why;
     int theirs[DESCRIPTOR_FIRST_FREE] = {-1, -1, -1, -1, -1, worker->setup.arena};
     int *ours[] = {NULL, &worker->output, &worker->messages, &worker->requests, &worker->replies};
     bool ok =
-        path_join(worker->folder, worker->setup.keeper->scratch, worker->setup.folder_name, why) &&
+        path_join(worker->folder, worker->setup.keeper->folder, worker->setup.folder_name, why) &&
         folder_create(worker->folder, why);
     for (int i = STDOUT_FILENO; ok && i <= DESCRIPTOR_REPLIES; i++) {
         int ends[2];
@@ -138,29 +132,29 @@ enum link_status worker_start(struct worker *worker)
     for (int i = STDOUT_FILENO; i <= DESCRIPTOR_REPLIES; i++)
         descriptor_close(&theirs[i]);
     worker->pid = MAX_OF(pid, 0);
-    buffer_clear(&worker->said);
+    buffer_clear(&worker->log);
     if (pid > 0 && keeper_watch(worker->setup.keeper, pid, why))
-        return LINK_OK;
-    return worker_end(worker, LINK_FAILED, NULL);
+        return WORKER_OK;
+    return worker_end(worker, WORKER_FAILED, NULL);
 }
 
-static enum link_status death_explain(struct worker *worker, siginfo_t death)
+static enum worker_status death_explain(struct worker *worker, siginfo_t death)
 {
     if (death.si_pid == 0)
-        return worker_end(worker, LINK_CRASHED, "it stopped answering");
+        return worker_end(worker, WORKER_CRASHED, "it stopped answering");
     /* A confined worker cannot send itself these. */
     if (death.si_code == CLD_KILLED && (death.si_status == SIGKILL || death.si_status == SIGTERM))
-        return worker_end(worker, LINK_FAILED,
+        return worker_end(worker, WORKER_FAILED,
                           "the worker was killed from outside; the machine may be out of memory");
     if (death.si_code == CLD_EXITED)
         error_set(&worker->why, ERROR_SUBMISSION, "its process ended with code %d",
                   death.si_status);
     else
         error_set(&worker->why, ERROR_SUBMISSION, "%s", strsignal(death.si_status));
-    return worker_end(worker, LINK_CRASHED, NULL);
+    return worker_end(worker, WORKER_CRASHED, NULL);
 }
 
-static enum link_status caps_check(struct worker *worker, long processes_most)
+static enum worker_status caps_check(struct worker *worker, long processes_most)
 {
     siginfo_t death = change_await(worker, WEXITED, 0);
     if (death.si_pid != 0)
@@ -170,33 +164,33 @@ static enum link_status caps_check(struct worker *worker, long processes_most)
     worker->next_census = clock_seconds() + CENSUS_SECONDS;
     if (census.processes > processes_most ||
         census.threads > SPARE_THREADS + 4 * sysconf(_SC_NPROCESSORS_CONF))
-        return worker_end(worker, LINK_CRASHED, "it started processes or threads of its own");
+        return worker_end(worker, WORKER_CRASHED, "it started processes or threads of its own");
     if (census.resident_bytes > worker->setup.memory_bytes)
-        return worker_end(worker, LINK_CRASHED, "it used more memory than the assignment allows");
-    if (footprint.files > FOOTPRINT_FILES_MOST || footprint.bytes > SCRATCH_LARGEST)
-        return worker_end(worker, LINK_CRASHED, "it wrote too much to disk");
-    return LINK_OK;
+        return worker_end(worker, WORKER_CRASHED, "it used more memory than the assignment allows");
+    if (footprint.files > FOOTPRINT_FILES_MOST || footprint.bytes > FOLDER_LARGEST)
+        return worker_end(worker, WORKER_CRASHED, "it wrote too much to disk");
+    return WORKER_OK;
 }
 
-enum link_status worker_take_census(struct worker *worker)
+enum worker_status worker_take_census(struct worker *worker)
 {
     return caps_check(worker, PROCESSES_MOST);
 }
 
-enum link_status worker_hung_up(struct worker *worker)
+enum worker_status worker_hung_up(struct worker *worker)
 {
     return death_explain(worker, change_await(worker, WEXITED, STOPPING_SECONDS));
 }
 
-enum link_status worker_pause(struct worker *worker)
+enum worker_status worker_pause(struct worker *worker)
 {
     if (worker->paused)
-        return LINK_OK;
+        return WORKER_OK;
     if (kill(-worker->pid, SIGSTOP) != 0)
         return worker_call_failed(worker, "cannot stop the worker");
     siginfo_t change = change_await(worker, WSTOPPED | WEXITED, STOPPING_SECONDS);
     if (change.si_pid == 0)
-        return worker_end(worker, LINK_FAILED,
+        return worker_end(worker, WORKER_FAILED,
                           "the worker would not stop; the machine may be overloaded");
     if (change.si_code != CLD_STOPPED)
         return death_explain(worker, change);
@@ -204,13 +198,13 @@ enum link_status worker_pause(struct worker *worker)
     if (waitid(P_PID, (id_t)worker->pid, &change, WSTOPPED | WNOHANG) != 0)
         return worker_call_failed(worker, "waitid");
     worker->paused = true;
-    return LINK_OK;
+    return WORKER_OK;
 }
 
-enum link_status worker_confirm_still(struct worker *worker)
+enum worker_status worker_confirm_still(struct worker *worker)
 {
-    enum link_status status = caps_check(worker, 1);
-    if (status == LINK_OK && change_await(worker, WSTOPPED | WCONTINUED, 0).si_pid != 0)
-        return worker_end(worker, LINK_FAILED, "something woke the worker while it was stopped");
+    enum worker_status status = caps_check(worker, 1);
+    if (status == WORKER_OK && change_await(worker, WSTOPPED | WCONTINUED, 0).si_pid != 0)
+        return worker_end(worker, WORKER_FAILED, "something woke the worker while it was stopped");
     return status;
 }

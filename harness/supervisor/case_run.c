@@ -27,31 +27,33 @@ static bool finding_add(struct case_work *work, const struct finding *finding)
 static bool device_prepare(struct case_work *work)
 {
     struct runner *device = &work->examination->device;
+    struct build *build = &device->build;
     struct result *result = work->examination->result;
     bool ok = runner_prepare(device, work->launch.shape, &work->outcome);
-    if (ok && !device->rig->has_rule && !(device->plan.has_local && device->plan.has_global))
+    if (ok && planner_lacks_rule(&device->planner))
         ok = inference_run(device, result, &work->outcome);
     bool refused = work->outcome.verdict == VERDICT_BUILD_ERROR;
-    if (device->build_log.length == 0)
+    if (build->log.length == 0)
         return ok;
-    if (!build_log_explain(&device->unit, buffer_text(&device->build_log), refused, result,
-                           &work->error))
+    if (!build_log_explain(&build->unit, buffer_text(&build->log), refused, result, &work->error))
         return outcome_blame_machine(&work->outcome, &work->error);
-    buffer_clear(&device->build_log);
+    buffer_clear(&build->log);
     /* The compiler's first complaint says more than that it failed. */
     for (size_t i = result->finding_count; refused && i-- > 0;)
-        if (result->findings[i].kind <= FINDING_BAD_DECLARATION)
-            work->outcome.finding = device->build_failure.finding = result->findings[i];
+        if (finding_type(result->findings[i].kind)->topic == TOPIC_BUILD ||
+            result->findings[i].kind == FINDING_BAD_DECLARATION)
+            work->outcome.finding = build->outcome.finding = result->findings[i];
     return ok;
 }
 
 static bool course_limits_note(struct case_work *work)
 {
     const struct runner *device = &work->examination->device;
-    const struct course_gpu *gpu = &device->rig->assignment->course_gpu;
-    const size_t *local = device->geometry.local;
+    const struct course_gpu *gpu = &device->assignment->course_gpu;
+    const struct step *step = &device->planner.plan.steps[0];
+    const size_t *local = step->geometry.local;
     size_t items = local[0] * local[1] * local[2];
-    size_t bytes = device->signature.local_memory_bytes;
+    size_t bytes = step->local_memory_bytes;
     struct finding finding = {.kind = FINDING_EXCEEDS_COURSE_GPU};
     if (gpu->work_group_size > 0 && items > (size_t)gpu->work_group_size)
         text_format(finding.summary, sizeof finding.summary,
@@ -69,7 +71,7 @@ static bool course_limits_note(struct case_work *work)
 
 static bool printed_note(struct case_work *work)
 {
-    const struct buffer *printed = &work->examination->device.worker.printed;
+    const struct buffer *printed = &work->examination->device.session.link.worker.printed;
     struct finding finding = {FINDING_PRINTF, .shape = work->launch.shape, .detail = printed->data};
     size_t lines = 0;
     for (size_t i = 0; i < printed->length; i++)
@@ -92,7 +94,7 @@ static bool device_launch(struct case_work *work)
     if (ok)
         examination->best_rate =
             fmax(examination->best_rate, shape_volume(work->launch.shape) / outcome->seconds);
-    work->judged->error_ratio = outcome->worst.units / device->rig->assignment->tolerance;
+    work->judged->error_ratio = outcome->worst.units / device->assignment->tolerance;
     if (!printed_note(work) ||
         (outcome->verdict != VERDICT_LAUNCH_ERROR && !course_limits_note(work)))
         return outcome_blame_machine(outcome, &work->error);
@@ -117,12 +119,11 @@ static bool inspection_skip(struct case_work *work, const char *why)
 }
 
 /* Whether Oclgrind has already placed a stray access in the source. Further guard hits and crashes
- * most likely have that cause, which is said once. */
+ * most likely have that cause, which is reported once. */
 static bool stray_is_placed(const struct result *result)
 {
     for (size_t i = 0; i < result->finding_count; i++)
-        if (result->findings[i].kind >= FINDING_STRAY_READ &&
-            result->findings[i].kind <= FINDING_MISALIGNED && result->findings[i].line > 0)
+        if (finding_type(result->findings[i].kind)->topic == TOPIC_MEMORY && result->findings[i].line > 0)
             return true;
     return false;
 }
@@ -136,14 +137,17 @@ static bool case_inspect(struct case_work *work)
                            ? !stray_is_placed(examination->result)
                            : work->outcome.verdict != VERDICT_PASSED;
     bool asked = work->test_case->inspect;
-    if (!kernel_ran(work->outcome.verdict) ||
+    if (!kernel_ran(work->outcome.verdict) || !work->outcome.problem.c ||
         !(asked ||
           (unexplained && examination->explain && inspection_is_practical(work->launch.shape))))
         return true;
     if (examination->why_not_inspected)
         return !asked || inspection_skip(work, examination->why_not_inspected);
     struct inspected inspected;
-    inspection_run(&examination->simulator, work->launch.shape, &inspected);
+    struct time_account *account = &examination->device.access->account;
+    double *phase = account_enter(account, &account->spent.inspecting);
+    inspection_run(&examination->simulator, &examination->device.planner.plan, &inspected);
+    account_enter(account, phase);
     if (!inspected.finished)
         return !asked || inspection_skip(work, inspected.why_not);
     work->judged->inspection = INSPECTION_DONE;
@@ -164,38 +168,50 @@ static bool case_time(struct case_work *work)
     struct finding finding = {.kind = FINDING_DISTURBED};
     struct runner *device = &work->examination->device;
     if (!timing_measure(device, work->launch, work->judged, &work->outcome))
-        work->judged->error_ratio = work->outcome.worst.units / device->rig->assignment->tolerance;
+        work->judged->error_ratio = work->outcome.worst.units / device->assignment->tolerance;
     text_copy(finding.summary, sizeof finding.summary,
               "The times stayed far apart when measured again. The machine may have been busy, or "
               "the kernel's own time varies from launch to launch.");
     return !work->judged->disturbed || finding_add(work, &finding);
 }
 
+static void probe_launch(void *runner, struct shape shape, enum input_style style,
+                         struct outcome *outcome)
+{
+    runner_launch(runner, &(struct launch){shape, .style = style}, outcome);
+}
+
+static double probe_clock(void *runner)
+{
+    return account_working_seconds(&((struct runner *)runner)->access->account);
+}
+
 static bool failure_explain(struct case_work *work, enum verdict on_device)
 {
     struct examination *examination = work->examination;
     struct runner *device = &examination->device;
+    struct launcher launcher = {probe_launch, probe_clock, device, device->assignment->tolerance};
     struct result *result = examination->result;
     struct outcome *outcome = &work->outcome;
     bool ran = kernel_ran(on_device);
-    bool said = ran && work->judged->inspection != INSPECTION_DONE && stray_is_placed(result);
+    bool placed = ran && work->judged->inspection != INSPECTION_DONE && stray_is_placed(result);
     bool ok = true;
     outcome->finding.shape = work->launch.shape;
     if (outcome->verdict != VERDICT_WRONG_ANSWER) {
-        ok = said || finding_add(work, &outcome->finding);
-    } else if (said || !examination->explain) {
+        ok = placed || finding_add(work, &outcome->finding);
+    } else if (placed || !examination->explain) {
         struct finding plain = outcome->finding;
         text_format(plain.summary, sizeof plain.summary, "Wrong at %s (M×N×K): %s",
                     shape_shown(plain.shape).text, outcome->finding.summary);
         ok = finding_add(work, &plain);
     } else if (!result_finding(result, FINDING_WRONG_ANSWER)) {
-        ok = wrong_answer_explain(device, outcome, result, &work->error);
+        ok = wrong_answer_explain(&launcher, outcome, result, &work->error);
     }
     if (!ok || !examination->explain || examination->pattern_sought || !ran ||
         on_device == VERDICT_PASSED)
         return ok;
     examination->pattern_sought = true;
-    return pattern_explain(device, work->launch.shape, result, &work->error);
+    return pattern_explain(&launcher, work->launch.shape, result, &work->error);
 }
 
 static void case_conclude(struct case_work *work)
@@ -215,12 +231,12 @@ static void case_conclude(struct case_work *work)
 void case_run(struct examination *examination, const struct test_case *test_case,
               struct case_result *judged)
 {
-    struct rig *rig = examination->device.rig;
+    struct device_access *access = examination->device.access;
     struct case_work work = {examination, test_case, judged,
                              .launch = {test_case->shape, .style = test_case->inputs == INPUTS_WIDE
                                                                        ? STYLE_WIDE
                                                                        : STYLE_UNIFORM}};
-    rig_enter(rig, &rig->seconds.checking);
+    account_enter(&access->account, &access->account.spent.checking);
     if (device_prepare(&work))
         device_launch(&work);
     enum verdict on_device = work.outcome.verdict;
@@ -229,14 +245,14 @@ void case_run(struct examination *examination, const struct test_case *test_case
         ok = case_time(&work);
         on_device = work.outcome.verdict;
     }
-    rig_enter(rig, &rig->seconds.explaining);
+    account_enter(&access->account, &access->account.spent.explaining);
     if (ok && work.outcome.verdict != VERDICT_PASSED &&
         work.outcome.verdict != VERDICT_SYSTEM_ERROR)
         ok = failure_explain(&work, on_device);
     if (!ok)
         (void)outcome_blame_machine(&work.outcome, &work.error);
     /* It must not run while another test is timed. One that cannot be stopped has been killed. */
-    if (rig_is_cpu(rig) && examination->device.worker.pid != 0)
-        worker_pause(&examination->device.worker);
+    if (access_is_cpu(access) && examination->device.session.link.worker.pid != 0)
+        worker_pause(&examination->device.session.link.worker);
     case_conclude(&work);
 }

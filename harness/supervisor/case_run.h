@@ -2,12 +2,12 @@
 #ifndef SUPERVISOR_CASE_RUN_H
 #define SUPERVISOR_CASE_RUN_H
 
-#include "harness/supervisor/runner.h"
+#include "harness/supervisor/simulator.h"
 
 /* What is carried from one case to the next. */
 struct examination {
     struct runner device;
-    struct runner simulator;
+    struct simulator simulator;
     const char *why_not_inspected; /* NULL while the simulator is to be used */
     bool explain;                  /* whether failures are worth extra launches */
     bool pattern_sought;

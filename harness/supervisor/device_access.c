@@ -1,96 +1,66 @@
 #include "harness/supervisor/device_access.h"
 
-#include "harness/base/process.h"
-#include "harness/base/random.h"
-#include "harness/process/device_listing.h"
+#include "harness/process/worker_link.h"
 
-/* Inference and explanation launch nothing longer, unless a case is. */
-#define PROBE_SIDE 1024
-#define PADDING_MOST 1024
+#define LISTING_SECONDS 120
 
-bool rig_open(struct rig *rig, const char *device, struct error *error)
+/* A worker does the asking, so that the supervisor loads no driver. */
+static bool devices_list(const struct keeper *keeper, struct device_addresses *found,
+                         struct error *error)
 {
-    struct device_survey survey;
-    rig_enter(rig, &rig->seconds.starting);
-    if (!keeper_start(&rig->keeper, error) ||
-        !devices_survey(&rig->keeper, &survey, &rig->devices, error))
-        return false;
-    const struct device *chosen = device_choose(&rig->devices, device, error);
-    if (!chosen)
-        return false;
-    rig->address = survey.addresses[chosen->index];
-    return device_lock_open(&rig->lock, rig->address.identity, error);
-}
-
-void rig_close(struct rig *rig)
-{
-    device_lock_close(&rig->lock);
-    keeper_stop(&rig->keeper);
-}
-
-void rig_make_room(struct rig *rig, const struct test_case *cases, size_t count)
-{
-    int spare = rig->assignment->allow_padding ? PADDING_MOST : 0;
-    size_t size = 0;
-    for (size_t i = 0; i <= count; i++) {
-        struct shape shape =
-            i < count ? cases[i].shape : (struct shape){PROBE_SIDE, PROBE_SIDE, PROBE_SIDE};
-        struct layout layout =
-            layout_of((struct shape){shape.m + spare, shape.n + spare, shape.k + spare});
-        size = MAX_OF(size, layout.size);
-    }
-    /* Rounded, so that the size tells a kernel nothing of a hidden shape. */
-    size_t step = 64 * MIB;
-    rig->arena_size = (size + step - 1) / step * step;
-}
-
-bool rig_is_cpu(const struct rig *rig)
-{
-    return rig->address.device.type == DEVICE_CPU;
-}
-
-double *rig_enter(struct rig *rig, double *phase)
-{
-    double now = clock_seconds();
-    double *left = rig->phase;
-    if (left) {
-        *left += now - rig->phase_start;
-        rig->seconds.total += now - rig->phase_start;
-    }
-    rig->phase = phase;
-    rig->phase_start = now;
-    return left;
-}
-
-bool rig_hold(struct rig *rig, enum device_type type, enum lock_mode mode, struct error *error)
-{
-    if (type != rig->address.device.type)
-        return true;
-    double *phase = rig_enter(rig, &rig->seconds.waiting);
-    bool ok = device_lock_set(&rig->lock, rig->alone && mode == HOLD_SHARED ? HOLD_EXCLUSIVE : mode,
-                              error);
-    rig_enter(rig, phase);
+    struct worker_link link;
+    link_init(&link, (struct worker_setup){keeper, "listing", .arena = -1, .memory_bytes = SIZE_MAX});
+    bool ok = worker_start(&link.worker) == WORKER_OK &&
+              link_ask(&link, &(struct request){.kind = REQUEST_LIST}, NULL, LISTING_SECONDS) ==
+                  WORKER_OK &&
+              payload_read(&link.payload, found, sizeof *found);
+    if (!ok)
+        error_set(error, ERROR_SYSTEM, "cannot list the OpenCL devices: %s %.300s",
+                  link.worker.why.message, buffer_text(&link.worker.log));
+    link_free(&link);
     return ok;
 }
 
-bool rig_take_turn(struct rig *rig, struct error *error)
+bool access_open(struct device_access *access, const char *device, struct error *error)
 {
-    return rig_hold(rig, DEVICE_CPU, HOLD_NOTHING, error) &&
-           rig_hold(rig, DEVICE_CPU, HOLD_SHARED, error);
+    struct device_addresses found;
+    *access = (struct device_access){0};
+    account_enter(&access->account, &access->account.spent.starting);
+    if (!keeper_start(&access->keeper, error) || !devices_list(&access->keeper, &found, error))
+        return false;
+    const struct device_address *chosen = address_choose(&found, device, &access->devices, error);
+    if (!chosen)
+        return false;
+    access->address = *chosen;
+    return device_lock_open(&access->lock, chosen->identity, error);
 }
 
-void rig_choose_keys(struct rig *rig, struct problem *problem)
+void access_close(struct device_access *access)
 {
-    size_t at = 0;
-    while (at < rig->drawn_count && !shape_equal(rig->drawn[at].shape, problem->used))
-        at++;
-    uint64_t turn = rig->launches++;
-    if (at < SHAPES_REMEMBERED) {
-        rig->drawn_count = MAX_OF(rig->drawn_count, at + 1);
-        rig->drawn[at].shape = problem->used;
-        turn = rig->drawn[at].launches++;
-    }
-    uint64_t purpose = random_hash_text(shape_spelled(problem->used).text) + 2 * turn;
-    problem->input_key = key_derive(rig->seed, purpose);
-    problem->check_key = key_derive(rig->seed, purpose + 1);
+    device_lock_close(&access->lock);
+    keeper_stop(&access->keeper);
+    account_enter(&access->account, NULL);
+}
+
+bool access_is_cpu(const struct device_access *access)
+{
+    return access->address.device.type == DEVICE_CPU;
+}
+
+bool access_hold(struct device_access *access, enum device_type type, enum lock_mode mode,
+                 struct error *error)
+{
+    if (type != access->address.device.type)
+        return true;
+    double *phase = account_enter(&access->account, &access->account.spent.waiting);
+    bool ok = device_lock_set(&access->lock,
+                              access->alone && mode == HOLD_SHARED ? HOLD_EXCLUSIVE : mode, error);
+    account_enter(&access->account, phase);
+    return ok;
+}
+
+bool access_take_turn(struct device_access *access, struct error *error)
+{
+    return access_hold(access, DEVICE_CPU, HOLD_NOTHING, error) &&
+           access_hold(access, DEVICE_CPU, HOLD_SHARED, error);
 }

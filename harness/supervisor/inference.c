@@ -12,9 +12,8 @@ struct trials {
     struct outcome last;
 };
 
-static bool shares_measure(const struct runner *runner, struct trial *trial, struct error *error)
+static bool shares_measure(const struct problem *problem, double tolerance, struct trial *trial, struct error *error)
 {
-    const struct problem *problem = &runner->problem;
     size_t cells = (size_t)problem->shape.m * (size_t)problem->shape.n;
     float *units = calloc(cells, sizeof *units);
     if (!units)
@@ -22,7 +21,7 @@ static bool shares_measure(const struct runner *runner, struct trial *trial, str
     bool ok = verify_elements(problem, units, error);
     size_t right = 0;
     for (size_t i = 0; i < cells; i++)
-        right += units[i] <= runner->rig->assignment->tolerance;
+        right += units[i] <= tolerance;
     free(units);
     trial->right_share = (double)right / (double)cells;
     trial->written_share = 1 - (double)unwritten_find(problem).count / (double)cells;
@@ -45,7 +44,7 @@ static struct trial launch_try(void *context, const struct geometry *geometry)
     struct trial trial = {.outcome = by_verdict[verdict]};
     bool has_output = verdict == VERDICT_PASSED || verdict == VERDICT_WRONG_ANSWER ||
                       verdict == VERDICT_MEMORY_ERROR;
-    if (has_output && !shares_measure(trials->runner, &trial, &error)) {
+    if (has_output && !shares_measure(&trials->last.problem, trials->runner->assignment->tolerance, &trial, &error)) {
         (void)outcome_blame_machine(&trials->last, &error);
         trial.outcome = TRIAL_ABORTED;
     }
@@ -57,13 +56,13 @@ static struct trial launch_try(void *context, const struct geometry *geometry)
 static bool trial_shape_prepare(struct runner *runner, struct outcome *outcome)
 {
     const struct shape shapes[] = {inference_shape, inference_odd_shape};
-    const struct plan wanted = runner->plan, *plan = &runner->plan;
-    struct shape asked = runner->asked;
+    const struct declaration *now = &runner->planner.declaration, wanted = *now;
+    struct shape asked = runner->planner.plan.asked;
     for (size_t i = 0; i < COUNT_OF(shapes); i++) {
         if (!runner_prepare(runner, shapes[i], outcome))
             return false;
-        if (strcmp(plan->kernel, wanted.kernel) == 0 && plan->has_local == wanted.has_local &&
-            plan->has_global == wanted.has_global)
+        if (strcmp(now->kernel, wanted.kernel) == 0 && now->has_local == wanted.has_local &&
+            now->has_global == wanted.has_global)
             return true;
     }
     return outcome_fail(outcome, VERDICT_LAUNCH_ERROR, FINDING_BAD_DECLARATION,
@@ -74,28 +73,27 @@ static bool trial_shape_prepare(struct runner *runner, struct outcome *outcome)
 
 bool inference_run(struct runner *runner, struct result *result, struct outcome *outcome)
 {
-    struct rig *rig = runner->rig;
+    struct time_account *account = &runner->access->account;
     if (!trial_shape_prepare(runner, outcome))
         return false;
-    /* Copies, since a trial that crashes makes the runner plan again. */
-    struct plan plan = runner->plan;
-    struct signature signature = runner->signature;
-    struct trials trials = {.runner = runner, .shape = runner->asked};
+    /* Copies, since each trial makes the runner plan again. */
+    struct declaration declaration = runner->planner.declaration;
+    struct signature signature = runner->planner.signature;
+    struct trials trials = {.runner = runner, .shape = runner->planner.plan.asked};
     struct inference inference = {
-        {rig->source, &plan, &signature, runner->padded}, launch_try, &trials};
+        {runner->build.source, &declaration, &signature, runner->planner.plan.shape}, launch_try, &trials};
     struct inferred inferred;
     struct error error;
-    double *phase = rig_enter(rig, &rig->seconds.inferring);
+    double *phase = account_enter(account, &account->spent.inferring);
     bool ok = launch_infer(&inference, &inferred, &error);
-    rig_enter(rig, phase);
+    account_enter(account, phase);
     if (!ok)
         return outcome_blame_machine(outcome, &error);
     if (trials.last.verdict == VERDICT_SYSTEM_ERROR) {
         *outcome = trials.last;
         return false;
     }
-    rig->rule = inferred.rule;
-    rig->has_rule = true;
+    runner_set_rule(runner, &inferred.rule);
     result->launch = inferred.record;
     struct finding finding = {.kind = FINDING_LAUNCH_NOT_FOUND};
     text_format(finding.summary, sizeof finding.summary,

@@ -4,7 +4,7 @@
 
 #include "harness/supervisor/runner.h"
 
-/* Sets the rig's rule and the result's launch, and adds a finding if no launch was right. */
+/* Sets the runner's rule and the result's launch, and adds a finding if no launch was right. */
 bool inference_run(struct runner *runner, struct result *result, struct outcome *outcome);
 
 #endif

@@ -11,49 +11,49 @@ bool inspection_is_practical(struct shape shape)
     return shape_volume(shape) <= PRACTICAL_VOLUME && shape.k <= PRACTICAL_DEPTH;
 }
 
-struct watch {
-    struct runner *simulator;
+struct log_reader {
+    const struct buffer *log;
+    const struct unit *unit;
+    struct shape shape;
     struct oclgrind_findings *found;
     size_t length_read;
 };
 
-static void log_read(struct watch *watch)
+static void log_read(struct log_reader *reader)
 {
-    const struct runner *simulator = watch->simulator;
-    watch->length_read = simulator->worker.said.length;
-    oclgrind_log_read(buffer_text(&simulator->worker.said), &simulator->unit, simulator->padded,
-                      watch->found);
+    reader->length_read = reader->log->length;
+    oclgrind_log_read(buffer_text(reader->log), reader->unit, reader->shape, reader->found);
 }
 
 /* A faulty kernel slows Oclgrind a hundredfold, so it is stopped once the verdict cannot change. */
 static bool verdict_is_settled(void *context)
 {
-    struct watch *watch = context;
-    if (watch->simulator->worker.said.length > watch->length_read)
-        log_read(watch);
-    return watch->found->verdict == VERDICT_MEMORY_ERROR ||
-           (watch->found->verdict == VERDICT_RACE && watch->length_read > LOG_NEARLY_FULL);
+    struct log_reader *reader = context;
+    if (reader->log->length > reader->length_read)
+        log_read(reader);
+    return reader->found->verdict == VERDICT_MEMORY_ERROR ||
+           (reader->found->verdict == VERDICT_RACE && reader->length_read > LOG_NEARLY_FULL);
 }
 
-static enum verdict attempt_run(struct runner *simulator, struct shape shape,
+static enum verdict inspection_try(struct simulator *simulator, const struct plan *plan,
                                 struct inspected *inspected)
 {
     struct outcome outcome;
-    struct launch launch = {shape, .quick = shape_volume(shape) > WHOLE_VOLUME};
-    const struct buffer *log = &simulator->worker.said;
+    struct worker_link *link = &simulator->session.link;
+    const struct buffer *log = &link->worker.log;
     *inspected = (struct inspected){.found.verdict = VERDICT_PASSED};
-    if (runner_prepare(simulator, shape, &outcome)) {
-        struct watch watch = {simulator, &inspected->found, 0};
-        simulator->worker.said_enough = verdict_is_settled;
-        simulator->worker.context = &watch;
-        runner_launch(simulator, &launch, &outcome);
-        simulator->worker.said_enough = NULL;
-        simulator->worker.context = NULL;
-        log_read(&watch);
+    if (simulator_prepare(simulator, plan, &outcome)) {
+        struct log_reader reader = {log, &simulator->build.unit, plan->shape, &inspected->found, 0};
+        link->is_needless = verdict_is_settled;
+        link->context = &reader;
+        simulator_run(simulator, shape_volume(plan->asked) > WHOLE_VOLUME, &outcome);
+        link->is_needless = NULL;
+        link->context = NULL;
+        log_read(&reader);
     }
     /* Oclgrind falls silent after so many messages in one process. */
     if (log->length > 0)
-        worker_kill(&simulator->worker);
+        worker_kill(&simulator->session.link.worker);
     inspected->finished = inspected->found.verdict != VERDICT_PASSED ||
                           (outcome.verdict == VERDICT_PASSED && !inspected->found.gave_up);
     const char *why = outcome.verdict == VERDICT_TIMEOUT       ? "Oclgrind ran out of time"
@@ -64,26 +64,23 @@ static enum verdict attempt_run(struct runner *simulator, struct shape shape,
     return outcome.verdict;
 }
 
-void inspection_run(struct runner *simulator, struct shape shape, struct inspected *inspected)
+void inspection_run(struct simulator *simulator, const struct plan *plan, struct inspected *inspected)
 {
-    struct rig *rig = simulator->rig;
-    double *phase = rig_enter(rig, &rig->seconds.inspecting);
-    enum verdict verdict = attempt_run(simulator, shape, inspected);
+    enum verdict verdict = inspection_try(simulator, plan, inspected);
     /* Oclgrind lacks some of what its own optimiser produces. */
-    if (!inspected->finished && !simulator->unoptimised && verdict != VERDICT_TIMEOUT &&
+    if (!inspected->finished && !simulator->build.unoptimised && verdict != VERDICT_TIMEOUT &&
         verdict != VERDICT_BUILD_ERROR) {
-        simulator->unoptimised = true;
-        worker_kill(&simulator->worker);
-        attempt_run(simulator, shape, inspected);
+        simulator->build.unoptimised = true;
+        worker_kill(&simulator->session.link.worker);
+        inspection_try(simulator, plan, inspected);
     }
     /* Optimising merges instructions and loses their lines. */
-    if (inspected->found.lacks_lines && !simulator->unoptimised) {
+    if (inspected->found.lacks_lines && !simulator->build.unoptimised) {
         struct inspected again;
-        simulator->unoptimised = true;
-        worker_kill(&simulator->worker);
-        attempt_run(simulator, shape, &again);
+        simulator->build.unoptimised = true;
+        worker_kill(&simulator->session.link.worker);
+        inspection_try(simulator, plan, &again);
         if (again.found.verdict != VERDICT_PASSED)
             *inspected = again;
     }
-    rig_enter(rig, phase);
 }

@@ -3,7 +3,7 @@
 #define SUPERVISOR_INSPECTION_H
 
 #include "harness/inspect/oclgrind_log.h"
-#include "harness/supervisor/runner.h"
+#include "harness/supervisor/simulator.h"
 
 struct inspected {
     bool finished; /* a fault that was found counts as finishing */
@@ -14,7 +14,6 @@ struct inspected {
 /* Whether Oclgrind gets through two work-groups of this shape in seconds. */
 bool inspection_is_practical(struct shape shape);
 
-/* `simulator` is a runner under Oclgrind. */
-void inspection_run(struct runner *simulator, struct shape shape, struct inspected *inspected);
+void inspection_run(struct simulator *simulator, const struct plan *plan, struct inspected *inspected);
 
 #endif

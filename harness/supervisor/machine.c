@@ -1,38 +1,38 @@
-/* Learns what the machine can do by trying it. */
+#include "harness/supervisor/machine.h"
+
 #include "harness/process/spawn.h"
-#include "harness/supervisor/runner.h"
-#include "harness/supervisor/supervisor.h"
+#include "harness/supervisor/session.h"
 
-#include <string.h>
-
-static bool workers_try(struct rig *rig, struct machine *machine, struct error *error)
+static bool workers_try(struct session_setup setup, struct machine_report *machine,
+                        struct error *error)
 {
-    struct runner runner;
+    struct session session;
     struct outcome outcome;
     char oclgrind[PATH_SIZE];
-    rig_make_room(rig, NULL, 0);
-    runner_init(&runner, rig, NULL);
-    bool ok = runner_start_confined(&runner, &outcome) ||
+    session_init(&session, setup);
+    bool ok = session_start_confined(&session, &outcome) ||
               error_system(error, "%s", outcome.finding.summary);
-    machine->confined = runner.opened.confined;
-    text_copy(machine->confinement, sizeof machine->confinement, runner.opened.confinement);
-    runner_free(&runner);
+    machine->confined = session.opened.confined;
+    text_copy(machine->confinement, sizeof machine->confinement, session.opened.confinement);
+    setup = session.setup;
+    session_free(&session);
     if (oclgrind_find(oclgrind)) {
-        runner_init(&runner, rig, oclgrind);
-        machine->oclgrind = runner_start(&runner, &outcome);
-        runner_free(&runner);
+        setup.oclgrind = oclgrind;
+        session_init(&session, setup);
+        machine->oclgrind = session_start(&session, &outcome);
+        session_free(&session);
     }
     return ok;
 }
 
-bool supervisor_examine_machine(struct machine *machine, bool devices_only, struct error *error)
+bool machine_examine(struct machine_report *machine, bool devices_only, struct error *error)
 {
     struct assignment assignment;
-    struct rig rig = {&assignment, .confine = true};
-    memset(machine, 0, sizeof *machine);
-    bool ok = assignment_load(NULL, &assignment, error) && rig_open(&rig, NULL, error);
-    machine->devices = rig.devices;
-    ok = ok && (devices_only || workers_try(&rig, machine, error));
-    rig_close(&rig);
+    struct device_access access = {0};
+    struct session_setup setup = {&access, .limits = &assignment.limits};
+    bool ok = assignment_load(NULL, &assignment, error) && access_open(&access, NULL, error);
+    *machine = (struct machine_report){.devices = access.devices};
+    ok = ok && (devices_only || workers_try(setup, machine, error));
+    access_close(&access);
     return ok;
 }

@@ -13,7 +13,7 @@
 struct supervision {
     const struct test_order *order;
     struct source source;
-    struct rig rig;
+    struct device_access access;
     char oclgrind[PATH_SIZE];
     struct examination examination;
     struct test_case cases[CASES_MOST];
@@ -66,10 +66,10 @@ static void cases_set_all(struct result *result, enum verdict verdict, const cha
 
 static bool confinement_settle(struct supervision *work, struct result *result, struct error *error)
 {
-    struct runner *device = &work->examination.device;
+    struct session *device = &work->examination.device.session;
     struct finding notice = {.kind = FINDING_UNCONFINED};
     struct outcome outcome;
-    if (!runner_start_confined(device, &outcome))
+    if (!session_start_confined(device, &outcome))
         return error_system(error, "%s", outcome.finding.summary);
     result->confined = device->opened.confined;
     if (!result->confined && work->order->require_confinement)
@@ -90,23 +90,23 @@ static bool case_run_fairly(struct supervision *work, size_t index, struct resul
     struct case_result *judged = &result->cases[index];
     const struct case_result untried = *judged;
     size_t known = result->finding_count;
-    int overruns = device->overruns;
-    work->rig.alone = false;
-    if (!rig_take_turn(&work->rig, error))
+    int overruns = device->session.overruns;
+    work->access.alone = false;
+    if (!access_take_turn(&work->access, error))
         return false;
     case_run(&work->examination, &work->cases[index], judged);
-    work->rig.alone = rig_is_cpu(&work->rig) && device->overruns > overruns &&
-                      judged->verdict != VERDICT_PASSED && device_lock_is_wanted(&work->rig.lock);
-    if (work->rig.alone || judged->verdict == VERDICT_SYSTEM_ERROR) {
+    work->access.alone = access_is_cpu(&work->access) && device->session.overruns > overruns &&
+                      judged->verdict != VERDICT_PASSED && device_lock_is_wanted(&work->access.lock);
+    if (work->access.alone || judged->verdict == VERDICT_SYSTEM_ERROR) {
         *judged = untried;
         result_keep_findings(result, known);
-        runner_forget(device);
-        if (!rig_take_turn(&work->rig, error))
+        build_forget(&device->build, &device->session);
+        if (!access_take_turn(&work->access, error))
             return false;
         case_run(&work->examination, &work->cases[index], judged);
     }
     if (judged->verdict == VERDICT_TIMEOUT ||
-        (judged->verdict == VERDICT_BUILD_ERROR && device->overruns > overruns))
+        (judged->verdict == VERDICT_BUILD_ERROR && device->session.overruns > overruns))
         work->timeouts[judged->group == GROUP_TIMED]++;
     for (; known < result->finding_count; known++)
         text_copy(result->findings[known].case_name, CASE_NAME_SIZE, judged->name);
@@ -153,21 +153,23 @@ static bool cases_run(struct supervision *work, struct result *result, struct er
 static bool source_examine(struct supervision *work, struct result *result, struct error *error)
 {
     struct examination *examination = &work->examination;
+    struct runner *device = &examination->device;
     bool has_oclgrind = oclgrind_find(work->oclgrind);
-    rig_make_room(&work->rig, work->cases, work->case_count);
-    runner_init(&examination->device, &work->rig, NULL);
-    runner_init(&examination->simulator, &work->rig, work->oclgrind);
+    runner_init(device, &work->access, work->order->assignment, &work->source, work->order->seed);
+    for (size_t i = 0; i < work->case_count; i++)
+        session_make_room(&device->session, layout_of(work->cases[i].shape).size);
     examination->result = result;
     examination->explain = !work->order->fail_fast;
     examination->why_not_inspected = work->order->no_inspection ? "inspection was switched off"
                                      : has_oclgrind             ? NULL
                                                                 : "Oclgrind is not installed";
-    bool ok = rig_take_turn(&work->rig, error) && confinement_settle(work, result, error) &&
-              source_review(&work->source, result, error) && cases_run(work, result, error) &&
-              outcome_review(&work->source, examination->device.plan.kernel, result, error);
-    rig_enter(&work->rig, &work->rig.seconds.starting);
-    runner_free(&examination->simulator);
-    runner_free(&examination->device);
+    bool ok = access_take_turn(&work->access, error) && confinement_settle(work, result, error);
+    simulator_init(&examination->simulator, device, work->oclgrind);
+    ok = ok && source_review(&work->source, result, error) && cases_run(work, result, error) &&
+         outcome_review(&work->source, device->planner.declaration.kernel, result, error);
+    account_enter(&work->access.account, &work->access.account.spent.starting);
+    simulator_free(&examination->simulator);
+    runner_free(device);
     return ok;
 }
 
@@ -190,10 +192,10 @@ static bool supervision_run(struct supervision *work, struct result *result, str
         *error = unusable;
         return false;
     }
-    if (!rig_open(&work->rig, work->order->device, error))
+    if (!access_open(&work->access, work->order->device, error))
         return false;
-    work->rig.lock.on_wait = work->order->announce_wait;
-    result->device = work->rig.address.device;
+    work->access.lock.on_wait = work->order->announce_wait;
+    result->device = work->access.address.device;
     if (!cases_choose(work, result, error))
         return false;
     return unusable.kind == ERROR_SUBMISSION
@@ -207,7 +209,6 @@ bool supervisor_test(const struct test_order *order, struct result *result, stru
     if (!work)
         return error_memory(error);
     work->order = order;
-    work->rig = (struct rig){order->assignment, &work->source, order->seed, .confine = true};
     text_format(result->seed, sizeof result->seed, "%llx", (unsigned long long)order->seed);
     bool ran = supervision_run(work, result, error);
     if (ran) {
@@ -216,9 +217,8 @@ bool supervisor_test(const struct test_order *order, struct result *result, stru
         text_copy(result->message, sizeof result->message, error->message);
         text_make_safe_line(result->message);
     }
-    rig_close(&work->rig);
-    rig_enter(&work->rig, NULL);
-    result->seconds = work->rig.seconds;
+    access_close(&work->access);
+    result->seconds = work->access.account.spent;
     source_free(&work->source);
     free(work);
     return ran || error->kind == ERROR_SYSTEM;

@@ -12,8 +12,11 @@
  *
  *     supervisor.c   which cases run, and in what order
  *     case_run.c     one case: launch, inspect, time, explain
- *     runner*.c      one launch: build, plan, draw inputs, run, verify
- *     worker_link.c  one request to a worker, within its limits
+ *     runner.c       one launch, for which it uses the four below
+ *     planner.c      the plan for a shape
+ *     execution.c    one run of a plan, under the clock
+ *     build.c        the compiled program
+ *     session.c      a worker, and each request to it within its limit
  *
  * Hidden cases run last, so that nothing a kernel learns from them can reach a visible one. */
 #ifndef SUPERVISOR_SUPERVISOR_H
@@ -43,17 +46,5 @@ struct test_order {
 /* Fills an initialised result, with `system-error` if the machine fails. Returns false only for an
  * order that cannot be meant: no such path, no such device, no case to run. */
 bool supervisor_test(const struct test_order *order, struct result *result, struct error *error);
-
-/* What this machine can do for a kernel on its default device. */
-struct machine {
-    struct device_list devices;
-    bool oclgrind;
-    bool confined;
-    char confinement[400];
-};
-
-/* With `devices_only`, nothing else is tried. Having no device is an error that says what to
- * install. */
-bool supervisor_examine_machine(struct machine *machine, bool devices_only, struct error *error);
 
 #endif

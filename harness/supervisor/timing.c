@@ -22,7 +22,7 @@ bool timing_predict(struct runner *runner, const struct launch *launch, double b
                     struct outcome *outcome)
 {
     struct shape whole = launch->shape;
-    double limit = runner->rig->assignment->limits.launch_seconds;
+    double limit = runner->assignment->limits.launch_seconds;
     double expected = best_rate > 0 ? shape_volume(whole) / best_rate : INFINITY;
     for (int divisor = 4; divisor >= 1 && shape_volume(whole) > TOO_SMALL_TO_PROBE; divisor /= 4) {
         if (expected <= limit)
@@ -57,19 +57,19 @@ static bool repeats_run(struct runner *runner, const struct launch *launch,
                         struct stopwatch *stopwatch, struct case_result *timed,
                         struct outcome *outcome)
 {
-    struct rig *rig = runner->rig;
+    struct time_account *account = &runner->access->account;
     double spent = 0;
     stopwatch->count = 0;
-    while (!stopwatch_is_done(stopwatch, spent, &rig->assignment->limits)) {
-        double before = rig->seconds.timing;
+    while (!stopwatch_is_done(stopwatch, spent, &runner->assignment->limits)) {
+        double before = account->spent.timing;
         if (!runner_launch(runner, launch, outcome))
             return false;
         stopwatch_add(stopwatch, outcome->seconds);
         timed->error_ratio =
-            fmax(timed->error_ratio, outcome->worst.units / rig->assignment->tolerance);
+            fmax(timed->error_ratio, outcome->worst.units / runner->assignment->tolerance);
         /* The budget is of time for which the device is ours alone. */
-        rig_enter(rig, &rig->seconds.timing);
-        spent += rig_is_cpu(rig) ? rig->seconds.timing - before
+        account_enter(account, &account->spent.timing);
+        spent += access_is_cpu(runner->access) ? account->spent.timing - before
                                  : fmax(outcome->seconds, GPU_TURN_SECONDS);
     }
     return true;
@@ -78,27 +78,27 @@ static bool repeats_run(struct runner *runner, const struct launch *launch,
 bool timing_measure(struct runner *runner, struct launch launch, struct case_result *timed,
                     struct outcome *outcome)
 {
-    struct rig *rig = runner->rig;
-    enum device_type type = rig->address.device.type;
+    struct device_access *access = runner->access;
+    enum device_type type = access->address.device.type;
     struct stopwatch first, second;
     const struct stopwatch *kept = &first;
     struct error error;
     launch.timed = true;
-    if (!rig_hold(rig, DEVICE_CPU, HOLD_EXCLUSIVE, &error))
+    if (!access_hold(access, DEVICE_CPU, HOLD_EXCLUSIVE, &error))
         return outcome_blame_machine(outcome, &error);
-    double *phase = rig_enter(rig, &rig->seconds.timing);
+    double *phase = account_enter(&access->account, &access->account.spent.timing);
     bool ok = repeats_run(runner, &launch, &first, timed, outcome);
     if (ok && stopwatch_is_disturbed(&first, type)) {
         ok = repeats_run(runner, &launch, &second, timed, outcome);
         if (ok && stopwatch_precision(&second) < stopwatch_precision(&first))
             kept = &second;
     }
-    rig_enter(rig, phase);
+    account_enter(&access->account, phase);
     if (ok) {
         timed->speed = stopwatch_speed(kept, launch.shape, type);
         timed->repeats = kept->count;
         timed->disturbed = stopwatch_is_disturbed(kept, type);
     }
-    return rig_hold(rig, DEVICE_CPU, HOLD_SHARED, &error) ? ok
+    return access_hold(access, DEVICE_CPU, HOLD_SHARED, &error) ? ok
                                                           : outcome_blame_machine(outcome, &error);
 }

@@ -2,6 +2,16 @@
 
 #include <string.h>
 
+const struct device_address *address_choose(const struct device_addresses *found, const char *wanted,
+                                            struct device_list *list, struct error *error)
+{
+    list->count = found->count;
+    for (size_t i = 0; i < found->count; i++)
+        list->devices[i] = found->addresses[i].device;
+    const struct device *chosen = device_choose(list, wanted, error);
+    return chosen ? &found->addresses[chosen->index] : NULL;
+}
+
 bool reply_is_well_formed(const struct reply *reply)
 {
     return reply->status < REPLY_STATUS_COUNT && reply->payload_length <= PAYLOAD_LARGEST;

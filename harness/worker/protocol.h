@@ -1,9 +1,8 @@
 /* What the supervisor and a worker say to each other.
  *
- * They are one program, so messages are plain structs. The supervisor sends a request, and for a
- * build its text; the worker sends a reply and its payload. Matrices lie in shared memory. Once a
- * worker has seen student code its replies are untrusted: read payloads only by the functions here.
- */
+ * They are one program, so messages are plain structs. The supervisor sends a request and its
+ * attachment; the worker sends a reply and its payload. Matrices lie in shared memory. Once a worker
+ * has seen student code its replies are untrusted: read payloads only by the functions here. */
 #ifndef WORKER_PROTOCOL_H
 #define WORKER_PROTOCOL_H
 
@@ -18,32 +17,37 @@ enum {
     DESCRIPTOR_FIRST_FREE
 };
 
+#define ATTACHMENT_LARGEST UNIT_LARGEST
 #define PAYLOAD_LARGEST (256 * KIB)
 
 enum request_kind {
-    REQUEST_LIST,     /* → struct device_survey; no student code follows */
+    REQUEST_LIST,     /* → struct device_addresses; no student code follows */
     REQUEST_OPEN,     /* confines the worker, then opens a device → struct opened */
-    REQUEST_BUILD,    /* → the compiler's log */
-    REQUEST_PLAN,     /* → struct plan_answer */
-    REQUEST_DESCRIBE, /* selects a kernel → struct signature */
-    REQUEST_BIND,     /* makes the buffers and sets the arguments */
-    REQUEST_LOAD,     /* copies the matrices to the device */
+    REQUEST_BUILD,    /* a unit's text → the compiler's log */
+    REQUEST_RECORD,   /* → struct plan_answer */
+    REQUEST_DESCRIBE, /* → struct signature */
+    REQUEST_BIND,     /* a plan */
+    REQUEST_TRANSFER,
     REQUEST_RUN,
-    REQUEST_FETCH, /* copies them back */
     REQUEST_KIND_COUNT,
 };
 
 /* How one worker finds the device that another listed. */
 struct device_address {
     struct device device;
+    size_t back_end;   /* its place in the table of back ends */
     int twin;          /* how many devices of the same name come before it */
     char identity[64]; /* the same for this hardware in every process, if the driver can say */
 };
 
-struct device_survey {
+struct device_addresses {
     struct device_address addresses[DEVICES_MOST];
     size_t count;
 };
+
+/* Chooses as device_choose does, and leaves every device in `list`. */
+const struct device_address *address_choose(const struct device_addresses *found, const char *wanted,
+                                            struct device_list *list, struct error *error);
 
 struct open_request {
     struct device_address address;
@@ -52,30 +56,40 @@ struct open_request {
     size_t arena_size;
 };
 
-struct opened {
-    bool confined;
-    char confinement[200]; /* what is in force, or what is lacking */
+struct device_limits {
     size_t work_group_size;
     size_t local_memory_bytes;
 };
 
+struct opened {
+    bool confined;
+    char confinement[200]; /* what is in force, or what is lacking */
+    struct device_limits limits;
+};
+
+enum transfer {
+    TRANSFER_TO_DEVICE,
+    TRANSFER_FROM_DEVICE
+};
+
 struct run_request {
-    struct geometry geometry;
-    bool with_transfers; /* load first, and fetch afterwards */
-    bool announce;       /* send REPLY_STARTED once the driver has finished compiling */
-    bool with_run_up;    /* see session_run_up */
-    bool quick;          /* under Oclgrind: only the first and last work-group */
+    bool with_transfers; /* to the device first, and back afterwards */
+    /* Keeps the device busy just before the first step. A launch on an idle GPU reads some 20 µs
+     * longer than one on a busy GPU, so a score would depend on who else is being graded. */
+    bool with_run_up;
+    bool quick; /* under Oclgrind: only the first and last work-group */
 };
 
 struct request {
     enum request_kind kind;
-    size_t text_length;
     struct shape shape;
+    bool announce; /* send REPLY_STARTED once the driver has finished compiling */
+    size_t attachment_length;
     union {
         struct open_request open;
         bool unoptimised;
         char kernel[KERNEL_NAME_SIZE];
-        struct binding binding;
+        enum transfer direction;
         struct run_request run;
     };
 };

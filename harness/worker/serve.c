@@ -1,10 +1,8 @@
 #include "harness/worker/serve.h"
 
 #include "harness/base/file.h"
-#include "harness/source/unit.h"
+#include "harness/worker/back_end.h"
 #include "harness/worker/confine.h"
-#include "harness/worker/opencl/platforms.h"
-#include "harness/worker/opencl/state.h"
 
 #include <errno.h>
 #include <stdio.h>
@@ -15,12 +13,14 @@
 
 /* Unmapped space on each side of the arena, so that a far stray access faults rather than
  * damaging the driver. */
-#define MOAT_BYTES (256 * MIB)
+#define MARGIN_BYTES (256 * MIB)
 
 struct exchange {
-    struct session session;
+    const struct back_end *back_end; /* NULL until a device is opened */
+    void *state;
+    struct plan plan;
     struct request request;
-    struct buffer text;
+    struct buffer attachment;
     struct reply reply;
     struct buffer payload;
 };
@@ -38,15 +38,15 @@ static bool bytes_receive(void *bytes, size_t count)
 
 static bool request_receive(struct exchange *exchange)
 {
-    buffer_clear(&exchange->text);
+    buffer_clear(&exchange->attachment);
     if (!bytes_receive(&exchange->request, sizeof exchange->request))
         return false;
-    for (size_t left = exchange->request.text_length; left > 0;) {
+    for (size_t left = exchange->request.attachment_length; left > 0;) {
         char chunk[16 * KIB];
         size_t count = MIN_OF(left, sizeof chunk);
         if (!bytes_receive(chunk, count))
             return false;
-        buffer_append(&exchange->text, chunk, count);
+        buffer_append(&exchange->attachment, chunk, count);
         left -= count;
     }
     return true;
@@ -59,23 +59,41 @@ static bool reply_send(const struct reply *reply, const char *payload, struct er
            error_errno(error, "the worker cannot reply");
 }
 
-static bool list_answer(struct exchange *exchange, struct error *error)
+static bool start_announce(struct error *error)
 {
-    struct device_survey survey;
-    cl_device_id ids[DEVICES_MOST];
-    platforms_survey(&survey, ids);
-    buffer_append(&exchange->payload, &survey, sizeof survey);
+    return reply_send(&(struct reply){.status = REPLY_STARTED}, "", error);
+}
+
+static start_notice *notice_of(const struct exchange *exchange)
+{
+    return exchange->request.announce ? start_announce : NULL;
+}
+
+static bool payload_add(struct exchange *exchange, const void *bytes, size_t count,
+                        struct error *error)
+{
+    buffer_append(&exchange->payload, bytes, count);
     return buffer_check(&exchange->payload, error);
 }
 
-/* The descriptor is closed at once, so that no kernel can resize what the supervisor has mapped. */
-static bool arena_map(struct session *session, size_t size, struct error *error)
+static bool list_answer(struct exchange *exchange, struct error *error)
 {
-    char *moat = mmap(NULL, size + 2 * MOAT_BYTES, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-    session->arena = moat == MAP_FAILED ? moat
-                                        : mmap(moat + MOAT_BYTES, size, PROT_READ | PROT_WRITE,
-                                               MAP_SHARED | MAP_FIXED, DESCRIPTOR_ARENA, 0);
-    return (session->arena != MAP_FAILED && close(DESCRIPTOR_ARENA) == 0) ||
+    struct device_addresses found = {0};
+    for (size_t i = 0, listed = 0; back_ends[i]; i++)
+        for (back_ends[i]->list(&found); listed < found.count; listed++)
+            found.addresses[listed].back_end = i;
+    return payload_add(exchange, &found, sizeof found, error);
+}
+
+/* The descriptor is closed at once, so that no kernel can resize what the supervisor has mapped. */
+static bool arena_map(size_t size, char **arena, struct error *error)
+{
+    char *margin =
+        mmap(NULL, size + 2 * MARGIN_BYTES, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    *arena = margin == MAP_FAILED ? margin
+                                  : mmap(margin + MARGIN_BYTES, size, PROT_READ | PROT_WRITE,
+                                         MAP_SHARED | MAP_FIXED, DESCRIPTOR_ARENA, 0);
+    return (*arena != MAP_FAILED && close(DESCRIPTOR_ARENA) == 0) ||
            error_errno(error, "cannot map the matrices");
 }
 
@@ -83,89 +101,68 @@ static bool open_answer(struct exchange *exchange, struct error *error)
 {
     const struct open_request *request = &exchange->request.open;
     bool uses_gpu = !request->simulated && request->address.device.type == DEVICE_GPU;
-    struct opened opened;
-    memset(&opened, 0, sizeof opened);
+    struct opened opened = {0};
+    char *arena;
     const char *folder = getenv("HOME");
     if (!folder || chdir(folder) != 0)
         return error_system(error, "the worker has no folder");
-    if (!arena_map(&exchange->session, request->arena_size, error) || !confine_resources(error))
+    if (!arena_map(request->arena_size, &arena, error) || !confine_resources(error))
         return false;
     if (request->confine)
         opened.confined = confine_access(uses_gpu, opened.confinement, sizeof opened.confinement);
-    if (!session_open(&exchange->session, request, &opened, error))
-        return false;
-    buffer_append(&exchange->payload, &opened, sizeof opened);
-    return true;
+    exchange->back_end = back_ends[request->address.back_end];
+    exchange->state = calloc(1, exchange->back_end->state_size);
+    if (!exchange->state)
+        return error_memory(error);
+    return exchange->back_end->open(exchange->state, request, arena, &opened.limits, error) &&
+           payload_add(exchange, &opened, sizeof opened, error);
 }
 
 static bool build_answer(struct exchange *exchange, struct error *error)
 {
-    return buffer_check(&exchange->text, error) &&
-           session_build(&exchange->session, &exchange->text, exchange->request.unoptimised,
-                         &exchange->payload, error);
+    return buffer_check(&exchange->attachment, error) &&
+           exchange->back_end->build(exchange->state, &exchange->attachment,
+                                     exchange->request.unoptimised, &exchange->payload, error);
 }
 
-static bool plan_answer(struct exchange *exchange, struct error *error)
+static bool record_answer(struct exchange *exchange, struct error *error)
 {
-    struct plan_answer answer;
-    if (!session_plan(&exchange->session, exchange->request.shape, &answer, error))
-        return false;
-    buffer_append(&exchange->payload, &answer, sizeof answer);
-    return true;
+    return exchange->back_end->record(exchange->state, exchange->request.shape, notice_of(exchange),
+                                      &exchange->payload, error);
 }
 
 static bool describe_answer(struct exchange *exchange, struct error *error)
 {
-    struct signature signature;
-    if (!session_describe(&exchange->session, exchange->request.kernel, &signature, error))
-        return false;
-    buffer_append(&exchange->payload, &signature, sizeof signature);
-    return true;
+    struct signature signature = {0};
+    return exchange->back_end->describe(exchange->state, exchange->request.kernel, &signature,
+                                        error) &&
+           payload_add(exchange, &signature, sizeof signature, error);
 }
 
 static bool bind_answer(struct exchange *exchange, struct error *error)
 {
-    return session_bind(&exchange->session, exchange->request.shape, &exchange->request.binding,
-                        error);
+    const struct buffer *sent = &exchange->attachment;
+    memcpy(&exchange->plan, buffer_text(sent), MIN_OF(sent->length, sizeof exchange->plan));
+    return buffer_check(sent, error) &&
+           exchange->back_end->bind(exchange->state, &exchange->plan, error);
 }
 
-static bool load_answer(struct exchange *exchange, struct error *error)
+static bool transfer_answer(struct exchange *exchange, struct error *error)
 {
-    return session_load(&exchange->session, error) && session_finish(&exchange->session, error);
-}
-
-static bool fetch_answer(struct exchange *exchange, struct error *error)
-{
-    return session_fetch(&exchange->session, error) && session_finish(&exchange->session, error);
+    return exchange->back_end->transfer(exchange->state, exchange->request.direction, error);
 }
 
 static bool run_answer(struct exchange *exchange, struct error *error)
 {
-    struct session *session = &exchange->session;
-    const struct run_request *run = &exchange->request.run;
-    cl_event event;
-    if (session->style == BUFFERS_EXACT && setenv("OCLGRIND_QUICK", run->quick ? "1" : "0", 1) != 0)
-        return error_memory(error);
-    if ((run->with_transfers && !session_load(session, error)) ||
-        (run->with_run_up && !session_run_up(session, error)) ||
-        !session_launch(session, &run->geometry, &event, error))
-        return false;
-    bool ok =
-        (!run->announce || (launch_await_start(session, event, error) &&
-                            reply_send(&(struct reply){.status = REPLY_STARTED}, "", error))) &&
-        (!run->with_transfers || session_fetch(session, error)) && session_finish(session, error) &&
-        launch_conclude(event, &exchange->reply.nanoseconds, error);
-    if (!ok && error->kind == ERROR_SUBMISSION)
-        exchange->reply.status = REPLY_FAULTED;
-    return ok;
+    return exchange->back_end->run(exchange->state, &exchange->request.run, notice_of(exchange),
+                                   &exchange->reply, error);
 }
 
 static bool (*const answers[REQUEST_KIND_COUNT])(struct exchange *, struct error *) = {
     [REQUEST_LIST] = list_answer,         [REQUEST_OPEN] = open_answer,
-    [REQUEST_BUILD] = build_answer,       [REQUEST_PLAN] = plan_answer,
+    [REQUEST_BUILD] = build_answer,       [REQUEST_RECORD] = record_answer,
     [REQUEST_DESCRIBE] = describe_answer, [REQUEST_BIND] = bind_answer,
-    [REQUEST_LOAD] = load_answer,         [REQUEST_RUN] = run_answer,
-    [REQUEST_FETCH] = fetch_answer,
+    [REQUEST_TRANSFER] = transfer_answer, [REQUEST_RUN] = run_answer,
 };
 
 static bool request_answer(struct exchange *exchange, struct error *error)
@@ -191,12 +188,13 @@ static bool request_answer(struct exchange *exchange, struct error *error)
 
 bool worker_serve(struct error *error)
 {
-    struct exchange exchange = {.text = buffer_with_cap(UNIT_LARGEST),
+    struct exchange exchange = {.attachment = buffer_with_cap(ATTACHMENT_LARGEST),
                                 .payload = buffer_with_cap(PAYLOAD_LARGEST)};
     bool ok = true;
     while (ok && request_receive(&exchange))
         ok = request_answer(&exchange, error);
-    buffer_free(&exchange.text);
+    free(exchange.state);
+    buffer_free(&exchange.attachment);
     buffer_free(&exchange.payload);
     return ok;
 }

@@ -1,5 +1,7 @@
 #include "harness/worker/opencl/opencl.h"
 
+#include <time.h>
+
 #define NAMED(code) \
     {               \
         code, #code \
@@ -50,4 +52,20 @@ bool opencl_accepts(cl_int code, const char *call, struct error *error)
         code != CL_COMPILER_NOT_AVAILABLE)
         error->kind = ERROR_SUBMISSION;
     return false;
+}
+
+bool opencl_event_status(cl_event event, cl_int *status, struct error *error)
+{
+    return opencl_ok(
+        clGetEventInfo(event, CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof *status, status, NULL),
+        "clGetEventInfo", error);
+}
+
+bool opencl_await_start(cl_command_queue queue, cl_event event, struct error *error)
+{
+    cl_int status = CL_QUEUED;
+    bool ok = opencl_ok(clFlush(queue), "clFlush", error);
+    while (ok && (ok = opencl_event_status(event, &status, error)) && status > CL_RUNNING)
+        nanosleep(&(struct timespec){.tv_nsec = 500000}, NULL);
+    return ok;
 }

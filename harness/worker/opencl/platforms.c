@@ -29,9 +29,9 @@ static void identity_find(cl_device_id id, struct device_address *address)
                     address->device.name);
 }
 
-static bool device_describe(cl_device_id id, struct device_survey *survey)
+static bool device_describe(cl_device_id id, struct device_addresses *listed)
 {
-    struct device_address *address = &survey->addresses[survey->count];
+    struct device_address *address = &listed->addresses[listed->count];
     struct device *device = &address->device;
     cl_device_type type;
     if (!text_query(id, CL_DEVICE_NAME, device->name) ||
@@ -39,16 +39,15 @@ static bool device_describe(cl_device_id id, struct device_survey *survey)
         clGetDeviceInfo(id, CL_DEVICE_TYPE, sizeof type, &type, NULL) != CL_SUCCESS)
         return false;
     device->type = type & CL_DEVICE_TYPE_CPU ? DEVICE_CPU : DEVICE_GPU;
-    device->index = (int)survey->count;
-    for (size_t i = 0; i < survey->count; i++)
-        address->twin += strcmp(survey->addresses[i].device.name, device->name) == 0;
+    device->index = (int)listed->count;
+    for (size_t i = 0; i < listed->count; i++)
+        address->twin += strcmp(listed->addresses[i].device.name, device->name) == 0;
     identity_find(id, address);
     return true;
 }
 
-void platforms_survey(struct device_survey *survey, cl_device_id ids[DEVICES_MOST])
+void platforms_list(struct device_addresses *listed, cl_device_id ids[DEVICES_MOST])
 {
-    memset(survey, 0, sizeof *survey);
     cl_platform_id platforms[PLATFORMS_MOST];
     cl_uint platform_count;
     if (clGetPlatformIDs(PLATFORMS_MOST, platforms, &platform_count) != CL_SUCCESS)
@@ -59,8 +58,8 @@ void platforms_survey(struct device_survey *survey, cl_device_id ids[DEVICES_MOS
         if (clGetDeviceIDs(platforms[p], CL_DEVICE_TYPE_ALL, DEVICES_MOST, found, &count) !=
             CL_SUCCESS)
             continue;
-        for (cl_uint d = 0; d < MIN_OF(count, DEVICES_MOST) && survey->count < DEVICES_MOST; d++)
-            if (device_describe(found[d], survey))
-                ids[survey->count++] = found[d];
+        for (cl_uint d = 0; d < MIN_OF(count, DEVICES_MOST) && listed->count < DEVICES_MOST; d++)
+            if (device_describe(found[d], listed))
+                ids[listed->count++] = found[d];
     }
 }

@@ -1,0 +1,65 @@
+#include "harness/supervisor/build.h"
+
+void build_init(struct build *build, const struct source *source)
+{
+    *build = (struct build){source, .log = buffer_with_cap(PAYLOAD_LARGEST)};
+}
+
+void build_free(struct build *build)
+{
+    unit_free(&build->unit);
+    buffer_free(&build->log);
+}
+
+void build_forget(struct build *build, struct session *session)
+{
+    worker_kill(&session->link.worker);
+    outcome_init(&build->outcome);
+}
+
+static bool unit_serves(const struct build *build, struct shape shape, enum unit_purpose purpose)
+{
+    const struct unit *unit = &build->unit;
+    return (!build->source->per_shape || shape_equal(shape, unit->shape)) &&
+           (!unit->asks_to_unroll || unit->purpose == purpose);
+}
+
+static bool unit_compile(struct build *build, struct session *session, struct shape shape,
+                         enum unit_purpose purpose, struct outcome *outcome)
+{
+    struct error error;
+    unit_free(&build->unit);
+    buffer_clear(&build->log);
+    if (!unit_assemble(build->source, shape, purpose, plan_frame, &build->unit, &error))
+        return error.kind == ERROR_SUBMISSION
+                   ? outcome_fail(outcome, VERDICT_BUILD_ERROR, FINDING_UNUSABLE_SOURCE, "%s",
+                                  error.message)
+                   : outcome_blame_machine(outcome, &error);
+    struct request request = {REQUEST_BUILD, shape, .attachment_length = build->unit.text.length,
+                              .unoptimised = build->unoptimised};
+    bool ok = session_ask(session, &request, build->unit.text.data, outcome);
+    if (session->link.worker.pid != 0)
+        buffer_add(&build->log, buffer_text(&session->link.payload));
+    return ok;
+}
+
+bool build_ensure(struct build *build, struct session *session, struct shape shape,
+                  enum unit_purpose purpose, struct outcome *outcome)
+{
+    bool same_text = unit_serves(build, shape, purpose);
+    if (same_text && build->outcome.verdict == VERDICT_BUILD_ERROR) {
+        *outcome = build->outcome;
+        return false;
+    }
+    if (same_text && session_has(session, build->generation))
+        return true;
+    /* A second program would upset the numbers by which Oclgrind's log names the buffers. */
+    if (!same_text && session->setup.oclgrind)
+        worker_kill(&session->link.worker);
+    if (!session_start(session, outcome))
+        return false;
+    bool ok = unit_compile(build, session, shape, purpose, outcome);
+    build->generation = ok ? session->generation : 0;
+    build->outcome = *outcome;
+    return ok;
+}

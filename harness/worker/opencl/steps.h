@@ -1,0 +1,12 @@
+/* Carrying a plan out in OpenCL. The functions are those of struct back_end. */
+#ifndef WORKER_OPENCL_STEPS_H
+#define WORKER_OPENCL_STEPS_H
+
+#include "harness/worker/opencl/state.h"
+
+bool opencl_bind(void *state, const struct plan *plan, struct error *error);
+bool opencl_transfer(void *state, enum transfer direction, struct error *error);
+bool opencl_run(void *state, const struct run_request *run, start_notice *notice,
+                struct reply *reply, struct error *error);
+
+#endif
