@@ -11,7 +11,8 @@ static const struct field machine_fields[] = {
     {0},
 };
 
-static void machine_write_text(const struct machine_report *machine, bool devices_only, struct buffer *out)
+static void machine_write_text(const struct machine_report *machine, bool devices_only,
+                               struct buffer *out)
 {
     struct error none;
     const struct device *usual = device_choose(&machine->devices, NULL, &none);
@@ -31,8 +32,8 @@ static void machine_write_text(const struct machine_report *machine, bool device
                   machine->confinement);
 }
 
-static bool machine_write_json(const struct machine_report *machine, bool devices_only, struct buffer *out,
-                               struct error *error)
+static bool machine_write_json(const struct machine_report *machine, bool devices_only,
+                               struct buffer *out, struct error *error)
 {
     cJSON *json = devices_only ? fields_write(device_list_fields, &machine->devices)
                                : fields_write(machine_fields, machine);

@@ -56,7 +56,8 @@ bool outcome_check(struct outcome *outcome, double tolerance)
             worst->row, worst->column, worst->expected);
     char excess[64] = "";
     if (isfinite(worst->units))
-        text_format(excess, sizeof excess, ", %.3g times the error allowed", worst->units / tolerance);
+        text_format(excess, sizeof excess, ", %.3g times the error allowed",
+                    worst->units / tolerance);
     return outcome_fail(outcome, VERDICT_WRONG_ANSWER, FINDING_WRONG_ANSWER,
                         "C[%d][%d] is %.8g and should be %.8g%s.", worst->row, worst->column,
                         isnan(worst->found) ? NAN : worst->found, worst->expected, excess);

@@ -82,12 +82,14 @@ VECTORISED static void columns_sum(void *context, size_t begin, size_t end)
     }
 }
 
-void sweep_rows(struct matrix_cells matrix, struct sums in, enum size_measure measure, struct sums out)
+void sweep_rows(struct matrix_cells matrix, struct sums in, enum size_measure measure,
+                struct sums out)
 {
     parallel_for(matrix.rows, matrix.columns, rows_sum, &(struct job){matrix, in, out, measure});
 }
 
-void sweep_columns(struct matrix_cells matrix, struct sums in, enum size_measure measure, struct sums out)
+void sweep_columns(struct matrix_cells matrix, struct sums in, enum size_measure measure,
+                   struct sums out)
 {
     parallel_for(matrix.columns, matrix.rows, columns_sum, &(struct job){matrix, in, out, measure});
 }

@@ -20,7 +20,8 @@ enum size_measure {
     SIZE_SQUARED,  /* out.size = Σ cell² · in.size */
 };
 
-typedef void sweep(struct matrix_cells matrix, struct sums in, enum size_measure measure, struct sums out);
+typedef void sweep(struct matrix_cells matrix, struct sums in, enum size_measure measure,
+                   struct sums out);
 
 /* matrix · in: `in` has an entry for each column, `out` for each row. */
 sweep sweep_rows;

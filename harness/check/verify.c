@@ -184,8 +184,8 @@ static void large_judge(const struct problem *problem, const struct workspace *s
         for (size_t i = 0; i < suspects[0].count; i++) {
             size_t row = suspects[0].lines[i];
             struct exact exact;
-            sweep_rows((struct matrix_cells){problem->a + row * k, 1, k}, space->middle, SIZE_ABSOLUTE,
-                       (struct sums){&exact.value, &exact.size});
+            sweep_rows((struct matrix_cells){problem->a + row * k, 1, k}, space->middle,
+                       SIZE_ABSOLUTE, (struct sums){&exact.value, &exact.size});
             element_judge(views[0].c, row, column, exact, worst);
         }
     }

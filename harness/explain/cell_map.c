@@ -27,7 +27,7 @@ static char block_symbol(const struct wrong_product *wrong, const float *units, 
              column++) {
             if (units[(size_t)row * (size_t)shape.n + (size_t)column] <= wrong->limit)
                 continue;
-            if (!cell_is_unwritten(wrong->problem, row, column))
+            if (!problem_cell_is_unwritten(wrong->problem, row, column))
                 return 'x';
             symbol = '?';
         }

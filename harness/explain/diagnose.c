@@ -29,12 +29,6 @@ static float cell_now(const struct problem *problem, struct position cell)
     return problem->c[cell.row * (size_t)problem->shape.n + cell.column];
 }
 
-bool cell_is_unwritten(const struct problem *problem, int row, int column)
-{
-    struct position cell = {(size_t)row, (size_t)column};
-    return cell_now(problem, cell) == cell_before(problem, cell);
-}
-
 struct unwritten unwritten_find(const struct problem *problem)
 {
     struct shape shape = problem->shape;
@@ -124,7 +118,8 @@ static bool is_never_written(const struct wrong_product *wrong, struct finding *
     int rows = gap.last_row - gap.first_row + 1;
     int columns = gap.last_column - gap.first_column + 1;
     bool solid = gap.count == (size_t)rows * (size_t)columns;
-    if (gap.count == 1 && !cell_is_unwritten(wrong->problem, wrong->worst.row, wrong->worst.column))
+    if (gap.count == 1 &&
+        !problem_cell_is_unwritten(wrong->problem, wrong->worst.row, wrong->worst.column))
         return false; /* among millions of cells, one may equal its garbage by chance */
     if (solid && rows == shape.m && columns == shape.n)
         finding_say(cause, "C is never written.");

@@ -25,7 +25,4 @@ struct unwritten {
 };
 struct unwritten unwritten_find(const struct problem *problem);
 
-/* Whether this cell of C holds what it held before the launch. */
-bool cell_is_unwritten(const struct problem *problem, int row, int column);
-
 #endif

@@ -22,16 +22,17 @@ struct shape_search {
     bool failed;
 };
 
-static struct wrong_product product_of(const struct launcher *launcher, const struct outcome *outcome)
+static struct wrong_product product_of(const struct launcher *launcher,
+                                       const struct outcome *outcome)
 {
-    return (struct wrong_product){&outcome->problem, outcome->worst,
-                                  launcher->tolerance};
+    return (struct wrong_product){&outcome->problem, outcome->worst, launcher->tolerance};
 }
 
 static struct evidence evidence_of(const struct launcher *launcher, const struct outcome *outcome)
 {
     struct wrong_product wrong = product_of(launcher, outcome);
-    struct evidence evidence = {.shape = outcome->problem.used, .slight = errors_are_slight(&wrong)};
+    struct evidence evidence = {.shape = outcome->problem.used,
+                                .slight = errors_are_slight(&wrong)};
     text_copy(evidence.worst, sizeof evidence.worst, outcome->finding.summary);
     evidence.has_cause = diagnose_cause(&wrong, &evidence.cause);
     return evidence;

@@ -93,11 +93,11 @@ static bool grid_scales(const struct grid_finder *finder, const int sides[3])
 
 struct work_item grid_first_item(const struct grid_finder *finder, const struct launch_rule *rule)
 {
-    struct plan plan = {0};
+    struct declaration declaration = {0};
     struct work_item item = {0};
-    launch_rule_apply(rule, finder->shape, &plan);
+    launch_rule_apply(rule, finder->shape, &declaration);
     for (int i = 0; i < 3; i++) {
-        size_t groups = plan.geometry.global[i] / plan.geometry.local[i];
+        size_t groups = declaration.geometry.global[i] / declaration.geometry.local[i];
         item.local_size[i] = rule->local[i];
         item.group_count[i] = (int)MIN_OF(groups, (size_t)INT32_MAX);
     }

@@ -87,12 +87,13 @@ static void sizes_enumerate(const struct outline *outline, struct group_sizes *s
                     size_insert(sizes, (struct group_size){{x, y, z}}, dimensions);
 }
 
-void group_sizes_list(const struct outline *outline, const struct plan *plan,
+void group_sizes_list(const struct outline *outline, const struct declaration *declaration,
                       const struct signature *signature, struct group_sizes *sizes)
 {
-    const size_t *fixed = plan->has_local ? plan->geometry.local : signature->required_local;
+    const size_t *fixed =
+        declaration->has_local ? declaration->geometry.local : signature->required_local;
     sizes->count = 0;
-    sizes->dimensions = MAX_OF(plan->geometry.dimensions, 1);
+    sizes->dimensions = MAX_OF(declaration->geometry.dimensions, 1);
     for (int i = 0; i < 3; i++)
         if (fixed[i] > 1 || outline_asks(outline, "get_local_id get_global_id get_group_id", i))
             sizes->dimensions = MAX_OF(sizes->dimensions, i + 1);

@@ -18,9 +18,9 @@ struct group_sizes {
     int dimensions;
 };
 
-/* Sides are powers of two, or divide a number in the code. If the plan or the signature fixes the
- * size, it is the only one. */
-void group_sizes_list(const struct outline *outline, const struct plan *plan,
+/* Sides are powers of two, or divide a number in the code. If the declaration or the signature
+ * fixes the size, it is the only one. */
+void group_sizes_list(const struct outline *outline, const struct declaration *declaration,
                       const struct signature *signature, struct group_sizes *sizes);
 
 /* Whether a side is not a power of two. */

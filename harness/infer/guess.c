@@ -58,18 +58,19 @@ static int tile_doubts(struct group_tile tile, const struct indexing *indexing,
     return (counts ? 0 : DOUBT_WRONG_COUNT) + (corner ? 0 : DOUBT_WRONG_CORNER);
 }
 
-/* Whether a global size that the plan declares is the one that this launch has anyway. */
-static bool grid_is_as_declared(const struct plan *plan, const struct work_item *item)
+/* Whether a global size that the declaration gives is the one that this launch has anyway. */
+static bool grid_is_as_declared(const struct declaration *declaration, const struct work_item *item)
 {
     bool agrees = true;
-    for (int i = 0; plan->has_global && i < 3; i++)
-        agrees = agrees && (plan->geometry.global[i] - 1) / (size_t)item->local_size[i] + 1 ==
-                               (size_t)item->group_count[i];
+    for (int i = 0; declaration->has_global && i < 3; i++)
+        agrees =
+            agrees && (declaration->geometry.global[i] - 1) / (size_t)item->local_size[i] + 1 ==
+                          (size_t)item->group_count[i];
     return agrees;
 }
 
-static struct guess guess_for(const struct grid_finder *finder, const struct plan *plan,
-                              const struct group_size *size)
+static struct guess guess_for(const struct grid_finder *finder,
+                              const struct declaration *declaration, const struct group_size *size)
 {
     struct guess guess = {0};
     guess.has_grid = grid_find(finder, size->sides, &guess.rule);
@@ -83,7 +84,7 @@ static struct guess guess_for(const struct grid_finder *finder, const struct pla
     guess.doubts = DOUBT_NO_GRID;
     if (guess.has_grid)
         guess.doubts = tile_doubts(tile, &finder->indexing, &first, &last) +
-                       (grid_is_as_declared(plan, &item) ? 0 : DOUBT_DECLARED_GRID);
+                       (grid_is_as_declared(declaration, &item) ? 0 : DOUBT_DECLARED_GRID);
     guess.doubts += first.leaves_local || last.leaves_local ? DOUBT_LEAVES_LOCAL : 0;
     guess.uses_local = first.uses_local;
     guess.fit = first.uses_local ? MAX_OF(first.local_reached, last.local_reached) : 1;
@@ -107,12 +108,12 @@ static void guesses_offer(struct guesses *guesses, const struct guess *guess)
         guesses->items[at] = *guess;
 }
 
-static void sizes_rank(const struct grid_finder *finder, const struct plan *plan,
+static void sizes_rank(const struct grid_finder *finder, const struct declaration *declaration,
                        const struct group_sizes *sizes, struct guesses *guesses)
 {
     *guesses = (struct guesses){0};
     for (size_t i = 0; i < sizes->count; i++) {
-        struct guess guess = guess_for(finder, plan, &sizes->items[i]);
+        struct guess guess = guess_for(finder, declaration, &sizes->items[i]);
         guesses_offer(guesses, &guess);
         const struct guess *third = &guesses->items[2];
         if (guesses->count > 2 && third->doubts == 0 && third->fit == 1)
@@ -120,7 +121,7 @@ static void sizes_rank(const struct grid_finder *finder, const struct plan *plan
     }
 }
 
-static void indexings_rank(struct grid_finder *finder, const struct plan *plan,
+static void indexings_rank(struct grid_finder *finder, const struct declaration *declaration,
                            const struct group_sizes *sizes, struct guesses *guesses)
 {
     struct shape shape = finder->shape;
@@ -130,7 +131,7 @@ static void indexings_rank(struct grid_finder *finder, const struct plan *plan,
     for (size_t i = 0; i < COUNT_OF(indexings); i++) {
         struct guesses found;
         grid_finder_set_indexing(finder, indexings[i]);
-        sizes_rank(finder, plan, sizes, &found);
+        sizes_rank(finder, declaration, sizes, &found);
         if (i == 0 || found.items[0].doubts == 0)
             *guesses = found;
         if (guesses->items[0].doubts == 0)
@@ -147,8 +148,8 @@ static struct call_values arguments_of(const struct subject *subject)
         bool is_pointer = subject->signature->parameters[i].space != SPACE_PRIVATE;
         if (is_pointer && ++pointers == 3)
             values.items[i] = (struct value){.known = true, .array = ARRAY_C, .stride = 1};
-        else if (!is_pointer && scalars < subject->plan->scalar_count)
-            values.items[i] = value_known(subject->plan->scalars[scalars++].whole);
+        else if (!is_pointer && scalars < subject->declaration->scalar_count)
+            values.items[i] = value_known(subject->declaration->scalars[scalars++].whole);
     }
     return values;
 }
@@ -159,13 +160,14 @@ bool guesses_make(const struct subject *subject, struct guesses *guesses, struct
     if (!code)
         return false;
     struct call_values arguments = arguments_of(subject);
-    struct tracer *tracer = tracer_create(code, subject->plan->kernel, &arguments, subject->shape);
+    struct tracer *tracer =
+        tracer_create(code, subject->declaration->kernel, &arguments, subject->shape);
     bool ok = tracer || error_memory(error);
     if (ok) {
         struct group_sizes sizes;
-        group_sizes_list(&tracer->outline, subject->plan, subject->signature, &sizes);
+        group_sizes_list(&tracer->outline, subject->declaration, subject->signature, &sizes);
         struct grid_finder finder = {tracer, subject->shape, .dimensions = sizes.dimensions};
-        indexings_rank(&finder, subject->plan, &sizes, guesses);
+        indexings_rank(&finder, subject->declaration, &sizes, guesses);
     }
     free(tracer);
     code_free(code);

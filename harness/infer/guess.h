@@ -24,10 +24,10 @@ struct guesses {
     size_t count;                     /* at least 1 */
 };
 
-/* What is known of the kernel. `plan` is for `shape`. */
+/* What is known of the kernel. `declaration` is for `shape`. */
 struct subject {
     const struct source *source;
-    const struct plan *plan;
+    const struct declaration *declaration;
     const struct signature *signature;
     struct shape shape;
 };

@@ -29,9 +29,10 @@ static bool search_is_over(const struct launch_search *search)
 
 static struct trial rule_launch(struct launch_search *search, const struct launch_rule *rule)
 {
-    struct plan plan = *search->inference->subject.plan;
-    launch_rule_apply(rule, search->inference->subject.shape, &plan);
-    struct trial trial = search->inference->try_launch(search->inference->context, &plan.geometry);
+    struct declaration declaration = *search->inference->subject.declaration;
+    launch_rule_apply(rule, search->inference->subject.shape, &declaration);
+    struct trial trial =
+        search->inference->try_launch(search->inference->context, &declaration.geometry);
     search->inferred->record.trials++;
     search->timeouts += trial.outcome == TRIAL_TIMED_OUT;
     search->aborted = trial.outcome == TRIAL_ABORTED;
@@ -116,7 +117,7 @@ bool launch_infer(const struct inference *inference, struct inferred *inferred, 
     size_t tried = (size_t)inferred->record.trials;
     bool in_doubt = guesses.items[0].doubts > 0;
     for (size_t i = 0; in_doubt && i < guesses.count && !search_is_over(&search); i++) {
-        if (!inference->subject.plan->has_global)
+        if (!inference->subject.declaration->has_global)
             in_doubt = !tile_measure(&search, guesses.items[i].rule, i == 0);
         else if (i >= tried)
             rule_try(&search, &guesses.items[i].rule);

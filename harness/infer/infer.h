@@ -21,7 +21,7 @@ struct trial {
 };
 
 struct inference {
-    struct subject subject; /* a part of the launch that its plan declares is kept */
+    struct subject subject; /* a part of the launch that its declaration gives is kept */
     /* Launches the kernel once, on the subject's shape. */
     struct trial (*try_launch)(void *context, const struct geometry *geometry);
     void *context;

@@ -81,21 +81,22 @@ static bool sizes_read(const struct plan_answer *answer, const struct size_list 
     sizes[0] = sizes[1] = sizes[2] = 1;
     if (words[0] != 0 && (words[0] <= list->fewest || words[0] > 4))
         return fault_describe(fault, "%s must be %sthree sizes, separated by commas.", list->macro,
-                         list->fewest == 3 ? "" : "one to ");
+                              list->fewest == 3 ? "" : "one to ");
     *count = words[0] ? (int)words[0] - 1 : 0;
     for (int i = 0; i < *count; i++) {
         int64_t size = words[i + 1];
         if (size < 1 || size > list->largest)
-            return fault_describe(fault,
-                             "Size %d of %s comes to %lld at %s, but must be from 1 to %lld.%s",
-                             i + 1, list->macro, (long long)size, shape_shown(fault->shape).text,
-                             (long long)list->largest, size < 1 ? list->advice : "");
+            return fault_describe(
+                fault, "Size %d of %s comes to %lld at %s, but must be from 1 to %lld.%s", i + 1,
+                list->macro, (long long)size, shape_shown(fault->shape).text,
+                (long long)list->largest, size < 1 ? list->advice : "");
         sizes[i] = (size_t)size;
     }
     return true;
 }
 
-static bool name_read(const struct plan_answer *answer, struct declaration *declaration, struct finding *fault)
+static bool name_read(const struct plan_answer *answer, struct declaration *declaration,
+                      struct finding *fault)
 {
     size_t length = 0;
     bool plain = true;
@@ -116,7 +117,8 @@ static bool name_read(const struct plan_answer *answer, struct declaration *decl
         declaration->kernel);
 }
 
-static bool scalars_read(const struct plan_answer *answer, struct declaration *declaration, struct finding *fault)
+static bool scalars_read(const struct plan_answer *answer, struct declaration *declaration,
+                         struct finding *fault)
 {
     int64_t declared = answer->words[PLAN_AT_WHOLES];
     if (declared < 0 || declared > SCALARS_MOST + 1)
@@ -134,8 +136,8 @@ static bool scalars_read(const struct plan_answer *answer, struct declaration *d
     return true;
 }
 
-bool declaration_read(const struct plan_answer *answer, struct shape shape, struct declaration *declaration,
-               struct finding *fault)
+bool declaration_read(const struct plan_answer *answer, struct shape shape,
+                      struct declaration *declaration, struct finding *fault)
 {
     *declaration = (struct declaration){0};
     *fault = (struct finding){.kind = FINDING_BAD_DECLARATION, .shape = shape};

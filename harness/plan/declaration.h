@@ -53,7 +53,7 @@ extern const struct unit_frame plan_frame;
     (text_format((fault)->summary, sizeof(fault)->summary, __VA_ARGS__), error_false())
 
 /* The answer is untrusted. A mistake in the macros returns false and fills `fault`. */
-bool declaration_read(const struct plan_answer *answer, struct shape shape, struct declaration *declaration,
-               struct finding *fault);
+bool declaration_read(const struct plan_answer *answer, struct shape shape,
+                      struct declaration *declaration, struct finding *fault);
 
 #endif

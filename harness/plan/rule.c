@@ -7,7 +7,8 @@ static size_t parts_of(int size, int part)
     return part ? (size_t)((size + part - 1) / part) : 1;
 }
 
-void launch_rule_apply(const struct launch_rule *rule, struct shape shape, struct declaration *declaration)
+void launch_rule_apply(const struct launch_rule *rule, struct shape shape,
+                       struct declaration *declaration)
 {
     struct geometry *geometry = &declaration->geometry;
     if (declaration->has_local && declaration->has_global)

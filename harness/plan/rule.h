@@ -18,7 +18,8 @@ struct launch_rule {
 };
 
 /* Supplies what the declaration for `shape` leaves out. */
-void launch_rule_apply(const struct launch_rule *rule, struct shape shape, struct declaration *declaration);
+void launch_rule_apply(const struct launch_rule *rule, struct shape shape,
+                       struct declaration *declaration);
 
 /* Writes the values of SGEMM_LOCAL and SGEMM_GLOBAL that give the same launch for every shape. */
 void launch_rule_spell(const struct launch_rule *rule, struct launch_record *record);

@@ -84,15 +84,16 @@ static bool absence_explain(struct binder *binder)
     binder->fault->kind = FINDING_KERNEL_NOT_FOUND;
     if (!*names) {
         buffer_add(binder->detail, usual_signature);
-        return fault_describe(binder->fault,
-                         "There is no kernel named %s, nor any other. A kernel begins like this:",
-                         binder->declaration->kernel);
+        return fault_describe(
+            binder->fault, "There is no kernel named %s, nor any other. A kernel begins like this:",
+            binder->declaration->kernel);
     }
     buffer_printf(binder->detail, "#define SGEMM_KERNEL %s\n", first);
-    return fault_describe(binder->fault,
-                     "There is no kernel named %s. The file has: %s. Rename the one to be graded, "
-                     "or name it with a line like this:",
-                     binder->declaration->kernel, names);
+    return fault_describe(
+        binder->fault,
+        "There is no kernel named %s. The file has: %s. Rename the one to be graded, "
+        "or name it with a line like this:",
+        binder->declaration->kernel, names);
 }
 
 static bool pointer_check(struct binder *binder, const struct parameter *parameter)
@@ -105,10 +106,11 @@ static bool pointer_check(struct binder *binder, const struct parameter *paramet
             parameter->name, parameter->name);
     struct token type = type_word(binder, parameter);
     if (text_starts_with(type.text, "double") || text_starts_with(type.text, "half"))
-        return fault_describe(binder->fault,
-                         "The argument %s points to %.*s, but A, B and C hold 32-bit floats. Make "
-                         "it a pointer to float, or to a vector such as float4.",
-                         parameter->name, type.length, type.text);
+        return fault_describe(
+            binder->fault,
+            "The argument %s points to %.*s, but A, B and C hold 32-bit floats. Make "
+            "it a pointer to float, or to a vector such as float4.",
+            parameter->name, type.length, type.text);
     return true;
 }
 
@@ -129,10 +131,11 @@ static bool pointers_bind(struct binder *binder, struct step *step)
     if (pointers == MATRIX_COUNT)
         return true;
     buffer_add(binder->detail, usual_signature);
-    return fault_describe(binder->fault,
-                     "%s must take exactly three __global pointers, for A, B and C in that order, "
-                     "but it takes %zu. The usual form is in the last line below.",
-                     binder->declaration->kernel, pointers);
+    return fault_describe(
+        binder->fault,
+        "%s must take exactly three __global pointers, for A, B and C in that order, "
+        "but it takes %zu. The usual form is in the last line below.",
+        binder->declaration->kernel, pointers);
 }
 
 static const char *usual_value_of(const struct parameter *parameter)
@@ -187,11 +190,12 @@ static bool count_explain(struct binder *binder)
             "the missing arguments, or give yours their values with the #define below.",
             declaration->kernel, binder->scalar_count);
     binder->fault->kind = FINDING_EXTRA_ARGUMENT;
-    return fault_describe(binder->fault,
-                     "%s takes more than A, B, C, M, N and K, and nothing gives a value for %s. "
-                     "Add the #define below, with the values that your own host code would pass. "
-                     "They may be expressions in M, N and K.",
-                     declaration->kernel, extras);
+    return fault_describe(
+        binder->fault,
+        "%s takes more than A, B, C, M, N and K, and nothing gives a value for %s. "
+        "Add the #define below, with the values that your own host code would pass. "
+        "They may be expressions in M, N and K.",
+        declaration->kernel, extras);
 }
 
 static void scalar_convert(const struct scalar *scalar, const struct scalar_type *type,
@@ -228,10 +232,11 @@ static bool scalars_bind(struct binder *binder, struct step *step)
         struct token word = type_word(binder, parameter);
         const struct scalar_type *type = scalar_type_named(&word);
         if (!type)
-            return fault_describe(binder->fault,
-                             "The argument %s has type %s, which the harness cannot pass. Use a "
-                             "plain number, such as an int or a float.",
-                             parameter->name, parameter->type);
+            return fault_describe(
+                binder->fault,
+                "The argument %s has type %s, which the harness cannot pass. Use a "
+                "plain number, such as an int or a float.",
+                parameter->name, parameter->type);
         scalar_convert(&binder->declaration->scalars[i], type,
                        &step->arguments[parameter - binder->signature->parameters]);
     }
@@ -243,8 +248,8 @@ static bool arguments_bind(struct binder *binder, struct step *step)
     if (!binder->signature->found)
         return absence_explain(binder);
     if (binder->signature->parameter_count > PARAMETERS_MOST)
-        return fault_describe(binder->fault, "%s has more than %d arguments.", binder->declaration->kernel,
-                         PARAMETERS_MOST);
+        return fault_describe(binder->fault, "%s has more than %d arguments.",
+                              binder->declaration->kernel, PARAMETERS_MOST);
     step->argument_count = binder->signature->parameter_count;
     return pointers_bind(binder, step) && scalars_bind(binder, step);
 }

@@ -16,9 +16,9 @@ struct message_progress {
 
 void link_init(struct worker_link *link, struct worker_setup setup)
 {
-    *link = (struct worker_link){
-        .unsent = buffer_with_cap(sizeof(struct request) + ATTACHMENT_LARGEST),
-        .payload = buffer_with_cap(PAYLOAD_LARGEST)};
+    *link =
+        (struct worker_link){.unsent = buffer_with_cap(sizeof(struct request) + ATTACHMENT_LARGEST),
+                             .payload = buffer_with_cap(PAYLOAD_LARGEST)};
     worker_init(&link->worker, setup);
 }
 
@@ -72,7 +72,7 @@ static enum worker_status reply_accept(struct worker_link *link)
     if (!reply_is_well_formed(&link->reply))
         return worker_end(worker, WORKER_CRASHED, "it damaged the harness's messages");
     return buffer_check(&link->payload, &worker->why) ? WORKER_OK
-                                                        : worker_end(worker, WORKER_FAILED, NULL);
+                                                      : worker_end(worker, WORKER_FAILED, NULL);
 }
 
 enum worker_status link_await(struct worker_link *link, double seconds)

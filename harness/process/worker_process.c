@@ -102,7 +102,8 @@ void worker_kill(struct worker *worker)
 enum worker_status worker_end(struct worker *worker, enum worker_status status, const char *why)
 {
     if (why)
-        error_set(&worker->why, status == WORKER_FAILED ? ERROR_SYSTEM : ERROR_SUBMISSION, "%s", why);
+        error_set(&worker->why, status == WORKER_FAILED ? ERROR_SYSTEM : ERROR_SUBMISSION, "%s",
+                  why);
     worker_kill(worker);
     return status;
 }

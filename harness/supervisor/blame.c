@@ -26,8 +26,8 @@ static void launch_blame(const struct worker_link *link, enum worker_status stat
                     task->kind == REQUEST_RUN ? "One launch" : "Planning the launch", shape.text,
                     task->limit);
     else if (status == WORKER_CRASHED)
-        outcome_set(outcome, VERDICT_CRASHED, FINDING_CRASH, "The kernel crashed at %s (M×N×K): %s.",
-                    shape.text, why);
+        outcome_set(outcome, VERDICT_CRASHED, FINDING_CRASH,
+                    "The kernel crashed at %s (M×N×K): %s.", shape.text, why);
     else if (link->reply.status == REPLY_REFUSED)
         outcome_set(outcome, VERDICT_LAUNCH_ERROR, FINDING_LAUNCH_REFUSED,
                     "The device will not launch the kernel: %.200s.", why);

@@ -123,7 +123,8 @@ static bool inspection_skip(struct case_work *work, const char *why)
 static bool stray_is_placed(const struct result *result)
 {
     for (size_t i = 0; i < result->finding_count; i++)
-        if (finding_type(result->findings[i].kind)->topic == TOPIC_MEMORY && result->findings[i].line > 0)
+        if (finding_type(result->findings[i].kind)->topic == TOPIC_MEMORY &&
+            result->findings[i].line > 0)
             return true;
     return false;
 }

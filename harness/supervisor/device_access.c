@@ -9,7 +9,8 @@ static bool devices_list(const struct keeper *keeper, struct device_addresses *f
                          struct error *error)
 {
     struct worker_link link;
-    link_init(&link, (struct worker_setup){keeper, "listing", .arena = -1, .memory_bytes = SIZE_MAX});
+    link_init(&link,
+              (struct worker_setup){keeper, "listing", .arena = -1, .memory_bytes = SIZE_MAX});
     bool ok = worker_start(&link.worker) == WORKER_OK &&
               link_ask(&link, &(struct request){.kind = REQUEST_LIST}, NULL, LISTING_SECONDS) ==
                   WORKER_OK &&

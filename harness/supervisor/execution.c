@@ -93,5 +93,6 @@ bool plan_execute(const struct plan *plan, struct session *session, bool timed,
         if (!limits_check(&plan->steps[i], &session->opened.limits, outcome))
             return false;
     buffer_clear(&session->link.worker.printed);
-    return (access_is_cpu(session->setup.access) ? cpu_run : gpu_run)(plan, session, timed, outcome);
+    return (access_is_cpu(session->setup.access) ? cpu_run : gpu_run)(plan, session, timed,
+                                                                      outcome);
 }

@@ -12,7 +12,8 @@ struct trials {
     struct outcome last;
 };
 
-static bool shares_measure(const struct problem *problem, double tolerance, struct trial *trial, struct error *error)
+static bool shares_measure(const struct problem *problem, double tolerance, struct trial *trial,
+                           struct error *error)
 {
     size_t cells = (size_t)problem->shape.m * (size_t)problem->shape.n;
     float *units = calloc(cells, sizeof *units);
@@ -44,7 +45,8 @@ static struct trial launch_try(void *context, const struct geometry *geometry)
     struct trial trial = {.outcome = by_verdict[verdict]};
     bool has_output = verdict == VERDICT_PASSED || verdict == VERDICT_WRONG_ANSWER ||
                       verdict == VERDICT_MEMORY_ERROR;
-    if (has_output && !shares_measure(&trials->last.problem, trials->runner->assignment->tolerance, &trial, &error)) {
+    if (has_output && !shares_measure(&trials->last.problem, trials->runner->assignment->tolerance,
+                                      &trial, &error)) {
         (void)outcome_blame_machine(&trials->last, &error);
         trial.outcome = TRIAL_ABORTED;
     }
@@ -81,7 +83,9 @@ bool inference_run(struct runner *runner, struct result *result, struct outcome 
     struct signature signature = runner->planner.signature;
     struct trials trials = {.runner = runner, .shape = runner->planner.plan.asked};
     struct inference inference = {
-        {runner->build.source, &declaration, &signature, runner->planner.plan.shape}, launch_try, &trials};
+        {runner->build.source, &declaration, &signature, runner->planner.plan.shape},
+        launch_try,
+        &trials};
     struct inferred inferred;
     struct error error;
     double *phase = account_enter(account, &account->spent.inferring);

@@ -36,7 +36,7 @@ static bool verdict_is_settled(void *context)
 }
 
 static enum verdict inspection_try(struct simulator *simulator, const struct plan *plan,
-                                struct inspected *inspected)
+                                   struct inspected *inspected)
 {
     struct outcome outcome;
     struct worker_link *link = &simulator->session.link;
@@ -64,7 +64,8 @@ static enum verdict inspection_try(struct simulator *simulator, const struct pla
     return outcome.verdict;
 }
 
-void inspection_run(struct simulator *simulator, const struct plan *plan, struct inspected *inspected)
+void inspection_run(struct simulator *simulator, const struct plan *plan,
+                    struct inspected *inspected)
 {
     enum verdict verdict = inspection_try(simulator, plan, inspected);
     /* Oclgrind lacks some of what its own optimiser produces. */

@@ -14,6 +14,7 @@ struct inspected {
 /* Whether Oclgrind gets through two work-groups of this shape in seconds. */
 bool inspection_is_practical(struct shape shape);
 
-void inspection_run(struct simulator *simulator, const struct plan *plan, struct inspected *inspected);
+void inspection_run(struct simulator *simulator, const struct plan *plan,
+                    struct inspected *inspected);
 
 #endif

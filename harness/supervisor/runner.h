@@ -1,7 +1,8 @@
 /* Launches the submission on the real device, and checks what comes back.
  *
  * A launch needs a worker (the session), a program in that worker (the build) and a plan for the
- * shape. The runner renews whichever is missing, so after any failure the next launch just works. */
+ * shape. The runner renews whichever is missing, so after any failure the next launch just works.
+ */
 #ifndef SUPERVISOR_RUNNER_H
 #define SUPERVISOR_RUNNER_H
 

@@ -96,7 +96,8 @@ static bool case_run_fairly(struct supervision *work, size_t index, struct resul
         return false;
     case_run(&work->examination, &work->cases[index], judged);
     work->access.alone = access_is_cpu(&work->access) && device->session.overruns > overruns &&
-                      judged->verdict != VERDICT_PASSED && device_lock_is_wanted(&work->access.lock);
+                         judged->verdict != VERDICT_PASSED &&
+                         device_lock_is_wanted(&work->access.lock);
     if (work->access.alone || judged->verdict == VERDICT_SYSTEM_ERROR) {
         *judged = untried;
         result_keep_findings(result, known);

@@ -70,7 +70,7 @@ static bool repeats_run(struct runner *runner, const struct launch *launch,
         /* The budget is of time for which the device is ours alone. */
         account_enter(account, &account->spent.timing);
         spent += access_is_cpu(runner->access) ? account->spent.timing - before
-                                 : fmax(outcome->seconds, GPU_TURN_SECONDS);
+                                               : fmax(outcome->seconds, GPU_TURN_SECONDS);
     }
     return true;
 }
@@ -99,6 +99,7 @@ bool timing_measure(struct runner *runner, struct launch launch, struct case_res
         timed->repeats = kept->count;
         timed->disturbed = stopwatch_is_disturbed(kept, type);
     }
-    return access_hold(access, DEVICE_CPU, HOLD_SHARED, &error) ? ok
-                                                          : outcome_blame_machine(outcome, &error);
+    return access_hold(access, DEVICE_CPU, HOLD_SHARED, &error)
+               ? ok
+               : outcome_blame_machine(outcome, &error);
 }

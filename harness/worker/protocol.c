@@ -2,8 +2,9 @@
 
 #include <string.h>
 
-const struct device_address *address_choose(const struct device_addresses *found, const char *wanted,
-                                            struct device_list *list, struct error *error)
+const struct device_address *address_choose(const struct device_addresses *found,
+                                            const char *wanted, struct device_list *list,
+                                            struct error *error)
 {
     list->count = found->count;
     for (size_t i = 0; i < found->count; i++)

@@ -1,8 +1,9 @@
 /* What the supervisor and a worker say to each other.
  *
  * They are one program, so messages are plain structs. The supervisor sends a request and its
- * attachment; the worker sends a reply and its payload. Matrices lie in shared memory. Once a worker
- * has seen student code its replies are untrusted: read payloads only by the functions here. */
+ * attachment; the worker sends a reply and its payload. Matrices lie in shared memory. Once a
+ * worker has seen student code its replies are untrusted: read payloads only by the functions here.
+ */
 #ifndef WORKER_PROTOCOL_H
 #define WORKER_PROTOCOL_H
 
@@ -46,8 +47,9 @@ struct device_addresses {
 };
 
 /* Chooses as device_choose does, and leaves every device in `list`. */
-const struct device_address *address_choose(const struct device_addresses *found, const char *wanted,
-                                            struct device_list *list, struct error *error);
+const struct device_address *address_choose(const struct device_addresses *found,
+                                            const char *wanted, struct device_list *list,
+                                            struct error *error);
 
 struct open_request {
     struct device_address address;

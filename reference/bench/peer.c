@@ -74,7 +74,7 @@ bool peer_measure(const struct peer *peer, const struct setup *setup, struct sha
                   struct measurement *measurement, struct error *error)
 {
     *measurement = (struct measurement){.shape = shape};
-    const struct layout layout = layout_of(shape);
+    const struct arena_layout layout = layout_of(shape);
     void *memory;
     if (posix_memalign(&memory, PAGE_BYTES, layout.size) != 0)
         return error_memory(error);

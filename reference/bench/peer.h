@@ -12,7 +12,7 @@ struct peer {
     /* False if it is not installed or cannot use the device. `note` may describe its build. */
     bool (*load)(const struct setup *setup, char *note, size_t size);
     /* These two may be NULL. `close` is called even if `open` failed. */
-    bool (*open)(const struct setup *setup, const struct layout *layout, struct error *error);
+    bool (*open)(const struct setup *setup, const struct arena_layout *layout, struct error *error);
     void (*close)(void);
     /* Fills the problem's C. `seconds` leaves out transfers. */
     bool (*multiply)(const struct problem *problem, double *seconds, struct error *error);

@@ -23,7 +23,7 @@ static struct {
     cl_context context;
     cl_command_queue queue;
     cl_mem matrices[MATRIX_COUNT];
-    struct layout layout;
+    struct arena_layout layout;
 } session;
 
 static bool clblast_load(const struct setup *setup, char *note, size_t size)
@@ -39,7 +39,7 @@ static bool clblast_load(const struct setup *setup, char *note, size_t size)
     return library_load(files, symbols);
 }
 
-static bool clblast_open(const struct setup *setup, const struct layout *layout,
+static bool clblast_open(const struct setup *setup, const struct arena_layout *layout,
                          struct error *error)
 {
     cl_int code;
@@ -52,7 +52,7 @@ static bool clblast_open(const struct setup *setup, const struct layout *layout,
         return false;
     for (int i = 0; i < MATRIX_COUNT; i++) {
         session.matrices[i] = clCreateBuffer(session.context, CL_MEM_READ_WRITE,
-                                             layout->matrices[i].size, NULL, &code);
+                                             layout->buffers[i].size, NULL, &code);
         if (!opencl_ok(code, "clCreateBuffer", error))
             return false;
     }
@@ -75,8 +75,7 @@ static void clblast_close(void)
 static bool matrix_upload(enum matrix matrix, const float *from, struct error *error)
 {
     return opencl_ok(clEnqueueWriteBuffer(session.queue, session.matrices[matrix], CL_TRUE, 0,
-                                          session.layout.matrices[matrix].size, from, 0, NULL,
-                                          NULL),
+                                          session.layout.buffers[matrix].size, from, 0, NULL, NULL),
                      "clEnqueueWriteBuffer", error);
 }
 
@@ -100,8 +99,8 @@ static bool clblast_multiply(const struct problem *problem, double *seconds, str
     *seconds = clock_seconds() - start;
 
     return opencl_ok(clEnqueueReadBuffer(session.queue, session.matrices[MATRIX_C], CL_TRUE, 0,
-                                         session.layout.matrices[MATRIX_C].size, problem->c, 0,
-                                         NULL, NULL),
+                                         session.layout.buffers[MATRIX_C].size, problem->c, 0, NULL,
+                                         NULL),
                      "clEnqueueReadBuffer", error);
 }
 

@@ -33,7 +33,7 @@ static struct {
 static struct {
     void *context, *handle, *start, *end;
     device_pointer matrices[MATRIX_COUNT];
-    struct layout layout;
+    struct arena_layout layout;
 } session;
 
 static bool cuda_ok(int code, const char *call, struct error *error)
@@ -95,14 +95,15 @@ static bool cublas_load(const struct setup *setup, char *note, size_t size)
     return true;
 }
 
-static bool cublas_open(const struct setup *setup, const struct layout *layout, struct error *error)
+static bool cublas_open(const struct setup *setup, const struct arena_layout *layout,
+                        struct error *error)
 {
     (void)setup;
     session.layout = *layout;
     if (!cuda_ok(cuda.context_create(&session.context, 0, cuda.device), "cuCtxCreate", error))
         return false;
     for (int i = 0; i < MATRIX_COUNT; i++)
-        if (!cuda_ok(cuda.allocate(&session.matrices[i], layout->matrices[i].size), "cuMemAlloc",
+        if (!cuda_ok(cuda.allocate(&session.matrices[i], layout->buffers[i].size), "cuMemAlloc",
                      error))
             return false;
     return cuda_ok(cuda.event_create(&session.start, 0), "cuEventCreate", error) &&
@@ -121,9 +122,8 @@ static void cublas_close(void)
 
 static bool matrix_upload(enum matrix matrix, const float *from, struct error *error)
 {
-    return cuda_ok(
-        cuda.upload(session.matrices[matrix], from, session.layout.matrices[matrix].size),
-        "cuMemcpyHtoD", error);
+    return cuda_ok(cuda.upload(session.matrices[matrix], from, session.layout.buffers[matrix].size),
+                   "cuMemcpyHtoD", error);
 }
 
 /* cuBLAS is column-major, so it sees the transposes, and is asked for Cᵀ = Bᵀ·Aᵀ. */
@@ -151,7 +151,7 @@ static bool cublas_multiply(const struct problem *problem, double *seconds, stru
         return false;
     *seconds = milliseconds / 1000.0;
     return cuda_ok(cuda.download(problem->c, session.matrices[MATRIX_C],
-                                 session.layout.matrices[MATRIX_C].size),
+                                 session.layout.buffers[MATRIX_C].size),
                    "cuMemcpyDtoH", error);
 }
 

@@ -20,11 +20,11 @@ bool shapes_add(struct shapes *shapes, struct shape shape, struct error *error)
 
 /* Some OpenCL loaders cut this list up where it stands, and the harness would inherit only its
  * first driver. */
-static bool survey_keeping_drivers(struct device_survey *survey, cl_device_id ids[DEVICES_MOST],
-                                   struct error *error)
+static bool list_keeping_drivers(struct device_addresses *found, cl_device_id ids[DEVICES_MOST],
+                                 struct error *error)
 {
     char *drivers = g_strdup(getenv("OCL_ICD_FILENAMES"));
-    platforms_survey(survey, ids);
+    platforms_list(found, ids);
     const bool kept = !drivers || setenv("OCL_ICD_FILENAMES", drivers, 1) == 0;
     g_free(drivers);
     return kept || error_memory(error);
@@ -32,20 +32,17 @@ static bool survey_keeping_drivers(struct device_survey *survey, cl_device_id id
 
 static bool device_find(struct setup *setup, struct error *error)
 {
-    struct device_survey survey;
+    struct device_addresses found = {0};
     cl_device_id ids[DEVICES_MOST];
-    if (!survey_keeping_drivers(&survey, ids, error))
+    if (!list_keeping_drivers(&found, ids, error))
         return false;
-    struct device_list list = {.count = survey.count};
-    for (size_t i = 0; i < survey.count; i++)
-        list.devices[i] = survey.addresses[i].device;
-
-    const struct device *device = device_choose(&list, setup->wanted, error);
-    if (!device)
+    struct device_list list;
+    const struct device_address *address = address_choose(&found, setup->wanted, &list, error);
+    if (!address)
         return false;
-    setup->device = *device;
-    setup->device_id = ids[device->index];
-    text_copy(setup->lock_name, sizeof setup->lock_name, survey.addresses[device->index].identity);
+    setup->device = address->device;
+    setup->device_id = ids[address->device.index];
+    text_copy(setup->lock_name, sizeof setup->lock_name, address->identity);
     return true;
 }
 

@@ -61,6 +61,20 @@ START_TEST(two_timeouts_end_the_test_and_printing_is_bounded)
 }
 END_TEST
 
+START_TEST(a_timeout_while_planning_quotes_the_limit_that_stopped_it)
+{
+    const char *kernel =
+        scratch_write("kernel.cl", "int endless(volatile int n) { while (n) continue; return 1; }\n"
+                                   "#define SGEMM_GLOBAL endless(M)\n");
+    struct tested tested =
+        harness_test(kernel, "--assignment",
+                     assignment_with(case_with("odd", "1x1x1", ""), ", \"launch_seconds\": 0.3"));
+    assert_contains(tested.finished.out, "limit of 0.3 s");
+    assert_contains(json_text_at(tested.result, "message"), "Planning");
+    ck_assert_double_lt(json_number_at(tested.result, "seconds.building"), 60);
+}
+END_TEST
+
 START_TEST(a_hopeless_shape_is_not_launched_and_costs_only_timed_cases)
 {
     const char *huge = case_with("timed", "16x16x1000000", "");
@@ -178,6 +192,7 @@ void tests_add(TCase *tests)
     tcase_add_test(tests, the_result_has_the_promised_keys);
     tcase_add_test(tests, the_command_in_a_report_repeats_the_failure);
     tcase_add_test(tests, two_timeouts_end_the_test_and_printing_is_bounded);
+    tcase_add_test(tests, a_timeout_while_planning_quotes_the_limit_that_stopped_it);
     tcase_add_test(tests, a_hopeless_shape_is_not_launched_and_costs_only_timed_cases);
     tcase_add_test(tests, a_hidden_case_shows_only_its_verdict);
     tcase_add_test(tests, a_kernel_too_large_for_the_course_is_warned);

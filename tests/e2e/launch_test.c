@@ -109,6 +109,8 @@ static const struct {
      "\"allow_padding\": true,"},
     {DECLARED "#define SGEMM_PAD 8, 8, 1\n" UNGUARDED("sgemm"), "launch-error",
      "not allow SGEMM_PAD"},
+    {DECLARED "#define SGEMM_PAD 8, 8, 4096\n" UNGUARDED("sgemm"), "passed", "",
+     "\"allow_padding\": true,"},
     {DECLARED HEAD("sgemm") IDS GUARD "float sum = C[i * N + j];\n" LOOP "C[i * N + j] = sum; }",
      "passed", "", "\"c_starts\": \"zero\","},
     {"#define SGEMM_PER_SHAPE\n#if SGEMM_M % 8\n#define SGEMM_KERNEL any\n#else\n" DECLARED

@@ -12,7 +12,7 @@
 static void pocl_start(int threads)
 {
     ck_assert(g_setenv("POCL_MAX_PTHREAD_COUNT", test_format("%d", threads), TRUE));
-    pocl_open(&(struct session){0}, DEVICE_CPU);
+    pocl_open(&(struct opencl_state){0}, DEVICE_CPU, NULL);
 }
 
 /* Asserts that each of the driver's threads may use `each` cores, and all of them every core. */

@@ -24,7 +24,7 @@ static const struct signature usual_signature = {.found = true,
                                                                 {"K", "int", SPACE_PRIVATE}},
                                                  .parameter_count = 6};
 
-static const struct plan usual_plan = {
+static const struct declaration usual_declaration = {
     .kernel = "sgemm", .scalars = {{33, 33}, {35, 35}, {37, 37}}, .scalar_count = 3};
 
 static const struct unit *sample_unit(void)
@@ -83,17 +83,18 @@ bool fuzz_reply(const struct buffer *input)
     struct signature signature;
     if (!payload_read_signature(&payload, &signature))
         return false;
-    struct plan plan;
-    struct binding binding;
+    struct declaration declaration;
+    struct step step;
     struct finding fault;
     struct error error;
     struct buffer detail = buffer_with_cap(FINDING_DETAIL_LONGEST);
-    bool ok = plan_read(&replies.answer, sample_shape, &plan, &fault) &&
-              signature_bind(&signature, &plan, sample_unit()->source, &binding, &fault, &detail);
-    if (ok && plan.has_local && plan.has_global)
-        geometry_examine(&plan.geometry);
-    for (size_t i = 0; ok && i < binding.count; i++)
-        fuzz_require(binding.arguments[i].size <= sizeof binding.arguments[i].bytes);
+    bool ok =
+        declaration_read(&replies.answer, sample_shape, &declaration, &fault) &&
+        signature_bind(&signature, &declaration, sample_unit()->source, &step, &fault, &detail);
+    if (ok && declaration.has_local && declaration.has_global)
+        geometry_examine(&declaration.geometry);
+    for (size_t i = 0; ok && i < step.argument_count; i++)
+        fuzz_require(step.arguments[i].size <= sizeof step.arguments[i].bytes);
     result_init(&result);
     fuzz_require(ok || result_add_finding(&result, &fault, &error));
     result_examine_and_free(&result);
@@ -165,12 +166,12 @@ static void inference_examine(const struct source *source)
     struct error error;
     struct inferred inferred;
     struct inference inference = {
-        {source, &usual_plan, &usual_signature, inference_shape}, trial_invent, &seed};
+        {source, &usual_declaration, &usual_signature, inference_shape}, trial_invent, &seed};
     fuzz_require(launch_infer(&inference, &inferred, &error) &&
                  inferred.record.trials <= TRIALS_MOST);
-    struct plan plan = usual_plan;
-    launch_rule_apply(&inferred.rule, sample_shape, &plan);
-    geometry_examine(&plan.geometry);
+    struct declaration declaration = usual_declaration;
+    launch_rule_apply(&inferred.rule, sample_shape, &declaration);
+    geometry_examine(&declaration.geometry);
 }
 
 static bool source_try(const struct buffer *input, void (*examine)(const struct source *source))

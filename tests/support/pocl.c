@@ -1,18 +1,16 @@
 #include "tests/support/pocl.h"
 
-#include "harness/worker/opencl/platforms.h"
 #include "tests/support/support.h"
 
-void pocl_open(struct session *session, enum device_type type)
+void pocl_open(struct opencl_state *state, enum device_type type, char *arena)
 {
-    struct device_survey survey;
-    cl_device_id ids[DEVICES_MOST];
+    struct device_addresses found = {0};
     ck_assert(g_setenv("POCL_CACHE_DIR", scratch_path("cache"), TRUE));
-    platforms_survey(&survey, ids);
-    ck_assert_uint_gt(survey.count, 0);
-    struct open_request request = {survey.addresses[0]};
+    opencl_back_end.list(&found);
+    ck_assert_uint_gt(found.count, 0);
+    struct open_request request = {found.addresses[0]};
     request.address.device.type = type;
-    struct opened opened;
+    struct device_limits limits;
     struct error error;
-    assert_ok(session_open(session, &request, &opened, &error), error);
+    assert_ok(opencl_back_end.open(state, &request, arena, &limits, &error), error);
 }

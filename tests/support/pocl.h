@@ -1,10 +1,10 @@
-/* A worker's session on PoCL, in the test's own process. */
+/* The OpenCL back end on PoCL, in the test's own process. */
 #ifndef SUPPORT_POCL_H
 #define SUPPORT_POCL_H
 
 #include "harness/worker/opencl/state.h"
 
-/* The session treats the device as one of this type. */
-void pocl_open(struct session *session, enum device_type type);
+/* The back end treats the device as one of this type. */
+void pocl_open(struct opencl_state *state, enum device_type type, char *arena);
 
 #endif

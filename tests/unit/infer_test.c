@@ -5,7 +5,7 @@
 #include "tests/support/sources.h"
 
 struct device_script {
-    struct plan plan;
+    struct declaration declaration;
     struct trial answer;
     struct geometry last;
 };
@@ -24,12 +24,12 @@ static struct inferred infer(const struct source *source, struct device_script *
     const int sizes[] = {inference_shape.m, inference_shape.n, inference_shape.k};
     for (size_t i = 0; i < COUNT_OF(sizes); i++) {
         signature.parameters[i].space = SPACE_GLOBAL;
-        script->plan.scalars[i].whole = sizes[i];
+        script->declaration.scalars[i].whole = sizes[i];
     }
-    script->plan.scalar_count = COUNT_OF(sizes);
-    text_copy(script->plan.kernel, sizeof script->plan.kernel, "sgemm");
+    script->declaration.scalar_count = COUNT_OF(sizes);
+    text_copy(script->declaration.kernel, sizeof script->declaration.kernel, "sgemm");
     struct inference inference = {
-        {source, &script->plan, &signature, inference_shape}, scripted_launch, script};
+        {source, &script->declaration, &signature, inference_shape}, scripted_launch, script};
     struct inferred inferred = {0};
     struct error error;
     assert_ok(launch_infer(&inference, &inferred, &error), error);
@@ -75,21 +75,21 @@ START_TEST(a_rule_rounds_up_to_whole_tiles)
     struct device_script script = {.answer = {TRIAL_RIGHT, 1, 1}};
     struct inferred inferred = infer(fixture("tile-56"), &script);
     ck_assert(inferred.right && inferred.record.trials == 1);
-    struct plan plan = {0};
-    launch_rule_apply(&inferred.rule, (struct shape){57, 1, 9}, &plan);
-    ck_assert_uint_eq(plan.geometry.global[0], 16);
-    ck_assert_uint_eq(plan.geometry.global[1], 56);
+    struct declaration declaration = {0};
+    launch_rule_apply(&inferred.rule, (struct shape){57, 1, 9}, &declaration);
+    ck_assert_uint_eq(declaration.geometry.global[0], 16);
+    ck_assert_uint_eq(declaration.geometry.global[1], 56);
 }
 END_TEST
 
 START_TEST(a_declared_half_is_kept)
 {
     struct device_script local = {
-        .plan = {.has_local = true, .geometry = {2, {8, 2, 1}, {1, 1, 1}}}};
+        .declaration = {.has_local = true, .geometry = {2, {8, 2, 1}, {1, 1, 1}}}};
     ck_assert_str_eq(infer(fixture("shares-by-size"), &local).record.global,
                      "CEIL_DIV(N, 4), CEIL_DIV(M, 32)");
     struct device_script global = {
-        .plan = {.has_global = true, .geometry = {2, {1, 1, 1}, {512, 24, 1}}}};
+        .declaration = {.has_global = true, .geometry = {2, {1, 1, 1}, {512, 24, 1}}}};
     ck_assert_str_eq(infer(fixture("shares-by-size"), &global).record.local, "32, 4");
 }
 END_TEST
@@ -122,7 +122,7 @@ START_TEST(damaged_text_still_gets_a_launch)
             text[random_below(&seed, (int)strlen(text))] =
                 marks[random_below(&seed, sizeof marks - 1)];
         struct device_script script = {
-            .plan = {.has_local = true, .geometry = {2, {8, 4, 1}, {1, 1, 1}}}};
+            .declaration = {.has_local = true, .geometry = {2, {8, 4, 1}, {1, 1, 1}}}};
         infer(test_source(text), &script);
         ck_assert_uint_ge(script.last.global[0], 8);
     }

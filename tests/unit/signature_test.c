@@ -1,4 +1,4 @@
-/* Reading a plan, and binding its values to a kernel's arguments. */
+/* Reading a declaration, and binding its values to a kernel's arguments. */
 #include "harness/plan/signature.h"
 #include "tests/support/sources.h"
 
@@ -20,12 +20,14 @@ START_TEST(the_global_size_is_rounded_up)
     struct plan_answer answer = answer_naming("sgemm");
     memcpy(answer.words + PLAN_AT_LOCAL, (int64_t[]){2, 16}, 2 * sizeof(int64_t));
     memcpy(answer.words + PLAN_AT_GLOBAL, (int64_t[]){3, 67, 45}, 3 * sizeof(int64_t));
-    struct plan plan;
+    struct declaration declaration;
     struct finding fault;
-    ck_assert(plan_read(&answer, shape, &plan, &fault));
-    ck_assert_int_eq(plan.geometry.dimensions, 2);
-    ck_assert_mem_eq(plan.geometry.local, ((size_t[]){16, 1, 1}), sizeof plan.geometry.local);
-    ck_assert_mem_eq(plan.geometry.global, ((size_t[]){80, 45, 1}), sizeof plan.geometry.global);
+    ck_assert(declaration_read(&answer, shape, &declaration, &fault));
+    ck_assert_int_eq(declaration.geometry.dimensions, 2);
+    ck_assert_mem_eq(declaration.geometry.local, ((size_t[]){16, 1, 1}),
+                     sizeof declaration.geometry.local);
+    ck_assert_mem_eq(declaration.geometry.global, ((size_t[]){80, 45, 1}),
+                     sizeof declaration.geometry.global);
 }
 END_TEST
 
@@ -41,6 +43,7 @@ static const struct {
     {"sgemm", PLAN_AT_GLOBAL, {2, 0}, "CEIL_DIV"},
     {"sgemm", PLAN_AT_GLOBAL, {2, INT64_MAX}, "must be from 1"},
     {"sgemm", PLAN_AT_PAD, {2, 32}, "SGEMM_PAD must be three"},
+    {"sgemm", PLAN_AT_PAD, {4, PAD_LARGEST + 1}, "must be from 1 to 4096"},
     {"sgemm", PLAN_AT_WHOLES, {1000}, "at most 29"},
 };
 
@@ -48,9 +51,9 @@ START_TEST(a_bad_answer_is_explained)
 {
     struct plan_answer answer = answer_naming(bad_answers[_i].kernel);
     memcpy(answer.words + bad_answers[_i].at, bad_answers[_i].words, sizeof bad_answers[_i].words);
-    struct plan plan;
+    struct declaration declaration;
     struct finding fault;
-    ck_assert(!plan_read(&answer, shape, &plan, &fault));
+    ck_assert(!declaration_read(&answer, shape, &declaration, &fault));
     assert_contains(fault.summary, bad_answers[_i].summary);
 }
 END_TEST
@@ -72,17 +75,17 @@ static struct signature signature_of(const char *list)
 }
 
 /* NULL if it binds; else the fault's line, summary and detail. */
-static const char *bind_to(const char *list, struct binding *binding)
+static const char *bind_to(const char *list, struct step *step)
 {
     struct plan_answer answer = answer_naming("sgemm");
     struct signature signature = signature_of(list);
-    struct plan plan;
+    struct declaration declaration;
     struct finding fault;
     struct buffer detail = buffer_with_cap(KIB);
     const struct source *source = test_source("typedef unsigned long big; typedef big size; "
                                               "typedef double real;\nkernel void sgemm() {}");
-    ck_assert(plan_read(&answer, shape, &plan, &fault));
-    bool bound = signature_bind(&signature, &plan, source, binding, &fault, &detail);
+    ck_assert(declaration_read(&answer, shape, &declaration, &fault));
+    bool bound = signature_bind(&signature, &declaration, source, step, &fault, &detail);
     const char *text = test_format("%d: %s\n%s", fault.line, fault.summary, buffer_text(&detail));
     buffer_free(&detail);
     return bound ? NULL : text;
@@ -90,10 +93,10 @@ static const char *bind_to(const char *list, struct binding *binding)
 
 START_TEST(values_take_each_arguments_type)
 {
-    struct binding binding;
-    ck_assert_ptr_null(bind_to("size M,float4* A,ushort N,float* B,float K,float* C", &binding));
-    const struct argument *arguments = binding.arguments;
-    ck_assert(arguments[1].role == ARGUMENT_A && arguments[5].role == ARGUMENT_C);
+    struct step step;
+    ck_assert_ptr_null(bind_to("size M,float4* A,ushort N,float* B,float K,float* C", &step));
+    const struct argument *arguments = step.arguments;
+    ck_assert(arguments[1].buffer == MATRIX_A && arguments[5].buffer == MATRIX_C);
     ck_assert(arguments[0].size == 8 && arguments[2].size == 2 && arguments[4].size == 4);
     ck_assert_mem_eq(arguments[0].bytes, &(uint64_t){67}, 8);
     ck_assert_mem_eq(arguments[2].bytes, &(uint16_t){45}, 2);
@@ -115,8 +118,8 @@ static const char *const bad_signatures[][3] = {
 
 START_TEST(a_bad_signature_is_explained)
 {
-    struct binding binding;
-    const char *text = bind_to(bad_signatures[_i][0], &binding);
+    struct step step;
+    const char *text = bind_to(bad_signatures[_i][0], &step);
     ck_assert_ptr_nonnull(text);
     assert_contains(text, bad_signatures[_i][1]);
     assert_contains(text, bad_signatures[_i][2]);

@@ -43,26 +43,26 @@ static bool opencl_open(void *state, const struct open_request *request, char *a
     struct opencl_state *cl = state;
     cl->arena = arena;
     cl->style = request->simulated                           ? BUFFERS_EXACT
-                     : request->address.device.type == DEVICE_CPU ? BUFFERS_IN_PLACE
-                                                                  : BUFFERS_GUARDED;
+                : request->address.device.type == DEVICE_CPU ? BUFFERS_IN_PLACE
+                                                             : BUFFERS_GUARDED;
     if (!device_find(request, &cl->device, error))
         return false;
     cl_int code;
     cl->context = clCreateContext(NULL, 1, &cl->device, NULL, NULL, &code);
     if (!opencl_ok(code, "clCreateContext", error))
         return false;
-    cl->queue =
-        clCreateCommandQueue(cl->context, cl->device, CL_QUEUE_PROFILING_ENABLE, &code);
+    cl->queue = clCreateCommandQueue(cl->context, cl->device, CL_QUEUE_PROFILING_ENABLE, &code);
     if (!opencl_ok(code, "clCreateCommandQueue", error))
         return false;
     cl_ulong local_memory = 0;
-    code = clGetDeviceInfo(cl->device, CL_DEVICE_LOCAL_MEM_SIZE, sizeof local_memory,
-                           &local_memory, NULL);
+    code = clGetDeviceInfo(cl->device, CL_DEVICE_LOCAL_MEM_SIZE, sizeof local_memory, &local_memory,
+                           NULL);
     limits->local_memory_bytes = (size_t)local_memory;
     if (code == CL_SUCCESS)
         code = clGetDeviceInfo(cl->device, CL_DEVICE_MAX_WORK_GROUP_SIZE,
                                sizeof limits->work_group_size, &limits->work_group_size, NULL);
-    return opencl_ok(code, "clGetDeviceInfo", error) && (!request->simulated || placeholders_create(cl, error));
+    return opencl_ok(code, "clGetDeviceInfo", error) &&
+           (!request->simulated || placeholders_create(cl, error));
 }
 
 const struct back_end opencl_back_end = {

@@ -6,23 +6,23 @@
 static bool log_fetch(const struct opencl_state *cl, struct buffer *log, struct error *error)
 {
     size_t size;
-    if (!opencl_ok(clGetProgramBuildInfo(cl->program, cl->device, CL_PROGRAM_BUILD_LOG, 0,
-                                         NULL, &size),
-                   "clGetProgramBuildInfo", error))
+    if (!opencl_ok(
+            clGetProgramBuildInfo(cl->program, cl->device, CL_PROGRAM_BUILD_LOG, 0, NULL, &size),
+            "clGetProgramBuildInfo", error))
         return false;
     char *text = calloc(size + 1, 1);
     if (!text)
         return error_memory(error);
-    bool ok = opencl_ok(clGetProgramBuildInfo(cl->program, cl->device,
-                                              CL_PROGRAM_BUILD_LOG, size + 1, text, NULL),
-                        "clGetProgramBuildInfo", error);
+    bool ok = opencl_ok(
+        clGetProgramBuildInfo(cl->program, cl->device, CL_PROGRAM_BUILD_LOG, size + 1, text, NULL),
+        "clGetProgramBuildInfo", error);
     buffer_add(log, text);
     free(text);
     return ok;
 }
 
-bool opencl_build(void *state, const struct buffer *text, bool unoptimised,
-                   struct buffer *log, struct error *error)
+bool opencl_build(void *state, const struct buffer *text, bool unoptimised, struct buffer *log,
+                  struct error *error)
 {
     struct opencl_state *cl = state;
     if (cl->program && !opencl_ok(clReleaseProgram(cl->program), "clReleaseProgram", error))
@@ -103,22 +103,20 @@ static bool parameter_describe(cl_kernel kernel, cl_uint index, struct parameter
     return opencl_accepts(code, "clGetKernelArgInfo", error);
 }
 
-static bool kernel_describe(const struct opencl_state *cl, cl_kernel kernel, struct signature *signature,
-                            struct error *error)
+static bool kernel_describe(const struct opencl_state *cl, cl_kernel kernel,
+                            struct signature *signature, struct error *error)
 {
     cl_uint count = 0;
     cl_ulong local_memory = 0;
-    bool ok =
-        opencl_ok(clGetKernelInfo(kernel, CL_KERNEL_NUM_ARGS, sizeof count, &count, NULL),
-                  "clGetKernelInfo", error) &&
-        opencl_ok(clGetKernelWorkGroupInfo(kernel, cl->device,
-                                           CL_KERNEL_LOCAL_MEM_SIZE, sizeof local_memory,
-                                           &local_memory, NULL),
-                  "clGetKernelWorkGroupInfo", error) &&
-        opencl_ok(clGetKernelWorkGroupInfo(
-                      kernel, cl->device, CL_KERNEL_COMPILE_WORK_GROUP_SIZE,
-                      sizeof signature->required_local, signature->required_local, NULL),
-                  "clGetKernelWorkGroupInfo", error);
+    bool ok = opencl_ok(clGetKernelInfo(kernel, CL_KERNEL_NUM_ARGS, sizeof count, &count, NULL),
+                        "clGetKernelInfo", error) &&
+              opencl_ok(clGetKernelWorkGroupInfo(kernel, cl->device, CL_KERNEL_LOCAL_MEM_SIZE,
+                                                 sizeof local_memory, &local_memory, NULL),
+                        "clGetKernelWorkGroupInfo", error) &&
+              opencl_ok(clGetKernelWorkGroupInfo(
+                            kernel, cl->device, CL_KERNEL_COMPILE_WORK_GROUP_SIZE,
+                            sizeof signature->required_local, signature->required_local, NULL),
+                        "clGetKernelWorkGroupInfo", error);
     signature->parameter_count = count;
     signature->local_memory_bytes = (size_t)local_memory;
     for (cl_uint i = 0; ok && i < MIN_OF(count, PARAMETERS_MOST); i++)
@@ -139,8 +137,7 @@ bool opencl_describe(void *state, const char *kernel, struct signature *signatur
           opencl_ok(clReleaseKernel(made), "clReleaseKernel", error)))
         return false;
     char names[64 * KIB] = "";
-    code =
-        clGetProgramInfo(cl->program, CL_PROGRAM_KERNEL_NAMES, sizeof names - 1, names, NULL);
+    code = clGetProgramInfo(cl->program, CL_PROGRAM_KERNEL_NAMES, sizeof names - 1, names, NULL);
     text_copy(signature->kernels, sizeof signature->kernels, names);
     return opencl_accepts(code, "clGetProgramInfo", error);
 }

@@ -16,7 +16,8 @@ static bool plan_release(struct opencl_state *cl, struct error *error)
 {
     bool ok = memory_release(&cl->pin, error) && memory_release(&cl->run_up, error);
     for (int i = 0; ok && i < PLAN_STEPS_MOST; i++) {
-        ok = !cl->kernels[i] || opencl_ok(clReleaseKernel(cl->kernels[i]), "clReleaseKernel", error);
+        ok =
+            !cl->kernels[i] || opencl_ok(clReleaseKernel(cl->kernels[i]), "clReleaseKernel", error);
         cl->kernels[i] = NULL;
     }
     for (int i = 0; ok && i < PLAN_BUFFERS_MOST; i++)
@@ -126,8 +127,9 @@ static bool step_enqueue(const struct opencl_state *cl, size_t index, cl_event *
                          struct error *error)
 {
     const struct geometry *geometry = &cl->plan->steps[index].geometry;
-    cl_int code = clEnqueueNDRangeKernel(cl->queue, cl->kernels[index], (cl_uint)geometry->dimensions,
-                                         NULL, geometry->global, geometry->local, 0, NULL, event);
+    cl_int code =
+        clEnqueueNDRangeKernel(cl->queue, cl->kernels[index], (cl_uint)geometry->dimensions, NULL,
+                               geometry->global, geometry->local, 0, NULL, event);
     return opencl_accepts(code, "clEnqueueNDRangeKernel", error);
 }
 
