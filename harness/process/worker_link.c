@@ -16,9 +16,9 @@ struct message_progress {
 
 void link_init(struct worker_link *link, struct worker_setup setup)
 {
-    *link =
-        (struct worker_link){.unsent = buffer_with_cap(sizeof(struct request) + ATTACHMENT_LARGEST),
-                             .payload = buffer_with_cap(PAYLOAD_LARGEST)};
+    *link = (struct worker_link){
+        .unsent = buffer_with_cap(sizeof(struct worker_request) + ATTACHMENT_LARGEST),
+        .payload = buffer_with_cap(PAYLOAD_LARGEST)};
     worker_init(&link->worker, setup);
 }
 
@@ -109,7 +109,7 @@ enum worker_status link_await(struct worker_link *link, double seconds)
     }
 }
 
-enum worker_status link_ask(struct worker_link *link, const struct request *request,
+enum worker_status link_ask(struct worker_link *link, const struct worker_request *request,
                             const void *attachment, double seconds)
 {
     struct worker *worker = &link->worker;

@@ -9,7 +9,7 @@
 struct worker_link {
     struct worker worker;
     struct buffer unsent;
-    struct reply reply;
+    struct worker_reply reply;
     struct buffer payload;
     /* If set, asked now and then whether further waiting is pointless, which is a time-out. */
     bool (*is_needless)(void *context);
@@ -21,7 +21,7 @@ void link_free(struct worker_link *link);
 
 /* Sends a request, waking the worker if it is paused, and waits for a reply. `attachment` holds the
  * request's `attachment_length` bytes. */
-enum worker_status link_ask(struct worker_link *link, const struct request *request,
+enum worker_status link_ask(struct worker_link *link, const struct worker_request *request,
                             const void *attachment, double seconds);
 
 /* Waits for the reply that follows REPLY_STARTED. */

@@ -3,7 +3,7 @@
 #include <sys/statvfs.h>
 
 static void build_blame(const struct worker_link *link, enum worker_status status,
-                        const struct task *task, struct outcome *outcome)
+                        const struct worker_task *task, struct outcome *outcome)
 {
     if (status == WORKER_TIMED_OUT)
         outcome_set(outcome, VERDICT_BUILD_ERROR, FINDING_BUILD_FAILED,
@@ -16,7 +16,7 @@ static void build_blame(const struct worker_link *link, enum worker_status statu
 }
 
 static void launch_blame(const struct worker_link *link, enum worker_status status,
-                         const struct task *task, struct outcome *outcome)
+                         const struct worker_task *task, struct outcome *outcome)
 {
     struct short_text shape = shape_shown(task->shape);
     const char *why = link->worker.why.message;
@@ -46,8 +46,8 @@ static bool disk_is_full(const struct worker *worker)
            (size_t)disk.f_bavail * disk.f_frsize < 4 * MIB;
 }
 
-void failure_blame(struct worker_link *link, enum worker_status status, const struct task *task,
-                   struct outcome *outcome)
+void failure_blame(struct worker_link *link, enum worker_status status,
+                   const struct worker_task *task, struct outcome *outcome)
 {
     struct worker *worker = &link->worker;
     bool replied = status == WORKER_OK;

@@ -6,7 +6,7 @@
 #include "harness/process/worker_link.h"
 
 /* What a worker was doing. */
-struct task {
+struct worker_task {
     enum request_kind kind;
     struct shape shape;
     double limit; /* in seconds */
@@ -14,7 +14,7 @@ struct task {
 
 /* Turns a status other than WORKER_OK, or a reply other than REPLY_DONE, into a failed outcome.
  * Kills the worker unless it merely refused. */
-void failure_blame(struct worker_link *link, enum worker_status status, const struct task *task,
-                   struct outcome *outcome);
+void failure_blame(struct worker_link *link, enum worker_status status,
+                   const struct worker_task *task, struct outcome *outcome);
 
 #endif

@@ -35,8 +35,9 @@ static bool unit_compile(struct build *build, struct session *session, struct sh
                    ? outcome_fail(outcome, VERDICT_BUILD_ERROR, FINDING_UNUSABLE_SOURCE, "%s",
                                   error.message)
                    : outcome_blame_machine(outcome, &error);
-    struct request request = {REQUEST_BUILD, shape, .attachment_length = build->unit.text.length,
-                              .unoptimised = build->unoptimised};
+    struct worker_request request = {REQUEST_BUILD, shape,
+                                     .attachment_length = build->unit.text.length,
+                                     .unoptimised = build->unoptimised};
     bool ok = session_ask(session, &request, build->unit.text.data, outcome);
     if (session->link.worker.pid != 0)
         buffer_add(&build->log, buffer_text(&session->link.payload));

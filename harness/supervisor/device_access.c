@@ -12,8 +12,8 @@ static bool devices_list(const struct keeper *keeper, struct device_addresses *f
     link_init(&link,
               (struct worker_setup){keeper, "listing", .arena = -1, .memory_bytes = SIZE_MAX});
     bool ok = worker_start(&link.worker) == WORKER_OK &&
-              link_ask(&link, &(struct request){.kind = REQUEST_LIST}, NULL, LISTING_SECONDS) ==
-                  WORKER_OK &&
+              link_ask(&link, &(struct worker_request){.kind = REQUEST_LIST}, NULL,
+                       LISTING_SECONDS) == WORKER_OK &&
               payload_read(&link.payload, found, sizeof *found);
     if (!ok)
         error_set(error, ERROR_SYSTEM, "cannot list the OpenCL devices: %s %.300s",

@@ -13,7 +13,7 @@
 bool plan_bind(const struct plan *plan, struct session *session, struct outcome *outcome)
 {
     size_t length = offsetof(struct plan, steps) + plan->step_count * sizeof plan->steps[0];
-    struct request request = {REQUEST_BIND, plan->asked, .attachment_length = length};
+    struct worker_request request = {REQUEST_BIND, plan->asked, .attachment_length = length};
     return session_ask(session, &request, plan, outcome);
 }
 
@@ -43,8 +43,8 @@ static bool cpu_run(const struct plan *plan, struct session *session, bool timed
                     struct outcome *outcome)
 {
     struct worker *worker = &session->link.worker;
-    struct request request = {REQUEST_RUN, plan->asked, .announce = !timed,
-                              .run.with_transfers = true};
+    struct worker_request request = {REQUEST_RUN, plan->asked, .announce = !timed,
+                                     .run.with_transfers = true};
     enum worker_status status = worker_pause(worker);
     if (status == WORKER_OK) {
         problem_draw(&outcome->problem, session->arena.memory);
@@ -66,15 +66,15 @@ static bool cpu_run(const struct plan *plan, struct session *session, bool timed
 
 static bool gpu_transfer(struct session *session, enum transfer direction, struct outcome *outcome)
 {
-    return session_ask(session, &(struct request){REQUEST_TRANSFER, .direction = direction}, NULL,
-                       outcome);
+    return session_ask(session, &(struct worker_request){REQUEST_TRANSFER, .direction = direction},
+                       NULL, outcome);
 }
 
 /* Transfers use the copy engines, so only the run itself needs the lock. */
 static bool gpu_run(const struct plan *plan, struct session *session, bool timed,
                     struct outcome *outcome)
 {
-    struct request request = {REQUEST_RUN, plan->asked, .run.with_run_up = timed};
+    struct worker_request request = {REQUEST_RUN, plan->asked, .run.with_run_up = timed};
     bool alone = timed || shape_volume(plan->asked) > SHARED_VOLUME_MOST;
     problem_draw(&outcome->problem, session->arena.memory);
     if (!gpu_transfer(session, TRANSFER_TO_DEVICE, outcome) ||

@@ -29,7 +29,7 @@ static bool declaration_ask(struct planner *planner, struct build *build, struct
                             struct shape shape, struct outcome *outcome)
 {
     struct plan_answer answer;
-    struct request request = {REQUEST_RECORD, shape, .announce = true};
+    struct worker_request request = {REQUEST_RECORD, shape, .announce = true};
     if (!build_ensure(build, session, shape, UNIT_FOR_DEVICE, outcome) ||
         !session_ask_holding(session, &request, HOLD_SHARED, outcome))
         return false;
@@ -42,7 +42,7 @@ static bool declaration_ask(struct planner *planner, struct build *build, struct
 static bool signature_ask(struct session *session, const char *kernel, struct shape shape,
                           struct signature *signature, struct outcome *outcome)
 {
-    struct request request = {REQUEST_DESCRIBE, .shape = shape};
+    struct worker_request request = {REQUEST_DESCRIBE, .shape = shape};
     text_copy(request.kernel, sizeof request.kernel, kernel);
     return session_ask(session, &request, NULL, outcome) &&
            (payload_read_signature(&session->link.payload, signature) ||

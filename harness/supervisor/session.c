@@ -49,12 +49,12 @@ static double limit_of(const struct session *session, enum request_kind kind)
 /* Returns the task's limit. */
 static double task_begin(struct session *session, enum request_kind kind, struct shape shape)
 {
-    session->task = (struct task){kind, shape, limit_of(session, kind)};
+    session->task = (struct worker_task){kind, shape, limit_of(session, kind)};
     session->task_start = clock_seconds();
     return session->task.limit;
 }
 
-enum worker_status session_send(struct session *session, const struct request *request,
+enum worker_status session_send(struct session *session, const struct worker_request *request,
                                 const void *attachment)
 {
     struct worker_link *link = &session->link;
@@ -77,13 +77,13 @@ bool session_judge(struct session *session, enum worker_status status, struct ou
     return false;
 }
 
-bool session_ask(struct session *session, const struct request *request, const void *attachment,
-                 struct outcome *outcome)
+bool session_ask(struct session *session, const struct worker_request *request,
+                 const void *attachment, struct outcome *outcome)
 {
     return session_judge(session, session_send(session, request, attachment), outcome);
 }
 
-bool session_ask_holding(struct session *session, const struct request *request,
+bool session_ask_holding(struct session *session, const struct worker_request *request,
                          enum lock_mode mode, struct outcome *outcome)
 {
     struct device_access *access = session->setup.access;
@@ -114,9 +114,9 @@ bool session_start(struct session *session, struct outcome *outcome)
     worker->setup.memory_bytes = (size_t)setup->limits->memory_mib * MIB + setup->arena_size;
     if (worker_start(worker) != WORKER_OK)
         return outcome_blame_machine(outcome, &worker->why);
-    struct request request = {REQUEST_OPEN,
-                              .open = {setup->access->address, setup->oclgrind != NULL,
-                                       setup->confinement != CONFINEMENT_NONE, setup->arena_size}};
+    struct worker_request request = {
+        REQUEST_OPEN, .open = {setup->access->address, setup->oclgrind != NULL,
+                               setup->confinement != CONFINEMENT_NONE, setup->arena_size}};
     if (!session_ask_holding(session, &request, HOLD_SHARED, outcome))
         return false;
     if (payload_read(&session->link.payload, &session->opened, sizeof session->opened) &&

@@ -28,9 +28,9 @@ struct session {
     struct arena arena;
     struct worker_link link;
     struct opened opened;
-    unsigned generation; /* counts the workers started */
-    int overruns;        /* how often a worker was stopped at a time limit */
-    struct task task;    /* the latest */
+    unsigned generation;     /* counts the workers started */
+    int overruns;            /* how often a worker was stopped at a time limit */
+    struct worker_task task; /* the latest */
     double task_start;
 };
 
@@ -52,18 +52,18 @@ void session_make_room(struct session *session, size_t size);
 
 /* Sends a request, and waits as long as the limits allow one of its kind. With `announce`, what the
  * driver compiles first is charged to the build's limit. */
-enum worker_status session_send(struct session *session, const struct request *request,
+enum worker_status session_send(struct session *session, const struct worker_request *request,
                                 const void *attachment);
 
 /* Whether the latest request was done. If not, the outcome says whose fault that is. */
 bool session_judge(struct session *session, enum worker_status status, struct outcome *outcome);
 
 /* Sends and judges. */
-bool session_ask(struct session *session, const struct request *request, const void *attachment,
-                 struct outcome *outcome);
+bool session_ask(struct session *session, const struct worker_request *request,
+                 const void *attachment, struct outcome *outcome);
 
 /* The same, with a GPU held in this mode meanwhile. Sets the outcome's seconds by our clock. */
-bool session_ask_holding(struct session *session, const struct request *request,
+bool session_ask_holding(struct session *session, const struct worker_request *request,
                          enum lock_mode mode, struct outcome *outcome);
 
 #endif

@@ -39,7 +39,7 @@ bool simulator_prepare(struct simulator *simulator, const struct plan *plan,
 
 bool simulator_run(struct simulator *simulator, bool quick, struct outcome *outcome)
 {
-    struct request request = {REQUEST_RUN, simulator->inputs.used,
-                              .run = {.with_transfers = true, .quick = quick}};
+    struct worker_request request = {REQUEST_RUN, simulator->inputs.used,
+                                     .run = {.with_transfers = true, .quick = quick}};
     return session_ask(&simulator->session, &request, NULL, outcome);
 }

@@ -40,7 +40,7 @@ struct back_end {
 
     /* `notice` may be NULL. Sets the reply's time, and REPLY_FAULTED if a step failed as it ran. */
     bool (*run)(void *state, const struct run_request *run, start_notice *notice,
-                struct reply *reply, struct error *error);
+                struct worker_reply *reply, struct error *error);
 };
 
 /* Ends with NULL. A test build links its own table in place of back_ends.c. */

@@ -13,7 +13,7 @@ const struct device_address *address_choose(const struct device_addresses *found
     return chosen ? &found->addresses[chosen->index] : NULL;
 }
 
-bool reply_is_well_formed(const struct reply *reply)
+bool reply_is_well_formed(const struct worker_reply *reply)
 {
     return reply->status < REPLY_STATUS_COUNT && reply->payload_length <= PAYLOAD_LARGEST;
 }

@@ -82,7 +82,7 @@ struct run_request {
     bool quick; /* under Oclgrind: only the first and last work-group */
 };
 
-struct request {
+struct worker_request {
     enum request_kind kind;
     struct shape shape;
     bool announce; /* send REPLY_STARTED once the driver has finished compiling */
@@ -106,13 +106,13 @@ enum reply_status {
     REPLY_STATUS_COUNT,
 };
 
-struct reply {
+struct worker_reply {
     uint32_t status;
     uint32_t payload_length;
     uint64_t nanoseconds; /* of a run, by the device's events */
 };
 
-bool reply_is_well_formed(const struct reply *reply);
+bool reply_is_well_formed(const struct worker_reply *reply);
 
 /* Each fails on a payload of the wrong size, and otherwise gives a struct that is safe to use. */
 bool payload_read(const struct buffer *payload, void *out, size_t size);

@@ -15,13 +15,13 @@
  * damaging the driver. */
 #define MARGIN_BYTES (256 * MIB)
 
-struct exchange {
+struct worker_exchange {
     const struct back_end *back_end; /* NULL until a device is opened */
     void *state;
     struct plan plan;
-    struct request request;
+    struct worker_request request;
     struct buffer attachment;
-    struct reply reply;
+    struct worker_reply reply;
     struct buffer payload;
 };
 
@@ -36,7 +36,7 @@ static bool bytes_receive(void *bytes, size_t count)
     return true;
 }
 
-static bool request_receive(struct exchange *exchange)
+static bool request_receive(struct worker_exchange *exchange)
 {
     buffer_clear(&exchange->attachment);
     if (!bytes_receive(&exchange->request, sizeof exchange->request))
@@ -52,7 +52,7 @@ static bool request_receive(struct exchange *exchange)
     return true;
 }
 
-static bool reply_send(const struct reply *reply, const char *payload, struct error *error)
+static bool reply_send(const struct worker_reply *reply, const char *payload, struct error *error)
 {
     return (descriptor_write(DESCRIPTOR_REPLIES, reply, sizeof *reply) &&
             descriptor_write(DESCRIPTOR_REPLIES, payload, reply->payload_length)) ||
@@ -61,22 +61,22 @@ static bool reply_send(const struct reply *reply, const char *payload, struct er
 
 static bool start_announce(struct error *error)
 {
-    return reply_send(&(struct reply){.status = REPLY_STARTED}, "", error);
+    return reply_send(&(struct worker_reply){.status = REPLY_STARTED}, "", error);
 }
 
-static start_notice *notice_of(const struct exchange *exchange)
+static start_notice *notice_of(const struct worker_exchange *exchange)
 {
     return exchange->request.announce ? start_announce : NULL;
 }
 
-static bool payload_add(struct exchange *exchange, const void *bytes, size_t count,
+static bool payload_add(struct worker_exchange *exchange, const void *bytes, size_t count,
                         struct error *error)
 {
     buffer_append(&exchange->payload, bytes, count);
     return buffer_check(&exchange->payload, error);
 }
 
-static bool list_answer(struct exchange *exchange, struct error *error)
+static bool list_answer(struct worker_exchange *exchange, struct error *error)
 {
     struct device_addresses found = {0};
     for (size_t i = 0, listed = 0; back_ends[i]; i++)
@@ -97,7 +97,7 @@ static bool arena_map(size_t size, char **arena, struct error *error)
            error_errno(error, "cannot map the matrices");
 }
 
-static bool open_answer(struct exchange *exchange, struct error *error)
+static bool open_answer(struct worker_exchange *exchange, struct error *error)
 {
     const struct open_request *request = &exchange->request.open;
     bool uses_gpu = !request->simulated && request->address.device.type == DEVICE_GPU;
@@ -118,20 +118,20 @@ static bool open_answer(struct exchange *exchange, struct error *error)
            payload_add(exchange, &opened, sizeof opened, error);
 }
 
-static bool build_answer(struct exchange *exchange, struct error *error)
+static bool build_answer(struct worker_exchange *exchange, struct error *error)
 {
     return buffer_check(&exchange->attachment, error) &&
            exchange->back_end->build(exchange->state, &exchange->attachment,
                                      exchange->request.unoptimised, &exchange->payload, error);
 }
 
-static bool record_answer(struct exchange *exchange, struct error *error)
+static bool record_answer(struct worker_exchange *exchange, struct error *error)
 {
     return exchange->back_end->record(exchange->state, exchange->request.shape, notice_of(exchange),
                                       &exchange->payload, error);
 }
 
-static bool describe_answer(struct exchange *exchange, struct error *error)
+static bool describe_answer(struct worker_exchange *exchange, struct error *error)
 {
     struct signature signature = {0};
     return exchange->back_end->describe(exchange->state, exchange->request.kernel, &signature,
@@ -139,7 +139,7 @@ static bool describe_answer(struct exchange *exchange, struct error *error)
            payload_add(exchange, &signature, sizeof signature, error);
 }
 
-static bool bind_answer(struct exchange *exchange, struct error *error)
+static bool bind_answer(struct worker_exchange *exchange, struct error *error)
 {
     const struct buffer *sent = &exchange->attachment;
     memcpy(&exchange->plan, buffer_text(sent), MIN_OF(sent->length, sizeof exchange->plan));
@@ -147,28 +147,28 @@ static bool bind_answer(struct exchange *exchange, struct error *error)
            exchange->back_end->bind(exchange->state, &exchange->plan, error);
 }
 
-static bool transfer_answer(struct exchange *exchange, struct error *error)
+static bool transfer_answer(struct worker_exchange *exchange, struct error *error)
 {
     return exchange->back_end->transfer(exchange->state, exchange->request.direction, error);
 }
 
-static bool run_answer(struct exchange *exchange, struct error *error)
+static bool run_answer(struct worker_exchange *exchange, struct error *error)
 {
     return exchange->back_end->run(exchange->state, &exchange->request.run, notice_of(exchange),
                                    &exchange->reply, error);
 }
 
-static bool (*const answers[REQUEST_KIND_COUNT])(struct exchange *, struct error *) = {
+static bool (*const answers[REQUEST_KIND_COUNT])(struct worker_exchange *, struct error *) = {
     [REQUEST_LIST] = list_answer,         [REQUEST_OPEN] = open_answer,
     [REQUEST_BUILD] = build_answer,       [REQUEST_RECORD] = record_answer,
     [REQUEST_DESCRIBE] = describe_answer, [REQUEST_BIND] = bind_answer,
     [REQUEST_TRANSFER] = transfer_answer, [REQUEST_RUN] = run_answer,
 };
 
-static bool request_answer(struct exchange *exchange, struct error *error)
+static bool request_answer(struct worker_exchange *exchange, struct error *error)
 {
     struct error failure = {0};
-    exchange->reply = (struct reply){.status = REPLY_DONE};
+    exchange->reply = (struct worker_reply){.status = REPLY_DONE};
     buffer_clear(&exchange->payload);
     if ((unsigned)exchange->request.kind >= REQUEST_KIND_COUNT)
         return error_input(error, "the worker is started by the harness, not by hand");
@@ -188,8 +188,8 @@ static bool request_answer(struct exchange *exchange, struct error *error)
 
 bool worker_serve(struct error *error)
 {
-    struct exchange exchange = {.attachment = buffer_with_cap(ATTACHMENT_LARGEST),
-                                .payload = buffer_with_cap(PAYLOAD_LARGEST)};
+    struct worker_exchange exchange = {.attachment = buffer_with_cap(ATTACHMENT_LARGEST),
+                                       .payload = buffer_with_cap(PAYLOAD_LARGEST)};
     bool ok = true;
     while (ok && request_receive(&exchange))
         ok = request_answer(&exchange, error);

@@ -19,7 +19,7 @@ static const struct shape cpu_large_shapes[] = {{1536, 1536, 1536}, {1535, 1537,
 /* The vendor's library comes last, which makes it the yardstick. */
 static const struct peer *const peers[] = {&peer_clblast, &peer_openblas, &peer_cublas};
 
-struct contender {
+struct bench_contender {
     char kernel[256];
     const struct peer *peer; /* instead of a kernel */
     bool keeps_up;           /* it runs in every round, and at every shape */
@@ -29,7 +29,7 @@ struct comparison {
     struct setup setup;
     const char *only;
     struct standings standings;
-    struct contender contenders[ROWS_MOST]; /* one for each row */
+    struct bench_contender contenders[ROWS_MOST]; /* one for each row */
 };
 
 /* Whether `name` holds one of the comma-separated words of --only. */
@@ -49,7 +49,7 @@ static bool name_is_wanted(const char *only, const char *name)
 }
 
 static struct row *row_add(struct comparison *comparison, const char *name, enum role role,
-                           const struct contender *contender)
+                           const struct bench_contender *contender)
 {
     const size_t index = comparison->standings.row_count++;
     struct row *row = &comparison->standings.rows[index];
@@ -62,7 +62,7 @@ static struct row *row_add(struct comparison *comparison, const char *name, enum
 static void kernel_enter(struct comparison *comparison, const char *name, enum role role,
                          const char *path)
 {
-    struct contender contender = {.keeps_up = role == ROLE_BASELINE};
+    struct bench_contender contender = {.keeps_up = role == ROLE_BASELINE};
     text_copy(contender.kernel, sizeof contender.kernel, path);
     if (name_is_wanted(comparison->only, name))
         row_add(comparison, name, role, &contender);
@@ -77,7 +77,7 @@ static void peer_enter(struct comparison *comparison, const struct peer *peer)
         fprintf(stderr, "%s is not installed, or not for this device\n", peer->name);
         return;
     }
-    const struct contender contender = {.peer = peer, .keeps_up = peer != &peer_clblast};
+    const struct bench_contender contender = {.peer = peer, .keeps_up = peer != &peer_clblast};
     text_copy(row_add(comparison, peer->name, ROLE_PEER, &contender)->note, sizeof note, note);
 }
 
@@ -144,7 +144,7 @@ static bool round_run(struct comparison *comparison, long round, struct error *e
 {
     const struct setup *setup = &comparison->setup;
     for (size_t i = 0; i < comparison->standings.row_count; i++) {
-        const struct contender *contender = &comparison->contenders[i];
+        const struct bench_contender *contender = &comparison->contenders[i];
         struct row *row = &comparison->standings.rows[i];
         if (round > 1 && !contender->keeps_up)
             continue;

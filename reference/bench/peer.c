@@ -32,13 +32,13 @@ bool library_load(const char *const *files, const struct symbol *symbols)
     return false;
 }
 
-struct launch {
+struct peer_launch {
     double seconds;
     struct mismatch worst;
 };
 
 static bool peer_launch(const struct peer *peer, struct shape shape, void *memory,
-                        struct launch *launch, struct error *error)
+                        struct peer_launch *launch, struct error *error)
 {
     struct problem problem = {.shape = shape, .used = shape, .style = STYLE_UNIFORM};
     if (!random_from_system(&problem.input_key, error) ||
@@ -53,7 +53,7 @@ static bool peer_repeat(const struct peer *peer, const struct setup *setup, void
                         struct measurement *measurement, struct error *error)
 {
     const struct shape shape = measurement->shape;
-    struct launch launch;
+    struct peer_launch launch;
     if (!peer_launch(peer, shape, memory, &launch, error))
         return false;
     measurement->units = launch.worst.units;

@@ -16,15 +16,6 @@ struct search {
     struct buffer text;
 };
 
-/* The geometric mean over the shapes, or NAN if any failed. */
-static double speed_overall(const struct result *result)
-{
-    double logarithms = 0;
-    for (size_t i = 0; i < result->case_count; i++)
-        logarithms += log(result->cases[i].speed.gflops);
-    return result->verdict == VERDICT_PASSED ? exp(logarithms / (double)result->case_count) : NAN;
-}
-
 static const struct buffer *setting_source(struct search *search, size_t setting)
 {
     buffer_clear(&search->text);
@@ -57,7 +48,7 @@ static bool setting_time(struct search *search, size_t setting, struct error *er
 {
     struct result result;
     const bool ok = setting_try(search, setting, &search->setup.shapes, &result, error);
-    const double gflops = search->gflops[setting] = speed_overall(&result);
+    const double gflops = search->gflops[setting] = result.speed.gflops;
     const enum verdict verdict = result.verdict;
     result_free(&result);
     return ok && setting_print(search, setting,

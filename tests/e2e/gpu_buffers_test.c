@@ -48,7 +48,7 @@ static struct problem timed_launch(struct shape shape, uint64_t key)
 {
     struct problem problem = {shape, shape, .input_key = key};
     struct run_request run = {.with_run_up = true};
-    struct reply reply;
+    struct worker_reply reply;
     struct error error;
     problem_draw(&problem, state.arena);
     assert_ok(opencl_back_end.transfer(&state, TRANSFER_TO_DEVICE, &error) &&

@@ -138,7 +138,7 @@ static void matrices_multiply(struct fake_gpu *gpu)
 }
 
 static bool fake_run(void *state, const struct run_request *run, start_notice *notice,
-                     struct reply *reply, struct error *error)
+                     struct worker_reply *reply, struct error *error)
 {
     struct fake_gpu *gpu = state;
     (void)run;

@@ -159,7 +159,7 @@ static bool steps_finish(const struct opencl_state *cl, const cl_event *events, 
 }
 
 bool opencl_run(void *state, const struct run_request *run, start_notice *notice,
-                struct reply *reply, struct error *error)
+                struct worker_reply *reply, struct error *error)
 {
     struct opencl_state *cl = state;
     cl_event events[PLAN_STEPS_MOST] = {0};

@@ -7,6 +7,6 @@
 bool opencl_bind(void *state, const struct plan *plan, struct error *error);
 bool opencl_transfer(void *state, enum transfer direction, struct error *error);
 bool opencl_run(void *state, const struct run_request *run, start_notice *notice,
-                struct reply *reply, struct error *error);
+                struct worker_reply *reply, struct error *error);
 
 #endif
