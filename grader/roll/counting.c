@@ -1,19 +1,34 @@
 #include "grader/roll/counting.h"
 
-static bool attempt_replaces(const struct attempt_facts *next, const struct attempt_facts *best)
+#include <math.h>
+
+static double merit_of(const struct attempt_facts *attempt)
 {
-    static const int worth[] = {[HOLDS_NOTHING] = 0, [HOLDS_SKELETON] = 1, [HOLDS_KERNEL] = 2};
-    if (next->holds != best->holds)
-        return worth[next->holds] > worth[best->holds];
-    return next->time >= best->time;
+    return isnan(attempt->merit) ? -INFINITY : attempt->merit;
 }
 
-size_t attempt_choose(const struct attempt_facts *attempts, size_t count, int64_t cutoff)
+static bool attempt_replaces(const struct attempt_facts *next, const struct attempt_facts *chosen,
+                             enum board_keep keep)
 {
-    size_t best = count;
-    for (size_t i = 0; i < count; i++)
-        if ((cutoff == TIME_NONE || attempts[i].time <= cutoff) &&
-            (best == count || attempt_replaces(&attempts[i], &attempts[best])))
-            best = i;
-    return best;
+    static const int worth[] = {[HOLDS_NOTHING] = 0, [HOLDS_SKELETON] = 1, [HOLDS_KERNEL] = 2};
+    if (next->staff_chose != chosen->staff_chose)
+        return next->staff_chose;
+    if (keep == KEEP_BEST && merit_of(next) != merit_of(chosen))
+        return merit_of(next) > merit_of(chosen);
+    if (next->holds != chosen->holds)
+        return worth[next->holds] > worth[chosen->holds];
+    return next->time >= chosen->time;
+}
+
+size_t attempt_choose(const struct attempt_facts *attempts, size_t count, enum board_keep keep,
+                      int64_t cutoff)
+{
+    size_t chosen = count;
+    for (size_t i = 0; i < count; i++) {
+        const struct attempt_facts *next = &attempts[i];
+        bool may_count = next->staff_chose || cutoff == TIME_NONE || next->time <= cutoff;
+        if (may_count && (chosen == count || attempt_replaces(next, &attempts[chosen], keep)))
+            chosen = i;
+    }
+    return chosen;
 }

@@ -1,8 +1,9 @@
-/* Decides which of a student's attempts counts. Pure. */
+/* Decides which of a student's attempts counts. Grades, ranks and the board all ask here. Pure. */
 #ifndef ROLL_COUNTING_H
 #define ROLL_COUNTING_H
 
 #include "grader/sheet/date.h"
+#include "harness/model/assignment.h"
 
 enum holding {
     HOLDS_NOTHING,
@@ -13,10 +14,16 @@ enum holding {
 struct attempt_facts {
     int64_t time; /* TIME_NONE is never past a cut-off, and is older than any time */
     enum holding holds;
+    bool staff_chose;
+    double merit; /* what KEEP_BEST compares: a score or a speed. NAN if it has none */
 };
 
-/* The latest at or before `cutoff` (TIME_NONE for none), preferring those that hold most, and of
- * equals the last. Returns `count` if all came after it. */
-size_t attempt_choose(const struct attempt_facts *attempts, size_t count, int64_t cutoff);
+/* Returns the place of the attempt that counts, or `count` if all came after `cutoff`, which may be
+ * TIME_NONE. The attempts are in the order in which they were recorded.
+ *
+ * One that staff chose counts whenever it came. Otherwise KEEP_BEST takes the highest merit. Among
+ * equals, and under KEEP_LATEST, it is the latest of those that hold most. */
+size_t attempt_choose(const struct attempt_facts *attempts, size_t count, enum board_keep keep,
+                      int64_t cutoff);
 
 #endif

@@ -35,7 +35,8 @@ static struct attempt_facts *student_stamps(const struct student *student, const
         enum holding if_ready = *attempt->problem ? HOLDS_SKELETON : HOLDS_KERNEL;
         /* None is later than the latest; so if that has no time, their order alone decides. */
         stamps[i] = (struct attempt_facts){
-            MIN_OF(time, latest_time), attempt->state == ATTEMPT_READY ? if_ready : HOLDS_NOTHING};
+            MIN_OF(time, latest_time), attempt->state == ATTEMPT_READY ? if_ready : HOLDS_NOTHING,
+            false, 0};
     }
     return stamps;
 }
@@ -72,10 +73,10 @@ void student_choose(struct student *student, const struct late_rule *rule)
 {
     size_t count = student->attempts->len;
     struct attempt_facts *stamps = student_stamps(student, rule->zone);
-    size_t chosen = attempt_choose(stamps, count, late_rule_closing(rule));
+    size_t chosen = attempt_choose(stamps, count, KEEP_LATEST, late_rule_closing(rule));
     /* Work that came too late is still measured, so that an extension needs no second run. */
     if (chosen == count)
-        chosen = attempt_choose(stamps, count, TIME_NONE);
+        chosen = attempt_choose(stamps, count, KEEP_LATEST, TIME_NONE);
     student->chosen = student->attempts->pdata[chosen];
     student->submitted = stamps[chosen].time;
     g_string_append(student->notes, student->chosen->notes);
