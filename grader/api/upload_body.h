@@ -4,12 +4,14 @@
 
 #include "grader/api/timestamp.h"
 #include "grader/base/json_cleanup.h"
+#include "grader/roll/counting.h"
 #include "harness/model/result.h"
 
 #define UPLOAD_FORMAT "gemmgrade-upload"
 #define UPLOAD_VERSION 1
 #define UPLOAD_LARGEST (32 * MIB)
 #define UPLOAD_STUDENTS_MOST 20000
+#define UPLOAD_HISTORY_LONGEST 20000
 #define UPLOAD_FEEDBACK_LONGEST (64 * KIB)
 #define STUDENT_ID_SIZE 256
 #define BOARD_NAME_SIZE 64
@@ -24,8 +26,8 @@ struct board_case {
 /* What a board says of itself. All of it is public. */
 struct board_head {
     char title[160];
-    char device[DEVICE_NAME_SIZE];
-    struct timestamp measured;
+    char device[DEVICE_NAME_SIZE]; /* "" until the run has one */
+    struct timestamp measured;     /* "" until it has a result */
     enum board_keep keep;
     double baseline_gflops; /* or NAN */
     struct board_case cases[CASES_MOST];
@@ -39,19 +41,35 @@ bool board_head_from_json(const cJSON *json, struct board_head *head, struct err
 /* Whether `name` may name a board: the rule for an assignment's name. */
 bool board_name_is_valid(const char *name);
 
+extern const char *const holding_names[];
+
+struct upload_attempt {
+    char source[72]; /* names the kernel, as a hash does; "" if there is none */
+    struct timestamp submitted;
+    enum verdict verdict; /* `system-error` if it has not been measured */
+    double score;         /* or NAN */
+    struct speed speed;   /* NAN unless the kernel may be ranked */
+    cJSON *cases;         /* GFLOP/s by the name of a board's case; may be NULL */
+    enum holding holds;
+    bool chosen;   /* by staff */
+    bool practice; /* it is never graded */
+};
+
 struct upload_student {
     char id[STUDENT_ID_SIZE];
     char nickname[96];
-    bool off_board;
-    char source[72]; /* names the kernel, as a hash does; "" if there is none */
-    struct timestamp submitted;
-    struct timestamp cutoff; /* the student's own, with any extension and grace */
-    enum verdict verdict;
-    double score, maximum; /* or NAN */
-    struct speed speed;    /* NAN unless the kernel may be ranked */
-    cJSON *cases;          /* GFLOP/s by the name of a board's case; may be NULL */
-    char *feedback;        /* from malloc, or NULL */
+    char team[STUDENT_ID_SIZE]; /* or "" */
+    bool off_board, excused;
+    struct timestamp due, cutoff;   /* the student's own, with any extension and grace */
+    struct upload_attempt graded;   /* with the student's final score */
+    double maximum;                 /* or NAN */
+    char *feedback;                 /* from malloc, or NULL */
+    struct upload_attempt *history; /* oldest first; NULL if the upload has none */
+    size_t history_count;
 };
+
+/* Gives the student a history of `count` attempts, whose numbers are NAN. */
+void upload_history_init(struct upload_student *student, size_t count);
 
 struct upload {
     char format[48];
@@ -59,6 +77,7 @@ struct upload {
     int sequence;
     char setup[72]; /* times are compared only if this is the same */
     bool complete;  /* it names everyone in the run */
+    bool excerpt;   /* it names a few, and may cross other uploads of the run on its way */
     enum board_names names;
     struct board_head head;
     struct upload_student *students;
@@ -80,8 +99,9 @@ bool upload_print(const struct upload *upload, struct buffer *out, struct error 
 struct receipt {
     bool repeated; /* the board's last upload was the very same */
     int stored;
-    int forgotten; /* students passed over because staff deleted them */
-    int dropped;   /* students taken off the board because the run no longer has them */
+    int forgotten;      /* students passed over because staff deleted them */
+    int dropped;        /* students taken off the board because the run no longer has them */
+    int dropped_hidden; /* those of them whom staff had hidden */
 };
 extern const struct field receipt_fields[];
 

@@ -14,12 +14,17 @@ static bool case_is_public(const struct gradebook *book, const struct test_case 
     return !assignment_hides(&book->assignment, book->device.type, timed->name);
 }
 
+static struct timestamp moment_stamp(int64_t moment)
+{
+    return moment == TIME_NONE ? (struct timestamp){""} : timestamp_of(moment);
+}
+
 static void head_collect(const struct gradebook *book, struct board_head *head)
 {
     const struct baseline *baseline = book->baseline;
     text_copy(head->title, sizeof head->title, book->assignment.title);
     text_copy(head->device, sizeof head->device, book->device.name);
-    head->measured = timestamp_of(book->measured);
+    head->measured = moment_stamp(book->measured);
     head->keep = book->assignment.board.keep;
     double logarithms = 0;
     for (size_t i = 0; i < book->timed_count; i++) {
@@ -43,18 +48,13 @@ static void head_collect(const struct gradebook *book, struct board_head *head)
 static bool speeds_collect(const struct gradebook *book, const struct grade *grade,
                            struct upload_student *student)
 {
-    student->speed = grade->speed;
-    bool ok = (student->cases = cJSON_CreateObject()) != NULL;
+    student->graded.speed = grade->speed;
+    bool ok = (student->graded.cases = cJSON_CreateObject()) != NULL;
     for (size_t i = 0; ok && i < book->timed_count; i++)
         if (case_is_public(book, book->timed[i]))
-            ok = cJSON_AddNumberToObject(student->cases, book->timed[i]->name,
+            ok = cJSON_AddNumberToObject(student->graded.cases, book->timed[i]->name,
                                          grade->timed[i].gflops);
     return ok;
-}
-
-static struct timestamp moment_stamp(int64_t moment)
-{
-    return moment == TIME_NONE ? (struct timestamp){""} : timestamp_of(moment);
 }
 
 static bool student_collect(const struct gradebook *book, const struct grade *grade,
@@ -64,12 +64,16 @@ static bool student_collect(const struct gradebook *book, const struct grade *gr
         return error_input(error, "the id %.60s… is too long to upload", grade->id);
     if (book->assignment.board.names == NAMES_NICKNAME && !grade->off_board)
         text_copy(student->nickname, sizeof student->nickname, grade->nickname);
-    text_copy(student->source, sizeof student->source, grade->source.text);
-    student->submitted = moment_stamp(grade->submitted);
+    text_copy(student->graded.source, sizeof student->graded.source, grade->source.text);
+    student->graded.submitted = moment_stamp(grade->submitted);
+    if (grade->late.due != TIME_NONE)
+        student->due =
+            timestamp_of(grade->late.due + (int64_t)(60 * book->assignment.late.grace_minutes));
+    student->excused = grade->state == GRADE_EXCUSED;
     student->cutoff = moment_stamp(grade->late.closing);
     student->off_board = grade->off_board;
-    student->verdict = grade->verdict;
-    student->score = grade->score;
+    student->graded.verdict = grade->verdict;
+    student->graded.score = grade->score;
     student->maximum = grade->maximum;
     struct buffer feedback = buffer_with_cap(FEEDBACK_LONGEST);
     bool ok = gradebook_feedback(book, grade, &feedback, error) &&
@@ -102,19 +106,22 @@ static void feedback_fit(struct upload *upload)
     }
 }
 
-bool upload_collect(const struct gradebook *book, struct upload *upload, struct error *error)
+bool upload_collect(const struct gradebook *book, const struct grade *only, struct upload *upload,
+                    struct error *error)
 {
     if (!upload_init(upload, book->count, error))
         return false;
-    if (!book->device.name[0])
+    if (!book->device.name[0] && !gradebook_check_whole(book, error))
         return error_input(error, "%s has not been graded yet", book->store.folder);
     text_copy(upload->run, sizeof upload->run, book->store.id);
     text_copy(upload->setup, sizeof upload->setup, book->setup.text);
-    upload->complete = true;
+    upload->complete = !only;
+    upload->excerpt = only != NULL;
     upload->names = book->assignment.board.names;
     head_collect(book, &upload->head);
     for (const struct grade *grade = book->grades; grade < book->grades + book->count; grade++)
-        if (!student_collect(book, grade, &upload->students[upload->student_count++], error))
+        if ((!only || grade == only) &&
+            !student_collect(book, grade, &upload->students[upload->student_count++], error))
             return false;
     feedback_fit(upload);
     return true;

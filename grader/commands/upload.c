@@ -8,7 +8,7 @@
 static bool body_compose(const struct gradebook *book, struct buffer *body, struct error *error)
 {
     struct upload upload;
-    bool ok = upload_collect(book, &upload, error) && upload_print(&upload, body, error) &&
+    bool ok = upload_collect(book, NULL, &upload, error) && upload_print(&upload, body, error) &&
               store_sequence(&book->store, body->data, body->length, &upload.sequence, error);
     if (body->truncated || upload.student_count > UPLOAD_STUDENTS_MOST)
         ok = error_input(error, "an upload holds at most %d students and %zu MiB",
@@ -26,7 +26,7 @@ static void unmeasured_warn(const struct gradebook *book)
         count += book->grades[i].verdict == VERDICT_SYSTEM_ERROR;
     if (count > 0)
         fprintf(stderr,
-                "Not measured yet: %zu of %zu students. The server keeps what it has for them.\n",
+                "Not measured yet: %zu of %zu students. They are not ranked until they are.\n",
                 count, book->count);
 }
 
@@ -47,6 +47,10 @@ static bool outcome_print(const struct client *client, const char *board, const 
     if (receipt.dropped > 0)
         buffer_printf(&out, "Took %d off the board whose id is no longer in this run.\n",
                       receipt.dropped);
+    if (receipt.dropped_hidden > 0)
+        buffer_printf(
+            &out, "%d of those were hidden. If they have new ids, hide those: \"board hide\".\n",
+            receipt.dropped_hidden);
     bool ok = command_print(&out, error);
     buffer_free(&out);
     return ok;
@@ -90,7 +94,7 @@ const struct command upload_command = {
         (const struct flag[]){
             CLIENT_FLAGS(false),
             {"--board", "NAME", .help = "the board to send to (the assignment's name)"},
-            {"--force", .help = "send it though the board has a newer run or another device"},
+            {"--force", .help = "send it though the server refuses it as a conflict"},
             {"--dry-run", .help = "print the JSON that would be sent, and send nothing"},
             {0},
         },

@@ -81,7 +81,7 @@ bool fuzz_upload(const struct buffer *input)
     fuzz_require(ok ? upload_print(&upload, &text, &error) : error.kind == ERROR_INPUT);
     for (size_t i = 0; ok && i < upload.student_count; i++)
         fuzz_require(text_is_safe(upload.students[i].nickname) &&
-                     !isinf(upload.students[i].speed.gflops));
+                     !isinf(upload.students[i].graded.speed.gflops));
     upload_free(&upload);
     fuzz_require(!ok || upload_parse(text.data, text.length, &upload, &error));
     if (ok)

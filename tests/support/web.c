@@ -171,13 +171,13 @@ const char *sample_upload(struct sample_upload upload, const char *students)
         " \"cases\": %s, \"rungs\": ["
         "  {\"name\": \"01\", \"title\": \"Naive\", \"idea\": \"Be right.\", \"gflops\": 5},"
         "  {\"name\": \"02\", \"title\": \"Tiles\", \"idea\": \"Share loads.\", \"gflops\": 25}]},"
-        " \"students\": [%s]}",
+        " \"complete\": %s, \"excerpt\": %s, \"students\": [%s]}",
         text_or(upload.run, "first"), MAX(upload.sequence, 1), text_or(upload.setup, "usual"),
         text_or(upload.names, "id"), text_or(upload.device, "Test GPU"),
         text_or(upload.measured, "2030-03-01T12:00:00Z"), text_or(upload.keep, "latest"),
         text_or(upload.cases, "[{\"name\": \"square\", \"shape\": \"64x64x64\"},"
                               " {\"name\": \"skinny\", \"shape\": \"512x8x64\"}]"),
-        students);
+        upload.complete ? "true" : "false", upload.excerpt ? "true" : "false", students);
 }
 
 const char *sample_student(const char *id, const char *source, double gflops, const char *more)

@@ -59,6 +59,7 @@ struct sample_upload {
     const char *run, *setup, *device, *measured, *keep, *names;
     const char *cases; /* the board's, as JSON */
     int sequence;
+    bool complete, excerpt;
 };
 const char *sample_upload(struct sample_upload upload, const char *students);
 

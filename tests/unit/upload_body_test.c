@@ -36,8 +36,8 @@ START_TEST(the_manuals_example_is_read_and_written_back)
     ck_assert_str_eq(upload.students[0].cutoff.text, "2030-03-04T14:59:00Z");
     ck_assert_int_eq(upload.sequence, 3);
     ck_assert_int_eq(upload.student_count, 2);
-    ck_assert_double_eq(upload.students[0].speed.low, 9950);
-    ck_assert(isnan(upload.students[1].speed.gflops));
+    ck_assert_double_eq(upload.students[0].graded.speed.low, 9950);
+    ck_assert(isnan(upload.students[1].graded.speed.gflops));
     const char *once = printed();
     ck_assert_double_eq(json_number_at(test_json(once), "students.0.cases.timed-square"), 10000);
     assert_ok(parse(once), error);
@@ -62,6 +62,10 @@ static const char *const mistakes[][3] = {
     {"\"device\"", "\"machine\"", "board.device: is missing"},
     {"2030-03-01T12:00:00Z", "yesterday", "board.measured: must be a time"},
     {"\"source\"", "\"cutoff\": \"soon\", \"source\"", "cutoff: must be a time"},
+    {"\"source\"", "\"history\": {}, \"source\"", "students[0]: history: must be a list"},
+    {"\"source\"", "\"history\": [{\"source\": \"\"}], \"source\"",
+     "history[0]: verdict: is missing"},
+    {"\"run\"", "\"complete\": true, \"excerpt\": true, \"run\"", "excerpt: must be false"},
     {"\"students\"", "\"pupils\"", "students: must be a list"},
     {"s1043", "s1042", "students[1]: id: appears twice"},
     {"s1043", "", "students[1]: id: is empty"},

@@ -6,16 +6,17 @@ import { byId } from "./page.js";
 /**
  * @typedef {{name: string, title: string, idea: string, gflops: number}} Rung
  * @typedef {{name: string, shape: string, baseline_gflops: number | null}} Case
- * @typedef {{rank: number, name: string, gflops: number, baseline_share: number | null,
- *     cases: (number | null)[]}} Entry
+ * @typedef {{rank: number, name: string, gflops: number, spread: number | null,
+ *     baseline_share: number | null, cases: (number | null)[]}} Entry
  * @typedef {{name: string, title: string, device: string, measured: string,
- *     frozen: string | null}} BoardSummary
+ *     frozen: string | null}} BoardSummary `device` and `measured` are "" before any result
  * @typedef {BoardSummary & {keep: "latest" | "best", baseline_gflops: number | null,
- *     cases: Case[], rungs: Rung[], entries: Entry[]}} Board
- * @typedef {{uploaded: string, verdict: string, score: number | null,
- *     gflops: number | null}} Attempt
- * @typedef {{id: string, name: string, listed: boolean, verdict: string, score: number | null,
- *     maximum: number | null, feedback: string | null, history: Attempt[]}} Student
+ *     cases: Case[], rungs: Rung[], unranked: number, entries: Entry[]}} Board
+ * @typedef {{uploaded: string, submitted: string | null, verdict: string, score: number | null,
+ *     gflops: number | null, practice: boolean}} Attempt
+ * @typedef {{id: string, name: string, team: string, listed: boolean, excused: boolean,
+ *     verdict: string, score: number | null, maximum: number | null, gflops: number | null,
+ *     feedback: string | null, history: Attempt[]}} Student
  */
 
 const REFRESH_MILLISECONDS = 10_000;

@@ -1,19 +1,11 @@
 // @ts-check
 // The public board. An address that ends in "#entry=NAME" picks out that entry.
 
-import { boardName, fetchJson, keepFresh, root } from "./api.js";
+import { boardName, fetchJson, keepFresh } from "./api.js";
 import { chartIn, milestonesOf } from "./chart.js";
-import {
-  byId,
-  element,
-  figure,
-  shareText,
-  showFreeze,
-  showUploadHelp,
-  speedText,
-  timeElement,
-} from "./page.js";
+import { byId, element, figure, shareText, showFreeze, speedText, timeElement } from "./page.js";
 import { columnsOf, heading, rowsOf, sorted } from "./standings.js";
+import { choose, chosen } from "./view.js";
 
 /** @typedef {import("./api.js").Board} Board */
 
@@ -24,13 +16,14 @@ const search = /** @type {HTMLInputElement} */ (byId("search"));
 const table = /** @type {HTMLTableElement} */ (byId("standings"));
 const headings = table.rows[0];
 const drawChart = chartIn(byId("chart"));
-const marked = new URLSearchParams(location.hash.slice(1)).get("entry") ?? "";
 
 /** @type {Board | null} */
 let board = null;
-/** @type {import("./standings.js").Order} */
-let order = { key: "rank", descending: false };
-let rowsMost = marked ? Infinity : FIRST_ROWS;
+
+// The way back to one's own row is offered only while that row is out of sight.
+const ownRowWatcher = new IntersectionObserver((changes) => {
+  byId("own").hidden = changes[changes.length - 1].isIntersecting;
+});
 
 /**
  * @param {string} text
@@ -41,15 +34,16 @@ function folded(text) {
 }
 
 /** @param {Board} shown */
-function drawFigures({ entries, baseline_gflops: baseline, keep }) {
+function drawFigures({ entries, baseline_gflops: baseline, keep, unranked }) {
   const middle = (entries.length - 1) / 2;
   const median = (entries[Math.floor(middle)].gflops + entries[Math.ceil(middle)].gflops) / 2;
   const share = baseline === null ? "" : `${shareText(median / baseline)} of the baseline`;
+  const waiting = unranked > 0 ? `${unranked.toLocaleString("en")} not ranked yet` : "";
   byId("figures").replaceChildren(
     figure("Fastest", speedText(entries[0].gflops), "GFLOP/s", entries[0].name),
     figure("Median", speedText(median), "GFLOP/s", share),
     figure("Baseline", speedText(baseline), "GFLOP/s", "The reference kernel"),
-    figure("Ranked", entries.length.toLocaleString("en"), "", `By their ${keep} kernel`),
+    figure("Ranked", entries.length.toLocaleString("en"), `by ${keep} kernel`, waiting),
   );
 }
 
@@ -61,11 +55,10 @@ function drawHeadings(shown) {
   const cases = JSON.stringify(shown.cases);
   if (headings.dataset.cases === cases) return;
   headings.dataset.cases = cases;
-  order = { key: "rank", descending: false };
   const cells = columnsOf(shown).map((column) =>
     heading(column, () => {
-      const descending = order.key === column.key ? !order.descending : column.descending;
-      order = { key: column.key, descending };
+      const again = orderOf(shown).column.key === column.key && chosen("reversed").length === 0;
+      choose({ sort: [column.key], reversed: again ? ["yes"] : [] });
       drawEntries();
     }),
   );
@@ -74,24 +67,49 @@ function drawHeadings(shown) {
 
 /**
  * @param {Board} shown
+ * @returns {import("./standings.js").Order}
+ */
+function orderOf(shown) {
+  const columns = columnsOf(shown);
+  const column = columns.find(({ key }) => key === chosen("sort")[0]) ?? columns[0];
+  return { column, reversed: chosen("reversed").length > 0 };
+}
+
+/** Headings cannot stay in sight within a box that scrolls, so it scrolls only if it must. */
+function fitTable() {
+  const scroller = byId("scroller");
+  scroller.classList.toggle("scrolls", table.offsetWidth > scroller.clientWidth);
+}
+
+/** @param {Board} shown */
+function drawOwnButton(shown) {
+  const own = shown.entries.find(({ name }) => name === chosen("entry")[0]);
+  const row = table.querySelector(".marked");
+  byId("own").textContent = own ? `Back to ${own.name}, rank ${own.rank}` : "";
+  byId("own").hidden = !own;
+  ownRowWatcher.disconnect();
+  if (row) ownRowWatcher.observe(row);
+}
+
+/**
+ * @param {Board} shown
  * @param {import("./api.js").Entry[]} matches
  */
 function drawTable(shown, matches) {
-  const column = columnsOf(shown).find(({ key }) => key === order.key);
-  if (!column) return;
+  const order = orderOf(shown);
+  const direction = order.column.descending === order.reversed ? "ascending" : "descending";
   for (const cell of headings.cells)
-    cell.ariaSort =
-      cell.dataset.key !== order.key ? null : order.descending ? "descending" : "ascending";
-  const total = shown.entries.length;
-  const byRank = ["rank", "overall", "share"].includes(order.key);
-  const ladder = byRank && order.descending === column.descending && !folded(search.value);
-  const entries = sorted(matches, column, order.descending).slice(0, rowsMost);
-  table.tBodies[0].replaceChildren(
-    ...rowsOf(shown, entries, ladder ? milestonesOf(shown) : [], marked),
-  );
-  byId("count").textContent = folded(search.value) ? `${matches.length} of ${total} match` : "";
-  byId("more").hidden = matches.length <= rowsMost;
+    cell.ariaSort = cell.dataset.key === order.column.key ? direction : null;
+  const searching = folded(search.value) !== "";
+  const whole = chosen("all").length + chosen("entry").length > 0;
+  const entries = sorted(matches, order).slice(0, whole ? Infinity : FIRST_ROWS);
+  table.tBodies[0].replaceChildren(...rowsOf(shown, entries, order, searching));
+  byId("count").textContent = searching ? `${matches.length} of ${shown.entries.length} match` : "";
+  byId("ties").hidden = table.querySelector(".shared") === null;
+  byId("more").hidden = matches.length === entries.length;
   byId("more").textContent = `Show all ${matches.length.toLocaleString("en")}`;
+  fitTable();
+  drawOwnButton(shown);
 }
 
 /** @returns {void} */
@@ -100,6 +118,7 @@ function drawEntries() {
   const wanted = folded(search.value);
   const matches = new Set(board.entries.filter(({ name }) => folded(name).includes(wanted)));
   drawTable(board, [...matches]);
+  const [marked] = chosen("entry");
   const few = wanted !== "" && matches.size <= MARKED_DOTS_MOST;
   drawChart({
     dots: [...board.entries].reverse().map((entry) => ({
@@ -119,25 +138,51 @@ function draw(fresh) {
   const first = board === null;
   board = fresh?.entries.length ? fresh : null;
   document.title = byId("title").textContent = fresh?.title || boardName;
-  const measured = fresh
+  const measured = fresh?.measured
     ? ["Measured on ", element("strong", {}, fresh.device), ", ", timeElement(fresh.measured)]
     : [];
   byId("measured").replaceChildren(...measured);
   showFreeze(fresh?.frozen ?? null, "Newer results show only on each student's private page.");
-  showUploadHelp(board === null, root, boardName);
+  byId("absent").hidden = fresh !== null;
+  byId("empty").hidden = fresh === null || board !== null;
   byId("content").hidden = board === null;
   if (!board) return;
   drawFigures(board);
   drawHeadings(board);
   drawEntries();
-  if (first) table.querySelector(".marked")?.scrollIntoView({ block: "center" });
+  if (first) showOwnRow();
 }
 
-search.addEventListener("input", drawEntries);
+/** @returns {void} */
+function showOwnRow() {
+  table.querySelector(".marked")?.scrollIntoView({ block: "center" });
+}
+
+/** @param {string} text */
+function find(text) {
+  search.value = text;
+  choose({ find: [text] });
+  drawEntries();
+}
+
+search.value = chosen("find")[0] ?? "";
+search.addEventListener("input", () => find(search.value));
 byId("more").addEventListener("click", () => {
-  rowsMost = Infinity;
+  choose({ all: ["yes"] });
   drawEntries();
 });
+byId("own").addEventListener("click", () => {
+  find("");
+  showOwnRow();
+});
+table.addEventListener("click", ({ target }) => {
+  const name = /** @type {Element} */ (target).closest(".entry .name bdi")?.textContent;
+  if (!name) return;
+  choose({ entry: name === chosen("entry")[0] ? [] : [name] });
+  drawEntries();
+});
+addEventListener("resize", fitTable);
+addEventListener("hashchange", () => location.reload());
 document.addEventListener("keydown", (event) => {
   if (event.key !== "/" || event.target === search) return;
   event.preventDefault();

@@ -14,6 +14,7 @@ import {
   speedText,
   timeElement,
 } from "./page.js";
+import { reportElement } from "./report.js";
 
 /**
  * @typedef {import("./api.js").Board} Board
@@ -27,22 +28,36 @@ const drawChart = chartIn(byId("chart"));
  * @returns {string}
  */
 function verdictText(verdict) {
+  if (verdict === "system-error") return "Not measured";
   return verdict[0].toUpperCase() + verdict.slice(1).replace("-", " ");
+}
+
+/**
+ * @param {string} verdict
+ * @returns {string} the class that colours it
+ */
+function verdictClass(verdict) {
+  if (verdict === "system-error" || verdict === "missing") return "";
+  return verdict === "passed" ? "passed" : "failed";
 }
 
 /**
  * The rank is the public board's, so that a freeze hides the others' progress here too.
  * @param {Student} student
  * @param {Board} board
- * @param {number | null} gflops of the graded kernel
+ * @param {import("./api.js").Entry | undefined} entry the student's
  * @returns {HTMLElement}
  */
-function rankFigure({ name, listed }, board, gflops) {
-  const entry = listed ? board.entries.find((other) => other.name === name) : undefined;
-  if (!entry) return figure("Rank", ABSENT, "", listed ? "Not ranked" : "You are off the board");
+function rankFigure({ name, listed, excused, gflops }, board, entry) {
+  if (!entry) {
+    const why = excused ? "You are excused" : listed ? "Not ranked yet" : "You are off the board";
+    return figure("Rank", ABSENT, "", why);
+  }
   const href = new URL(`boards/${boardName}#${new URLSearchParams({ entry: name })}`, root).href;
-  const byAnother = board.keep === "best" && entry.gflops !== gflops;
-  const text = byAnother ? `By your best, ${speedText(entry.gflops)} GFLOP/s` : "See it on the board";
+  const byAnother = board.frozen === null && entry.gflops !== gflops;
+  const text = byAnother
+    ? `By your ${board.keep}, ${speedText(entry.gflops)} GFLOP/s`
+    : "See it on the board";
   const link = element("a", { href }, text);
   return figure("Rank", String(entry.rank), `of ${board.entries.length}`, link);
 }
@@ -50,19 +65,20 @@ function rankFigure({ name, listed }, board, gflops) {
 /**
  * @param {Student} student
  * @param {Board} board
- * @param {number | null} gflops
+ * @param {import("./api.js").Entry | undefined} entry
  */
-function drawFigures(student, board, gflops) {
+function drawFigures(student, board, entry) {
+  const { gflops } = student;
   const baseline = board.baseline_gflops;
   const share = gflops && baseline ? `${shareText(gflops / baseline)} of the baseline` : "";
   const outOf = student.maximum === null ? "" : `of ${student.maximum}`;
   const verdict = figure("Verdict", verdictText(student.verdict), "", "Of your graded kernel");
-  verdict.className = student.verdict === "passed" ? "passed" : "failed";
+  verdict.className = verdictClass(student.verdict);
   byId("figures").replaceChildren(
     verdict,
     figure("Score", String(student.score ?? ABSENT), outOf, ""),
     figure("Speed", speedText(gflops), "GFLOP/s", share),
-    rankFigure(student, board, gflops),
+    rankFigure(student, board, entry),
   );
 }
 
@@ -94,12 +110,12 @@ function drawNextRung(board, gflops) {
  */
 function drawProgress(history, board) {
   byId("progress").hidden = history.length === 0;
-  const rows = history.map(({ uploaded, verdict, score, gflops }) =>
+  const rows = history.map(({ uploaded, submitted, verdict, score, gflops }) =>
     element(
       "tr",
       {},
-      element("td", {}, timeElement(uploaded)),
-      element("td", { class: verdict === "passed" ? "passed" : "failed" }, verdictText(verdict)),
+      element("td", {}, timeElement(submitted ?? uploaded)),
+      element("td", { class: verdictClass(verdict) }, verdictText(verdict)),
       element("td", { class: "number" }, String(score ?? ABSENT)),
       element("td", { class: "number" }, speedText(gflops)),
     ),
@@ -118,17 +134,6 @@ function drawProgress(history, board) {
   });
 }
 
-/**
- * Indented lines are tables, maps and code, which wrapping would spoil.
- * @param {string} text
- */
-function drawFeedback(text) {
-  const lines = text.match(/[^\n]*\n?/g) ?? [];
-  byId("feedback").replaceChildren(
-    ...lines.map((line) => (line.startsWith("  ") ? element("span", {}, line) : line)),
-  );
-}
-
 /** @param {[Student | null, Board | null]} answers */
 function draw([student, board]) {
   const known = student !== null && board !== null;
@@ -136,12 +141,13 @@ function draw([student, board]) {
   byId("content").hidden = byId("who").hidden = !known;
   showFreeze(known ? board.frozen : null, "Your rank is from then; the rest is up to date.");
   if (!known) return;
-  const alias = student.listed ? [" · on the board as ", element("strong", {}, student.name)] : [];
-  byId("who").replaceChildren(`${board.title || board.name} · ${student.id}`, ...alias);
-  const gflops = student.verdict === "passed" ? (student.history.at(-1)?.gflops ?? null) : null;
-  drawFigures(student, board, gflops);
-  drawNextRung(board, gflops);
-  drawFeedback(student.feedback || "There is none.");
+  const entry = board.entries.find(({ name }) => name === student.name && !student.excused);
+  const who = [board.title || board.name, student.id, student.team && `team ${student.team}`];
+  const alias = entry ? [" · on the board as ", element("strong", {}, entry.name)] : [];
+  byId("who").replaceChildren(who.filter(Boolean).join(" · "), ...alias);
+  drawFigures(student, board, entry);
+  drawNextRung(board, student.gflops);
+  byId("feedback").replaceChildren(reportElement(student.feedback || "There is none."));
   drawProgress(student.history, board);
 }
 

@@ -99,21 +99,3 @@ export function showFreeze(since, meaning) {
   );
   notice.replaceChildren(headline, " ", meaning);
 }
-
-/**
- * @param {boolean} empty
- * @param {URL} server
- * @param {string} board the name to upload to, or ""
- */
-export function showUploadHelp(empty, server, board) {
-  const address = server.href.replace(/\/$/, "");
-  const upload = `gemm-grader upload RUN --server ${address} --token-file ta.token`;
-  byId("empty").hidden = !empty;
-  byId("empty").replaceChildren(
-    element("h2", {}, "Nobody is ranked yet"),
-    element("p", {}, "A kernel appears once staff upload it, if it passes every case."),
-    element("p", {}, "Staff: make a token on the server, then upload a graded run."),
-    element("pre", {}, "gemm-grader token add ta --db FILE > ta.token"),
-    element("pre", {}, board ? `${upload} --board ${board}` : upload),
-  );
-}

@@ -1,7 +1,9 @@
 // @ts-check
 // The table of entries: its columns, its order and its rows.
 
+import { milestonesOf } from "./chart.js";
 import { element, shareText, speedText } from "./page.js";
+import { choose, chosen } from "./view.js";
 
 /**
  * @typedef {import("./api.js").Board} Board
@@ -9,7 +11,7 @@ import { element, shareText, speedText } from "./page.js";
  * @typedef {import("./chart.js").Milestone} Milestone
  * @typedef {{key: string, label: string, detail: string, kind: string, descending: boolean,
  *     value: (entry: Entry) => number | string | null}} Column `descending` is its first order
- * @typedef {{key: string, descending: boolean}} Order
+ * @typedef {{column: Column, reversed: boolean}} Order
  */
 
 const names = new Intl.Collator([], { numeric: true, sensitivity: "base" });
@@ -37,28 +39,27 @@ export function columnsOf(board) {
 
 /**
  * @param {Entry[]} entries
- * @param {Column} column
- * @param {boolean} descending
+ * @param {Order} order
  * @returns {Entry[]}
  */
-export function sorted(entries, column, descending) {
+export function sorted(entries, { column, reversed }) {
   return [...entries].sort((first, second) => {
     const [a, b] = [column.value(first), column.value(second)];
     if (a === null || b === null) return Number(a === null) - Number(b === null);
     const order = typeof a === "string" ? names.compare(a, String(b)) : a - Number(b);
-    return descending ? -order : order;
+    return column.descending === reversed ? order : -order;
   });
 }
 
 /**
  * @param {Column} column
- * @param {() => void} choose
+ * @param {() => void} sort
  * @returns {HTMLElement}
  */
-export function heading(column, choose) {
+export function heading(column, sort) {
   const label = element("span", {}, column.label);
   const button = element("button", { type: "button" }, label, element("small", {}, column.detail));
-  button.addEventListener("click", choose);
+  button.addEventListener("click", sort);
   return element("th", { scope: "col", class: column.kind, "data-key": column.key }, button);
 }
 
@@ -74,20 +75,37 @@ function shareCell(share) {
 
 /**
  * @param {Entry} entry
- * @param {boolean} marked
+ * @param {{marked: boolean, shared: boolean, rung: string}} notes `rung` is a title, or ""
  * @returns {HTMLElement}
  */
-function entryRow(entry, marked) {
+function entryRow(entry, { marked, shared, rung }) {
   const rank = element("span", { "data-rank": entry.rank }, String(entry.rank));
+  const name = element("bdi", {}, entry.name);
+  const spread = shared && entry.spread !== null ? `±${shareText(entry.spread)}` : "";
   return element(
     "tr",
     { class: marked ? "entry marked" : "entry" },
-    element("td", { class: "rank" }, rank),
-    element("th", { class: "name", scope: "row" }, element("bdi", {}, entry.name)),
-    element("td", { class: "overall" }, speedText(entry.gflops)),
+    element("td", { class: shared ? "rank shared" : "rank" }, rank),
+    element("th", { class: "name", scope: "row", "data-note": rung && `◆ ${rung}` }, name),
+    element("td", { class: "overall", "data-note": spread }, speedText(entry.gflops)),
     shareCell(entry.baseline_share),
     ...entry.cases.map((gflops) => element("td", { class: "case" }, speedText(gflops))),
   );
+}
+
+/**
+ * @param {string} title
+ * @param {string} idea
+ * @returns {HTMLElement}
+ */
+function ideaDetails(title, idea) {
+  const details = element("details", {}, element("summary", {}, title), element("p", {}, idea));
+  details.toggleAttribute("open", chosen("open").includes(title));
+  details.addEventListener("toggle", () => {
+    const others = chosen("open").filter((other) => other !== title);
+    choose({ open: details.hasAttribute("open") ? [...others, title] : others });
+  });
+  return details;
 }
 
 /**
@@ -102,9 +120,7 @@ function milestoneRow({ title, idea, gflops, baseline }, board) {
     reached === 0
       ? "Nobody has reached it yet"
       : `Reached by ${reached} of ${board.entries.length}`;
-  const label = idea
-    ? element("details", {}, element("summary", {}, title), element("p", {}, idea))
-    : title;
+  const label = idea ? ideaDetails(title, idea) : title;
   const company = element("td", { class: "reached", colspan: board.cases.length }, tally);
   const speeds = board.cases.map((timed) =>
     element("td", { class: "case" }, speedText(timed.baseline_gflops)),
@@ -125,21 +141,32 @@ function milestoneRow({ title, idea, gflops, baseline }, board) {
 }
 
 /**
+ * In an order of overall speed, the milestones stand among the entries. In any other they follow
+ * them, and each entry names the highest that it has reached.
  * @param {Board} board
  * @param {Entry[]} entries in order
- * @param {Milestone[]} milestones to stand among them, if that order is fastest first
- * @param {string} marked the name of an entry to pick out
+ * @param {Order} order
+ * @param {boolean} searching the entries are a search's matches, and no milestone has a row
  * @returns {HTMLElement[]}
  */
-export function rowsOf(board, entries, milestones, marked) {
-  const waiting = [...milestones];
+export function rowsOf(board, entries, { column, reversed }, searching) {
+  const milestones = milestonesOf(board);
+  const among = !searching && ["rank", "overall", "share"].includes(column.key);
+  const waiting = searching ? [] : among && reversed ? [...milestones].reverse() : [...milestones];
+  const sharedRanks = new Set(
+    board.entries.filter(({ rank }, i) => rank !== i + 1).map(({ rank }) => rank),
+  );
+  const [marked] = chosen("entry");
   const rows = [];
   for (const entry of entries) {
-    while (waiting.length > 0 && waiting[0].gflops > entry.gflops)
+    while (among && waiting.length > 0 && waiting[0].gflops > entry.gflops !== reversed)
       rows.push(milestoneRow(/** @type {Milestone} */ (waiting.shift()), board));
-    rows.push(entryRow(entry, entry.name === marked));
+    const reached = milestones.find(({ gflops }) => gflops <= entry.gflops);
+    const rung = among || !reached ? "" : reached.title;
+    const shared = sharedRanks.has(entry.rank);
+    rows.push(entryRow(entry, { marked: entry.name === marked, shared, rung }));
   }
-  if (entries.length === board.entries.length)
+  if (!among || entries.length === board.entries.length)
     rows.push(...waiting.map((milestone) => milestoneRow(milestone, board)));
   return rows;
 }

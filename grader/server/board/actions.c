@@ -1,40 +1,34 @@
 #include "grader/server/board/actions.h"
 
-#include "grader/api/timestamp.h"
-#include "grader/server/board/views.h"
+#include "grader/server/board/entries.h"
+#include "grader/server/board/students.h"
 
 #include <string.h>
 
-/* In each statement ?1 is the board, ?2 the student's id, ?3 their keyed mark, ?4 the time and
- * ?5 a new secret. */
-#define THE_STUDENT " WHERE board = ?1 AND id = ?2"
+/* In each statement ?1 is the board, ?2 the student's row, ?3 and ?4 their marks, and ?5 a new
+ * secret. */
 #define A_BOARD "SELECT 1 FROM boards WHERE name = ?1"
-#define A_STUDENT "SELECT 1 FROM students" THE_STUDENT
-#define A_STUDENT_PAST_OR_PRESENT \
-    A_STUDENT " UNION SELECT 1 FROM forgotten WHERE board = ?1 AND mark = ?3"
+#define A_STUDENT "SELECT 1 FROM students WHERE key = ?2"
+#define A_STUDENT_PAST_OR_PRESENT A_STUDENT " UNION SELECT 1 FROM " FORGOTTEN_SQL("?3", "?4")
 
 static const struct action actions[] = {
-    {"freeze", .target = A_BOARD,
-     .steps = {"INSERT INTO frozen_times SELECT * FROM (" LIVE_TIMES_SQL ")"
-               " WHERE (SELECT frozen FROM boards WHERE name = ?1) IS NULL",
-               "UPDATE boards SET frozen = ?4, frozen_head = head"
-               " WHERE name = ?1 AND frozen IS NULL"}},
+    {"freeze", .target = A_BOARD, .call = entries_freeze},
     {"unfreeze", .target = A_BOARD,
-     .steps = {"DELETE FROM frozen_times"
+     .steps = {"DELETE FROM frozen_entries"
                " WHERE student IN (SELECT key FROM students WHERE board = ?1)",
                "UPDATE boards SET frozen = NULL, frozen_head = NULL WHERE name = ?1"}},
     {"delete", .erases = true, .target = A_BOARD, .steps = {"DELETE FROM boards WHERE name = ?1"}},
     {"hide", .takes_student = true, .target = A_STUDENT,
-     .steps = {"UPDATE students SET hidden = 1" THE_STUDENT}},
+     .steps = {"UPDATE students SET hidden = 1 WHERE key = ?2"}},
     {"unhide", .takes_student = true, .target = A_STUDENT,
-     .steps = {"UPDATE students SET hidden = 0" THE_STUDENT}},
+     .steps = {"UPDATE students SET hidden = 0 WHERE key = ?2"}},
     {"forget", .takes_student = true, .erases = true, .target = A_STUDENT_PAST_OR_PRESENT,
-     .steps = {"DELETE FROM students" THE_STUDENT,
-               "INSERT OR IGNORE INTO forgotten VALUES (?1, ?3)"}},
+     .steps = {"DELETE FROM students WHERE key = ?2",
+               "INSERT OR REPLACE INTO forgotten VALUES (?1, ?3, ?4)"}},
     {"readmit", .takes_student = true, .target = A_STUDENT_PAST_OR_PRESENT,
-     .steps = {"DELETE FROM forgotten WHERE board = ?1 AND mark = ?3"}},
+     .steps = {"DELETE FROM " FORGOTTEN_SQL("?3", "?4")}},
     {"revoke-link", .takes_student = true, .target = A_STUDENT,
-     .steps = {"UPDATE students SET link = ?5" THE_STUDENT}},
+     .steps = {"UPDATE students SET link = ?5 WHERE key = ?2"}},
 };
 
 const struct action *action_find(const char *name)
@@ -55,22 +49,30 @@ static bool traces_erase(struct database *database, struct error *error)
             error_system(error, "another process is reading the database, so its log stays"));
 }
 
+static bool steps_run(struct database *database, const struct action_order *order, bool *found,
+                      struct error *error)
+{
+    const struct action *action = order->action;
+    int64_t key = 0;
+    if (!student_find(database, order->board, order->id, NULL, &key, error))
+        return false;
+    struct student_marks marks = student_marks_of(database, order->board, order->id);
+    struct secret link = secret_random();
+    const struct sql_value *values =
+        SQL_VALUES(SQL_TEXT(order->board), SQL_INTEGER(key), SQL_TEXT(marks.exact.text),
+                   SQL_TEXT(marks.folded.text), SQL_TEXT(link.text));
+    g_autoptr(cJSON) target = NULL;
+    if (!sql_row(database, action->target, values, &target, error))
+        return false;
+    *found = target != NULL;
+    return !*found || (sql_run_each(database, action->steps, values, error) &&
+                       (!action->call || action->call(database, order->board, error)));
+}
+
 bool action_apply(struct database *database, const struct action_order *order, bool *found,
                   struct error *error)
 {
-    const struct action *action = order->action;
-    struct secret mark = secret_of_student(database_key(database), order->board, order->id);
-    struct timestamp now = timestamp_now();
-    struct secret link = secret_random();
-    const struct sql_value *values =
-        SQL_VALUES(SQL_TEXT(order->board), SQL_TEXT(order->id), SQL_TEXT(mark.text),
-                   SQL_TEXT(now.text), SQL_TEXT(link.text));
-    g_autoptr(cJSON) target = NULL;
-    bool ok =
-        sql_begin(database, error) && sql_row(database, action->target, values, &target, error);
-    *found = target != NULL;
-    for (const char *const *step = action->steps; ok && *found && *step; step++)
-        ok = sql_run(database, *step, values, error);
+    bool ok = sql_begin(database, error) && steps_run(database, order, found, error);
     return sql_finish(database, ok, error) &&
-           (!*found || !action->erases || traces_erase(database, error));
+           (!*found || !order->action->erases || traces_erase(database, error));
 }

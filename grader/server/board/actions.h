@@ -10,6 +10,7 @@ struct action {
     bool erases;          /* no trace may stay in the database's files */
     const char *target;   /* selects a row if there is something to act on */
     const char *steps[3]; /* ends with NULL */
+    bool (*call)(struct database *database, const char *board, struct error *error); /* or NULL */
 };
 
 /* NULL if there is none. */

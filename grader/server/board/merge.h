@@ -1,7 +1,5 @@
-/* Takes an upload into a board, whole or not at all.
- *
- * An upload adds and updates the students that it names, and deletes nobody. A student's pseudonym
- * and private link are made once, here, so they outlive any run folder. */
+/* Takes an upload into a board, whole or not at all. It adds and updates the students that it
+ * names, and deletes nobody. */
 #ifndef SERVER_BOARD_MERGE_H
 #define SERVER_BOARD_MERGE_H
 
@@ -12,11 +10,11 @@ struct merge {
     const char *board;
     const struct upload *upload;
     struct secret digest; /* of the body, to know a repeat by */
-    bool force;           /* take it though it is older, or from another device */
+    bool force;           /* take it in spite of any conflict */
 };
 
 struct merge_outcome {
-    bool conflict; /* it was refused as older, or from another device; the error says which */
+    bool conflict; /* it was refused as a conflict; the error says why */
     struct receipt receipt;
 };
 

@@ -6,16 +6,11 @@
 
 #include "grader/server/db/database.h"
 
-/* Selects the time that counts now for each student of board ?1, in frozen_times's columns. */
-#define LIVE_TIMES_SQL                                                                 \
-    "SELECT student, gflops, gflops_low, gflops_high, cases FROM ("                    \
-    "  SELECT *, row_number() OVER (PARTITION BY student ORDER BY"                     \
-    "    CASE WHEN keep = 'best' AND in_time THEN gflops END DESC, upload DESC) place" \
-    "  FROM (SELECT a.*, coalesce(a.submitted <= s.cutoff, 1) in_time,"                \
-    "     (SELECT json_extract(head, '$.keep') FROM boards WHERE name = ?1) keep"      \
-    "    FROM students s JOIN attempts a ON a.student = s.key"                         \
-    "    WHERE s.board = ?1 AND a.setup = (SELECT setup FROM boards WHERE name = ?1))" \
-    ") WHERE place = 1 AND in_time AND gflops IS NOT NULL"
+/* For a row `s` of students: the name that the public sees now. Whoever came after a freeze has no
+ * entry, and must not go by the name of somebody who has. */
+#define SHOWN_NAME_SQL                                                      \
+    "iif((SELECT frozen FROM boards WHERE name = s.board) IS NULL, s.name," \
+    " coalesce((SELECT name FROM frozen_entries WHERE student = s.key), s.pseudonym))"
 
 /* Public: the ranked entries, as they stood at the freeze if there is one. */
 bool view_board(struct database *database, const char *board, cJSON **view, struct error *error);

@@ -5,6 +5,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <math.h>
 #include <sqlite3.h>
 #include <stdio.h>
 #include <string.h>
@@ -65,7 +66,11 @@ static bool row_add(cJSON *rows, sqlite3_stmt *statement)
     for (int i = 0; ok && i < sqlite3_column_count(statement); i++) {
         const char *name = sqlite3_column_name(statement, i);
         int type = sqlite3_column_type(statement, i);
-        if (type == SQLITE_NULL)
+        g_autofree char *flag =
+            g_str_has_suffix(name, "?") ? g_strndup(name, strlen(name) - 1) : NULL;
+        if (flag)
+            ok = cJSON_AddBoolToObject(row, flag, sqlite3_column_int(statement, i));
+        else if (type == SQLITE_NULL)
             ok = cJSON_AddNullToObject(row, name);
         else if (type == SQLITE_TEXT)
             ok = cJSON_AddStringToObject(row, name, (char *)sqlite3_column_text(statement, i));
@@ -97,6 +102,15 @@ bool sql_run(struct database *database, const char *sql, const struct sql_value 
     return statement_run(database, sql, values, NULL, error);
 }
 
+bool sql_run_each(struct database *database, const char *const *statements,
+                  const struct sql_value *values, struct error *error)
+{
+    for (; *statements; statements++)
+        if (!sql_run(database, *statements, values, error))
+            return false;
+    return true;
+}
+
 cJSON *sql_rows(struct database *database, const char *sql, const struct sql_value *values,
                 struct error *error)
 {
@@ -123,6 +137,17 @@ int sql_changes(const struct database *database)
 double row_number(const cJSON *row, const char *column)
 {
     return cJSON_GetNumberValue(cJSON_GetObjectItemCaseSensitive(row, column));
+}
+
+int64_t row_key(const cJSON *row, const char *column)
+{
+    double number = row_number(row, column);
+    return isnan(number) ? 0 : (int64_t)number;
+}
+
+bool row_flag(const cJSON *row, const char *column)
+{
+    return row_key(row, column) != 0;
 }
 
 cJSON *row_json(const cJSON *row, const char *column, struct error *error)
@@ -221,6 +246,17 @@ static bool file_ensure(const char *path, enum database_access access, struct er
            error_errno(error, "cannot create %s", path);
 }
 
+char *text_folded(const char *text)
+{
+    return g_utf8_casefold(text, -1);
+}
+
+static void fold_call(sqlite3_context *context, int count, sqlite3_value **values)
+{
+    const char *text = count == 1 ? (const char *)sqlite3_value_text(values[0]) : NULL;
+    sqlite3_result_text(context, text ? text_folded(text) : NULL, -1, g_free);
+}
+
 static void statement_free(void *statement)
 {
     sqlite3_finalize(statement);
@@ -236,7 +272,9 @@ struct database *database_open(const char *path, enum database_access access, st
     g_autofree char *absolute = g_canonicalize_filename(path, NULL);
     bool opened =
         sqlite3_open_v2(absolute, &database->handle, SQLITE_OPEN_READWRITE, NULL) == SQLITE_OK &&
-        sqlite3_busy_timeout(database->handle, BUSY_MILLISECONDS) == SQLITE_OK;
+        sqlite3_busy_timeout(database->handle, BUSY_MILLISECONDS) == SQLITE_OK &&
+        sqlite3_create_function(database->handle, "fold", 1, SQLITE_UTF8 | SQLITE_DETERMINISTIC,
+                                NULL, fold_call, NULL, NULL) == SQLITE_OK;
     if (opened ? database_prepare(database, error) : database_error(database, error))
         return database;
     error_add_context(error, "%s", path);

@@ -10,7 +10,7 @@
 
 #include <stdint.h>
 
-#define DATABASE_VERSION 1
+#define DATABASE_VERSION 2
 
 enum database_access {
     DATABASE_EXISTING,
@@ -27,6 +27,9 @@ const struct secret *database_key(const struct database *database);
 
 /* Copies a consistent state to a new file, while a server goes on working. */
 bool database_backup(struct database *database, const char *path, struct error *error);
+
+/* Text without its letter case, for g_free. Statements can call it as fold(text). */
+char *text_folded(const char *text);
 
 /* The values for ?1, ?2 and so on: SQL_VALUES(SQL_TEXT(name), SQL_INTEGER(2)), or NULL. */
 struct sql_value {
@@ -49,7 +52,12 @@ struct sql_value {
 bool sql_run(struct database *database, const char *sql, const struct sql_value *values,
              struct error *error);
 
-/* The same, and returns the rows as a list of objects keyed by column name, or NULL. */
+/* Runs each statement of a list that ends with NULL, with the same values. */
+bool sql_run_each(struct database *database, const char *const *statements,
+                  const struct sql_value *values, struct error *error);
+
+/* Runs one statement, and returns the rows as a list of objects keyed by column name, or NULL.
+ * SQLite has no booleans, so a column named "listed?" becomes the key "listed", true or false. */
 cJSON *sql_rows(struct database *database, const char *sql, const struct sql_value *values,
                 struct error *error);
 
@@ -60,8 +68,10 @@ bool sql_row(struct database *database, const char *sql, const struct sql_value 
 /* How many rows the last statement changed. */
 int sql_changes(const struct database *database);
 
-/* NAN stands for NULL. Read text with json_member_text. */
+/* NULL is NAN, false or 0. Read text with json_member_text. */
 double row_number(const cJSON *row, const char *column);
+bool row_flag(const cJSON *row, const char *column);
+int64_t row_key(const cJSON *row, const char *column);
 
 /* Parses a column that holds JSON text. NULL on failure. */
 cJSON *row_json(const cJSON *row, const char *column, struct error *error);

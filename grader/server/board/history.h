@@ -1,0 +1,25 @@
+/* Each student's attempts as the server keeps them, and the one that the board shows. */
+#ifndef SERVER_BOARD_HISTORY_H
+#define SERVER_BOARD_HISTORY_H
+
+#include "grader/api/upload_body.h"
+#include "grader/server/db/database.h"
+
+struct history_change {
+    int64_t key; /* the student's row */
+    const struct upload_student *student;
+    const char *setup;
+    struct timestamp now;
+};
+
+/* The student's history replaces what the server had. If they come with none, their graded attempt
+ * is added to it. */
+bool history_store(struct database *database, const struct history_change *change,
+                   struct error *error);
+
+/* A row for each student of the board, in the columns of frozen_entries and with "hidden". It has
+ * the speed of the attempt that counts under `keep`, or null. NULL on failure. */
+cJSON *history_counted(struct database *database, const char *board, enum board_keep keep,
+                       struct error *error);
+
+#endif

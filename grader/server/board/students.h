@@ -1,0 +1,28 @@
+/* Which row of a board stands for an id. An id is the same in any letter case, unless the board or
+ * an upload has both spellings. A student's pseudonym and private link are made once, here, so they
+ * outlive any run folder. */
+#ifndef SERVER_BOARD_STUDENTS_H
+#define SERVER_BOARD_STUDENTS_H
+
+#include "grader/server/db/database.h"
+
+/* A forgotten student is known by these alone: keyed digests of the id, as typed and folded. */
+struct student_marks {
+    struct secret exact, folded;
+};
+struct student_marks student_marks_of(struct database *database, const char *board, const char *id);
+
+/* Follows FROM, to find the row of `forgotten` for board ?1 and the two marks. */
+#define FORGOTTEN_SQL(exact, folded) \
+    "forgotten WHERE board = ?1 AND (mark IN (" exact ", " folded ") OR folded_mark = " folded ")"
+
+/* Sets `*key` to the student's row, or to 0. Another spelling is not taken if it is among the keys
+ * of `other_ids`, which may be NULL, or if this very spelling was forgotten. */
+bool student_find(struct database *database, const char *board, const char *id,
+                  GHashTable *other_ids, int64_t *key, struct error *error);
+
+/* Makes a row for a student who has none. `*key` is 0 if staff have had them forgotten. */
+bool student_enrol(struct database *database, const char *board, const char *id, int64_t *key,
+                   struct error *error);
+
+#endif
