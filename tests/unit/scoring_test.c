@@ -27,7 +27,7 @@ static void book_draw(uint64_t *seed)
     double zero_at = 0.001 + random_fraction(seed) * 0.3;
     book.assignment.speed =
         (struct speed_curve){random_below(seed, 2) ? CURVE_LINEAR : CURVE_LOGARITHMIC, zero_at,
-                             zero_at + 0.01 + random_fraction(seed)};
+                             zero_at + 0.01 + random_fraction(seed), NAN, NAN};
 }
 
 static struct late_rule rule_draw(uint64_t *seed)
@@ -219,12 +219,12 @@ START_TEST(the_latest_attempt_before_the_cutoff_counts)
 {
     const struct attempt_facts stamps[] = {
         {10, HOLDS_KERNEL}, {30, HOLDS_KERNEL}, {20, HOLDS_KERNEL}, {40, HOLDS_NOTHING}};
-    ck_assert_uint_eq(attempt_choose(stamps, 4, TIME_NONE), 1);
-    ck_assert_uint_eq(attempt_choose(stamps, 4, 30), 1);
-    ck_assert_uint_eq(attempt_choose(stamps, 4, 29), 2);
-    ck_assert_uint_eq(attempt_choose(stamps, 4, 9), 4);
+    ck_assert_uint_eq(attempt_choose(stamps, 4, KEEP_LATEST, TIME_NONE), 1);
+    ck_assert_uint_eq(attempt_choose(stamps, 4, KEEP_LATEST, 30), 1);
+    ck_assert_uint_eq(attempt_choose(stamps, 4, KEEP_LATEST, 29), 2);
+    ck_assert_uint_eq(attempt_choose(stamps, 4, KEEP_LATEST, 9), 4);
     const struct attempt_facts timeless[] = {{TIME_NONE, HOLDS_KERNEL}, {TIME_NONE, HOLDS_KERNEL}};
-    ck_assert_uint_eq(attempt_choose(timeless, 2, 9), 1);
+    ck_assert_uint_eq(attempt_choose(timeless, 2, KEEP_LATEST, 9), 1);
 }
 END_TEST
 
