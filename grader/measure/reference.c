@@ -83,11 +83,3 @@ bool reference_time(struct pool *pool, const GPtrArray *files, int copies, struc
             return false;
     return true;
 }
-
-bool assignment_is_timed(const struct assignment *assignment, enum device_type type)
-{
-    for (size_t i = 0; i < assignment->case_count; i++)
-        if (assignment->cases[i].group == GROUP_TIMED && case_runs_on(&assignment->cases[i], type))
-            return true;
-    return false;
-}

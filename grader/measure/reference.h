@@ -15,6 +15,4 @@ GPtrArray *reference_baseline(const struct assignment *assignment, const char *a
 bool reference_time(struct pool *pool, const GPtrArray *files, int copies, struct result *result,
                     struct error *error);
 
-bool assignment_is_timed(const struct assignment *assignment, enum device_type type);
-
 #endif

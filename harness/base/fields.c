@@ -77,15 +77,23 @@ static bool list_read(const struct field_reader *reader, const char *path, const
 {
     size_t *count = (size_t *)(void *)(target + field->count_offset);
     size_t most = field->size / field->item_size;
-    if (!cJSON_IsArray(list))
-        return error_input(reader->error, "%s: must be a list in [ ]", path);
+    bool is_map = field->type == FIELD_MAP;
+    if (is_map ? !cJSON_IsObject(list) : !cJSON_IsArray(list))
+        return error_input(reader->error, "%s: must be %s", path,
+                           is_map ? "an object in { }" : "a list in [ ]");
     *count = 0;
     for (const cJSON *item = list->child; item; item = item->next) {
         if (*count == most)
             return error_input(reader->error, "%s: has more than %zu entries", path, most);
         char item_path[KEY_PATH_SIZE];
-        text_format(item_path, sizeof item_path, "%s[%zu]", path, *count);
+        if (is_map)
+            text_format(item_path, sizeof item_path, "%s.%s", path, item->string);
+        else
+            text_format(item_path, sizeof item_path, "%s[%zu]", path, *count);
         char *slot = target + field->offset + (*count)++ * field->item_size;
+        if (is_map && !text_copy(slot, field->name_size, item->string))
+            return error_input(reader->error, "%s: the name is longer than %zu bytes", item_path,
+                               field->name_size - 1);
         if (!object_read(reader, item_path, item, field->fields, slot))
             return false;
     }
@@ -119,7 +127,7 @@ static bool field_read(const struct field_reader *reader, const char *path, cons
     }
     if (field->type == FIELD_OBJECT)
         return object_read(reader, path, json, field->fields, member);
-    if (field->type == FIELD_LIST)
+    if (field->type == FIELD_LIST || field->type == FIELD_MAP)
         return list_read(reader, path, json, field, target);
     return scalar_read(json, field, member, reader->error) ||
            error_context(reader->error, "%s", path);
@@ -153,10 +161,13 @@ bool fields_read(const cJSON *object, const struct field *fields, void *target,
 static cJSON *list_write(const struct field *field, const char *source)
 {
     size_t count = *(const size_t *)(const void *)(source + field->count_offset);
-    cJSON *list = cJSON_CreateArray();
+    bool is_map = field->type == FIELD_MAP;
+    cJSON *list = is_map ? cJSON_CreateObject() : cJSON_CreateArray();
     for (size_t i = 0; list && i < count; i++) {
         const char *slot = source + field->offset + i * field->item_size;
-        if (!cJSON_AddItemToArray(list, fields_write(field->fields, slot))) {
+        cJSON *item = fields_write(field->fields, slot);
+        if (is_map ? !cJSON_AddItemToObject(list, slot, item) : !cJSON_AddItemToArray(list, item)) {
+            cJSON_Delete(item);
             cJSON_Delete(list);
             return NULL;
         }
@@ -186,6 +197,7 @@ static cJSON *field_write(const struct field *field, const char *source)
     case FIELD_OBJECT:
         return fields_write(field->fields, member);
     case FIELD_LIST:
+    case FIELD_MAP:
         return list_write(field, source);
     case FIELD_PARSED:
         field->spell(member, spelled, sizeof spelled);

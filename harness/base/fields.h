@@ -23,6 +23,7 @@ enum field_type {
     FIELD_CHOICE,    /* an enum, spelled by `choices`; read in any letter case */
     FIELD_OBJECT,    /* a struct described by `fields` */
     FIELD_LIST,      /* an array of such structs, and its size_t count */
+    FIELD_MAP,       /* the same, written as an object whose keys are the structs' names */
     FIELD_PARSED,    /* any type, spelled as a string by `parse` and `spell` */
 };
 
@@ -37,6 +38,7 @@ struct field {
     const struct field *fields;
     size_t item_size;
     size_t count_offset;
+    size_t name_size;
     bool (*parse)(const char *text, void *value, struct error *error);
     void (*spell)(const void *value, char *text, size_t size);
 };
@@ -45,6 +47,9 @@ struct field {
 #define LIST_MEMBER(type, member, count)                               \
     MEMBER(type, member), .item_size = sizeof(((type *)0)->member[0]), \
                           .count_offset = offsetof(type, count)
+/* The structs of a map begin with `char name[]`, which their own table leaves out. */
+#define MAP_MEMBER(type, member, count) \
+    LIST_MEMBER(type, member, count), .name_size = sizeof(((type *)0)->member[0].name)
 
 enum unknown_keys {
     UNKNOWN_KEYS_IGNORED, /* for what programs write */

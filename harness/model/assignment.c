@@ -8,6 +8,22 @@ bool case_runs_on(const struct test_case *test_case, enum device_type type)
     return test_case->device == DEVICE_ANY || test_case->device == type;
 }
 
+bool assignment_is_timed(const struct assignment *assignment, enum device_type type)
+{
+    for (size_t i = 0; i < assignment->case_count; i++)
+        if (assignment->cases[i].group == GROUP_TIMED && case_runs_on(&assignment->cases[i], type))
+            return true;
+    return false;
+}
+
+enum device_type assignment_device_type(const struct assignment *assignment)
+{
+    bool on_cpu = assignment_is_timed(assignment, DEVICE_CPU);
+    if (on_cpu != assignment_is_timed(assignment, DEVICE_GPU))
+        return on_cpu ? DEVICE_CPU : DEVICE_GPU;
+    return assignment->course_gpu.name[0] ? DEVICE_GPU : DEVICE_CPU;
+}
+
 const struct test_case *assignment_case(const struct assignment *assignment, enum device_type type,
                                         const char *name)
 {

@@ -13,6 +13,8 @@
 #define CASE_NAME_SIZE 48
 #define BASELINES_MOST 8
 #define RUNGS_MOST 16
+#define PARTS_MOST 8
+#define LATE_SECTIONS_MOST 64
 
 enum case_group {
     GROUP_CORRECTNESS,
@@ -59,10 +61,12 @@ enum speed_curve_kind {
     CURVE_LINEAR
 };
 
-/* A timed case earns nothing at `zero_at` times the baseline, and everything at `full_at`. */
+/* A timed case earns nothing at `zero_at` times the baseline, and everything at `full_at`. Where a
+ * threshold is also given in GFLOP/s, that takes the share's place. */
 struct speed_curve {
     enum speed_curve_kind curve;
     double zero_at, full_at;
+    double zero_at_gflops, full_at_gflops; /* or NAN */
 };
 
 struct baseline_speed {
@@ -94,15 +98,37 @@ struct reference_kernels {
     char gpu[256];
 };
 
+/* Work that staff mark by hand, such as a report. */
+struct marked_part {
+    char name[48];
+    double points;
+};
+
+struct section_dates {
+    char name[96];
+    char due[48];
+    char cutoff[48];
+};
+
+enum penalty_base {
+    PENALTY_ON_KERNEL,
+    PENALTY_ON_TOTAL /* the kernel's points and the parts' marks */
+};
+
 /* Dates stay text here: only the grader knows time zones. "" is none. */
 struct late_policy {
     char due[48];
     char cutoff[48];
     char time_zone[64];
     double grace_minutes;
-    double penalty_per_day; /* a fraction of the score, for each day begun */
+    double penalty_per_day; /* a fraction of the points, for each day begun */
+    enum penalty_base applies_to;
+    int free_days;
+    struct section_dates sections[LATE_SECTIONS_MOST];
+    size_t section_count;
 };
 
+/* Which of a student's attempts is kept, for the grade or for the board. */
 enum board_keep {
     KEEP_LATEST,
     KEEP_BEST
@@ -138,6 +164,10 @@ struct assignment {
     struct course_gpu course_gpu;
     struct test_case cases[CASES_MOST];
     size_t case_count;
+    double hidden_points; /* in a handout: what the cases that it leaves out are worth */
+    struct marked_part parts[PARTS_MOST];
+    size_t part_count;
+    enum board_keep counts; /* the attempt that is graded */
     struct speed_curve speed;
     struct baseline baselines[BASELINES_MOST];
     size_t baseline_count;
@@ -158,6 +188,12 @@ extern const char default_assignment_text[];
 bool assignment_name_is_valid(const char *name);
 
 bool case_runs_on(const struct test_case *test_case, enum device_type type);
+
+/* Whether devices of this type run any timed case. */
+bool assignment_is_timed(const struct assignment *assignment, enum device_type type);
+
+/* The type of device that the course means to grade on. */
+enum device_type assignment_device_type(const struct assignment *assignment);
 
 /* NULL if devices of this type run no such case. */
 const struct test_case *assignment_case(const struct assignment *assignment, enum device_type type,

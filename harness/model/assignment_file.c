@@ -2,13 +2,16 @@
 #include "harness/model/assignment.h"
 
 #include <ctype.h>
+#include <math.h>
 #include <string.h>
+#include <strings.h>
 
 const char *const case_group_names[GROUP_COUNT + 1] = {"correctness", "odd", "timed"};
 static const char *const inputs_names[] = {"uniform", "wide", NULL};
 static const char *const curve_names[] = {"logarithmic", "linear", NULL};
 const char *const board_keep_names[] = {"latest", "best", NULL};
 const char *const board_names_names[] = {"pseudonym", "nickname", "id", NULL};
+static const char *const penalty_base_names[] = {"kernel", "total", NULL};
 static const char *const c_starts_names[] = {"garbage", "zero", NULL};
 
 static bool shape_field_parse(const char *text, void *shape, struct error *error)
@@ -64,6 +67,9 @@ static const struct field speed_fields[] = {
     {"curve", FIELD_CHOICE, MEMBER(struct speed_curve, curve), .choices = curve_names},
     {"zero_at", FIELD_NUMBER, MEMBER(struct speed_curve, zero_at), .high = 100},
     {"full_at", FIELD_NUMBER, MEMBER(struct speed_curve, full_at), .high = 100},
+    {"zero_at_gflops", FIELD_NUMBER, MEMBER(struct speed_curve, zero_at_gflops), .high = 1e9},
+    {"full_at_gflops", FIELD_NUMBER, MEMBER(struct speed_curve, full_at_gflops), .low = 1e-6,
+     .high = 1e9},
     {0},
 };
 
@@ -98,12 +104,29 @@ static const struct field reference_fields[] = {
     {0},
 };
 
+static const struct field part_fields[] = {
+    {"name", FIELD_TEXT, MEMBER(struct marked_part, name), .required = true},
+    {"points", FIELD_NUMBER, MEMBER(struct marked_part, points), .high = 1e6, .required = true},
+    {0},
+};
+
+static const struct field section_fields[] = {
+    {"due", FIELD_TEXT, MEMBER(struct section_dates, due)},
+    {"cutoff", FIELD_TEXT, MEMBER(struct section_dates, cutoff)},
+    {0},
+};
+
 static const struct field late_fields[] = {
     {"due", FIELD_TEXT, MEMBER(struct late_policy, due)},
     {"cutoff", FIELD_TEXT, MEMBER(struct late_policy, cutoff)},
     {"time_zone", FIELD_TEXT, MEMBER(struct late_policy, time_zone)},
     {"grace_minutes", FIELD_NUMBER, MEMBER(struct late_policy, grace_minutes), .high = 1e6},
     {"penalty_per_day", FIELD_NUMBER, MEMBER(struct late_policy, penalty_per_day), .high = 1},
+    {"applies_to", FIELD_CHOICE, MEMBER(struct late_policy, applies_to),
+     .choices = penalty_base_names},
+    {"free_days", FIELD_INT, MEMBER(struct late_policy, free_days), .high = 1000},
+    {"sections", FIELD_MAP, MAP_MEMBER(struct late_policy, sections, section_count),
+     .fields = section_fields},
     {0},
 };
 
@@ -125,6 +148,9 @@ static const struct field assignment_fields[] = {
     {"course_gpu", FIELD_OBJECT, MEMBER(struct assignment, course_gpu),
      .fields = course_gpu_fields},
     {"cases", FIELD_LIST, LIST_MEMBER(struct assignment, cases, case_count), .fields = case_fields},
+    {"hidden_points", FIELD_NUMBER, MEMBER(struct assignment, hidden_points), .high = 1e9},
+    {"parts", FIELD_LIST, LIST_MEMBER(struct assignment, parts, part_count), .fields = part_fields},
+    {"counts", FIELD_CHOICE, MEMBER(struct assignment, counts), .choices = board_keep_names},
     {"speed", FIELD_OBJECT, MEMBER(struct assignment, speed), .fields = speed_fields},
     {"baselines", FIELD_LIST, LIST_MEMBER(struct assignment, baselines, baseline_count),
      .fields = baseline_fields},
@@ -145,7 +171,8 @@ static void assignment_set_defaults(struct assignment *assignment)
                                          .timing_seconds = 1,
                                          .timing_precision = 0.005,
                                          .memory_mib = 4096};
-    assignment->speed = (struct speed_curve){CURVE_LOGARITHMIC, .zero_at = 0.01, .full_at = 0.6};
+    assignment->speed = (struct speed_curve){CURVE_LOGARITHMIC, .zero_at = 0.01, .full_at = 0.6,
+                                             .zero_at_gflops = NAN, .full_at_gflops = NAN};
 }
 
 bool assignment_name_is_valid(const char *name)
@@ -184,10 +211,30 @@ static bool cases_finish(struct assignment *assignment, struct error *error)
 
 static bool speed_check(const struct speed_curve *speed, struct error *error)
 {
-    if (speed->zero_at >= speed->full_at)
+    bool zero_is_share = isnan(speed->zero_at_gflops);
+    if (zero_is_share && isnan(speed->full_at_gflops) && speed->zero_at >= speed->full_at)
         return error_input(error, "speed.full_at: must be more than speed.zero_at");
-    return speed->curve == CURVE_LINEAR || speed->zero_at > 0 ||
-           error_input(error, "speed.zero_at: must be more than 0 on a logarithmic curve");
+    if (speed->zero_at_gflops >= speed->full_at_gflops)
+        return error_input(error, "speed.full_at_gflops: must be more than speed.zero_at_gflops");
+    return speed->curve == CURVE_LINEAR ||
+           (zero_is_share ? speed->zero_at : speed->zero_at_gflops) > 0 ||
+           error_input(error, "speed.zero_at%s: must be more than 0 on a logarithmic curve",
+                       zero_is_share ? "" : "_gflops");
+}
+
+/* A part's name heads its column in the overrides, where letter case makes no difference. */
+static bool parts_finish(struct assignment *assignment, struct error *error)
+{
+    for (size_t i = 0; i < assignment->part_count; i++) {
+        char *name = assignment->parts[i].name;
+        text_make_safe_line(name);
+        if (!*name)
+            return error_input(error, "parts[%zu].name: is empty", i);
+        for (size_t earlier = 0; earlier < i; earlier++)
+            if (strcasecmp(assignment->parts[earlier].name, name) == 0)
+                return error_input(error, "parts[%zu].name: \"%s\" is used twice", i, name);
+    }
+    return true;
 }
 
 bool assignment_from_json(const cJSON *json, struct assignment *assignment, struct error *error)
@@ -197,7 +244,7 @@ bool assignment_from_json(const cJSON *json, struct assignment *assignment, stru
     return (!versioned || json_check_format(json, ASSIGNMENT_FORMAT, ASSIGNMENT_VERSION, error)) &&
            fields_read(json, assignment_fields, assignment, UNKNOWN_KEYS_REFUSED, error) &&
            name_check(assignment->name, error) && speed_check(&assignment->speed, error) &&
-           cases_finish(assignment, error);
+           cases_finish(assignment, error) && parts_finish(assignment, error);
 }
 
 bool assignment_load(const char *path, struct assignment *assignment, struct error *error)

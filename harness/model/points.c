@@ -3,15 +3,28 @@
 #include <math.h>
 #include <string.h>
 
-double speed_curve_at(const struct speed_curve *curve, double baseline_share)
+struct thresholds speed_thresholds(const struct speed_curve *curve, double baseline_gflops)
 {
-    if (!(baseline_share > curve->zero_at))
-        return 0;
-    if (baseline_share >= curve->full_at)
+    return (struct thresholds){
+        isnan(curve->zero_at_gflops) ? curve->zero_at * baseline_gflops : curve->zero_at_gflops,
+        isnan(curve->full_at_gflops) ? curve->full_at * baseline_gflops : curve->full_at_gflops};
+}
+
+double speed_curve_at(const struct speed_curve *curve, double gflops, double baseline_gflops)
+{
+    struct thresholds at = speed_thresholds(curve, baseline_gflops);
+    if (gflops >= at.full)
         return 1;
+    if (!(gflops > at.zero))
+        return 0;
     if (curve->curve == CURVE_LINEAR)
-        return (baseline_share - curve->zero_at) / (curve->full_at - curve->zero_at);
-    return log(baseline_share / curve->zero_at) / log(curve->full_at / curve->zero_at);
+        return (gflops - at.zero) / (at.full - at.zero);
+    return log(gflops / at.zero) / log(at.full / at.zero);
+}
+
+bool speed_needs_baseline(const struct speed_curve *curve)
+{
+    return isnan(curve->zero_at_gflops) || isnan(curve->full_at_gflops);
 }
 
 static bool speed_is_voided(const struct result *result)
@@ -35,7 +48,8 @@ void points_award(const struct assignment *assignment, const struct result *resu
                   const struct baseline *baseline, struct points *points)
 {
     memset(points, 0, sizeof *points);
-    points->speed_scored = baseline != NULL;
+    points->speed_scored = baseline || (!speed_needs_baseline(&assignment->speed) &&
+                                        result->device.type == assignment_device_type(assignment));
     points->speed_voided = speed_is_voided(result);
     for (size_t i = 0; i < CASES_MOST; i++)
         points->cases[i].baseline_share = NAN;
@@ -44,17 +58,17 @@ void points_award(const struct assignment *assignment, const struct result *resu
     for (size_t i = 0; i < assignment->case_count; i++) {
         const struct test_case *test_case = &assignment->cases[i];
         bool timed = test_case->group == GROUP_TIMED;
-        if (!case_runs_on(test_case, result->device.type) || (timed && !baseline))
+        if (!case_runs_on(test_case, result->device.type) || (timed && !points->speed_scored))
             continue;
         const struct case_result *measured = result_case(result, test_case->name);
         bool passed = measured && measured->verdict == VERDICT_PASSED;
         struct case_points award = {{passed ? test_case->points : 0, test_case->points}, NAN};
         if (timed) {
-            if (passed)
-                award.baseline_share =
-                    measured->speed.gflops / baseline_gflops_at(baseline, test_case->shape);
+            double gflops = passed ? measured->speed.gflops : NAN;
+            double reference = baseline ? baseline_gflops_at(baseline, test_case->shape) : NAN;
+            award.baseline_share = gflops / reference;
             award.tally.earned *=
-                points->speed_voided ? 0 : speed_curve_at(&assignment->speed, award.baseline_share);
+                points->speed_voided ? 0 : speed_curve_at(&assignment->speed, gflops, reference);
             log_shares += log(award.baseline_share);
             timed_count++;
         }

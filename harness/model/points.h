@@ -27,8 +27,18 @@ struct points {
 void points_award(const struct assignment *assignment, const struct result *result,
                   const struct baseline *baseline, struct points *points);
 
-/* The part of a timed case's points, from 0 to 1, that this share of the baseline earns. */
-double speed_curve_at(const struct speed_curve *curve, double baseline_share);
+/* The speeds, in GFLOP/s, at which a timed case earns nothing and everything. */
+struct thresholds {
+    double zero, full;
+};
+struct thresholds speed_thresholds(const struct speed_curve *curve, double baseline_gflops);
+
+/* The part of a timed case's points, from 0 to 1, that this speed earns. */
+double speed_curve_at(const struct speed_curve *curve, double gflops, double baseline_gflops);
+
+/* False if both thresholds are in GFLOP/s. Speed is then scored with no baseline, on any device of
+ * the course's type. */
+bool speed_needs_baseline(const struct speed_curve *curve);
 
 /* Makes a baseline, with no rungs, of a reference kernel's result; fails unless that passed. */
 bool baseline_from_result(const struct result *result, struct baseline *baseline,
