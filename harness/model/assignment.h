@@ -147,6 +147,13 @@ struct board_policy {
     enum board_names names;
 };
 
+/* The queue through which students submit to the course's GPU. */
+struct submit_policy {
+    int per_hour; /* 0 if there is no queue */
+    bool hands_in;
+    char server[256]; /* for the handout */
+};
+
 enum c_starts {
     C_STARTS_GARBAGE = 0,
     C_STARTS_ZERO = 1
@@ -174,6 +181,7 @@ struct assignment {
     struct reference_kernels reference;
     struct late_policy late;
     struct board_policy board;
+    struct submit_policy submit;
 };
 
 /* Errors name the key at fault. */

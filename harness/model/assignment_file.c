@@ -136,6 +136,14 @@ static const struct field board_fields[] = {
     {0},
 };
 
+static const struct field submit_fields[] = {
+    {"per_hour", FIELD_INT, MEMBER(struct submit_policy, per_hour), .low = 1, .high = 1000,
+     .required = true},
+    {"hands_in", FIELD_BOOL, MEMBER(struct submit_policy, hands_in)},
+    {"server", FIELD_TEXT, MEMBER(struct submit_policy, server)},
+    {0},
+};
+
 static const struct field assignment_fields[] = {
     {"format", FIELD_TEXT, MEMBER(struct assignment, format)},
     {"name", FIELD_TEXT, MEMBER(struct assignment, name)},
@@ -157,6 +165,7 @@ static const struct field assignment_fields[] = {
     {"reference", FIELD_OBJECT, MEMBER(struct assignment, reference), .fields = reference_fields},
     {"late", FIELD_OBJECT, MEMBER(struct assignment, late), .fields = late_fields},
     {"board", FIELD_OBJECT, MEMBER(struct assignment, board), .fields = board_fields},
+    {"submit", FIELD_OBJECT, MEMBER(struct assignment, submit), .fields = submit_fields},
     {0},
 };
 
