@@ -137,7 +137,9 @@ static bool draft_take_download(struct run_draft *draft, const char *source, str
         const struct attempt *first = draft->manifest.attempts->pdata[0];
         fprintf(stderr, "Recognised a %s download. Attempts in it: %u.\n", site_titles[first->site],
                 draft->manifest.attempts->len);
-        size_t absent = manifest_inherit(&draft->manifest, &earlier);
+        bool encoding_changed =
+            draft->store && strcmp(draft->store->encoding, request.encoding) != 0;
+        size_t absent = manifest_inherit(&draft->manifest, &earlier, encoding_changed);
         if (absent > 0)
             fprintf(stderr,
                     "Attempts kept from earlier downloads, since this one lacks their "
@@ -160,7 +162,7 @@ static bool draft_make(struct run_draft *draft, const struct admission *admissio
         return false;
     if (admission->source && !draft_take_download(draft, admission->source, error))
         return false;
-    if (draft->manifest.attempts->len == 0)
+    if (draft->manifest.attempts->len == 0 && !admission->may_be_empty)
         return error_input(error, "the run has no submissions yet: name their folder or archive");
     return roll_call(&draft->policy, &draft->manifest, &draft->roll, error);
 }

@@ -8,6 +8,7 @@ struct admission {
     const char *source;            /* the download, or NULL to keep the run's submissions */
     const char *given[COPY_COUNT]; /* paths, or NULL to keep the run's copies */
     const char *encoding; /* of the sheets and the download's names, or NULL to keep the run's */
+    bool may_be_empty;    /* a run that takes its attempts from the queue starts with none */
 };
 
 /* Refuses a bad source, and for a new run reads the given files, before any folder is made. */

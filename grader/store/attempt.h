@@ -21,6 +21,20 @@ struct attachment {
     char *reason;
 };
 
+enum decision_kind {
+    DECISION_NONE,
+    DECISION_CHOSEN,    /* it counts, whatever else was handed in */
+    DECISION_WITHDRAWN, /* it counts nowhere */
+};
+
+/* What staff decided about an attempt. */
+struct decision {
+    enum decision_kind kind;
+    struct hash source; /* files that staff gave in place of the attempt's own, or "" */
+    int64_t time;
+    char *reason;
+};
+
 /* Its text is valid UTF-8 that is safe to show. Only `clock` may be NULL. */
 struct attempt {
     enum site site;
@@ -34,7 +48,12 @@ struct attempt {
     char *problem;      /* why it is empty or refused; if ready, "" or that it is the skeleton */
     char *notes;        /* what had to be chosen or left out, as lines that end in "\n" */
     struct hash source; /* its files as they were handed in; "" unless it is ready */
+    char *other_ids;  /* where a file's name can be read in several ways: the other ids, as lines */
+    char *submitters; /* where the download lists them: lines of id, address and name, with tabs */
+    char *job;        /* the queue's key for it; "" if it came in a download */
+    bool practice;    /* it shows on the board, and never in a grade */
     struct attachment attachment;
+    struct decision decision;
 };
 
 /* An empty attempt with no time. */
@@ -47,7 +66,19 @@ void attempt_text_set(char **text, const char *format, ...) PRINTF_LIKE(2);
 /* Adds a sentence to its notes. */
 void attempt_note(struct attempt *attempt, const char *format, ...) PRINTF_LIKE(2);
 
-/* The files to measure: with the attachment, if there is one. */
+/* Adds a line to one of an attempt's lists of lines. */
+void attempt_line_add(char **lines, const char *line);
+
+/* The files to measure, its state and its problem, after whatever staff gave or attached. */
 struct hash attempt_source(const struct attempt *attempt);
+enum attempt_state attempt_state_of(const struct attempt *attempt);
+const char *attempt_problem(const struct attempt *attempt);
+
+/* Replaces staff's decision with a copy of this one. */
+void attempt_decide(struct attempt *attempt, struct decision decision);
+
+/* As the run folder keeps it. Both give NULL on failure. */
+cJSON *attempt_to_json(const struct attempt *attempt);
+struct attempt *attempt_from_json(const cJSON *json, struct error *error);
 
 #endif

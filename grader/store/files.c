@@ -79,14 +79,25 @@ bool fields_save(const char *path, const char *name, const struct field *fields,
     return ok;
 }
 
-bool folder_sync(const char *folder, struct error *error)
+static bool sync_by(int (*sync_call)(int), const char *path, struct error *error)
 {
-    int descriptor = open(folder, O_RDONLY | O_CLOEXEC);
-    bool ok = (descriptor >= 0 && (syncfs(descriptor) == 0 || errno == ENOSYS)) ||
-              error_errno(error, "cannot write %s", folder);
+    int descriptor = open(path, O_RDONLY | O_CLOEXEC);
+    bool ok =
+        (descriptor >= 0 && (sync_call(descriptor) == 0 || errno == ENOSYS || errno == EINVAL)) ||
+        error_errno(error, "cannot write %s", path);
     if (descriptor >= 0)
         close(descriptor);
     return ok;
+}
+
+bool folder_sync(const char *folder, struct error *error)
+{
+    return sync_by(syncfs, folder, error);
+}
+
+bool path_sync(const char *path, struct error *error)
+{
+    return sync_by(fsync, path, error);
 }
 
 int file_lock(const char *path, int operation)

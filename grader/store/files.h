@@ -36,6 +36,9 @@ bool fields_save(const char *path, const char *name, const struct field *fields,
  * take minutes. */
 bool folder_sync(const char *folder, struct error *error);
 
+/* Puts one file, or the names in one folder, on the disk. */
+bool path_sync(const char *path, struct error *error);
+
 /* Opens and locks a file, which it makes. Returns -1, with errno set, on failure. */
 int file_lock(const char *path, int operation);
 

@@ -7,22 +7,21 @@
 #include "grader/store/store.h"
 
 struct manifest {
-    GPtrArray *attempts; /* of struct attempt, earlier downloads first */
+    GPtrArray *attempts; /* of struct attempt, earlier downloads first, and the queue's last */
     GPtrArray *notes;    /* of char *, about the latest download as a whole */
 };
 
 struct manifest manifest_empty(void);
 void manifest_free(struct manifest *manifest);
 
-/* Moves into `download` what it does not supersede: students whom it lacks, earlier attempts that
- * are dated or precede a LATE mark, and attachments to unchanged files. Returns how many attempts
- * it kept for students it lacks. */
-size_t manifest_inherit(struct manifest *download, struct manifest *earlier);
+/* Moves into `download` the earlier attempts that it does not repeat, and gives those that it does
+ * repeat their attachments and decisions. Returns how many it kept for students whom it lacks. */
+size_t manifest_inherit(struct manifest *download, struct manifest *earlier, bool encoding_changed);
 
 /* Loads the latest, which is empty before the first intake. Free it whatever happens. */
 bool manifest_load(const struct store *store, struct manifest *manifest, struct error *error);
 
-/* Adds it under the next number, unless it says what the latest says. */
+/* Stores how it differs from the latest, if it does, under the next number. */
 bool manifest_save(const struct store *store, const struct manifest *manifest, struct error *error);
 
 #endif

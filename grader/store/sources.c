@@ -1,6 +1,8 @@
 /* Submissions' files, stored by their hash. */
 #include "grader/store/store.h"
 
+#include "harness/base/random.h"
+
 #include <stdio.h>
 #include <string.h>
 
@@ -145,21 +147,46 @@ GPtrArray *store_source_read(const struct store *store, struct hash source, stru
     return NULL;
 }
 
+static bool source_is_whole(const struct store *store, struct hash source)
+{
+    g_autoptr(GPtrArray) held = store_source_read(store, source, &(struct error){0});
+    return held != NULL;
+}
+
 bool store_source_add(const struct store *store, const GPtrArray *files, struct hash *source,
                       struct error *error)
 {
     *source = stored_files_hash(files);
-    struct error absent;
-    g_autoptr(GPtrArray) held = store_source_read(store, *source, &absent);
-    if (held)
-        return true;
-    struct store_path staged = path_within(store->folder, "incoming");
     struct store_path folder = store_source_path(store, *source);
-    return folder_remove(staged.text, error) && stored_files_write(files, staged.text, error) &&
-           folder_create(path_within(store->folder, "sources").text, error) &&
-           folder_remove(folder.text, error) &&
-           (rename(staged.text, folder.text) == 0 ||
-            error_errno(error, "cannot write %s", folder.text));
+    /* A folder appears whole, so one that was there before we looked into it is damaged. */
+    bool was_there = path_is_folder(folder.text);
+    if (source_is_whole(store, *source))
+        return true;
+    uint64_t unique;
+    if (!random_from_system(&unique, error))
+        return false;
+    struct store_path staged = path_within(store->folder, "incoming/%" G_GUINT64_FORMAT, unique);
+    if (!stored_files_write(files, staged.text, error) ||
+        !folder_create(path_within(store->folder, "sources").text, error) ||
+        (was_there && !folder_remove(folder.text, error)))
+        return false;
+    if (rename(staged.text, folder.text) == 0)
+        return true;
+    error_set_errno(error, "cannot write %s", folder.text);
+    /* Another process may have stored the same files first. */
+    return source_is_whole(store, *source) && folder_remove(staged.text, error);
+}
+
+bool store_source_sync(const struct store *store, const GPtrArray *files, struct error *error)
+{
+    struct store_path folder = store_source_path(store, stored_files_hash(files));
+    for (guint i = 0; i < files->len; i++) {
+        struct store_path path = path_within(folder.text, "%s", file_at(files, i)->name);
+        for (; strlen(path.text) > strlen(store->folder); *strrchr(path.text, '/') = '\0')
+            if (!path_sync(path.text, error))
+                return false;
+    }
+    return true;
 }
 
 bool store_reference_add(struct store *store, enum device_type type, GPtrArray *files,

@@ -13,6 +13,7 @@
 #define RUN_FORMAT "gemmgrade-run"
 #define RUN_FILE "run.json"
 #define LOCK_FILE "lock"
+#define ADDING_LOCK_FILE "adding.lock"
 
 static const struct field run_fields[] = {
     {"id", FIELD_TEXT, MEMBER(struct store, id), .required = true},
@@ -78,11 +79,28 @@ static int leftover_remove(const char *path, const struct stat *status, int type
     return 0;
 }
 
+int store_adding_begin(const struct store *store)
+{
+    /* Where this lock cannot be had, neither can the one that a sweep needs. */
+    return file_lock(path_within(store->folder, ADDING_LOCK_FILE).text, LOCK_SH);
+}
+
+void store_adding_end(int lock)
+{
+    if (lock >= 0)
+        close(lock);
+}
+
+/* While others are adding, leftovers wait for a later writer. */
 static bool store_sweep(const struct store *store, struct error *error)
 {
-    return folder_remove(path_within(store->folder, "incoming").text, error) &&
-           (nftw(store->folder, leftover_remove, 8, FTW_PHYS) == 0 || errno == ENOENT ||
-            error_errno(error, "cannot read %s", store->folder));
+    int lock = file_lock(path_within(store->folder, ADDING_LOCK_FILE).text, LOCK_EX | LOCK_NB);
+    bool ok =
+        lock < 0 || (folder_remove(path_within(store->folder, "incoming").text, error) &&
+                     (nftw(store->folder, leftover_remove, 8, FTW_PHYS) == 0 || errno == ENOENT ||
+                      error_errno(error, "cannot read %s", store->folder)));
+    store_adding_end(lock);
+    return ok;
 }
 
 static bool store_take(struct store *store, struct error *error)

@@ -37,6 +37,11 @@ bool store_open(struct store *store, const char *folder, enum store_access acces
                 struct error *error);
 void store_close(struct store *store);
 
+/* A process that adds files without the writer's lock does so between these two calls, so that a
+ * writer who starts meanwhile does not clear its unfinished files away. */
+int store_adding_begin(const struct store *store);
+void store_adding_end(int lock);
+
 /* Records a change to `device`, `references`, `skeleton` or `encoding`. */
 bool store_save(const struct store *store, struct error *error);
 
@@ -87,10 +92,12 @@ bool stored_files_check(const GPtrArray *files, struct error *error);
 /* Writes the files under `folder`, which it makes. */
 bool stored_files_write(const GPtrArray *files, const char *folder, struct error *error);
 
-/* Stores the files, unless they are there already. Saving a manifest makes them survive a power
- * cut. */
+/* Stores the files, unless they are there already. Several processes may do so at once. Saving a
+ * manifest, or store_source_sync, makes them survive a power cut. */
 bool store_source_add(const struct store *store, const GPtrArray *files, struct hash *source,
                       struct error *error);
+
+bool store_source_sync(const struct store *store, const GPtrArray *files, struct error *error);
 
 /* Stores a kernel as the reference for a type of device. It adds a file to the list, so that a
  * student who hands in the same kernel has results of their own. */
