@@ -36,7 +36,8 @@ bool policy_load(const struct policy_paths *paths, struct policy *policy, struct
         !roster_load(&sheet_quietly, &policy->sheet_students, &unfit))
         roster_free(&policy->sheet_students);
     return (!*roster->path || roster_load(roster, &policy->roster, error)) &&
-           (!*overrides->path || overrides_load(overrides, &policy->overrides, error)) &&
+           (!*overrides->path ||
+            overrides_load(overrides, &policy->assignment, &policy->overrides, error)) &&
            (!*sheet->path || times_load(sheet, TIMES_OPTIONAL, &policy->sheet_times, error)) &&
            (!*times->path || times_load(times, TIMES_REQUIRED, &policy->times, error));
 }

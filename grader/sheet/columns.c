@@ -89,21 +89,58 @@ bool column_require(const struct table *table, const char *names, int *column, s
                                        (int)strcspn(names, "|"), names);
 }
 
-bool headings_check_spelling(const struct table *table, const char *word, heading_test *is_known,
-                             struct error *error)
+bool heading_check_spelling(const struct table *table, int column, const char *word,
+                            struct error *error)
 {
-    for (int i = 0; i < table_width(table); i++) {
-        const char *heading = table_text(table, 0, i);
-        struct suggestion slip = {.typed = heading};
-        suggestion_offer(&slip, word);
-        if (is_known(heading) || (!slip.best && !text_contains_folded(heading, word)))
-            continue;
-        error_set(error, ERROR_INPUT,
-                  "the heading \"%s\" is unknown; write \"%s\", or something unlike it", heading,
-                  word);
-        return table_blame(table, 0, error);
+    const char *heading = table_text(table, 0, column);
+    struct suggestion slip = {.typed = heading};
+    suggestion_offer(&slip, word);
+    if (!slip.best && !text_contains_folded(heading, word))
+        return true;
+    error_set(error, ERROR_INPUT,
+              "the heading \"%s\" is unknown; write \"%s\", or something unlike it", heading, word);
+    return table_blame(table, 0, error);
+}
+
+bool heading_is_percentage(const char *heading)
+{
+    static struct pattern percent = {.text =
+                                         "(?<![0-9])(?<![0-9] )[%％]|\\b(percent(age)?|pct)\\b"};
+    return pattern_matches(&percent, heading);
+}
+
+bool column_check_points(const struct table *table, int column, struct error *error)
+{
+    if (!heading_is_percentage(table_text(table, 0, column)))
+        return true;
+    error_set(error, ERROR_INPUT,
+              "the column \"%s\" holds percentages; give points, under a heading that says so",
+              table_text(table, 0, column));
+    return table_blame(table, 0, error);
+}
+
+int column_of_zones(const struct table *table)
+{
+    static struct pattern zone = {
+        .text = "^([a-z]+/[-+/\\w]+|(utc|gmt)([-+][0-9:]+)?|[-+][0-9]{2}:[0-9]{2})$"};
+    for (int column = 0; column < table_width(table); column++) {
+        size_t row = 1;
+        while (row + 1 < table_height(table) && cell_is_blank(table_text(table, row, column)))
+            row++;
+        const char *text = row < table_height(table) ? table_text(table, row, column) : "";
+        if (heading_is(table_text(table, 0, column), "time zone|zone|tz|utc offset|offset") ||
+            (pattern_matches(&zone, text) && zone_check(text, &(struct error){0})))
+            return column;
     }
-    return true;
+    return -1;
+}
+
+struct date_rules row_date_rules(const struct table *table, size_t row, int zones,
+                                 struct date_rules rules)
+{
+    if (!cell_is_blank(table_text(table, row, zones)))
+        rules.zone = table_text(table, row, zones);
+    return rules;
 }
 
 bool column_settle_dates(const struct table *table, int column, struct date_rules *rules,

@@ -17,7 +17,10 @@
 #define NAME_HEADINGS \
     "full name|name|student name|student|nom complet|vollständiger name|nombre completo|이름|성명"
 
+#define CANVAS_ID_HEADINGS "canvas|canvas id|canvas user id"
+
 bool heading_is(const char *heading, const char *names);
+bool heading_is_percentage(const char *heading);
 bool heading_is_among(const char *heading, const char *const *lists, size_t count);
 
 /* The column with the best of the names, or -1. Two columns with that name are an error. */
@@ -26,9 +29,19 @@ bool column_find(const struct table *table, const char *names, int *column, stru
 /* The same, and no such column is an error too. */
 bool column_require(const struct table *table, const char *names, int *column, struct error *error);
 
-/* Fails if a heading that is not known looks like a slip for `word`. */
-bool headings_check_spelling(const struct table *table, const char *word, heading_test *is_known,
-                             struct error *error);
+/* Fails if the heading of a column, which is not known, looks like a slip for `word`. */
+bool heading_check_spelling(const struct table *table, int column, const char *word,
+                            struct error *error);
+
+/* Fails if a column of points is headed as one of percentages, as "Score (%)" is. */
+bool column_check_points(const struct table *table, int column, struct error *error);
+
+/* The column that gives each row's time zone, known by its heading or by what it holds; or -1. */
+int column_of_zones(const struct table *table);
+
+/* The rules with the row's own zone, if `zones` gives it one. */
+struct date_rules row_date_rules(const struct table *table, size_t row, int zones,
+                                 struct date_rules rules);
 
 /* Sets `rules->order` to what the column's dates prove. Dates that disagree are an error. */
 bool column_settle_dates(const struct table *table, int column, struct date_rules *rules,

@@ -7,24 +7,25 @@
 
 #define SHORT_YEAR_FIRST 20
 
-/* English, French, German, Spanish, Portuguese, Italian and Dutch, as Moodle spells them out. */
+/* English, French, German, Spanish, Portuguese, Italian, Dutch and Catalan, as Moodle spells them
+ * out. */
 static const char *const month_names[12] = {
-    " january janvier januar enero janeiro gennaio januari ",
+    " january janvier januar enero janeiro gennaio januari gener ",
     " february février februar febrero fevereiro febbraio februari ",
     " march mars märz marzo março maart ",
     " april avril abril aprile ",
-    " may mai mayo maio maggio mei ",
-    " june juin juni junio junho giugno ",
-    " july juillet juli julio julho luglio ",
+    " may mai mayo maio maggio mei maig ",
+    " june juin juni junio junho giugno juny ",
+    " july juillet juli julio julho luglio juliol ",
     " august août agosto augustus ",
-    " september septembre septiembre setembro settembre ",
+    " september septembre septiembre setembro settembre setembre ",
     " october octobre oktober octubre outubro ottobre ",
     " november novembre noviembre novembro ",
-    " december décembre dezember diciembre dezembro dicembre ",
+    " december décembre dezember diciembre dezembro dicembre desembre ",
 };
 
 static const char filler_words[] =
-    " t at on of st nd rd th er de à um uhr 년 월 일 年 月 日 "
+    " t at on of st nd rd th er de del à um uhr 년 월 일 年 月 日 "
     "monday tuesday wednesday thursday friday saturday sunday mon tue tues wed thu thur thurs fri "
     "sat sun lundi mardi mercredi jeudi vendredi samedi dimanche montag dienstag mittwoch "
     "donnerstag freitag samstag sonntag lunes martes miércoles jueves viernes sábado domingo "
@@ -141,11 +142,22 @@ static bool words_read(const char *at, struct calendar_words *words, struct date
     return words->count == (words->month != 0 ? 2 : 3);
 }
 
+/* In any language, the day's name stands first before a comma, or in brackets. */
+static char *weekday_drop(const char *text)
+{
+    static struct pattern bracketed = {.text = "\\([^ -~]+\\)|\\bd['’]"};
+    static struct pattern leading = {.text = "^(?<word>\\p{L}+)[-\\p{L}]*\\.?,"};
+    g_autofree char *rest = pattern_remove(&bracketed, text);
+    g_autoptr(GMatchInfo) match = pattern_match(&leading, rest);
+    g_autofree char *word = match ? match_group(match, "word") : NULL;
+    return word && month_named(word) == 0 ? pattern_remove(&leading, rest) : g_strdup(rest);
+}
+
 bool date_text_read(const char *text, struct date_text *date)
 {
     static struct pattern east_asian = {.text = "년|年|오전|오후|午前|午後|上午|下午"};
     *date = (struct date_text){0};
-    g_autofree char *rest = g_strdup(text);
+    g_autofree char *rest = weekday_drop(text);
     struct calendar_words words = {0};
     if (!clock_take(rest, date) || !words_read(rest, &words, date))
         return false;

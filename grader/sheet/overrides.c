@@ -1,5 +1,6 @@
 #include "grader/sheet/overrides.h"
 
+#include "grader/base/pattern.h"
 #include "grader/sheet/columns.h"
 #include "grader/sheet/site.h"
 
@@ -8,7 +9,8 @@
 
 #define HOUR_SECONDS 3600
 #define EXTENSION_DAYS_MOST 366
-#define REASON_SIZE 1024
+#define EXTENSION_DAYS_USUAL 60
+#define TEXT_LONGEST (8 * KIB)
 
 enum {
     COLUMN_EXTENSION,
@@ -16,7 +18,9 @@ enum {
     COLUMN_SCORE,
     COLUMN_DUE,
     COLUMN_HOURS,
+    COLUMN_ADJUST,
     COLUMN_REASON,
+    COLUMN_COMMENT,
     COLUMN_ID,
     COLUMN_COUNT,
 };
@@ -28,13 +32,18 @@ static const char *const headings[COLUMN_COUNT] = {
     [COLUMN_DUE] =
         "due|due date|new due date|new due|deadline|new deadline|extended to|extension until",
     [COLUMN_HOURS] = "extension hours|extra hours|hours",
-    [COLUMN_REASON] = "reason|note|notes|comment|comments",
+    [COLUMN_ADJUST] = "adjust|adjustment|adjustments",
+    [COLUMN_REASON] = "reason|note|notes",
+    [COLUMN_COMMENT] = "comment|comments",
     [COLUMN_ID] = (ID_HEADINGS "|student"),
 };
 
 struct overrides_sheet {
     struct table table;
+    const struct assignment *assignment;
     int columns[COLUMN_COUNT];
+    int parts[PARTS_MOST];
+    int zones;
     struct date_rules dates[COLUMN_COUNT];
     GHashTable *by_id; /* of struct override */
 };
@@ -67,22 +76,46 @@ static double length_read(const char *text, double unit)
     return !isnan(seconds) && number_parse(number, &count, &ignored) ? count * seconds : NAN;
 }
 
+/* Whether a number with no unit could as well be a day and a month, as 18.03 could. Half days up to
+ * a week are taken to be what they seem. */
+static bool could_be_date(const char *text)
+{
+    static struct pattern date = {
+        .text = "^(?![1-7][.,]5$)(0?[1-9]|[12][0-9]|3[01])[.,](0?[1-9]|[12][0-9]|3[01])$"};
+    g_autofree char *folded = text_fold(text);
+    return pattern_matches(&date, folded);
+}
+
 static bool extension_read(const struct overrides_sheet *sheet, size_t row, int column,
                            struct override *item, struct error *error)
 {
     const char *text = table_text(&sheet->table, row, sheet->columns[column]);
     if (cell_is_blank(text))
         return true;
+    const char *heading = table_text(&sheet->table, 0, sheet->columns[column]);
+    if (column == COLUMN_EXTENSION && !text_contains_folded(heading, "days") && could_be_date(text))
+        return error_input(error,
+                           "the extension \"%s\" could be a date or a number of days; write a date "
+                           "such as 2026-03-18, or \"%s days\"",
+                           text, text);
     double seconds = length_read(text, column == COLUMN_HOURS ? HOUR_SECONDS : DAY_SECONDS);
     /* A larger bare number is a spreadsheet's date. */
     bool is_length = column != COLUMN_DUE && seconds <= (double)EXTENSION_DAYS_MOST * DAY_SECONDS;
     int64_t extra = is_length ? llround(seconds) : 0;
     int64_t due = TIME_NONE;
-    if (!is_length && !date_parse(text, &sheet->dates[column], &due, error))
+    struct date_rules rules =
+        row_date_rules(&sheet->table, row, sheet->zones, sheet->dates[column]);
+    if (!is_length && !date_parse(text, &rules, &due, error))
         return error_context(error,
                              "an extension is a new due date, or a length such as \"2 days\"");
     if (is_length && extra == 0)
         return true;
+    if (extra > (int64_t)EXTENSION_DAYS_USUAL * DAY_SECONDS &&
+        g_ascii_isdigit(text[strlen(text) - 1]))
+        table_warn(&sheet->table, row,
+                   "took the extension \"%s\" as a length of more than %d days; add its unit if "
+                   "that is meant",
+                   text, EXTENSION_DAYS_USUAL);
     if ((item->due != TIME_NONE || item->extra_seconds != 0) &&
         (item->due != due || item->extra_seconds != extra))
         return error_input(error, "%s has two different extensions; keep one", item->id);
@@ -91,24 +124,55 @@ static bool extension_read(const struct overrides_sheet *sheet, size_t row, int 
     return true;
 }
 
-static bool score_read(const char *text, struct override *item, struct error *error)
+/* Reads points into `*points`, which is NAN until some row gives them. */
+static bool points_read(const char *text, const char *what, const char *id, double *points,
+                        struct error *error)
 {
-    double score = NAN;
+    double value = NAN;
     if (cell_is_blank(text))
         return true;
-    if (heading_is(text, "ex|excused")) {
-        item->excused = true;
-        return true;
-    }
-    if (!number_parse(text, &score, error))
-        return error_context(error, "the score");
-    if (signbit(score) || *text == '+')
-        return error_input(error, "the score %s has a sign; give the final score, not a change",
-                           text);
-    if (!isnan(item->score) && item->score != score)
-        return error_input(error, "%s has two different scores; keep one", item->id);
-    item->score = score;
+    if (!number_parse(text, &value, error))
+        return error_context(error, "the %s", what);
+    if (signbit(value) || *text == '+')
+        return error_input(
+            error,
+            "the %s %s has a sign; give the final %s, not a change, or use the column \"adjust\"",
+            what, text, what);
+    if (!isnan(*points) && *points != value)
+        return error_input(error, "%s has two different %ss; keep one", id, what);
+    *points = value;
     return true;
+}
+
+static bool score_read(const char *text, struct override *item, struct error *error)
+{
+    bool excuses = heading_is(text, "ex|excused");
+    item->excused |= excuses;
+    return excuses || points_read(text, "score", item->id, &item->score, error);
+}
+
+/* Two rows might be two adjustments or one written twice, so they are refused. */
+static bool adjust_read(const char *text, struct override *item, struct error *error)
+{
+    double points = 0;
+    if (!cell_is_blank(text) && !number_parse(text, &points, error))
+        return error_context(error, "the adjustment");
+    if (points != 0 && item->adjust != 0)
+        return error_input(error, "%s has two adjustments; give their sum in one row", item->id);
+    item->adjust += points;
+    return true;
+}
+
+static bool text_merge(GStringChunk *texts, const char **merged, const char *text,
+                       struct error *error)
+{
+    if (strstr(*merged, text))
+        return true;
+    g_autofree char *joined = g_strconcat(*merged, **merged ? "; " : "", text, NULL);
+    *merged = g_string_chunk_insert(texts, joined);
+    return strlen(joined) <= TEXT_LONGEST ||
+           error_input(error, "a student's reason or comment may have at most %zu KiB",
+                       TEXT_LONGEST / KIB);
 }
 
 static struct override *item_for(struct overrides *overrides, const struct overrides_sheet *sheet,
@@ -124,7 +188,10 @@ static struct override *item_for(struct overrides *overrides, const struct overr
                               .line = table_row(&sheet->table, row)->line,
                               .due = TIME_NONE,
                               .score = NAN,
-                              .reason = ""};
+                              .reason = "",
+                              .comment = ""};
+    for (size_t i = 0; i < PARTS_MOST; i++)
+        item->marks[i] = NAN;
     g_hash_table_insert(sheet->by_id, g_steal_pointer(&key), item);
     return item;
 }
@@ -147,44 +214,106 @@ static bool row_read(struct overrides *overrides, const struct overrides_sheet *
     item->excused |= excused;
     if (item->excused && !isnan(item->score))
         return error_input(error, "%s is both excused and given a score; keep one", item->id);
-    const char *reason = table_text(table, row, columns[COLUMN_REASON]);
-    if (!strstr(item->reason, reason)) {
-        char joined[REASON_SIZE];
-        text_format(joined, sizeof joined, "%s%s%s", item->reason, *item->reason ? "; " : "",
-                    reason);
-        item->reason = g_string_chunk_insert(overrides->texts, joined);
+    for (size_t i = 0; i < sheet->assignment->part_count; i++)
+        if (!points_read(table_text(table, row, sheet->parts[i]), "mark", item->id, &item->marks[i],
+                         error))
+            return error_context(error, "%s", sheet->assignment->parts[i].name);
+    return adjust_read(table_text(table, row, columns[COLUMN_ADJUST]), item, error) &&
+           text_merge(overrides->texts, &item->reason,
+                      table_text(table, row, columns[COLUMN_REASON]), error) &&
+           text_merge(overrides->texts, &item->comment,
+                      table_text(table, row, columns[COLUMN_COMMENT]), error);
+}
+
+static bool column_is_used(const struct overrides_sheet *sheet, int column)
+{
+    bool is_used = column == sheet->zones;
+    for (size_t i = 0; i < COLUMN_COUNT; i++)
+        is_used |= column == sheet->columns[i];
+    for (size_t i = 0; i < sheet->assignment->part_count; i++)
+        is_used |= column == sheet->parts[i];
+    return is_used;
+}
+
+/* A column that does nothing may hold marks that staff believe they have given. */
+static bool unused_columns_check(const struct overrides_sheet *sheet, struct error *error)
+{
+    static const char *const words[] = {
+        [COLUMN_EXTENSION] = "extension", [COLUMN_EXCUSED] = "excused", [COLUMN_SCORE] = "score"};
+    const struct table *table = &sheet->table;
+    for (int column = 0; column < table_width(table); column++) {
+        const char *heading = table_text(table, 0, column);
+        if (column_is_used(sheet, column) ||
+            heading_is(heading, ID_HEADINGS "|" NAME_HEADINGS "|first name|last name|section|team"))
+            continue;
+        for (size_t i = 0; i < COUNT_OF(words); i++)
+            if (sheet->columns[i] < 0 && !heading_check_spelling(table, column, words[i], error))
+                return false;
+        size_t row = 1;
+        while (row < table_height(table) && cell_is_blank(table_text(table, row, column)))
+            row++;
+        if (row < table_height(table))
+            table_warn(
+                table, row,
+                "\"%s\" has no effect, because its column, \"%s\", is not used. The columns are "
+                "extension, excused, score, adjust, reason, comment and the assignment's parts",
+                table_text(table, row, column), heading);
+    }
+    return true;
+}
+
+static bool parts_find(struct overrides_sheet *sheet, struct error *error)
+{
+    const struct table *table = &sheet->table;
+    for (size_t i = 0; i < sheet->assignment->part_count; i++) {
+        const char *name = sheet->assignment->parts[i].name;
+        if (heading_is_known(name))
+            return error_input(
+                error, "the part \"%s\" has the name of another column of the overrides; rename it",
+                name);
+        if (!column_find(table, name, &sheet->parts[i], error) ||
+            !column_check_points(table, sheet->parts[i], error))
+            return false;
     }
     return true;
 }
 
 static bool columns_find(struct overrides_sheet *sheet, struct error *error)
 {
-    static const char *const words[] = {
-        [COLUMN_EXTENSION] = "extension", [COLUMN_EXCUSED] = "excused", [COLUMN_SCORE] = "score"};
     const struct table *table = &sheet->table;
+    int *columns = sheet->columns;
     bool acts = false;
-    for (size_t i = 0; i < COLUMN_ID; i++) {
-        if (!column_find(table, headings[i], &sheet->columns[i], error))
+    for (size_t i = 0; i < COLUMN_COUNT; i++) {
+        if (!column_find(table, headings[i], &columns[i], error))
             return false;
         sheet->dates[i] = (struct date_rules){.zone = table->file.zone, .deadline = true};
-        bool found = sheet->columns[i] >= 0;
-        acts |= found && i != COLUMN_REASON;
-        if (!found && i < COUNT_OF(words) &&
-            !headings_check_spelling(table, words[i], heading_is_known, error))
-            return false;
-        if ((i == COLUMN_EXTENSION || i == COLUMN_DUE) &&
-            !column_settle_dates(table, sheet->columns[i], &sheet->dates[i], error))
-            return false;
+        acts |= columns[i] >= 0 && i != COLUMN_REASON && i != COLUMN_ID;
     }
-    return column_require(table, headings[COLUMN_ID], &sheet->columns[COLUMN_ID], error) &&
-           (acts || error_input(error, "%s has no column headed extension, excused or score",
+    if (columns[COLUMN_ID] < 0 && !column_find(table, "team", &columns[COLUMN_ID], error))
+        return false;
+    sheet->zones = column_of_zones(table);
+    if (!parts_find(sheet, error) || !unused_columns_check(sheet, error) ||
+        !column_check_points(table, columns[COLUMN_SCORE], error) ||
+        !column_check_points(table, columns[COLUMN_ADJUST], error) ||
+        !column_settle_dates(table, columns[COLUMN_EXTENSION], &sheet->dates[COLUMN_EXTENSION],
+                             error) ||
+        !column_settle_dates(table, columns[COLUMN_DUE], &sheet->dates[COLUMN_DUE], error))
+        return false;
+    for (size_t i = 0; i < sheet->assignment->part_count; i++)
+        acts |= sheet->parts[i] >= 0;
+    return (columns[COLUMN_ID] >= 0 ||
+            column_require(table, ID_HEADINGS, &columns[COLUMN_ID], error)) &&
+           (acts || error_input(error,
+                                "%s has no column headed extension, excused, score, adjust or "
+                                "comment, and none for a part of the assignment",
                                 table->file.path));
 }
 
-bool overrides_load(const struct sheet_file *file, struct overrides *overrides, struct error *error)
+bool overrides_load(const struct sheet_file *file, const struct assignment *assignment,
+                    struct overrides *overrides, struct error *error)
 {
     g_autoptr(GHashTable) by_id = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    struct overrides_sheet sheet = {.by_id = by_id};
+    struct overrides_sheet sheet = {.assignment = assignment, .by_id = by_id};
     bool ok =
         table_load(file, heading_is_known, &sheet.table, error) && columns_find(&sheet, error);
     *overrides = (struct overrides){.items = g_new0(struct override, table_height(&sheet.table)),

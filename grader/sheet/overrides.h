@@ -1,10 +1,11 @@
 /* Staff's exceptions for single students, from a sheet with the columns id, extension, excused,
- * score and reason. */
+ * score, adjust, reason and comment, and one for each part that staff mark. */
 #ifndef SHEET_OVERRIDES_H
 #define SHEET_OVERRIDES_H
 
 #include "grader/sheet/date.h"
 #include "grader/sheet/table.h"
+#include "harness/model/assignment.h"
 
 struct override {
     const char *id;        /* as typed: look it up with roster_find, or compare by id_key */
@@ -12,8 +13,11 @@ struct override {
     int64_t due;           /* an extension given as a new due date, or TIME_NONE */
     int64_t extra_seconds; /* an extension given as a length ("2 days"), or 0 */
     bool excused;
-    double score;       /* the final score, in points, or NAN */
-    const char *reason; /* may be "" */
+    double score;             /* the final score, in points, or NAN */
+    const char *reason;       /* may be "" */
+    double marks[PARTS_MOST]; /* by the assignment's parts; NAN where there is none */
+    double adjust;            /* points to add after the late penalty; may be negative */
+    const char *comment;      /* for the student; may be "" */
 };
 
 /* All zeros is the empty list. */
@@ -24,8 +28,8 @@ struct overrides {
 };
 
 /* Free them whether or not this succeeds. Rows that contradict each other are an error. */
-bool overrides_load(const struct sheet_file *file, struct overrides *overrides,
-                    struct error *error);
+bool overrides_load(const struct sheet_file *file, const struct assignment *assignment,
+                    struct overrides *overrides, struct error *error);
 void overrides_free(struct overrides *overrides);
 
 #endif

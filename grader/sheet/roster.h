@@ -12,7 +12,18 @@ struct roster_entry {
     const char *name;
     const char *nickname;
     const char *other_ids; /* its row's other ids and addresses, as lines that end in "\n" */
-    bool off_board;        /* asked to be left off the leaderboard */
+    const char *team;
+    const char *section;
+    int free_days;  /* -1 where the assignment's number holds */
+    bool off_board; /* asked to be left off the leaderboard */
+};
+
+/* Students who could have handed in together: those with one team, one group in a site's sheet, or
+ * one Gradescope submission. */
+struct roster_group {
+    const char *name;
+    GPtrArray *entries; /* of struct roster_entry */
+    bool is_ambiguous;  /* a file's name could not tell it from another group */
 };
 
 /* All zeros is the empty roster. */
@@ -24,6 +35,7 @@ struct roster {
     GHashTable *by_site[SITE_COUNT];
     GHashTable *by_alias;
     GHashTable *by_name;
+    GHashTable *by_group;
 };
 
 /* Free the roster whether or not this succeeds. Two students with one id are an error. */
@@ -40,5 +52,9 @@ const struct roster_entry *roster_find(const struct roster *roster, enum site si
 
 /* The only student with this name, by name_key, or NULL. Tell the user of such a match. */
 const struct roster_entry *roster_find_name(const struct roster *roster, const char *name);
+
+/* The group that a file's name could mean by `name`, or NULL. Gradescope's is "submission NUMBER".
+ */
+const struct roster_group *roster_find_group(const struct roster *roster, const char *name);
 
 #endif

@@ -70,3 +70,39 @@ char *name_key(const char *name)
     qsort(words, g_strv_length(words), sizeof *words, words_compare);
     return g_strjoinv(" ", words);
 }
+
+char *team_key(const char *team)
+{
+    static struct pattern spaces = {.text = "(?<![0-9])[ _]|[ _](?![0-9])"};
+    g_autofree char *key = id_key(team);
+    return pattern_remove(&spaces, key);
+}
+
+char *name_squeeze(const char *name)
+{
+    static struct pattern others = {.text = "[^\\p{L}\\p{N}]+"};
+    g_autofree char *folded = text_fold(name);
+    g_autofree char *apart = g_utf8_normalize(folded, -1, G_NORMALIZE_NFD);
+    return pattern_remove(&others, apart);
+}
+
+static bool name_holds_word_of(const char *squeezed, const char *name)
+{
+    g_auto(GStrv) words = g_strsplit_set(name, " ,.-_", -1);
+    for (char **word = words; *word; word++) {
+        g_autofree char *part = name_squeeze(*word);
+        if (strlen(part) > 1 && g_unichar_isalpha(g_utf8_get_char(part)) && strstr(squeezed, part))
+            return true;
+    }
+    return false;
+}
+
+bool names_are_unlike(const char *one, const char *other)
+{
+    g_autofree char *numbered = g_strconcat(one, "0", NULL);
+    g_autofree char *a = name_squeeze(one);
+    g_autofree char *b = name_squeeze(other);
+    return *a && *b && !participant_number(numbered) &&
+           g_unichar_get_script(g_utf8_get_char(a)) == g_unichar_get_script(g_utf8_get_char(b)) &&
+           !name_holds_word_of(a, other) && !name_holds_word_of(b, one);
+}

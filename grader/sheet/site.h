@@ -34,7 +34,17 @@ char *text_fold(const char *text);
  * with g_free. */
 char *id_key(const char *id);
 
+/* The same for a team's name, in which spaces and underscores make no difference either. */
+char *team_key(const char *team);
+
 /* The same for a person's name, whatever its accents and the order of its words. */
 char *name_key(const char *name);
+
+/* Only the letters and digits of a name, as a site may write it in a file's name. */
+char *name_squeeze(const char *name);
+
+/* Whether two names cannot be one person's: they are in one script, and neither holds a word of the
+ * other. A name that is empty, or that a site shows in place of a hidden one, may be anybody's. */
+bool names_are_unlike(const char *one, const char *other);
 
 #endif

@@ -5,6 +5,7 @@
 #include "harness/base/file.h"
 
 #include <csv.h>
+#include <stdarg.h>
 #include <stdint.h>
 #include <string.h>
 
@@ -215,12 +216,26 @@ static bool rows_fit_header(const struct table *table, struct error *error)
     return true;
 }
 
-static void totals_drop(struct table *table)
+/* Leaves out the rows that close a list: "Total", "Total: 6", "6 students", "Printed: 14 March". */
+static void footer_drop(struct table *table)
 {
-    static struct pattern label = {.text = "^(totals?|average|합계|평균)$"};
-    size_t last = table_height(table) - 1;
-    if (last > 0 && pattern_matches(&label, table_text(table, last, 0)))
+    static struct pattern total = {.text = "^(totals?|average|합계|평균)$"};
+    static struct pattern remark = {
+        .text = "^(grand total|totals?|sum|count|average|mean|합계|평균|총)( \\p{L}+)*([ "
+                ":=(]+[0-9][0-9.,]*[ \\p{L})]*)?$|"
+                "^\\p{L}[\\p{L} .]* ?[:：=]( .*|[0-9]+)?$|^[0-9]+ "
+                "?(명|(students?|rows?|records?)\\b.*)$"};
+    for (size_t last = table_height(table) - 1; last > 0; last--) {
+        const char *text = table_text(table, last, 0);
+        /* A note in a first column of reasons may look the same, but its row is full. */
+        bool is_sparse =
+            row_extent(table, table_row(table, last)) <= 2 || !*table_text(table, last, 1);
+        if (!pattern_matches(&total, text) && !(is_sparse && pattern_matches(&remark, text)))
+            return;
+        if (!pattern_matches(&total, text))
+            table_warn(table, last, "left out \"%s\", which is no student's row", text);
         g_array_set_size(table->rows, (guint)last);
+    }
 }
 
 bool table_load(const struct sheet_file *file, heading_test *is_known, struct table *table,
@@ -248,7 +263,7 @@ bool table_load(const struct sheet_file *file, heading_test *is_known, struct ta
         return error_input(error, "%s has more than %d columns", file->path, TABLE_COLUMNS_MOST);
     if (is_assumed && file->warnings)
         encoding_tell(table);
-    totals_drop(table);
+    footer_drop(table);
     return header.known == 0 || rows_fit_header(table, error);
 }
 
@@ -294,4 +309,15 @@ bool table_blame(const struct table *table, size_t row, struct error *error)
 {
 
     return error_context(error, "%s, line %d", table->file.path, table_row(table, row)->line);
+}
+
+void table_warn(const struct table *table, size_t row, const char *format, ...)
+{
+    va_list values;
+    va_start(values, format);
+    g_autofree char *text = g_strdup_vprintf(format, values);
+    va_end(values);
+    if (table->file.warnings)
+        g_ptr_array_add(table->file.warnings, g_strdup_printf("%s, line %d: %s", table->file.path,
+                                                              table_row(table, row)->line, text));
 }

@@ -63,6 +63,9 @@ const char *table_text(const struct table *table, size_t row, int column);
 /* Puts "PATH, line N: " before the error's message, and returns false. */
 bool table_blame(const struct table *table, size_t row, struct error *error);
 
+/* Adds "PATH, line N: " and the text to the file's warnings. */
+void table_warn(const struct table *table, size_t row, const char *format, ...) PRINTF_LIKE(3);
+
 /* Whether a spreadsheet would run this text. */
 bool text_is_formula(const char *text);
 

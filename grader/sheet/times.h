@@ -1,4 +1,5 @@
-/* When students handed in, from a sheet with the columns id and time, or Moodle's worksheet. */
+/* When students handed in, from a sheet with the columns id and time, or from a site's own sheet.
+ */
 #ifndef SHEET_TIMES_H
 #define SHEET_TIMES_H
 

@@ -107,7 +107,8 @@ bool fuzz_sheet(const struct buffer *input)
     for (size_t i = 0; ok && i < roster.count; i++)
         fuzz_require(roster_find(&roster, SITE_PLAIN, roster.students[i].id) ==
                      &roster.students[i]);
-    ok |= overrides_load(&file, &overrides, &error);
+    static const struct assignment assignment = {.parts = {{"report", 20}}, .part_count = 1};
+    ok |= overrides_load(&file, &assignment, &overrides, &error);
     for (size_t i = 0; i < overrides.count; i++)
         fuzz_require(!(overrides.items[i].score < 0) && overrides.items[i].extra_seconds >= 0);
     ok |= times_load(&file, TIMES_REQUIRED, &times, &error);

@@ -31,12 +31,13 @@ static const char *roster_described(const char *path)
 
 static const char *overrides_described(const char *csv)
 {
+    static const struct assignment no_parts;
     struct overrides overrides;
     struct error error;
     const char *text = "";
     bool ok = overrides_load(
         &(struct sheet_file){scratch_write("overrides.csv", csv), .zone = "Europe/Paris"},
-        &overrides, &error);
+        &no_parts, &overrides, &error);
     for (const struct override *item = overrides.items;
          ok && item < overrides.items + overrides.count; item++)
         text = test_format(
