@@ -1,8 +1,8 @@
 /* The part of client.h that reads and checks the address and the token. */
 #include "grader/client/client.h"
 
-#include "grader/api/host.h"
 #include "harness/base/file.h"
+#include "harness/base/host.h"
 #include "harness/base/text.h"
 
 #include <curl/curl.h>

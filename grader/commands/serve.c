@@ -1,6 +1,6 @@
-#include "grader/api/host.h"
 #include "grader/commands/commands.h"
 #include "grader/server/http/http.h"
+#include "harness/base/host.h"
 
 #include <signal.h>
 #include <stdio.h>

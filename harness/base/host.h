@@ -1,6 +1,6 @@
 /* Whether an address stays within this machine, so that plain HTTP exposes nothing. */
-#ifndef API_HOST_H
-#define API_HOST_H
+#ifndef BASE_HOST_H
+#define BASE_HOST_H
 
 #include <stdbool.h>
 

@@ -1,4 +1,4 @@
-#include "grader/api/host.h"
+#include "harness/base/host.h"
 
 #include <arpa/inet.h>
 #include <strings.h>
