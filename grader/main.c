@@ -5,9 +5,13 @@
 #include <stdio.h>
 
 static const struct command_group groups[] = {
-    {"Set up a course", course_commands},   {"Grade a class", grading_commands},
-    {"Hand grades back", export_commands},  {"Review a class", review_commands},
-    {"Run a leaderboard", server_commands}, {0},
+    {"Set up a course", course_commands},
+    {"Grade a class", grading_commands},
+    {"Hand grades back", export_commands},
+    {"Review a class", review_commands},
+    {"Run a leaderboard", server_commands},
+    {"Run a queue", queue_commands},
+    {0},
 };
 
 static const struct program grader = {

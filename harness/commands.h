@@ -4,6 +4,6 @@
 
 #include "harness/base/command.h"
 
-extern const struct command test_command, devices_command, doctor_command;
+extern const struct command test_command, submit_command, devices_command, doctor_command;
 
 #endif

@@ -17,7 +17,7 @@ else
 OPENCL_LIBS ?= -lOpenCL
 endif
 COMMON_LIBS = -lcjson -lm -pthread
-HARNESS_LIBS = $(OPENCL_LIBS) $(if $(HAVE_SECCOMP),-lseccomp) $(COMMON_LIBS)
+HARNESS_LIBS = $(OPENCL_LIBS) $(if $(HAVE_SECCOMP),-lseccomp) -ldl $(COMMON_LIBS)
 
 objects_of = $(patsubst %.c,$(BUILD)/obj/%.o,$(1))
 # The files below these folders, at any depth, that match a pattern such as %.c.
@@ -29,7 +29,7 @@ COMMON_OBJECTS := $(call objects_below,harness/base harness/model harness/report
 HARNESS_OBJECTS := $(filter-out $(COMMON_OBJECTS),$(call objects_below,$(wildcard harness/*)))
 HARNESS_MAIN = $(call objects_of,$(wildcard harness/*.c))
 
-.PHONY: harness test
+.PHONY: harness test submit
 .DELETE_ON_ERROR:
 harness: $(BUILD)/gemm-harness
 
@@ -63,4 +63,9 @@ test:
 	@GEMMGRADE_VIA_MAKE=1 $(BUILD)/gemm-harness test $(call quoted,$(KERNEL)) \
 	    $(call test_option,--device,DEVICE) $(call test_option,--shape,SHAPE) \
 	    $(call test_option,--group,GROUP) $(call test_option,--seed,SEED) \
+	    $(call test_option,--assignment,ASSIGNMENT) $(call test_option,--json,JSON)
+
+submit:
+	@$(MAKE) --no-print-directory -s $(if $(findstring -j,$(MAKEFLAGS)),,-j4) harness
+	@$(BUILD)/gemm-harness submit $(call quoted,$(KERNEL)) \
 	    $(call test_option,--assignment,ASSIGNMENT) $(call test_option,--json,JSON)

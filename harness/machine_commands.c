@@ -1,5 +1,6 @@
 /* gemm-harness devices and doctor. */
 #include "harness/commands.h"
+#include "harness/submit/curl_library.h"
 #include "harness/supervisor/machine.h"
 
 static const struct field machine_fields[] = {
@@ -10,6 +11,11 @@ static const struct field machine_fields[] = {
     {"confinement", FIELD_TEXT, MEMBER(struct machine_report, confinement)},
     {0},
 };
+
+static bool can_submit(void)
+{
+    return curl_library_load(&(struct curl_library){0}, &(struct error){0});
+}
 
 static void machine_write_text(const struct machine_report *machine, bool devices_only,
                                struct buffer *out)
@@ -22,6 +28,10 @@ static void machine_write_text(const struct machine_report *machine, bool device
                       device->index, device_type_names[device->type], device->name, device->driver,
                       device == usual ? "  (the default)" : "");
     }
+    if (!devices_only)
+        buffer_printf(out, "Submitting   %s\n",
+                      can_submit() ? "yes: libcurl"
+                                   : "no: it needs libcurl. Try: sudo apt install curl");
     if (devices_only || !usual)
         return;
     buffer_printf(out, "Inspection   %s\n",
@@ -38,7 +48,9 @@ static bool machine_write_json(const struct machine_report *machine, bool device
     cJSON *json = devices_only ? fields_write(device_list_fields, &machine->devices)
                                : fields_write(machine_fields, machine);
     const char *format = devices_only ? "gemmgrade-devices/1" : "gemmgrade-doctor/1";
-    bool ok = json_print(cJSON_AddStringToObject(json, "format", format) ? json : NULL, out, error);
+    bool whole = (devices_only || cJSON_AddBoolToObject(json, "libcurl", can_submit())) &&
+                 cJSON_AddStringToObject(json, "format", format);
+    bool ok = json_print(whole ? json : NULL, out, error);
     cJSON_Delete(json);
     return ok;
 }

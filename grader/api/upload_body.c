@@ -23,6 +23,13 @@ static const struct field case_fields[] = {
     {0},
 };
 
+static const struct field queue_fields[] = {
+    {"per_hour", FIELD_INT, MEMBER(struct board_queue, per_hour), .high = 1e6},
+    {"hands_in", FIELD_BOOL, MEMBER(struct board_queue, hands_in)},
+    {"edition", FIELD_TEXT, MEMBER(struct board_queue, edition)},
+    {0},
+};
+
 const struct field board_head_fields[] = {
     {"title", FIELD_TEXT, MEMBER(struct board_head, title)},
     {"device", FIELD_TEXT, MEMBER(struct board_head, device), .required = true},
@@ -32,6 +39,7 @@ const struct field board_head_fields[] = {
     {"baseline_gflops", FIELD_NUMBER, MEMBER(struct board_head, baseline_gflops), GFLOPS_RANGE},
     {"cases", FIELD_LIST, LIST_MEMBER(struct board_head, cases, case_count), .fields = case_fields},
     {"rungs", FIELD_LIST, LIST_MEMBER(struct board_head, rungs, rung_count), .fields = rung_fields},
+    {"submit", FIELD_OBJECT, MEMBER(struct board_head, submit), .fields = queue_fields},
     {0},
 };
 

@@ -23,6 +23,13 @@ struct board_case {
     double baseline_gflops; /* or NAN */
 };
 
+/* The assignment's "submit". */
+struct board_queue {
+    int per_hour; /* 0 if there is no queue */
+    bool hands_in;
+    char edition[72]; /* names what students know of the assignment; answers last as long as it */
+};
+
 /* What a board says of itself. All of it is public. */
 struct board_head {
     char title[160];
@@ -34,6 +41,7 @@ struct board_head {
     size_t case_count;
     struct rung rungs[RUNGS_MOST];
     size_t rung_count;
+    struct board_queue submit;
 };
 extern const struct field board_head_fields[];
 bool board_head_from_json(const cJSON *json, struct board_head *head, struct error *error);

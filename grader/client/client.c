@@ -14,6 +14,7 @@ struct transfer {
     CURL *curl;
     struct curl_slist *headers;
     struct buffer answer;
+    long status;
     char detail[CURL_ERROR_SIZE];
 };
 
@@ -41,7 +42,7 @@ static bool transfer_aim(struct transfer *transfer, const struct client *client,
         g_strdup_printf("%s/api/v1/boards/%s/%s", client->url, call->board, call->action);
     g_autofree char *authorization = g_strconcat("Authorization: Bearer ", client->token, NULL);
     return SET(URL, url) && header_add(transfer, authorization) &&
-           SET(USERAGENT, "gemmgrade/" GEMMGRADE_VERSION) &&
+           SET(USERAGENT, "gemmgrade/" GEMMGRADE_VERSION) && SET(SHARE, client->connections) &&
            (!client->loopback || SET(PROXY, "")) &&
            (!client->cacert || SET(CAINFO, client->cacert));
 }
@@ -73,6 +74,7 @@ static struct failure transfer_try(struct transfer *transfer, cJSON **answer, st
     CURLcode code = curl_easy_perform(transfer->curl);
     if (code == CURLE_OK)
         code = curl_easy_getinfo(transfer->curl, CURLINFO_RESPONSE_CODE, &status);
+    transfer->status = status;
     if (code != CURLE_OK) {
         error_set(error, ERROR_SYSTEM, "%s",
                   transfer->detail[0] ? transfer->detail : curl_easy_strerror(code));
@@ -134,20 +136,44 @@ cJSON *client_call(const struct client *client, const struct call *call, struct 
         answer = transfer_persist(&transfer, client, error);
     else
         error_set(error, ERROR_SYSTEM, "cannot set up libcurl");
+    if (call->status)
+        *call->status = transfer.status;
     curl_easy_cleanup(transfer.curl);
     curl_slist_free_all(transfer.headers);
     buffer_free(&transfer.answer);
     return answer;
 }
 
+cJSON *client_post(const struct client *client, struct call call, const cJSON *json,
+                   struct error *error)
+{
+    struct buffer body = buffer_with_cap(UPLOAD_LARGEST);
+    call.body = &body;
+    cJSON *answer = json_print(json, &body, error) ? client_call(client, &call, error) : NULL;
+    buffer_free(&body);
+    return answer;
+}
+
 bool client_act(const struct client *client, const char *board, const char *action, const char *id,
                 struct error *error)
 {
-    struct buffer body = buffer_with_cap(64 * KIB);
     g_autoptr(cJSON) json = cJSON_CreateObject();
-    g_autoptr(cJSON) answer = NULL;
-    if (json_print(!id || cJSON_AddStringToObject(json, "id", id) ? json : NULL, &body, error))
-        answer = client_call(client, &(struct call){board, action, &body}, error);
-    buffer_free(&body);
+    g_autoptr(cJSON) answer =
+        client_post(client, (struct call){board, .action = action},
+                    !id || cJSON_AddStringToObject(json, "id", id) ? json : NULL, error);
     return answer != NULL;
+}
+
+bool client_keep_connections(struct client *client, struct error *error)
+{
+    return ((client->connections = curl_share_init()) &&
+            curl_share_setopt(client->connections, CURLSHOPT_SHARE, CURL_LOCK_DATA_CONNECT) ==
+                CURLSHE_OK) ||
+           error_system(error, "cannot set up libcurl");
+}
+
+void client_close(struct client *client)
+{
+    if (client->connections)
+        curl_share_cleanup(g_steal_pointer(&client->connections));
 }

@@ -18,7 +18,9 @@ static const struct failure_row statuses[] = {
     {300, 399, {false, "The token never follows a redirect: give --server the final address."}},
     {400, 400, {false, "Check that the server runs the same release of gemmgrade, or a newer."}},
     {401, 401, {false, "On the server, \"gemm-grader token add\" makes a new token."}},
-    {403, 403, {false, "A proxy in front of the server refused it: check the proxy's rules."}},
+    {403,
+     403,
+     {false, "Check the token's role, and the rules of any proxy in front of the server."}},
     {404, 404, {false, "Check the spelling, and that --server is the server's front page."}},
     {408, 408, {true, WAIT_ADVICE}},
     {409,
@@ -26,6 +28,7 @@ static const struct failure_row statuses[] = {
      {false, "Nothing was changed. Use --board for a separate board, or --force to make this "
              "run the board's anyway."}},
     {413, 413, {false, "If nginx is in front of the server, set client_max_body_size 32m."}},
+    {422, 422, {false, "\"gemm-grader queue show\" lists the jobs."}},
     {429, 429, {true, WAIT_ADVICE}},
     {500, 500, {true, WAIT_ADVICE}},
     {502, 504, {true, WAIT_ADVICE}},

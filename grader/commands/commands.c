@@ -20,3 +20,8 @@ const struct command *const server_commands[] = {
     &board_freeze_command, &board_unfreeze_command, &board_hide_command,   &board_unhide_command,
     &board_forget_command, &board_readmit_command,  &board_delete_command, NULL,
 };
+
+const struct command *const queue_commands[] = {
+    &queue_show_command,  &queue_pause_command, &queue_resume_command,
+    &queue_retry_command, &queue_drop_command,  NULL,
+};

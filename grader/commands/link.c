@@ -19,7 +19,7 @@ static void link_row_write(struct buffer *out, const char *id, const char *name,
 static bool links_print(const struct client *client, const char *board, const char *id,
                         struct error *error)
 {
-    g_autoptr(cJSON) answer = client_call(client, &(struct call){board, "links", NULL}, error);
+    g_autoptr(cJSON) answer = client_call(client, &(struct call){board, .action = "links"}, error);
     if (!answer)
         return false;
     struct buffer out = buffer_with_cap(64 * MIB);

@@ -29,11 +29,12 @@ static bool serve_run(const struct arguments *arguments, struct error *error)
 {
     const char *address = argument_value(arguments, "--listen");
     struct http_settings settings = {address ? address : "127.0.0.1:8080", .connections = 512,
-                                     .idle_seconds = 30};
+                                     .idle_seconds = 30, .lease_seconds = 60};
     sigset_t stops;
     struct service *service = NULL;
     if (!argument_number(arguments, "--connections", 4, 10000, &settings.connections, error) ||
         !argument_number(arguments, "--idle", 1, 3600, &settings.idle_seconds, error) ||
+        !argument_number(arguments, "--lease", 1, 3600, &settings.lease_seconds, error) ||
         !signals_hold(&stops, error) ||
         !(service = service_open(argument_value(arguments, "--db"), error)))
         return false;
@@ -58,6 +59,8 @@ const struct command serve_command = {
             {"--listen", "HOST:PORT", .help = "where to listen (127.0.0.1:8080); port 0 takes any"},
             {"--connections", "N", .help = "keep at most N connections open (512)"},
             {"--idle", "SECONDS", .help = "close a connection that is silent for so long (30)"},
+            {"--lease", "SECONDS",
+             .help = "take a job back from a worker that is silent for so long (60)"},
             {0},
         },
     .examples = "gemm-grader serve --db board.db\n",

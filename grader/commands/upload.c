@@ -76,7 +76,7 @@ static bool upload_run(const struct arguments *arguments, struct error *error)
     struct buffer body = buffer_with_cap(UPLOAD_LARGEST);
     struct call call = {board ? board : book->assignment.name,
                         argument_value(arguments, "--force") ? "results?force=true" : "results",
-                        &body};
+                        .body = &body};
     bool ok = body_compose(book, &body, error) &&
               (dry ? command_print(&body, error) : body_send(&client, &call, error));
     buffer_free(&body);

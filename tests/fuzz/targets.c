@@ -19,6 +19,13 @@ const struct fuzz_target fuzz_targets[] = {
     {"source", fuzz_source},
     {"inference", fuzz_inference},
     {"similar", fuzz_similar},
+    {"submission", fuzz_submission},
+    {"worker-poll", fuzz_worker_poll},
+    {"job-outcome", fuzz_job_outcome},
+    {"job-order", fuzz_job_order},
+    {"jobs", fuzz_jobs},
+    {"job-status", fuzz_job_status},
+    {"link", fuzz_link},
     {0},
 };
 

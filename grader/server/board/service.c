@@ -140,7 +140,7 @@ struct database *service_write(struct service *service)
 
 bool service_write_end(struct service *service, const char *board, struct error *error)
 {
-    bool ok = board_publish(service, board, error);
+    bool ok = !board || board_publish(service, board, error);
     g_mutex_unlock(&service->writing);
     return ok;
 }

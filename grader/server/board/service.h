@@ -25,7 +25,8 @@ struct document service_board(struct service *service, const char *board);
 struct database *service_read(struct service *service);
 void service_read_end(struct service *service);
 
-/* Lends the writing connection. service_write_end publishes `board` as it then stands. */
+/* Lends the writing connection. service_write_end publishes `board` as it then stands,
+ * unless that is NULL. */
 struct database *service_write(struct service *service);
 bool service_write_end(struct service *service, const char *board, struct error *error);
 

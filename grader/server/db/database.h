@@ -10,7 +10,7 @@
 
 #include <stdint.h>
 
-#define DATABASE_VERSION 2
+#define DATABASE_VERSION 3
 
 enum database_access {
     DATABASE_EXISTING,

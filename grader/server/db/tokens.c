@@ -4,8 +4,10 @@
 
 #include <string.h>
 
-bool token_add(struct database *database, const char *name, struct short_text *token,
-               struct error *error)
+const char *const token_role_names[] = {"staff", "worker", NULL};
+
+bool token_add(struct database *database, const char *name, enum token_role role,
+               struct short_text *token, struct error *error)
 {
     if (!board_name_is_valid(name))
         return error_input(error, "a token's name is up to %d letters, digits, -, _ and .",
@@ -13,8 +15,10 @@ bool token_add(struct database *database, const char *name, struct short_text *t
     text_format(token->text, sizeof token->text, "gg_%s", secret_random().text);
     struct secret digest = secret_digest(NULL, token->text, strlen(token->text));
     struct timestamp now = timestamp_now();
-    return sql_run(database, "INSERT OR IGNORE INTO tokens VALUES (?1, ?2, ?3)",
-                   SQL_VALUES(SQL_TEXT(name), SQL_TEXT(digest.text), SQL_TEXT(now.text)), error) &&
+    return sql_run(database, "INSERT OR IGNORE INTO tokens VALUES (?1, ?2, ?3, ?4)",
+                   SQL_VALUES(SQL_TEXT(name), SQL_TEXT(digest.text), SQL_TEXT(now.text),
+                              SQL_TEXT(token_role_names[role])),
+                   error) &&
            (sql_changes(database) > 0 ||
             error_input(error,
                         "there is a token named %s already; revoke it or choose another name",
@@ -31,17 +35,18 @@ bool token_revoke(struct database *database, const char *name, struct error *err
 
 cJSON *token_list(struct database *database, struct error *error)
 {
-    return sql_rows(database, "SELECT name, created FROM tokens ORDER BY name", NULL, error);
+    return sql_rows(database, "SELECT name, role, created FROM tokens ORDER BY name", NULL, error);
 }
 
-bool token_identify(struct database *database, const char *token, char *name, size_t size,
+bool token_identify(struct database *database, const char *token, struct token_holder *holder,
                     struct error *error)
 {
     /* The time that this takes can tell only of the digest, which does not lead to the token. */
     struct secret digest = secret_digest(NULL, token, strlen(token));
     g_autoptr(cJSON) row = NULL;
-    bool ok = sql_row(database, "SELECT name FROM tokens WHERE digest = ?1",
+    bool ok = sql_row(database, "SELECT name, role = 'staff' staff FROM tokens WHERE digest = ?1",
                       SQL_VALUES(SQL_TEXT(digest.text)), &row, error);
-    text_copy(name, size, json_member_text(row, "name"));
+    text_copy(holder->name, sizeof holder->name, json_member_text(row, "name"));
+    holder->role = row_flag(row, "staff") ? TOKEN_STAFF : TOKEN_WORKER;
     return ok;
 }

@@ -22,6 +22,7 @@
 struct http {
     struct MHD_Daemon *daemon;
     struct service *service;
+    struct lease_rule lease;
     char host[64];
     GMutex lock;
     GQueue sockets; /* in the order that they last finished a request; guarded by `lock` */
@@ -33,6 +34,7 @@ struct exchange {
     struct request request;
     double started;
     unsigned status; /* 0 until it is answered */
+    bool routine;
 };
 
 static const char *const constant_headers[][2] = {
@@ -105,6 +107,7 @@ static enum MHD_Result reply_send(struct MHD_Connection *connection, struct exch
     }
     const char *tag = reply->document.tag.text;
     bool cached = *tag && strstr(header_value(connection, "If-None-Match"), tag);
+    exchange->routine = reply->routine;
     exchange->status = cached ? 304 : reply->status;
     bool ok =
         headers_add(response, reply) && MHD_queue_response(connection, exchange->status, response);
@@ -143,10 +146,11 @@ static enum MHD_Result on_request(void *context, struct MHD_Connection *connecti
         *state = exchange = g_new(struct exchange, 1);
         *exchange = (struct exchange){request_describe(connection, method, path),
                                       .started = clock_seconds()};
+        exchange->request.lease = http->lease;
         g_atomic_int_inc(&http->requests_in_hand);
         if (!request_admit(http->service, &exchange->request, &reply))
             return reply_send(connection, exchange, &reply);
-        if (exchange->request.staff[0])
+        if (exchange->request.token.name[0])
             connection_reorder(http, connection, false); /* an upload takes time */
         return MHD_YES;
     }
@@ -183,8 +187,8 @@ static void exchange_log(struct MHD_Connection *connection, const struct exchang
     text_make_safe_line(method);
     fprintf(stderr, "%s %s %s %s %u %.0fms %s%s\n", timestamp_now().text, peer, method,
             request->route ? request->path : "-", exchange->status,
-            (clock_seconds() - exchange->started) * 1e3, request->staff[0] ? request->staff : "-",
-            whole ? "" : " cut");
+            (clock_seconds() - exchange->started) * 1e3,
+            request->token.name[0] ? request->token.name : "-", whole ? "" : " cut");
 }
 
 /* glibc keeps a heap for each of many threads, and would let each grow to the size of an upload. */
@@ -203,11 +207,12 @@ static void on_request_end(void *context, struct MHD_Connection *connection, voi
     if (!exchange)
         return;
     bool whole = why == MHD_REQUEST_TERMINATED_COMPLETED_OK;
-    exchange_log(connection, exchange, whole);
+    if (!exchange->routine)
+        exchange_log(connection, exchange, whole);
     if (whole)
         connection_reorder(http, connection, true);
     buffer_free(&exchange->request.body);
-    if (exchange->request.staff[0])
+    if (exchange->request.token.name[0] && !exchange->routine)
         memory_give_back();
     g_free(exchange);
     g_atomic_int_add(&http->requests_in_hand, -1);
@@ -289,7 +294,9 @@ struct http *http_start(struct service *service, const struct http_settings *set
     mallopt(M_MMAP_THRESHOLD, 128 * KIB);
 #endif
     g_autofree struct http *http = g_new(struct http, 1);
-    *http = (struct http){.service = service, .sockets_most = (unsigned)settings->connections};
+    *http = (struct http){.service = service,
+                          .lease = {(double)settings->lease_seconds, queue_clock()},
+                          .sockets_most = (unsigned)settings->connections};
     g_mutex_init(&http->lock);
     bool ok = false;
     for (const struct addrinfo *place = places; !ok && place; place = place->ai_next)

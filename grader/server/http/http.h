@@ -9,6 +9,7 @@ struct http_settings {
     const char *address; /* "HOST:PORT" or "[IPV6]:PORT"; port 0 takes any that is free */
     long connections;
     long idle_seconds;
+    long lease_seconds; /* for the queue's workers */
 };
 
 /* Listens, and answers on other threads. NULL on failure. */

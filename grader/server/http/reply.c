@@ -25,6 +25,13 @@ struct reply reply_with_header(struct reply reply, const char *header, const cha
     return reply;
 }
 
+struct reply reply_view(bool ok, cJSON *view, const char *absent, const struct error *error)
+{
+    if (!ok)
+        return reply_failure(error);
+    return view ? reply_json(200, view) : reply_refusal(404, absent);
+}
+
 struct reply reply_failure(const struct error *error)
 {
     if (error->kind == ERROR_INPUT)

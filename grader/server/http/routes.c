@@ -4,29 +4,12 @@
 #include "grader/server/board/actions.h"
 #include "grader/server/board/merge.h"
 #include "grader/server/board/views.h"
-#include "grader/server/db/tokens.h"
+#include "grader/server/http/queue_routes.h"
 #include "harness/base/file.h"
 
 #include <string.h>
 
 #define ORDER_LARGEST (4 * KIB)
-#define NO_BOARD "there is no board of that name"
-
-struct route {
-    const char *method;
-    const char *pattern; /* "*" stands for a name */
-    struct reply (*answer)(struct service *service, const struct request *request);
-    const char *page;
-    bool staff_only;
-    size_t body_most;
-};
-
-static struct reply reply_view(bool ok, cJSON *view, const char *absent, const struct error *error)
-{
-    if (!ok)
-        return reply_failure(error);
-    return view ? reply_json(200, view) : reply_refusal(404, absent);
-}
 
 static struct reply answer_asset(struct service *service, const struct request *request)
 {
@@ -90,7 +73,7 @@ static struct reply answer_student(struct service *service, const struct request
     cJSON *view;
     bool ok = view_student(service_read(service), request->name, request->bearer, &view, &error);
     service_read_end(service);
-    return reply_view(ok, view, "this private link is wrong, or has been revoked", &error);
+    return reply_view(ok, view, NO_LINK, &error);
 }
 
 static struct reply answer_links(struct service *service, const struct request *request)
@@ -150,8 +133,6 @@ static struct reply answer_action(struct service *service, const struct request 
     return reply_refusal(404, board ? "that board has no student with that id" : NO_BOARD);
 }
 
-#define BOARD_API "/api/v1/boards/*"
-
 static const struct route routes[] = {
     {"GET", BOARD_API, .answer = answer_board},
     {"GET", "/", answer_asset, .page = "index.html"},
@@ -162,26 +143,30 @@ static const struct route routes[] = {
     {"GET", "/healthz", .answer = answer_health},
     {"GET", "/api/v1/boards", .answer = answer_index},
     {"GET", BOARD_API "/me", .answer = answer_student},
-    {"GET", BOARD_API "/links", answer_links, .staff_only = true},
-    {"POST", BOARD_API "/results", answer_upload, .staff_only = true, .body_most = UPLOAD_LARGEST},
+    {"GET", BOARD_API "/links", answer_links, .caller = CALLER_STAFF},
+    {"POST", BOARD_API "/results", answer_upload, .caller = CALLER_WORKER,
+     .body_most = UPLOAD_LARGEST},
+    {0},
 };
 
 /* Stands for each of the actions that action_find knows. */
-static const struct route action_route = {"POST", BOARD_API, answer_action, .staff_only = true,
+static const struct route action_route = {"POST", BOARD_API, answer_action, .caller = CALLER_STAFF,
                                           .body_most = ORDER_LARGEST};
 
-static bool route_matches(const struct route *route, const char *path, char name[BOARD_NAME_SIZE])
+static bool route_matches(const struct route *route, const char *path, struct request *request)
 {
-    const char *star = strchr(route->pattern, '*');
-    if (!star)
-        return strcmp(route->pattern, path) == 0;
-    size_t before = (size_t)(star - route->pattern);
-    if (strncmp(route->pattern, path, before) != 0)
-        return false;
-    size_t length = strcspn(path + before, "/");
-    return strcmp(star + 1, path + before + length) == 0 &&
-           text_format(name, BOARD_NAME_SIZE, "%.*s", (int)length, path + before) &&
-           board_name_is_valid(name);
+    char *name = request->name;
+    for (const char *wanted = route->pattern; *wanted; wanted++) {
+        size_t length = *wanted == '*' ? strcspn(path, "/") : 1;
+        if (*wanted != '*' && *wanted != *path)
+            return false;
+        if (*wanted == '*' && !(text_format(name, BOARD_NAME_SIZE, "%.*s", (int)length, path) &&
+                                board_name_is_valid(name)))
+            return false;
+        name = *wanted == '*' ? request->job : name;
+        path += length;
+    }
+    return *path == '\0';
 }
 
 static bool refuse(struct reply *refusal, struct reply reply)
@@ -192,47 +177,81 @@ static bool refuse(struct reply *refusal, struct reply reply)
 
 static struct reply reply_too_large(const struct route *route)
 {
-    char message[80];
-    text_format(message, sizeof message, "the body is larger than this route's limit of %zu bytes",
-                route->body_most);
-    return reply_refusal(413, message);
+    g_autofree char *message = g_strdup_printf(
+        "the body is larger than this route's limit of %zu bytes", route->body_most);
+    return reply_refusal(413, route->too_large ? route->too_large : message);
 }
 
-static bool staff_check(struct service *service, struct request *request, struct reply *refusal)
+static bool link_check(struct service *service, struct request *request, struct reply *refusal)
 {
     struct error error;
-    bool ok = token_identify(service_read(service), request->bearer, request->staff,
-                             sizeof request->staff, &error);
+    bool ok = sender_find(service_read(service), request->name, request->bearer, &request->sender,
+                          &error);
     service_read_end(service);
     if (!ok)
         return refuse(refusal, reply_failure(&error));
-    return request->staff[0] ||
-           refuse(refusal,
-                  reply_with_header(reply_refusal(401, "the token is missing, wrong or revoked"),
-                                    "WWW-Authenticate", "Bearer"));
+    return request->sender.key || refuse(refusal, reply_refusal(404, NO_LINK));
 }
 
-static const struct route *route_find(const char *path, char name[BOARD_NAME_SIZE])
+static bool token_check(struct service *service, struct request *request, struct reply *refusal)
 {
-    for (size_t i = 0; i < COUNT_OF(routes); i++)
-        if (route_matches(&routes[i], path, name))
-            return &routes[i];
-    g_autofree char *parent = g_path_get_dirname(path);
-    return action_find(path_name(path)) && route_matches(&action_route, parent, name)
-               ? &action_route
-               : NULL;
+    struct error error;
+    bool ok = token_identify(service_read(service), request->bearer, &request->token, &error);
+    service_read_end(service);
+    if (!ok)
+        return refuse(refusal, reply_failure(&error));
+    if (!request->token.name[0])
+        return refuse(
+            refusal, reply_with_header(reply_refusal(401, "the token is missing, wrong or revoked"),
+                                       "WWW-Authenticate", "Bearer"));
+    return request->token.role == TOKEN_STAFF ||
+           (request->route->caller == CALLER_WORKER && !request->force) ||
+           refuse(refusal, reply_refusal(403, "that needs a staff token: a worker's can only take "
+                                              "jobs and upload results"));
+}
+
+static bool caller_check(struct service *service, struct request *request, struct reply *refusal)
+{
+    if (request->route->caller == CALLER_STUDENT)
+        return link_check(service, request, refusal);
+    return request->route->caller == CALLER_ANYONE || token_check(service, request, refusal);
+}
+
+/* Prefers a route that takes the method. `allowed` lists the methods of the others at the path. */
+static const struct route *route_find(struct request *request, const char *method, char *allowed,
+                                      size_t size)
+{
+    const struct route *const tables[] = {routes, queue_routes};
+    const struct route *found = NULL;
+    for (size_t i = 0; i < COUNT_OF(tables); i++)
+        for (const struct route *route = tables[i]; route->method; route++) {
+            if (!route_matches(route, request->path, request))
+                continue;
+            if (strcmp(route->method, method) == 0)
+                return route;
+            text_join(allowed, size, ", ", route->method);
+            found = route;
+        }
+    g_autofree char *parent = g_path_get_dirname(request->path);
+    if (found || !action_find(path_name(request->path)) ||
+        !route_matches(&action_route, parent, request))
+        return found;
+    text_copy(allowed, size, action_route.method);
+    return &action_route;
 }
 
 bool request_admit(struct service *service, struct request *request, struct reply *refusal)
 {
-    const struct route *route = request->route = route_find(request->path, request->name);
+    const char *method = strcmp(request->method, "HEAD") == 0 ? "GET" : request->method;
+    char allowed[32] = "";
+    const struct route *route = route_find(request, method, allowed, sizeof allowed);
+    request->route = route;
     if (!route)
         return refuse(refusal, reply_refusal(404, "there is nothing at this address"));
-    const char *method = strcmp(request->method, "HEAD") == 0 ? "GET" : request->method;
     if (strcmp(method, route->method) != 0)
         return refuse(refusal, reply_with_header(reply_refusal(405, "that is the wrong method"),
-                                                 "Allow", route->method));
-    if (route->staff_only && !staff_check(service, request, refusal))
+                                                 "Allow", allowed));
+    if (!caller_check(service, request, refusal))
         return false;
     request->body = buffer_with_cap(route->body_most);
     return request->declared_length <= route->body_most || refuse(refusal, reply_too_large(route));

@@ -1,0 +1,26 @@
+/* What the queue shows, as the JSON of docs/api.md. Only reads.
+ *
+ * A student's sets `*view` to a tree for cJSON_Delete, or to NULL if the student has no such job.
+ */
+#ifndef SERVER_QUEUE_JOB_VIEWS_H
+#define SERVER_QUEUE_JOB_VIEWS_H
+
+#include "grader/server/queue/queue.h"
+
+/* One of a student's jobs: its place and likely wait, or its answer. "entry" is the name under
+ * which to look for their rank on the board. */
+bool view_job(const struct queue *queue, const struct sender *sender, const char *job, cJSON **view,
+              struct error *error);
+
+/* The job's files. */
+bool view_job_source(const struct queue *queue, const struct sender *sender, const char *job,
+                     cJSON **view, struct error *error);
+
+/* The queue's rules for a student, and all their jobs. */
+bool view_jobs(const struct queue *queue, const struct sender *sender, cJSON **view,
+               struct error *error);
+
+/* For staff: fills `view` with the workers, and the jobs that are running, waiting or set aside. */
+bool view_queue(const struct queue *queue, cJSON *view, struct error *error);
+
+#endif

@@ -1,0 +1,11 @@
+/* The body that takes a submission to the queue, which docs/api.md describes. */
+#ifndef SUBMIT_REQUEST_BODY_H
+#define SUBMIT_REQUEST_BODY_H
+
+#include "harness/base/json.h"
+
+/* Reads the files that `test` would read at `path`, byte for byte, so that a receipt's hash is the
+ * file's own. Returns JSON text for cJSON_free, or NULL. Fails as source_load does. */
+char *request_body_of(const char *path, struct error *error);
+
+#endif

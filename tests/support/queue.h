@@ -1,0 +1,29 @@
+/* A queue on the real server, as a student and a worker reach it over HTTP. */
+#ifndef SUPPORT_QUEUE_H
+#define SUPPORT_QUEUE_H
+
+#include "tests/support/web.h"
+
+/* A student's whole private link, and the header that sends its secret. */
+const char *student_link(const struct server *server, const char *id);
+const char *student_header(const struct server *server, const char *id);
+
+/* Makes a worker's token, and returns it. */
+const char *worker_token(const struct server *server, const char *name);
+
+/* Calls BOARD_API "/" `route` as that student: a POST if there is a body. */
+struct answer student_call(const struct server *server, const char *id, const char *route,
+                           const char *body);
+
+/* The body for one file, named my.cl, whose text needs no escaping. */
+const char *submission_body(const char *text);
+
+/* These must succeed. Each gives the server's view of the job. */
+const cJSON *student_submit(const struct server *server, const char *id, const char *text);
+const cJSON *student_job(const struct server *server, const char *id, const cJSON *job);
+
+/* Waits until the job is in this state. */
+const cJSON *student_await(const struct server *server, const char *id, const cJSON *job,
+                           const char *state);
+
+#endif
