@@ -1,6 +1,6 @@
 # Builds gemm-grader. It shares the harness's pure parts and never links OpenCL.
 
-GRADER_PACKAGES = glib-2.0 libarchive libsodium libcurl libmicrohttpd sqlite3
+GRADER_PACKAGES = glib-2.0 libarchive libsodium yaml-0.1 libcurl libmicrohttpd sqlite3
 GRADER_CPPFLAGS = $(eval GRADER_CPPFLAGS := $$(patsubst -I%,-isystem %,$$(shell \
     pkg-config --cflags $(GRADER_PACKAGES))))$(GRADER_CPPFLAGS)
 GRADER_LIBS = $(shell pkg-config --libs $(GRADER_PACKAGES)) -lcsv $(COMMON_LIBS)

@@ -1,14 +1,13 @@
 /* Two passes: names first, since whose a file is depends on them all, and then contents. */
 #include "grader/intake/intake.h"
 
-#include "grader/base/pattern.h"
 #include "grader/intake/download.h"
 #include "grader/intake/select.h"
+#include "grader/intake/site_notes.h"
 
 #include <string.h>
 
 #define UNPLACED_NAMED_MOST 200
-#define DETAILS_LARGEST (64 * KIB)
 
 struct intake {
     const struct intake_request *request;
@@ -16,37 +15,16 @@ struct intake {
     GHashTable *unpackers; /* by attempt */
 };
 
-/* Blackboard's note on an attempt begins "Name: Full Name (username)". */
-static void details_read(struct attempt *attempt, const struct walk_entry *entry)
-{
-    static struct pattern first_line = {
-        .text = "^[^:\\n]+: *(?<name>[^\\n]*?) *\\((?<id>[^()\\n]+)\\)\\s*(\\n|$)"};
-    struct error ignored; /* the file names serve without it */
-    struct buffer bytes = buffer_with_cap(DETAILS_LARGEST);
-    (void)entry_read(entry, &bytes, &ignored);
-    g_autofree char *text = g_utf8_make_valid(buffer_text(&bytes), -1);
-    buffer_free(&bytes);
-    g_autoptr(GMatchInfo) match = pattern_match(&first_line, text);
-    if (!match)
-        return;
-    g_autofree char *name = match_group(match, "name");
-    g_autofree char *id = match_group(match, "id");
-    g_autofree char *within = g_strconcat("_", id, "_", NULL);
-    attempt_text_set(&attempt->name, "%s", name);
-    if (strstr(path_name(entry->path), within))
-        attempt_text_set(&attempt->id, "%s", id);
-}
-
 static bool entry_unpack(const struct walk_entry *entry, void *context, struct error *error)
 {
     const struct intake *intake = context;
-    const struct placement *placement = inventory_find(&intake->download.inventory, entry->path);
-    struct attempt *attempt = placement ? placement->attempt : NULL;
-    if (!attempt)
-        return true;
-    if (attempt->site == SITE_BLACKBOARD && !*placement->inner && entry->kind == ENTRY_FILE)
-        details_read(attempt, entry);
-    return unpacker_add(g_hash_table_lookup(intake->unpackers, attempt), entry, placement, error);
+    const struct inventory *inventory = &intake->download.inventory;
+    const struct placement *placement = inventory_find(inventory, entry->path);
+    if (placement && placement_is_site_note(inventory, placement))
+        return site_note_read(inventory, placement, entry, error);
+    return !placement || !placement->attempt ||
+           unpacker_add(g_hash_table_lookup(intake->unpackers, placement->attempt), entry,
+                        placement, error);
 }
 
 /* The sort is stable, so attempts that tie stay in the order in which they were found. */
@@ -96,10 +74,7 @@ static bool attempts_read(struct intake *intake, struct error *error)
     for (guint i = 0; i < attempts->len; i++)
         g_hash_table_insert(intake->unpackers, attempts->pdata[i],
                             unpacker_new(attempts->pdata[i], spool, intake->download.encoding));
-    struct walk walk = download_walk(&intake->download);
-    walk.visit = entry_unpack;
-    walk.context = intake;
-    bool ok = walk_run(&walk, error);
+    bool ok = download_walk(&intake->download, entry_unpack, intake, error);
     g_ptr_array_sort(attempts, attempts_compare);
     for (guint i = 0; ok && i < attempts->len; i++)
         ok = attempt_finish(intake, attempts->pdata[i], error);
@@ -113,7 +88,8 @@ static void unplaced_note(const struct inventory *inventory)
     for (guint i = 0; i < inventory->placements->len; i++) {
         const struct placement *placement = inventory->placements->pdata[i];
         bool is_file = placement->kind == ENTRY_FILE || placement->kind == ENTRY_LINK;
-        if (is_file && !placement->attempt && ++unplaced <= UNPLACED_NAMED_MOST)
+        if (is_file && !placement->attempt && !placement_is_site_note(inventory, placement) &&
+            ++unplaced <= UNPLACED_NAMED_MOST)
             g_ptr_array_add(inventory->found.notes,
                             g_strdup_printf("Left out %s: %s.", placement->path,
                                             path_climbs(placement->path)
@@ -123,6 +99,13 @@ static void unplaced_note(const struct inventory *inventory)
     if (unplaced > UNPLACED_NAMED_MOST)
         g_ptr_array_add(inventory->found.notes, g_strdup_printf("Left out %zu more such files.",
                                                                 unplaced - UNPLACED_NAMED_MOST));
+}
+
+static void encoding_tell(struct name_encoding *encoding)
+{
+    if (encoding->notice)
+        fprintf(stderr, "warning: %s\n", encoding->notice);
+    g_clear_pointer(&encoding->notice, g_free);
 }
 
 bool intake_read(const struct intake_request *request, struct manifest *manifest,
@@ -137,11 +120,45 @@ bool intake_read(const struct intake_request *request, struct manifest *manifest
         zone_check(request->zone, error) && attempts_read(&intake, error);
     if (ok)
         unplaced_note(inventory);
-    if (encoding.notice)
-        fprintf(stderr, "warning: %s\n", encoding.notice);
-    g_free(encoding.notice);
+    encoding_tell(&encoding);
     *manifest = inventory->found;
     inventory->found = (struct manifest){0};
     download_close(&intake.download);
+    return ok;
+}
+
+static bool loose_entry_unpack(const struct walk_entry *entry, void *unpacker, struct error *error)
+{
+    return unpacker_add(unpacker, entry, &(struct placement){.inner = (char *)entry->path}, error);
+}
+
+static bool loose_path_unpack(const char *path, struct unpacker *unpacker, struct error *error)
+{
+    struct walk walk = {.path = path,
+                        .encoding = unpacker->encoding,
+                        .visit = loose_entry_unpack,
+                        .context = unpacker};
+    if (!path_is_file(path))
+        return walk_run(&walk, error);
+    g_autofree char *name = path_decode(path_name(path), unpacker->encoding);
+    return loose_entry_unpack(
+        &(struct walk_entry){.path = name, .kind = ENTRY_FILE, .disk_path = path}, unpacker, error);
+}
+
+bool intake_read_loose(const char *const *paths, size_t count, const char *encoding,
+                       struct attempt *attempt, GPtrArray *files, struct error *error)
+{
+    FILE *spool = spool_open(error);
+    if (!spool)
+        return false;
+    struct name_encoding names = {.given = encoding};
+    struct unpacker *unpacker = unpacker_new(attempt, spool, &names);
+    bool ok = true;
+    for (size_t i = 0; ok && i < count; i++)
+        ok = loose_path_unpack(paths[i], unpacker, error);
+    ok = ok && files_select(unpacker, NULL, files, error);
+    encoding_tell(&names);
+    unpacker_free(unpacker);
+    (void)fclose(spool);
     return ok;
 }

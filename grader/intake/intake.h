@@ -26,4 +26,9 @@ struct intake_request {
 bool intake_read(const struct intake_request *request, struct manifest *manifest,
                  struct error *error);
 
+/* Reads files, folders and archives as one new attempt, by the same rules, and puts its submission
+ * into `files`. The attempt's state says whether there was one. */
+bool intake_read_loose(const char *const *paths, size_t count, const char *encoding,
+                       struct attempt *attempt, GPtrArray *files, struct error *error);
+
 #endif

@@ -32,13 +32,15 @@ struct name_encoding {
 /* A path as an archive or a disk has it, as path_clean would give it. Free it with g_free. */
 char *path_decode(const char *raw, struct name_encoding *encoding);
 
+typedef bool entry_visitor(const struct walk_entry *entry, void *context, struct error *error);
+
 struct walk {
     const char *path;           /* a folder or an archive, and its name in errors */
     const struct buffer *bytes; /* the archive itself, or NULL to read `path` */
     const char *leave_out;      /* a folder not to enter, or NULL */
     const char *lone_name;      /* for one compressed file, or NULL to refuse such */
     struct name_encoding *encoding;
-    bool (*visit)(const struct walk_entry *entry, void *context, struct error *error);
+    entry_visitor *visit;
     void *context;
 };
 

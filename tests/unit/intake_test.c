@@ -146,6 +146,75 @@ START_TEST(a_download_inside_a_download_is_unwrapped)
 }
 END_TEST
 
+START_TEST(an_archive_of_sections_archives_holds_their_students)
+{
+    const char *a = archive_of("a.zip", {"s1/kernel.cl", K("a")}, {"s2/kernel.cl", K("b")});
+    const char *b = archive_of("b.tar.gz", {"s3.cl", K("c")},
+                               {"s4.zip", .file = archive_of("s4.zip", {"kernel.cl", K("d")})});
+    assert_intake(
+        ENTRIES({"A.zip", .file = a}, {"B.tar.gz", .file = b}, {"C.zip", .text = "damaged"}),
+        "plain\nC: refused, an archive in it cannot be opened, and no kernel lies outside that "
+        "[Left out C.zip: it is not a whole zip, tar, 7z or rar archive (Unrecognized archive "
+        "format).]\n"
+        "s1: kernel.cl=a\ns2: kernel.cl=b\ns3: kernel.cl=c\ns4: kernel.cl=d\n"
+        "[Took A as a folder of several students.]\n[Took B as a folder of several students.]\n");
+    assert_intake(
+        ENTRIES(
+            {"A/submissions.zip", .file = archive_of("c.zip", {"one_101_5001_kernel.cl", K("a")})},
+            {"B/submissions.zip", .file = archive_of("d.zip", {"two_102_5002_kernel.cl", K("b")},
+                                                     {"three_103_5003_kernel.cl", K("c")})}),
+        "canvas\n101 (one): kernel.cl=a\n102 (two): kernel.cl=b\n103 (three): kernel.cl=c\n");
+    const char *versions =
+        archive_of("v.zip", {"naive/kernel.cl", K("a")}, {"tiled/kernel.cl", K("b")});
+    assert_intake(ENTRIES({"s1.zip", .file = versions},
+                          {"s2.zip", .file = archive_of("k.zip", {"kernel.cl", K("c")})}),
+                  "plain\ns1: kernel.cl=b [Took s1.zip/tiled/kernel.cl as the kernel, and left out "
+                  "s1.zip/naive/kernel.cl.]\ns2: kernel.cl=c\n");
+}
+END_TEST
+
+START_TEST(canvas_groups_may_have_any_name)
+{
+    static const char *const cases[][2] = {
+        {"team_1_101_5001_kernel.cl", "101 (team_1):"},
+        {"gemm_101_5001_kernel.cl", "101 (gemm):"},
+        {"hw3_group1_101_5001_kernel.cl", "101 (hw3_group1):"},
+        {"lab_1_2_101_5001_kernel.cl", "101 (lab_1_2):"},
+        {"team_205_LATE_101_5001_kernel.cl", "101 (team_205) LATE:"},
+        {"team_1_7_5001_kernel.cl", "7 (team_1):"},
+        {"team_1_101_text.html", "101 (team_1):"},
+        {"one_101_5001_2026001_kernel.cl", "101 (one):"},
+        {"one_7_5001_gemm_128_256_v2.cl", "7 (one):"},
+        {"_101_5001_kernel.cl", "101:"},
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++)
+        assert_contains(intake_described(archive_of("alone.zip", {cases[i][0], K("a")})),
+                        test_format("canvas\n%s", cases[i][1]));
+    /* The other names show how long Canvas's numbers are. */
+    assert_intake(
+        ENTRIES({"one_41_5001_kernel.cl", K("a")}, {"two_42_5002_2026002_kernel.cl", K("b")},
+                {"team_300_43_5003_kernel.cl", K("c")}),
+        "canvas\n41 (one): kernel.cl=a\n42 (two): kernel.cl=b\n43 (team_300): kernel.cl=c\n");
+}
+END_TEST
+
+START_TEST(blackboard_usernames_keep_a_prefix_that_they_share)
+{
+    const char *read = intake_described(
+        archive_of("a.zip", {"HW_3_cs_ann_attempt_2026-03-14-09-00-00_kernel.cl", K("a")},
+                   {"HW_3_cs_bo_attempt_2026-03-14-09-00-00_kernel.cl", K("b")}));
+    assert_contains(read, "\ncs_ann 2026");
+    assert_contains(read, "\ncs_bo 2026");
+    assert_contains(read, "Took \"HW_3\" as the assignment's title");
+    assert_intake(ENTRIES({"HW 3_ann_attempt_2026-03-14-09-00-00_kernel.cl", K("a")}),
+                  "blackboard\nann 2026-03-14 00:00:00 +00:00: kernel.cl=a\n");
+    assert_contains(intake_described(
+                        archive_of("gradebook_CS1_Part_one_2026.zip",
+                                   {"Part_one_ann_attempt_2026-03-14-09-00-00_kernel.cl", K("a")})),
+                    "\nann 2026");
+}
+END_TEST
+
 START_TEST(the_run_folder_is_no_student)
 {
     scratch_write("class/run/sources/1f/kernel.cl", "__kernel");
@@ -381,6 +450,9 @@ void tests_add(TCase *tests)
     tcase_add_test(tests, the_skeleton_gives_way_to_the_students_own);
     tcase_add_test(tests, a_file_compressed_alone_is_opened);
     tcase_add_test(tests, canvas);
+    tcase_add_test(tests, canvas_groups_may_have_any_name);
+    tcase_add_test(tests, an_archive_of_sections_archives_holds_their_students);
+    tcase_add_test(tests, blackboard_usernames_keep_a_prefix_that_they_share);
     tcase_add_test(tests, moodle);
     tcase_add_test(tests, names_in_old_encodings);
     tcase_add_test(tests, blackboard);
