@@ -58,7 +58,7 @@ struct upload_attempt {
     double score;         /* or NAN */
     struct speed speed;   /* NAN unless the kernel may be ranked */
     cJSON *cases;         /* GFLOP/s by the name of a board's case; may be NULL */
-    enum holding holds;
+    enum attempt_content holds;
     bool chosen;   /* by staff */
     bool practice; /* it is never graded */
 };

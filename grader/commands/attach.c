@@ -1,6 +1,6 @@
 #include "grader/commands/grading.h"
 #include "grader/dispatch/missing.h"
-#include "grader/score/standings.h"
+#include "grader/score/changes.h"
 
 #include <time.h>
 
@@ -59,8 +59,9 @@ static bool changes_print(const struct gradebook *before, struct error *error)
     if (!after)
         return false;
     struct buffer out = buffer_with_cap(LISTING_LONGEST);
-    standings_write_changes(before, after, &out);
-    bool ok = listing_finish(true, &out, error) && gradebook_check_whole(after, error);
+    g_autoptr(GHashTable) scores = score_list_of(before);
+    bool ok = changes_announce(scores, after, CHANGES_OF_ANY, &out, error);
+    ok = listing_finish(ok, &out, error) && gradebook_check_whole(after, error);
     gradebook_free(after);
     return ok;
 }

@@ -1,10 +1,12 @@
 #include "grader/admit/admit.h"
 #include "grader/commands/flags.h"
 #include "grader/commands/grading.h"
+#include "grader/course/course.h"
 #include "grader/dispatch/missing.h"
 #include "grader/dispatch/slurm.h"
 #include "grader/dispatch/slurm_job.h"
 #include "grader/dispatch/slurm_task.h"
+#include "grader/score/changes.h"
 #include "grader/score/standings.h"
 
 static const char *const copy_flags[COPY_COUNT] = {"--assignment", "--roster", "--overrides",
@@ -30,8 +32,12 @@ static bool sbatch_options_read(const struct arguments *arguments, GPtrArray *op
                                "--sbatch takes sbatch's options, such as "
                                "\"--partition=gpu --gres=gpu:1\", not \"%s\"",
                                text);
-        for (char **word = words; *word; word++)
+        for (char **word = words; *word; word++) {
+            if (g_str_has_prefix(*word, "--arr") || g_str_has_prefix(*word, "-a"))
+                return error_input(error, "--sbatch cannot take --array, since grade lays the "
+                                          "array out. --tasks sets its size");
             g_ptr_array_add(options, g_strdup(*word));
+        }
     }
     g_ptr_array_add(options, NULL);
     return true;
@@ -55,6 +61,7 @@ static bool order_read(const struct arguments *arguments, struct order *order, s
         !argument_number(arguments, "--tasks", 1, SLURM_TASKS_MOST, &tasks, error) ||
         !sbatch_options_read(arguments, order->sbatch_options, error))
         return false;
+    order->slurm.machine.no_speed = argument_value(arguments, "--no-speed") != NULL;
     order->slurm.tasks = (int)tasks;
     order->slurm.options = (char *const *)order->sbatch_options->pdata;
     return order->by_slurm || (tasks == 0 && !order->slurm.options[0]) ||
@@ -75,21 +82,45 @@ static bool order_rehearse(const struct order *order, struct error *error)
     return listing_finish(ok, &out, error);
 }
 
-static bool order_submit(const struct order *order, struct store *store, struct error *error)
+/* `machine` is NULL where Slurm's tasks find their own. */
+static bool order_measure(const struct order *order, struct store *store,
+                          const struct grading_machine *machine, struct error *error)
 {
-    if (order->may_switch && !measure_adopt_device(store, &(struct device){0}, error))
+    struct store_path path = store_copy_path(store, COPY_ASSIGNMENT);
+    struct assignment assignment;
+    if (!assignment_load(path.text, &assignment, error))
         return false;
-    return slurm_measure_missing(store, &order->slurm, error);
+    if (!course_check_thresholds(&assignment, error))
+        return error_context(error, "%s",
+                             order->admission.given[COPY_ASSIGNMENT]
+                                 ? order->admission.given[COPY_ASSIGNMENT]
+                                 : path.text);
+    if (machine)
+        return machine_check_fit(machine, &assignment, error) &&
+               measure_missing(store, machine, error);
+    return (!order->may_switch || measure_adopt_device(store, &(struct device){0}, error)) &&
+           slurm_measure_missing(store, &order->slurm, error);
 }
 
-static bool run_summarise(const char *run, struct error *error)
+/* NULL if the run cannot be scored as it stands, which the files given now may put right. */
+static GHashTable *scores_before(const char *run)
+{
+    struct error unscored;
+    struct gradebook *book = gradebook_load(run, &unscored);
+    GHashTable *list = book ? score_list_of(book) : NULL;
+    gradebook_free(book);
+    return list;
+}
+
+static bool run_summarise(const char *run, GHashTable *before, struct error *error)
 {
     struct gradebook *book = gradebook_open(run, error);
     if (!book)
         return false;
     struct buffer out = buffer_with_cap(LISTING_LONGEST);
+    bool ok = changes_announce(before, book, CHANGES_OF_SCORE, &out, error);
     standings_write_summary(book, &out);
-    bool ok = listing_finish(true, &out, error) && gradebook_check_whole(book, error);
+    ok = listing_finish(ok, &out, error) && gradebook_check_whole(book, error);
     gradebook_free(book);
     return ok;
 }
@@ -100,6 +131,7 @@ static bool order_carry_out(const struct order *order, struct error *error)
     struct store store = {.lock = -1};
     struct grading_machine machine;
     bool exists = store_is_at(order->run);
+    g_autoptr(GHashTable) before = exists ? scores_before(order->run) : NULL;
     bool ok =
         admission_check(&order->admission, !exists, error) &&
         (!exists || store_open(&store, order->run, STORE_WRITE, error)) &&
@@ -107,9 +139,8 @@ static bool order_carry_out(const struct order *order, struct error *error)
                                                  order->may_switch, &machine, error)) &&
         (exists || store_open(&store, order->run, STORE_CREATE, error)) &&
         admission_apply(&order->admission, &store, error) &&
-        (order->by_slurm ? order_submit(order, &store, error)
-                         : measure_missing(&store, &machine, error)) &&
-        run_summarise(order->run, error);
+        order_measure(order, &store, order->by_slurm ? NULL : &machine, error) &&
+        run_summarise(order->run, before, error);
     store_close(&store);
     return ok;
 }
@@ -147,6 +178,8 @@ const struct command grade_command = {
             ENCODING_FLAG,
             {"--dry-run", .help = "list who would be graded on which file, and write nothing"},
             MACHINE_FLAGS,
+            {"--no-speed",
+             .help = "grade on a device that runs no timed case, and leave speed out"},
             {"--switch-device",
              .help = "move the run to another device model, and measure everybody on it"},
             {"--slurm", .help = "measure in a Slurm job array, and wait for it"},

@@ -74,7 +74,8 @@ static bool product_make(const struct product *product, const struct course *cou
     if (product == &for_gradescope && format != PACK_ZIP)
         return error_input(error, "%s: Gradescope takes only a .zip", path);
     g_autoptr(GPtrArray) files = stored_files_new();
-    if (!product->gather(course, files, error))
+    if (!course_check_thresholds(&course->assignment, error) ||
+        !product->gather(course, files, error))
         return error_context(error, "%s", origin);
     if (!pack_save(files, product->in_folder ? name : "", path, error))
         return false;

@@ -1,6 +1,6 @@
 #include "grader/commands/grading.h"
 #include "grader/dispatch/missing.h"
-#include "grader/score/standings.h"
+#include "grader/score/changes.h"
 
 #include <stdio.h>
 
@@ -10,8 +10,17 @@ struct regrade {
     struct gradebook *before;
     struct gradebook *after;
     GHashTable *chosen; /* the text of each source to regrade */
-    bool whole;         /* everybody, and so the baseline too */
+    bool keep_higher;
+    bool whole; /* everybody, and so the baseline too */
 };
+
+static void regrade_take(struct regrade *regrade, const struct grade *grade)
+{
+    g_hash_table_add(regrade->chosen, g_strdup(grade->source.text));
+    for (size_t i = 0; i < grade->history_count; i++)
+        if (grade->history[i].measurement->is_needed)
+            g_hash_table_add(regrade->chosen, g_strdup(grade->history[i].measurement->source.text));
+}
 
 static bool regrade_choose(struct regrade *regrade, struct error *error)
 {
@@ -24,30 +33,39 @@ static bool regrade_choose(struct regrade *regrade, struct error *error)
             return false;
         if (!grade->source.text[0])
             return error_input(error, "%s has no kernel to measure", grade->id);
-        g_hash_table_add(regrade->chosen, g_strdup(grade->source.text));
+        regrade_take(regrade, grade);
     }
-    for (size_t i = 0; i < regrade->before->count; i++) {
-        const struct grade *grade = &regrade->before->grades[i];
-        if (grade->source.text[0] &&
-            (regrade->whole || (disturbed && grade->review[REVIEW_DISTURBED])))
-            g_hash_table_add(regrade->chosen, g_strdup(grade->source.text));
+    for (guint i = 0; i < regrade->before->measurements->len; i++) {
+        const struct measurement *next = regrade->before->measurements->pdata[i];
+        if (regrade->whole || (disturbed && next->review[REVIEW_DISTURBED]))
+            g_hash_table_add(regrade->chosen, g_strdup(next->source.text));
     }
     return true;
 }
 
-static bool grade_awaits_measure(const struct grade *grade, const void *context)
+static bool awaits_measure(const struct measurement *measurement, const void *context)
 {
     const struct regrade *regrade = context;
-    return !grade->proposed && g_hash_table_contains(regrade->chosen, grade->source.text);
+    return !measurement->proposed &&
+           g_hash_table_contains(regrade->chosen, measurement->source.text);
 }
 
-static bool grade_awaits_decision(const struct grade *grade, const void *context)
+static bool awaits_decision(const struct measurement *measurement, const void *context)
 {
     const struct regrade *regrade = context;
-    return grade->proposed && g_hash_table_contains(regrade->chosen, grade->source.text);
+    return measurement->proposed &&
+           g_hash_table_contains(regrade->chosen, measurement->source.text);
 }
 
-static guint regrade_count(const struct regrade *regrade, grade_test *wanted)
+static bool would_lose_points(const struct measurement *measurement, const void *context)
+{
+    const struct regrade *regrade = context;
+    return awaits_decision(measurement, regrade) &&
+           measurement->points <
+               gradebook_measurement(regrade->before, measurement->source)->points;
+}
+
+static guint regrade_count(const struct regrade *regrade, measurement_test *wanted)
 {
     g_autoptr(GArray) items = measure_items(regrade->after, wanted, regrade);
     return items->len;
@@ -63,7 +81,7 @@ static bool regrade_reload(struct regrade *regrade, bool proposed, struct error 
 
 static bool regrade_measure(struct regrade *regrade, struct error *error)
 {
-    g_autoptr(GArray) items = measure_items(regrade->after, grade_awaits_measure, regrade);
+    g_autoptr(GArray) items = measure_items(regrade->after, awaits_measure, regrade);
     if (items->len == 0)
         return true;
     struct machine_request request;
@@ -73,55 +91,84 @@ static bool regrade_measure(struct regrade *regrade, struct error *error)
                           .machine = &machine,
                           .assignment_path = assignment.text,
                           .standing = STANDING_PROPOSED,
-                          .baseline_standing = regrade->whole ? STANDING_PROPOSED : STANDING_COUNTS,
+                          .baseline_standing = regrade->whole && !regrade->keep_higher
+                                                   ? STANDING_PROPOSED
+                                                   : STANDING_COUNTS,
                           .items = items};
     return machine_flags_read(regrade->arguments, &request, error) &&
            measure_find_machine(&regrade->store, &request, false, &machine, error) &&
            batch_measure(&batch, error) && regrade_reload(regrade, true, error);
 }
 
-static bool regrade_settle(struct regrade *regrade, enum standing standing, struct error *error)
+static bool baseline_settle(struct regrade *regrade, enum standing standing, struct error *error)
 {
     const struct store *store = &regrade->store;
     struct result_key key = {regrade->after->setup, store->references[store->device.type]};
-    if (regrade->whole && !results_settle(store, key, standing, error))
-        return false;
-    g_autoptr(GArray) items = measure_items(regrade->after, grade_awaits_decision, regrade);
+    return results_settle(store, key, standing, error);
+}
+
+static bool regrade_settle(struct regrade *regrade, measurement_test *wanted,
+                           enum standing standing, struct error *error)
+{
+    g_autoptr(GArray) items = measure_items(regrade->after, wanted, regrade);
     for (guint i = 0; i < items->len; i++) {
-        key.source = g_array_index(items, struct batch_item, i).source;
-        if (!results_settle(store, key, standing, error))
+        struct result_key key = {regrade->after->setup,
+                                 g_array_index(items, struct batch_item, i).source};
+        if (!results_settle(&regrade->store, key, standing, error))
             return false;
     }
     fprintf(stderr, "New results %s: %u.\n", standing == STANDING_COUNTS ? "applied" : "discarded",
             items->len);
-    return regrade_reload(regrade, false, error);
+    return true;
+}
+
+/* A new baseline could lower the score of a result that is kept, so the old one stays too. */
+static bool regrade_discard_lower(struct regrade *regrade, struct error *error)
+{
+    return baseline_settle(regrade, STANDING_DISCARDED, error) &&
+           regrade_reload(regrade, true, error) &&
+           regrade_settle(regrade, would_lose_points, STANDING_DISCARDED, error) &&
+           regrade_reload(regrade, true, error);
+}
+
+static bool regrade_decide(struct regrade *regrade, enum standing standing, struct error *error)
+{
+    return (!regrade->keep_higher || regrade_discard_lower(regrade, error)) &&
+           (!regrade->whole || baseline_settle(regrade, standing, error)) &&
+           regrade_settle(regrade, awaits_decision, standing, error) &&
+           regrade_reload(regrade, false, error);
 }
 
 static bool regrade_carry_out(struct regrade *regrade, struct error *error)
 {
     if (argument_value(regrade->arguments, "--discard"))
-        return regrade_settle(regrade, STANDING_DISCARDED, error);
+        return regrade_decide(regrade, STANDING_DISCARDED, error);
     /* What is applied is what was shown, so --apply measures only if nothing is waiting. */
-    bool apply = argument_value(regrade->arguments, "--apply") != NULL;
-    bool measures = !apply || regrade_count(regrade, grade_awaits_decision) == 0;
+    bool apply = regrade->keep_higher || argument_value(regrade->arguments, "--apply");
+    bool measures = !apply || regrade_count(regrade, awaits_decision) == 0;
     if (measures && !regrade_measure(regrade, error))
         return false;
-    guint unmeasured = regrade_count(regrade, grade_awaits_measure);
+    guint unmeasured = regrade_count(regrade, awaits_measure);
     guint failed = measures ? unmeasured : 0;
-    guint waiting = regrade_count(regrade, grade_awaits_decision);
-    if (apply && !regrade_settle(regrade, STANDING_COUNTS, error))
+    guint waiting = regrade_count(regrade, awaits_decision);
+    if (apply && !regrade_decide(regrade, STANDING_COUNTS, error))
         return false;
     if (!measures && unmeasured > 0)
         fprintf(stderr, "Kernels that were not measured again, and keep their results: %u.\n",
                 unmeasured);
     struct buffer out = buffer_with_cap(LISTING_LONGEST);
-    standings_write_changes(regrade->before, regrade->after, &out);
+    g_autoptr(GHashTable) before = score_list_of(regrade->before);
+    bool ok = true;
+    if (apply)
+        ok = changes_announce(before, regrade->after, CHANGES_OF_ANY, &out, error);
+    else
+        changes_write(before, regrade->after, CHANGES_OF_ANY, &out);
     if (!apply && waiting > 0)
         buffer_printf(&out,
                       "New results waiting: %u. The old ones count until you repeat this with "
                       "--apply; --discard turns them down.\n",
                       waiting);
-    return listing_finish(true, &out, error) &&
+    return listing_finish(ok, &out, error) &&
            (failed == 0 || error_system(error,
                                         "the machine failed on %u, which keep their old "
                                         "results",
@@ -130,9 +177,12 @@ static bool regrade_carry_out(struct regrade *regrade, struct error *error)
 
 static bool regrade_run(const struct arguments *arguments, struct error *error)
 {
-    if (argument_value(arguments, "--apply") && argument_value(arguments, "--discard"))
-        return error_input(error, "give --apply or --discard, not both");
-    struct regrade regrade = {.arguments = arguments};
+    struct regrade regrade = {.arguments = arguments,
+                              .keep_higher = argument_value(arguments, "--keep-higher") != NULL};
+    if ((regrade.keep_higher || argument_value(arguments, "--apply")) &&
+        argument_value(arguments, "--discard"))
+        return error_input(error, "give %s or --discard, not both",
+                           regrade.keep_higher ? "--keep-higher" : "--apply");
     if (!store_open(&regrade.store, arguments->operands[0], STORE_WRITE, error))
         return false;
     regrade.chosen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
@@ -162,6 +212,8 @@ const struct command regrade_command = {
             {"--only", "ID", .help = "this student alone", .repeats = true},
             {"--disturbed", .help = "those whose times were unsteady"},
             {"--apply", .help = "make the waiting results count; with none waiting, measure first"},
+            {"--keep-higher",
+             .help = "as --apply, but turn down each result that would lower a score"},
             {"--discard", .help = "turn the waiting results down"},
             MACHINE_FLAGS,
             {0},

@@ -3,8 +3,11 @@
 #include "grader/base/builtin.h"
 #include "harness/source/source.h"
 
+#include <math.h>
 #include <string.h>
 #include <sys/stat.h>
+
+#define SHARE_OUT_OF_REACH 5
 
 void builtins_put(GPtrArray *files, const char *from, const char *to)
 {
@@ -16,13 +19,16 @@ void builtins_put(GPtrArray *files, const char *from, const char *to)
     }
 }
 
-bool assignment_copy(const char *from, const char *to, struct error *error)
+/* A course's own reference kernel may be a naive one, which students do beat many times over. */
+bool course_check_thresholds(const struct assignment *assignment, struct error *error)
 {
-    struct buffer bytes = buffer_with_cap(ASSIGNMENT_LARGEST);
-    bool ok = file_read(from, &bytes, error) &&
-              file_replace(to, buffer_text(&bytes), bytes.length, error);
-    buffer_free(&bytes);
-    return ok;
+    double share = assignment->speed.full_at;
+    return share < SHARE_OUT_OF_REACH || !isnan(assignment->speed.full_at_gflops) ||
+           assignment->reference.cpu[0] || assignment->reference.gpu[0] ||
+           error_input(error,
+                       "speed.full_at: %g asks for %g times the baseline's speed, which no kernel "
+                       "reaches. Write %g for %g%%, or use speed.full_at_gflops for GFLOP/s",
+                       share, share, share / 100, share);
 }
 
 static bool path_claim(char out[PATH_SIZE], const char *folder, const char *name,

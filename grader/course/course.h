@@ -22,8 +22,8 @@ struct course {
  * names there have `to` in its place. */
 void builtins_put(GPtrArray *files, const char *from, const char *to);
 
-/* Copies an assignment's file, for work that later edits must not reach. */
-bool assignment_copy(const char *from, const char *to, struct error *error);
+/* Fails if a share of the baseline is so large that it must have been meant as a percentage. */
+bool course_check_thresholds(const struct assignment *assignment, struct error *error);
 
 /* Writes the default assignment and skeleton into `folder`, which it makes. If either file is
  * there already, it changes nothing. */

@@ -31,23 +31,42 @@ static bool key_set(cJSON *object, const char *key, cJSON *value, struct error *
 }
 
 /* An unnamed case is called after its place, so its name is written down before places change. */
-static bool cases_filter(cJSON *json, enum edition edition, const struct assignment *assignment,
-                         struct error *error)
+bool cases_filter(cJSON *json, const struct assignment *assignment, case_set kept,
+                  struct error *error)
 {
     cJSON *cases = cJSON_GetObjectItemCaseSensitive(json, "cases");
     for (int i = (int)assignment->case_count - 1; i >= 0; i--) {
-        const struct test_case *next = &assignment->cases[i];
-        if (!edition_keeps(edition, assignment, next))
+        if (!(kept & CASE_BIT(i)))
             cJSON_DeleteItemFromArray(cases, i);
-        else if (!key_set(cJSON_GetArrayItem(cases, i), "name", cJSON_CreateString(next->name),
-                          error))
+        else if (!key_set(cJSON_GetArrayItem(cases, i), "name",
+                          cJSON_CreateString(assignment->cases[i].name), error))
             return false;
     }
-    return cJSON_GetArraySize(cases) > 0 ||
-           error_input(error, edition == EDITION_STUDENT
-                                  ? "every case is hidden, so students would have nothing to run"
-                                  : "it has no untimed case that runs on a CPU, so Gradescope "
-                                    "would have nothing to mark");
+    return true;
+}
+
+static bool cases_choose(cJSON *json, enum edition edition, const struct assignment *assignment,
+                         struct error *error)
+{
+    case_set kept = 0;
+    double hidden_points = 0;
+    for (size_t i = 0; i < assignment->case_count; i++) {
+        const struct test_case *next = &assignment->cases[i];
+        if (edition_keeps(edition, assignment, next))
+            kept |= CASE_BIT(i);
+        else if (edition == EDITION_STUDENT &&
+                 case_runs_on(next, assignment_device_type(assignment)))
+            hidden_points += next->points;
+    }
+    if (!kept)
+        return error_input(error,
+                           edition == EDITION_STUDENT
+                               ? "every case is hidden, so students would have nothing to run"
+                               : "it has no untimed case that runs on a CPU, so Gradescope "
+                                 "would have nothing to mark");
+    return cases_filter(json, assignment, kept, error) &&
+           (hidden_points == 0 ||
+            key_set(json, "hidden_points", cJSON_CreateNumber(hidden_points), error));
 }
 
 static bool baselines_filter(cJSON *json, enum edition edition, const struct assignment *assignment,
@@ -91,7 +110,7 @@ bool edition_write(const cJSON *json, enum edition edition, struct buffer *out, 
     if (!copy)
         return error_memory(error);
     cJSON_DeleteItemFromObjectCaseSensitive(copy, "reference");
-    bool ok = cases_filter(copy, edition, &assignment, error) &&
+    bool ok = cases_choose(copy, edition, &assignment, error) &&
               baselines_filter(copy, edition, &assignment, error) &&
               (edition != EDITION_GRADESCOPE || memory_fit(copy, &assignment, error)) &&
               json_print(copy, out, error);

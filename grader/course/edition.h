@@ -2,7 +2,7 @@
 #ifndef COURSE_EDITION_H
 #define COURSE_EDITION_H
 
-#include "harness/model/assignment.h"
+#include "grader/store/carry.h"
 
 enum edition {
     EDITION_STUDENT,    /* no hidden case, no figure for a hidden shape */
@@ -16,5 +16,9 @@ enum edition {
  * Fails if the assignment has a mistake, or if no case would be left. */
 bool edition_write(const cJSON *json, enum edition edition, struct buffer *out,
                    struct error *error);
+
+/* Takes every case that is not `kept` out of the JSON of `assignment`. */
+bool cases_filter(cJSON *json, const struct assignment *assignment, case_set kept,
+                  struct error *error);
 
 #endif

@@ -35,28 +35,26 @@ bool measure_adopt_device(struct store *store, const struct device *device, stru
     return store_save(store, error);
 }
 
-GArray *measure_items(const struct gradebook *book, grade_test *wanted, const void *context)
+GArray *measure_items(const struct gradebook *book, measurement_test *wanted, const void *context)
 {
     GArray *items = g_array_new(FALSE, FALSE, sizeof(struct batch_item));
-    g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
-    for (size_t i = 0; i < book->count; i++) {
-        struct grade *grade = &book->grades[i];
-        if (grade->source.text[0] && wanted(grade, context) &&
-            g_hash_table_add(seen, grade->source.text))
-            g_array_append_vals(items, &(struct batch_item){grade->source, grade->id}, 1);
+    for (guint i = 0; i < book->measurements->len; i++) {
+        const struct measurement *next = book->measurements->pdata[i];
+        if (next->source.text[0] && next->is_needed && wanted(next, context))
+            g_array_append_vals(items, &(struct batch_item){next->source, next->label}, 1);
     }
     return items;
 }
 
-static bool grade_lacks_result(const struct grade *grade, const void *request)
+static bool measurement_is_lacking(const struct measurement *measurement, const void *request)
 {
-    return !grade_has_result(grade) ||
-           (grade->inspection_off && !((const struct machine_request *)request)->no_inspect);
+    return !measurement_has_result(measurement) ||
+           (measurement->inspection_off && !((const struct machine_request *)request)->no_inspect);
 }
 
 GArray *measure_missing_items(const struct gradebook *book, const struct machine_request *request)
 {
-    return measure_items(book, grade_lacks_result, request);
+    return measure_items(book, measurement_is_lacking, request);
 }
 
 /* A barrier that is missing between tiles shows only once K spans two of them. */
@@ -73,14 +71,10 @@ static void inspection_review(const struct assignment *assignment)
 
 bool measure_is_needed(const struct gradebook *book, const GArray *items)
 {
-    if (items->len > 0 && book->measured == TIME_NONE &&
-        results_have_other_setup(&book->store, book->setup))
-        fputs("The cases, the limits or the device have changed, so everybody is measured again. "
-              "The earlier results are kept.\n",
-              stderr);
     if (items->len > 0)
         inspection_review(&book->assignment);
-    bool needed = items->len > 0 || (!book->baseline && book->timed_count > 0);
+    bool needed = items->len > 0 || (!book->baseline && book->timed_count > 0 &&
+                                     speed_needs_baseline(&book->assignment.speed));
     if (!needed)
         fputs("Nothing new to measure.\n", stderr);
     return needed;

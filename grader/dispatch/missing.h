@@ -13,9 +13,10 @@ bool measure_find_machine(const struct store *store, const struct machine_reques
 /* Makes this model the one whose results count. */
 bool measure_adopt_device(struct store *store, const struct device *device, struct error *error);
 
-/* The sources of the grades that `wanted` accepts, each once, as a GArray of struct batch_item. */
-typedef bool grade_test(const struct grade *grade, const void *context);
-GArray *measure_items(const struct gradebook *book, grade_test *wanted, const void *context);
+/* The sources that a grade or a rank rests on and that `wanted` accepts, as a GArray of struct
+ * batch_item. */
+typedef bool measurement_test(const struct measurement *measurement, const void *context);
+GArray *measure_items(const struct gradebook *book, measurement_test *wanted, const void *context);
 
 /* The sources with no result, or with one that --no-inspect left short of this request. */
 GArray *measure_missing_items(const struct gradebook *book, const struct machine_request *request);

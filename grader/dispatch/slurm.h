@@ -13,8 +13,9 @@ struct slurm_request {
     int tasks;                      /* 0 to choose */
 };
 
-/* Submits an array over the missing results, waits, and reports lost tasks and other device
- * models. A run with no device takes the model that most tasks had. */
+/* Submits an array over the missing results, waits, and reports lost tasks, slow nodes and
+ * other device models. If the reference kernel has not been timed, a job of one task does that
+ * first. */
 bool slurm_measure_missing(struct store *store, const struct slurm_request *request,
                            struct error *error);
 

@@ -11,6 +11,7 @@ static const struct field job_fields[] = {
     {"model", FIELD_TEXT, MEMBER(struct slurm_job, machine.model)},
     {"no_inspect", FIELD_BOOL, MEMBER(struct slurm_job, machine.no_inspect)},
     {"unconfined", FIELD_BOOL, MEMBER(struct slurm_job, machine.unconfined)},
+    {"no_speed", FIELD_BOOL, MEMBER(struct slurm_job, machine.no_speed)},
     {"jobs", FIELD_INT, MEMBER(struct slurm_job, machine.jobs), .high = JOBS_MOST},
     {"tasks", FIELD_INT, MEMBER(struct slurm_job, tasks), .low = 1, .high = SLURM_TASKS_MOST,
      .required = true},
@@ -19,6 +20,9 @@ static const struct field job_fields[] = {
 
 static const struct field note_fields[] = {
     {"device", FIELD_OBJECT, MEMBER(struct slurm_note, device), .fields = device_fields},
+    {"node", FIELD_TEXT, MEMBER(struct slurm_note, node)},
+    {"doubt", FIELD_TEXT, MEMBER(struct slurm_note, doubt.cause)},
+    {"marked", FIELD_INT, MEMBER(struct slurm_note, doubt.marked)},
     {"finished", FIELD_BOOL, MEMBER(struct slurm_note, finished)},
     {"message", FIELD_TEXT, MEMBER(struct slurm_note, message)},
     {0},

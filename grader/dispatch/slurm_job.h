@@ -22,6 +22,8 @@ void slurm_job_free(struct slurm_job *job);
 
 struct slurm_note {
     struct device device; /* its name is "" if the task found none */
+    char node[256];
+    struct speed_doubt doubt;
     bool finished;
     char message[1024]; /* why not, if it knows */
 };

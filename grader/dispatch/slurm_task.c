@@ -4,66 +4,49 @@
 
 #include <string.h>
 
-struct task_share {
-    struct store store;
-    struct slurm_job job;
-    struct grading_machine machine;
+/* A requeued task starts from the top, and the batch skips what its first life finished. */
+static bool share_measure(const struct store *store, const struct slurm_job *job,
+                          const char *folder, int task, struct slurm_note *note,
+                          struct error *error)
+{
+    g_autofree char *assignment_path = g_build_filename(folder, "assignment.json", NULL);
     struct assignment assignment;
-    const char *folder;
-    int task;
-};
-
-/* A requeued task starts from the top, and skips what its first life finished. */
-static bool share_gather(const struct task_share *share, GArray *items, struct error *error)
-{
-    struct hash setup = setup_of(&share->assignment, &share->machine.devices.devices[0]);
-    for (guint i = (guint)share->task; i < share->job.items->len; i += (guint)share->job.tasks) {
-        const struct batch_item *item = &g_array_index(share->job.items, struct batch_item, i);
-        struct result result;
-        struct record record;
-        bool ok = results_latest(&share->store, (struct result_key){setup, item->source},
-                                 STANDING_COUNTS, &result, &record, error);
-        result_free(&result);
-        if (!ok)
-            return false;
-        if (!record_suffices(&record, share->job.machine.no_inspect))
-            g_array_append_vals(items, item, 1);
-    }
-    return true;
-}
-
-static bool share_measure(struct task_share *share, struct slurm_note *note, struct error *error)
-{
-    g_autofree char *assignment = g_build_filename(share->folder, "assignment.json", NULL);
-    if (!assignment_load(assignment, &share->assignment, error) ||
-        !machine_find(&share->job.machine, &share->machine, error))
+    struct grading_machine machine;
+    if (!assignment_load(assignment_path, &assignment, error) ||
+        !machine_find(&job->machine, &machine, error) ||
+        !machine_check_fit(&machine, &assignment, error))
         return false;
-    note->device = share->machine.devices.devices[0];
-    const char *model = share->job.machine.model;
+    note->device = machine.devices.devices[0];
+    const char *model = job->machine.model;
     if (*model && strcmp(model, note->device.name) != 0)
         return error_system(error, "it measured nothing, since the run is measured on %s", model);
     g_autoptr(GArray) items = g_array_new(FALSE, FALSE, sizeof(struct batch_item));
-    struct batch batch = {.store = &share->store,
-                          .machine = &share->machine,
-                          .assignment_path = assignment,
+    for (guint i = (guint)task; i < job->items->len; i += (guint)job->tasks)
+        g_array_append_val(items, g_array_index(job->items, struct batch_item, i));
+    struct batch batch = {.store = store,
+                          .machine = &machine,
+                          .assignment_path = assignment_path,
                           .standing = STANDING_COUNTS,
                           .baseline_standing = STANDING_COUNTS,
-                          .items = items};
-    return slurm_note_save(note, share->folder, share->task, error) &&
-           share_gather(share, items, error) && batch_measure(&batch, error);
+                          .items = items,
+                          .doubt = &note->doubt};
+    return slurm_note_save(note, folder, task, error) && batch_measure(&batch, error);
 }
 
 bool slurm_task_run(const char *run_folder, const char *job_folder, int task, struct error *error)
 {
-    struct task_share share = {.folder = job_folder, .task = task};
-    if (!store_open(&share.store, run_folder, STORE_READ, error))
+    struct store store;
+    if (!store_open(&store, run_folder, STORE_READ, error))
         return false;
+    struct slurm_job job;
     struct slurm_note note = {0};
-    note.finished =
-        slurm_job_load(job_folder, &share.job, error) && share_measure(&share, &note, error);
+    const char *node = g_getenv("SLURMD_NODENAME");
+    text_copy(note.node, sizeof note.node, node ? node : g_get_host_name());
+    note.finished = slurm_job_load(job_folder, &job, error) &&
+                    share_measure(&store, &job, job_folder, task, &note, error);
     if (!note.finished)
         text_copy(note.message, sizeof note.message, error->message);
-    slurm_job_free(&share.job);
-    store_close(&share.store);
+    slurm_job_free(&job);
+    store_close(&store);
     return slurm_note_save(&note, job_folder, task, error) && note.finished;
 }

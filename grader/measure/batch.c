@@ -15,6 +15,7 @@
 struct task {
     const struct batch_item *item;
     struct record record; /* of its latest result that stands */
+    case_set cases;       /* those that it lacks; the rest are carried over from another set-up */
     int system_errors;
     bool repeated_for_spread, repeated_for_drift;
     bool proved_faulty;
@@ -25,14 +26,15 @@ struct work {
     struct pool pool;
     struct drift_watch watch;
     struct batch_progress progress;
-    struct hash setup;
+    struct setups setups;
     GQueue waiting;
+    size_t marked;     /* results that drifted twice */
     GPtrArray *period; /* the tasks that were timed since the last look */
 };
 
 static struct result_key task_key(const struct work *work, const struct task *task)
 {
-    return (struct result_key){work->setup, task->item->source};
+    return (struct result_key){work->setups.own, task->item->source};
 }
 
 /* A source that cannot be read counts as empty, and is reported when its turn comes. */
@@ -46,21 +48,45 @@ static size_t source_bytes(const struct store *store, struct hash source)
     return bytes;
 }
 
-static void work_queue(struct work *work, struct task *tasks)
+static case_set work_cases(const struct work *work)
+{
+    return cases_on(&work->pool.assignment, work->setups.device.type);
+}
+
+/* A regrade measures everything anew. Otherwise a task needs only the cases that it lacks, which
+ * may be none if another process got there first. */
+static bool task_find_cases(const struct work *work, struct task *task, struct error *error)
+{
+    task->cases = work_cases(work);
+    if (work->batch->standing != STANDING_COUNTS)
+        return true;
+    struct stored_result found;
+    bool ok =
+        setups_find(&work->setups, task->item->source, STANDING_COUNTS, task->cases, &found, error);
+    if (record_suffices(&found.record, work->batch->machine->request.no_inspect))
+        task->cases = found.lacking;
+    result_free(&found.result);
+    return ok;
+}
+
+static bool work_queue(struct work *work, struct task *tasks, struct error *error)
 {
     const struct batch *batch = work->batch;
-    bool on_gpu = batch->machine->devices.devices[0].type == DEVICE_GPU;
     g_autoptr(GArray) sized = g_array_new(FALSE, FALSE, sizeof(struct sized_work));
     for (guint i = 0; i < batch->items->len; i++) {
-        tasks[i].item = &g_array_index(batch->items, struct batch_item, i);
-        if (on_gpu) {
-            struct sized_work next = {&tasks[i], source_bytes(batch->store, tasks[i].item->source)};
+        struct task *task = &tasks[i];
+        task->item = &g_array_index(batch->items, struct batch_item, i);
+        if (!task_find_cases(work, task, error))
+            return false;
+        if (task->cases && work->setups.device.type == DEVICE_GPU) {
+            struct sized_work next = {task, source_bytes(batch->store, task->item->source)};
             g_array_append_val(sized, next);
-        } else {
-            g_queue_push_tail(&work->waiting, &tasks[i]);
+        } else if (task->cases) {
+            g_queue_push_tail(&work->waiting, task);
         }
     }
     order_into_queue(sized, &work->waiting);
+    return true;
 }
 
 /* At most a poolful goes first: enough for a passing fault to pass, and no wait for the batch's
@@ -74,27 +100,44 @@ static void work_repeat(struct work *work, struct task *task)
 static bool work_start(struct work *work, struct task *task, struct error *error)
 {
     g_autoptr(GPtrArray) files = store_source_read(work->batch->store, task->item->source, error);
-    return files && pool_start(&work->pool, files, WORK_WHOLE, task, error);
+    return files && pool_start(&work->pool, files, WORK_WHOLE, task->cases, task, error);
 }
 
-static bool work_store(struct work *work, struct task *task, const struct result *result,
+/* Stores the new cases together with those that are carried over, as one whole result. */
+static bool work_add(const struct work *work, const struct task *task, struct result *fresh,
+                     enum standing standing, struct record *record, struct error *error)
+{
+    const struct store *store = work->batch->store;
+    case_set carried = fresh->verdict == VERDICT_SYSTEM_ERROR ? 0 : work_cases(work) & ~task->cases;
+    struct stored_result whole;
+    bool ok = setups_carry(&work->setups, task->item->source, carried, &whole, error) &&
+              (!whole.lacking ||
+               error_system(error, "the results of %s changed meanwhile", task->item->label));
+    whole.lacking = task->cases;
+    ok =
+        ok && stored_result_complete(&whole, fresh, &work->pool.assignment, error) &&
+        results_add(store, task_key(work, task), standing, &whole.result, record, error) &&
+        (!whole.record.drifted || results_mark_drifted(store, task_key(work, task), record, error));
+    result_free(&whole.result);
+    return ok;
+}
+
+/* The result is used up. */
+static bool work_store(struct work *work, struct task *task, struct result *result,
                        struct error *error)
 {
     /* A repeat is for a truer time. A fault that shows only sometimes is still a fault. */
     bool lucky = task->proved_faulty && result->verdict == VERDICT_PASSED;
     struct record record = {.measured = time(NULL),
                             .inspection_off = work->batch->machine->request.no_inspect};
-    if (!results_add(work->batch->store, task_key(work, task),
-                     lucky ? STANDING_DISCARDED : work->batch->standing, result, &record, error))
-        return false;
     if (lucky || result->verdict == VERDICT_SYSTEM_ERROR)
-        return true;
+        return work_add(work, task, result, STANDING_DISCARDED, &record, error);
     task->record = record;
     task->proved_faulty = result->verdict != VERDICT_PASSED && result->verdict != VERDICT_TIMEOUT;
     g_ptr_array_remove(work->period, task);
     if (drift_could_change(&work->pool.assignment, result))
         g_ptr_array_add(work->period, task);
-    return true;
+    return work_add(work, task, result, work->batch->standing, &task->record, error);
 }
 
 /* Queues the task again if its result calls for that, and returns what to say of it. */
@@ -118,11 +161,11 @@ static bool work_collect(struct work *work, struct error *error)
 {
     void *context = NULL;
     struct result result;
-    bool ok = pool_wait(&work->pool, &context, &result, error) &&
-              work_store(work, context, &result, error);
+    bool ok = pool_wait(&work->pool, &context, &result, error);
     if (ok) {
         struct task *task = context;
         progress_step(&work->progress, task->item->label, &result, work_judge(work, task, &result));
+        ok = work_store(work, task, &result, error);
     }
     result_free(&result);
     return ok;
@@ -157,6 +200,7 @@ static bool period_doubt(struct work *work, struct error *error)
         if (!g_queue_find(&work->waiting, task))
             work_repeat(work, task);
     }
+    work->marked += work->period->len - repeated;
     fprintf(stderr, "Results to be measured again: %zu. Marked as disturbed: %zu.\n", repeated,
             work->period->len - repeated);
     return true;
@@ -176,14 +220,42 @@ static bool work_finish(struct work *work, struct error *error)
     return true;
 }
 
-static void batch_announce(const struct batch *batch)
+static void work_announce(const struct work *work)
 {
-    const struct device_list *devices = &batch->machine->devices;
-    fprintf(stderr, "Kernels to measure: %u, up to %d at a time, on %s", batch->items->len,
-            batch->machine->jobs, devices->devices[0].name);
-    if (devices->count > 1)
-        fprintf(stderr, " (%zu of them)", devices->count);
+    const struct grading_machine *machine = work->batch->machine;
+    const struct assignment *assignment = &work->pool.assignment;
+    fprintf(stderr, "Kernels to measure: %u, up to %d at a time, on %s", work->waiting.length,
+            machine->jobs, work->setups.device.name);
+    if (machine->devices.count > 1)
+        fprintf(stderr, " (%zu of them)", machine->devices.count);
     fputs(".\n", stderr);
+    case_set changed = 0;
+    size_t count = 0;
+    for (const GList *link = work->waiting.head; link; link = link->next) {
+        const struct task *task = link->data;
+        changed |= task->cases != work_cases(work) ? task->cases : 0;
+        count += task->cases != work_cases(work);
+    }
+    if (count == 0)
+        return;
+    fprintf(stderr, "For %zu of them, the earlier measurements stand but for:", count);
+    for (size_t i = 0; i < assignment->case_count; i++)
+        if (changed & CASE_BIT(i))
+            fprintf(stderr, " %s", assignment->cases[i].name);
+    fputs("\n", stderr);
+}
+
+static bool work_run(struct work *work, struct task *tasks, struct error *error)
+{
+    const struct batch *batch = work->batch;
+    if (!setups_open(&work->setups, batch->store, &work->pool.assignment,
+                     &batch->machine->devices.devices[0], error) ||
+        !setups_describe_own(&work->setups, error) || !work_queue(work, tasks, error))
+        return false;
+    work->progress = progress_begin(work->waiting.length);
+    work_announce(work);
+    return watch_begin(&work->watch, &work->setups, &work->pool, batch->baseline_standing, error) &&
+           work_finish(work, error);
 }
 
 bool batch_measure(const struct batch *batch, struct error *error)
@@ -191,15 +263,15 @@ bool batch_measure(const struct batch *batch, struct error *error)
     struct work work = {.batch = batch};
     if (!pool_open(&work.pool, batch->machine, batch->assignment_path, error))
         return false;
-    work.setup = setup_of(&work.pool.assignment, &batch->machine->devices.devices[0]);
     work.period = g_ptr_array_new();
-    work.progress = progress_begin(batch->items->len);
     struct task *tasks = g_new0(struct task, batch->items->len + 1);
-    work_queue(&work, tasks);
-    batch_announce(batch);
-    bool ok = watch_begin(&work.watch, batch->store, &work.pool, batch->baseline_standing, error) &&
-              work_finish(&work, error);
+    bool ok = work_run(&work, tasks, error);
+    if (batch->doubt) {
+        batch->doubt->marked = (int)work.marked;
+        text_copy(batch->doubt->cause, sizeof batch->doubt->cause, work.watch.doubt);
+    }
     watch_end(&work.watch);
+    setups_close(&work.setups);
     g_queue_clear(&work.waiting);
     g_ptr_array_unref(work.period);
     g_free(tasks);

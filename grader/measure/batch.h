@@ -1,4 +1,5 @@
-/* Measures a list of sources, and adds each result to the run as soon as it exists.
+/* Measures a list of sources, and adds each result to the run as soon as it exists. Cases
+ * whose measurements still stand are not measured again, except for a proposal.
  *
  * A system error is tried again. So is a result whose repeats were far apart, and every timed
  * result of a period over which the reference kernel's speed drifted; if it drifts again, those
@@ -14,6 +15,12 @@ struct batch_item {
     const char *label; /* the id of a student who handed it in */
 };
 
+/* What a batch that nobody watches has to pass on about its machine's speed. */
+struct speed_doubt {
+    char cause[400]; /* "" if there is none */
+    int marked;      /* results that were marked as disturbed */
+};
+
 struct batch {
     const struct store *store;
     const struct grading_machine *machine;
@@ -21,6 +28,7 @@ struct batch {
     enum standing standing;          /* for the results: counts, or proposed */
     enum standing baseline_standing; /* the baseline is measured if it has no such result */
     const GArray *items;             /* of struct batch_item */
+    struct speed_doubt *doubt;       /* is filled in, unless it is NULL */
 };
 
 /* Succeeds even if some results stay system errors: the gradebook then shows them as ungraded. */

@@ -11,6 +11,9 @@
 #include <stdlib.h>
 #include <string.h>
 
+#define AGREEING 3
+#define TIMINGS_MOST 9
+
 struct ladder {
     struct rung rungs[RUNGS_MOST];
     size_t count;
@@ -50,27 +53,37 @@ static bool baseline_time(struct pool *pool, const GPtrArray *files, struct base
     return ok;
 }
 
-/* Every score of the term rests on this figure, so it is the median of three. */
+static bool timings_agree(const double overall[AGREEING], enum device_type type)
+{
+    for (size_t i = 0; i < AGREEING; i++)
+        if (drift_between(overall[i], overall[(i + 1) % AGREEING], type) != DRIFT_NONE)
+            return false;
+    return true;
+}
+
+/* Every score of the term rests on this figure, so it is the median of three timings in a row that
+ * agree. */
 static bool baseline_measure(struct pool *pool, const GPtrArray *files, struct baseline *baseline,
                              struct error *error)
 {
-    struct baseline others[2];
-    double overall[3];
-    if (!baseline_time(pool, files, baseline, &overall[0], error) ||
-        !baseline_time(pool, files, &others[0], &overall[1], error) ||
-        !baseline_time(pool, files, &others[1], &overall[2], error))
-        return false;
+    struct baseline latest[AGREEING];
+    double overall[AGREEING];
+    for (int count = 0;
+         count < AGREEING || !timings_agree(overall, pool->machine->devices.devices[0].type);
+         count++) {
+        if (count == TIMINGS_MOST)
+            return error_system(error, "those speeds disagree, so nothing was saved; calibrate "
+                                       "again when the machine is quiet");
+        if (!baseline_time(pool, files, &latest[count % AGREEING], &overall[count % AGREEING],
+                           error))
+            return false;
+    }
+    *baseline = latest[0];
     for (size_t i = 0; i < baseline->speed_count; i++) {
-        double a = others[0].speeds[i].gflops;
-        double b = others[1].speeds[i].gflops;
+        double a = latest[1].speeds[i].gflops;
+        double b = latest[2].speeds[i].gflops;
         baseline->speeds[i].gflops = fmax(fmin(a, b), fmin(fmax(a, b), baseline->speeds[i].gflops));
     }
-    bool steady = true;
-    for (size_t i = 0; i < COUNT_OF(overall); i++)
-        steady &= drift_between(overall[i], overall[(i + 1) % COUNT_OF(overall)],
-                                pool->machine->devices.devices[0].type) == DRIFT_NONE;
-    if (!steady)
-        fputs("warning: those disagree; calibrate again when the machine is quiet\n", stderr);
     return true;
 }
 

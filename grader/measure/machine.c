@@ -140,3 +140,27 @@ bool machine_find(const struct machine_request *request, struct grading_machine 
     machine->jobs = request->jobs > 0 ? request->jobs : jobs_for(&machine->devices);
     return true;
 }
+
+bool machine_check_fit(const struct grading_machine *machine, const struct assignment *assignment,
+                       struct error *error)
+{
+    const struct machine_request *request = &machine->request;
+    const struct device *device = &machine->devices.devices[0];
+    enum device_type meant = assignment_device_type(assignment);
+    if (device->type == meant)
+        return true;
+    if (assignment_is_timed(assignment, meant) && !assignment_is_timed(assignment, device->type))
+        return request->no_speed ||
+               error_system(error,
+                            "every timed case is for a %s, and %s is none, so a slow kernel would "
+                            "get full marks. Grade on another device, or leave speed out of the "
+                            "scores: --no-speed",
+                            meant == DEVICE_GPU ? "GPU" : "CPU", device->name);
+    if (device->type == DEVICE_CPU && !request->device[0] && !request->model[0])
+        fprintf(stderr,
+                "warning: the course's GPU is %s, but no GPU was found, so this run is measured "
+                "on the CPU. If that is meant, say --device cpu. If not, \"gemm-harness doctor\" "
+                "says what is missing, and --switch-device moves the run\n",
+                assignment->course_gpu.name);
+    return true;
+}

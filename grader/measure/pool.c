@@ -1,7 +1,8 @@
 #include "grader/measure/pool.h"
 
 #include "grader/base/child.h"
-#include "grader/course/course.h"
+#include "grader/course/edition.h"
+#include "grader/store/store.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -20,17 +21,6 @@ static const int stop_signals[] = {SIGINT, SIGTERM, SIGHUP};
 static char *slot_path(const struct pool *pool, int slot, const char *name)
 {
     return g_strdup_printf("%s/%d/%s", pool->scratch.folder, slot, name);
-}
-
-static char *assignment_path_of(const struct pool *pool)
-{
-    return g_build_filename(pool->scratch.folder, "assignment.json", NULL);
-}
-
-static bool pool_take_assignment(struct pool *pool, const char *path, struct error *error)
-{
-    g_autofree char *copy = assignment_path_of(pool);
-    return assignment_copy(path, copy, error) && assignment_load(copy, &pool->assignment, error);
 }
 
 static bool pool_take_signals(struct pool *pool, struct error *error)
@@ -54,7 +44,10 @@ bool pool_open(struct pool *pool, const struct grading_machine *machine,
     pool->running = 0;
     if (!scratch_open(&pool->scratch, error))
         return false;
-    if (!pool_take_assignment(pool, assignment_path, error) || !pool_take_signals(pool, error)) {
+    pool->json = json_load(assignment_path, ASSIGNMENT_LARGEST, error);
+    if (!pool->json || !assignment_from_json(pool->json, &pool->assignment, error) ||
+        !pool_take_signals(pool, error)) {
+        cJSON_Delete(pool->json);
         scratch_close(&pool->scratch);
         return false;
     }
@@ -68,6 +61,7 @@ void pool_close(struct pool *pool)
         if (pool->slots[slot].pid > 0 && kill(pool->slots[slot].pid, SIGKILL) == 0)
             (void)waitpid(pool->slots[slot].pid, NULL, 0);
     g_free(pool->slots);
+    cJSON_Delete(pool->json);
     scratch_close(&pool->scratch);
     (void)sigprocmask(SIG_SETMASK, &pool->usual_mask, NULL);
 }
@@ -85,7 +79,7 @@ static const struct device *slot_device(const struct pool *pool, int slot)
 static GPtrArray *slot_command(const struct pool *pool, int slot, enum pool_work work)
 {
     const struct machine_request *request = &pool->machine->request;
-    g_autofree char *assignment = assignment_path_of(pool);
+    g_autofree char *assignment = slot_path(pool, slot, "assignment.json");
     g_autofree char *kernel = slot_path(pool, slot, "kernel");
     g_autofree char *result = slot_path(pool, slot, "result.json");
     GPtrArray *words = words_new();
@@ -105,8 +99,19 @@ static GPtrArray *slot_command(const struct pool *pool, int slot, enum pool_work
     return words;
 }
 
-bool pool_start(struct pool *pool, const GPtrArray *files, enum pool_work work, void *context,
-                struct error *error)
+static bool slot_write_assignment(const struct pool *pool, int slot, case_set cases,
+                                  struct error *error)
+{
+    g_autofree char *path = slot_path(pool, slot, "assignment.json");
+    cJSON *json = cJSON_Duplicate(pool->json, true);
+    bool ok = (json || error_memory(error)) &&
+              cases_filter(json, &pool->assignment, cases, error) && json_save(json, path, error);
+    cJSON_Delete(json);
+    return ok;
+}
+
+bool pool_start(struct pool *pool, const GPtrArray *files, enum pool_work work, case_set cases,
+                void *context, struct error *error)
 {
     int slot = 0;
     while (pool->slots[slot].pid > 0)
@@ -116,7 +121,8 @@ bool pool_start(struct pool *pool, const GPtrArray *files, enum pool_work work, 
     g_autofree char *temporary = slot_path(pool, slot, "tmp");
     g_autofree char *log = slot_path(pool, slot, "log");
     if (!folder_remove(folder, error) || !scratch_check_room(&pool->scratch, error) ||
-        !folder_create(temporary, error) || !stored_files_write(files, kernel, error))
+        !folder_create(temporary, error) || !stored_files_write(files, kernel, error) ||
+        !slot_write_assignment(pool, slot, cases, error))
         return false;
     int output = open(log, O_WRONLY | O_CREAT | O_CLOEXEC, 0600);
     if (output < 0)

@@ -5,7 +5,7 @@
 
 #include "grader/base/scratch.h"
 #include "grader/measure/machine.h"
-#include "harness/model/result.h"
+#include "grader/store/carry.h"
 
 #include <glib.h>
 #include <signal.h>
@@ -13,6 +13,7 @@
 struct pool {
     const struct grading_machine *machine;
     struct assignment assignment; /* as it was when the pool opened, whatever is edited later */
+    cJSON *json;                  /* the same, as it was written */
     struct scratch scratch;
     struct pool_slot *slots;
     int running;
@@ -32,10 +33,10 @@ enum pool_work {
     WORK_TIMED_ONLY, /* for our own kernels: the timed cases, not inspected */
 };
 
-/* Starts a harness on a kernel's files (see stored_files_new). In an empty pool, successive starts
- * take the machine's devices in turn. */
-bool pool_start(struct pool *pool, const GPtrArray *files, enum pool_work work, void *context,
-                struct error *error);
+/* Starts a harness on a kernel's files (see stored_files_new), for these cases. In an empty pool,
+ * successive starts take the machine's devices in turn. */
+bool pool_start(struct pool *pool, const GPtrArray *files, enum pool_work work, case_set cases,
+                void *context, struct error *error);
 
 /* Waits for one to end. A harness that leaves no sound result gives a system error as its result;
  * false means that the whole batch must stop. Free `result` whatever happens. */

@@ -57,7 +57,7 @@ static bool reference_time_once(struct pool *pool, const GPtrArray *files, int c
                                 struct result *worst, struct error *error)
 {
     for (int i = 0; i < copies && pool_has_room(pool); i++)
-        if (!pool_start(pool, files, WORK_TIMED_ONLY, NULL, error))
+        if (!pool_start(pool, files, WORK_TIMED_ONLY, EVERY_CASE, NULL, error))
             return false;
     void *context;
     result_free(worst);

@@ -25,10 +25,10 @@ static bool watch_record(const struct drift_watch *watch, enum standing standing
                          const struct result *result, struct error *error)
 {
     struct record record = {.measured = time(NULL), .inspection_off = true};
-    return results_add(watch->store, watch->key, standing, result, &record, error);
+    return results_add(watch->setups->store, watch->key, standing, result, &record, error);
 }
 
-static void watch_compare_with_stated(const struct drift_watch *watch, const struct result *result)
+static void watch_compare_with_stated(struct drift_watch *watch, const struct result *result)
 {
     const struct assignment *assignment = &watch->pool->assignment;
     const struct baseline *stated = assignment_baseline(assignment, watch_device(watch));
@@ -36,48 +36,59 @@ static void watch_compare_with_stated(const struct drift_watch *watch, const str
         return;
     struct points points;
     points_award(assignment, result, stated, &points);
-    double expected = result->speed.gflops / points.baseline_share;
-    if (drift_between(expected, result->speed.gflops, watch_device(watch)->type) != DRIFT_NONE)
-        fprintf(stderr,
-                "warning: that is %.0f%% of the assignment's baseline, which scores still "
-                "use. Is the machine busy?\n",
-                points.baseline_share * 100);
+    enum drift drift = drift_between(1, points.baseline_share, watch_device(watch)->type);
+    if (drift == DRIFT_NONE)
+        return;
+    text_format(watch->doubt, sizeof watch->doubt,
+                "the reference kernel runs at %.0f%% of the assignment's baseline, which scores "
+                "still use. %s calibrate again: gemm-grader calibrate --assignment %s",
+                points.baseline_share * 100,
+                drift == DRIFT_SLOWER ? "Is the machine busy? If it is not,"
+                                      : "The baseline is too low, so",
+                store_copy_path(watch->setups->store, COPY_ASSIGNMENT).text);
+    fprintf(stderr, "warning: %s\n", watch->doubt);
 }
 
-static bool watch_set_mark(struct drift_watch *watch, struct result *result, struct error *error)
+/* Cases that the mark has already keep their speeds, since scores rest on them. */
+static bool watch_set_mark(struct drift_watch *watch, struct stored_result *mark,
+                           struct error *error)
 {
-    bool ok = watch_measure(watch, 1, result, error);
-    if (ok && result_is_disturbed(result)) {
-        result_free(result);
-        ok = watch_measure(watch, 1, result, error);
+    const struct assignment *assignment = &watch->pool->assignment;
+    struct result fresh;
+    bool ok = watch_measure(watch, 1, &fresh, error);
+    if (ok && result_is_disturbed(&fresh)) {
+        result_free(&fresh);
+        ok = watch_measure(watch, 1, &fresh, error);
     }
-    if (!ok)
-        return false;
-    fprintf(stderr, "The reference kernel runs at %s GFLOP/s.\n",
-            text_of_gflops(result->speed.gflops).text);
-    watch_compare_with_stated(watch, result);
-    watch->mark_is_new = true;
-    return watch_record(watch, watch->standing, result, error);
+    if (ok) {
+        fprintf(stderr, "The reference kernel runs at %s GFLOP/s.\n",
+                text_of_gflops(fresh.speed.gflops).text);
+        watch_compare_with_stated(watch, &fresh);
+        watch->mark_is_new = !mark->record.name[0];
+        ok = stored_result_complete(mark, &fresh, assignment, error) &&
+             watch_record(watch, watch->standing, &mark->result, error);
+    }
+    result_free(&fresh);
+    return ok;
 }
 
-bool watch_begin(struct drift_watch *watch, const struct store *store, struct pool *pool,
+bool watch_begin(struct drift_watch *watch, const struct setups *setups, struct pool *pool,
                  enum standing standing, struct error *error)
 {
-    *watch = (struct drift_watch){.store = store, .pool = pool, .standing = standing};
-    const struct device *device = watch_device(watch);
-    if (!assignment_is_timed(&pool->assignment, device->type))
+    *watch = (struct drift_watch){.setups = setups, .pool = pool, .standing = standing};
+    enum device_type type = watch_device(watch)->type;
+    case_set timed = timed_cases_on(&pool->assignment, type);
+    if (!timed)
         return true;
-    watch->key =
-        (struct result_key){setup_of(&pool->assignment, device), store->references[device->type]};
-    watch->files = store_source_read(store, watch->key.source, error);
+    watch->key = (struct result_key){setups->own, setups->store->references[type]};
+    watch->files = store_source_read(setups->store, watch->key.source, error);
     if (!watch->files)
         return false;
-    struct result result;
-    struct record record;
-    bool ok = results_latest(store, watch->key, standing, &result, &record, error) &&
-              (record.name[0] || watch_set_mark(watch, &result, error));
-    watch->mark = result.speed.gflops;
-    result_free(&result);
+    struct stored_result mark;
+    bool ok = setups_find(setups, watch->key.source, standing, timed, &mark, error) &&
+              (!mark.lacking || watch_set_mark(watch, &mark, error));
+    watch->mark = mark.result.speed.gflops;
+    result_free(&mark.result);
     return ok;
 }
 
@@ -91,9 +102,12 @@ static bool watch_look(struct drift_watch *watch, bool last, enum drift *drift, 
     struct result result;
     bool ok = watch_measure(watch, (int)watch->pool->machine->devices.count, &result, error);
     *drift = drift_between(watch->mark, result.speed.gflops, watch_device(watch)->type);
-    if (ok && last && *drift != DRIFT_NONE)
-        fprintf(stderr, "The reference kernel has drifted from %s to %s GFLOP/s.\n",
-                text_of_gflops(watch->mark).text, text_of_gflops(result.speed.gflops).text);
+    if (ok && last && *drift != DRIFT_NONE) {
+        text_format(watch->doubt, sizeof watch->doubt,
+                    "the reference kernel has drifted from %s to %s GFLOP/s",
+                    text_of_gflops(watch->mark).text, text_of_gflops(result.speed.gflops).text);
+        fprintf(stderr, "warning: %s\n", watch->doubt);
+    }
     /* A disturbance only ever slows, so a faster time shows that the mark itself was disturbed. */
     bool replaces = last && *drift == DRIFT_FASTER && watch->mark_is_new;
     if (replaces)

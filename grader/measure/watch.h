@@ -5,20 +5,21 @@
 #define MEASURE_WATCH_H
 
 #include "grader/measure/pool.h"
-#include "grader/store/results.h"
+#include "grader/store/setups.h"
 
 struct drift_watch {
-    const struct store *store;
+    const struct setups *setups;
     struct pool *pool;
     struct result_key key;
     enum standing standing; /* of the mark */
     GPtrArray *files;       /* NULL if nothing is timed on this device */
     double mark;            /* in GFLOP/s */
     bool mark_is_new; /* it was measured in this batch, so nobody has been told a score by it */
+    char doubt[400];  /* why the machine's speed is not what it should be, or "" */
 };
 
 /* Loads the mark of this standing, or measures it. End the watch whether or not this succeeds. */
-bool watch_begin(struct drift_watch *watch, const struct store *store, struct pool *pool,
+bool watch_begin(struct drift_watch *watch, const struct setups *setups, struct pool *pool,
                  enum standing standing, struct error *error);
 void watch_end(struct drift_watch *watch);
 

@@ -5,7 +5,7 @@
 #include "grader/sheet/date.h"
 #include "harness/model/assignment.h"
 
-enum holding {
+enum attempt_content {
     HOLDS_NOTHING,
     HOLDS_SKELETON,
     HOLDS_KERNEL
@@ -13,7 +13,7 @@ enum holding {
 
 struct attempt_facts {
     int64_t time; /* TIME_NONE is never past a cut-off, and is older than any time */
-    enum holding holds;
+    enum attempt_content holds;
     bool staff_chose;
     double merit; /* what KEEP_BEST compares: a score or a speed. NAN if it has none */
 };

@@ -12,13 +12,22 @@ void policy_paths_in(const struct store *store, struct policy_paths *paths)
     }
 }
 
+static bool policy_read_dates(struct policy *policy, struct error *error)
+{
+    const struct late_policy *late = &policy->assignment.late;
+    bool ok = late_rule_read(late, &policy->late, error);
+    for (size_t i = 0; ok && i < late->section_count; i++)
+        ok = late_rule_read_section(&policy->late, &late->sections[i], &policy->sections[i], error);
+    return ok;
+}
+
 bool policy_load(const struct policy_paths *paths, struct policy *policy, struct error *error)
 {
     memset(policy, 0, sizeof *policy);
     const char *assignment = paths->of[COPY_ASSIGNMENT].text;
     if (!assignment_load(*assignment ? assignment : NULL, &policy->assignment, error))
         return false;
-    if (!late_rule_read(&policy->assignment.late, &policy->late, error))
+    if (!policy_read_dates(policy, error))
         return error_context(error, "%s", assignment);
 
     policy->warnings = g_ptr_array_new_with_free_func(g_free);
@@ -50,4 +59,28 @@ void policy_free(struct policy *policy)
     times_free(&policy->sheet_times);
     times_free(&policy->times);
     g_clear_pointer(&policy->warnings, g_ptr_array_unref);
+}
+
+size_t policy_section(const struct policy *policy, const char *name)
+{
+    const struct late_policy *late = &policy->assignment.late;
+    g_autofree char *key = id_key(name);
+    for (size_t i = 0; i < late->section_count; i++) {
+        g_autofree char *listed = id_key(late->sections[i].name);
+        if (strcmp(key, listed) == 0)
+            return i;
+    }
+    return late->section_count;
+}
+
+struct late_rule policy_rule_for(const struct policy *policy, const struct roster_entry *entry)
+{
+    if (!entry)
+        return policy->late;
+    size_t section = policy_section(policy, entry->section);
+    struct late_rule rule =
+        section < policy->assignment.late.section_count ? policy->sections[section] : policy->late;
+    if (entry->free_days >= 0)
+        rule.free_days = entry->free_days;
+    return rule;
 }

@@ -19,6 +19,7 @@ void policy_paths_in(const struct store *store, struct policy_paths *paths);
 struct policy {
     struct assignment assignment;
     struct late_rule late;
+    struct late_rule sections[LATE_SECTIONS_MOST]; /* by assignment.late.sections */
     struct roster roster;
     struct overrides overrides;
     struct roster sheet_students; /* the site's grade sheet, read as a roster */
@@ -30,5 +31,12 @@ struct policy {
 /* Free the policy whether or not this succeeds. */
 bool policy_load(const struct policy_paths *paths, struct policy *policy, struct error *error);
 void policy_free(struct policy *policy);
+
+/* The place of this section among the assignment's, or their count if it has no dates of its own.
+ */
+size_t policy_section(const struct policy *policy, const char *name);
+
+/* A student's rule before any extension. `entry` may be NULL. */
+struct late_rule policy_rule_for(const struct policy *policy, const struct roster_entry *entry);
 
 #endif

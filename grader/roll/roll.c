@@ -1,12 +1,11 @@
 #include "grader/roll/roll.h"
 
 #include "grader/base/index.h"
+#include "grader/roll/doubts.h"
 #include "grader/roll/identity.h"
+#include "grader/roll/teams.h"
 
-#include <math.h>
 #include <string.h>
-
-#define TERM_DAYS 180
 
 #define roll_warn(roll, ...) g_ptr_array_add((roll)->warnings, g_strdup_printf(__VA_ARGS__))
 
@@ -15,6 +14,7 @@ static void student_free(void *pointer)
     struct student *student = pointer;
     g_free(student->id);
     g_ptr_array_unref(student->attempts);
+    g_clear_pointer(&student->history, g_array_unref);
     g_string_free(student->notes, TRUE);
     g_free(student);
 }
@@ -25,6 +25,7 @@ void roll_free(struct roll *roll)
     g_clear_pointer(&roll->by_key, g_hash_table_unref);
     for (enum site site = 0; site < SITE_COUNT; site++)
         g_clear_pointer(&roll->by_site[site], g_hash_table_unref);
+    g_clear_pointer(&roll->teams, g_hash_table_unref);
     g_clear_pointer(&roll->students, g_ptr_array_unref);
     g_clear_pointer(&roll->warnings, g_ptr_array_unref);
 }
@@ -40,8 +41,8 @@ static struct student *roll_add(struct roll *roll, const char *id, const struct 
     *student = (struct student){.id = g_strdup(id),
                                 .name = entry ? entry->name : "",
                                 .entry = entry,
+                                .team = entry ? entry->team : "",
                                 .attempts = g_ptr_array_new(),
-                                .submitted = TIME_NONE,
                                 .notes = g_string_new(""),
                                 .listed_time = TIME_NONE};
     g_ptr_array_add(roll->students, student);
@@ -116,43 +117,39 @@ static void roll_take_attempts(struct roll *roll, const struct manifest *manifes
                       : "");
 }
 
-/* One that does nothing is likely a slip of a column or of a year. */
-static void override_check(struct roll *roll, const struct override *override)
+const GPtrArray *roll_find_team(const struct roll *roll, const char *name)
 {
-    const struct late_rule *common = &roll->policy->late;
-    struct late_rule own = late_rule_extended(common, override);
-    if (own.due != common->due || own.cutoff != common->cutoff)
-        return;
-    if (override->due != TIME_NONE || override->extra_seconds != 0)
-        roll_warn(roll, "the extension on line %d changes nothing for %s: %s", override->line,
-                  override->id,
-                  common->due == TIME_NONE && common->cutoff == TIME_NONE
-                      ? "the assignment has no late.due"
-                      : "it is no later than the due date");
-    else if (!override->excused && isnan(override->score))
-        roll_warn(roll, "the override on line %d gives %s no extension, excusal or score",
-                  override->line, override->id);
+    g_autofree char *key = team_key(name);
+    return g_hash_table_lookup(roll->teams, key);
 }
 
-static bool roll_take_overrides(struct roll *roll, struct error *error)
+static bool override_give(const struct override **held, const struct override *override,
+                          const char *whose, struct error *error)
 {
-    const struct overrides *overrides = &roll->policy->overrides;
-    for (size_t i = 0; i < overrides->count; i++) {
-        const struct override *override = &overrides->items[i];
-        struct student *student = roll_find(roll, SITE_PLAIN, override->id);
-        if (student && student->override)
-            return error_input(error,
-                               "the overrides on lines %d and %d are both for %s; give "
-                               "them the same id",
-                               student->override->line, override->line, student->id);
-        if (!student) {
-            roll_warn(roll, "the override on line %d is for \"%s\", who is not in this class",
-                      override->line, override->id);
-            continue;
-        }
-        student->override = override;
-        override_check(roll, override);
+    if (*held)
+        return error_input(
+            error, "the overrides on lines %d and %d are both for %s; give them the same id",
+            (*held)->line, override->line, whose);
+    *held = override;
+    return true;
+}
+
+static bool roll_take_override(struct roll *roll, const struct override *override,
+                               struct error *error)
+{
+    struct student *student = roll_find(roll, SITE_PLAIN, override->id);
+    const GPtrArray *team = roll_find_team(roll, override->id);
+    /* A site's name for a team also finds the student whom its attempts are filed under. */
+    if (student && (!team || strcmp(student->id, override->id) == 0))
+        return override_give(&student->override, override, student->id, error);
+    for (guint i = 0; team && i < team->len; i++) {
+        student = team->pdata[i];
+        if (!override_give(&student->team_override, override, student->team, error))
+            return false;
     }
+    if (!team)
+        roll_warn(roll, "the override on line %d is for \"%s\", who is not in this class",
+                  override->line, override->id);
     return true;
 }
 
@@ -162,9 +159,12 @@ static void roll_take_times(struct roll *roll, const struct times *times, const 
     size_t unmatched_count = 0;
     for (size_t i = 0; i < times->count; i++) {
         struct student *student = roll_find(roll, times->site, times->items[i].id);
+        const GPtrArray *team = student ? NULL : roll_find_team(roll, times->items[i].id);
+        for (guint j = 0; team && j < team->len; j++)
+            ((struct student *)team->pdata[j])->listed_time = times->items[i].time;
         if (student)
             student->listed_time = times->items[i].time;
-        else if (unmatched_count++ == 0)
+        else if (!team && unmatched_count++ == 0)
             unmatched = &times->items[i];
     }
     if (unmatched)
@@ -176,47 +176,9 @@ void roll_date_attempts(const struct roll *roll)
 {
     for (guint i = 0; i < roll->students->len; i++) {
         const struct student *student = roll->students->pdata[i];
-        struct attempt *latest =
-            student->chosen ? student_latest(student, roll->policy->late.zone) : NULL;
+        struct attempt *latest = student_latest(student, roll->policy->late.zone);
         if (latest && latest->time == TIME_NONE)
             latest->time = student->listed_time;
-    }
-}
-
-static void roll_decide(struct roll *roll)
-{
-    const struct late_rule *common = &roll->policy->late;
-    size_t timeless = 0;
-    for (guint i = 0; i < roll->students->len; i++) {
-        struct student *student = roll->students->pdata[i];
-        struct late_rule rule =
-            student->override ? late_rule_extended(common, student->override) : *common;
-        if (student->attempts->len > 0)
-            student_choose(student, &rule);
-        student->late = lateness_of(&rule, student->submitted);
-        timeless += student->chosen && student->submitted == TIME_NONE;
-    }
-    if (timeless > 0 && (common->due != TIME_NONE || common->cutoff != TIME_NONE))
-        roll_warn(roll,
-                  "submissions with no recorded time, and so no late penalty: %zu. Give their "
-                  "times with --times, or Moodle's with --sheet",
-                  timeless);
-}
-
-/* Such as last year's due date, or a year read as a day. */
-static void roll_check_years(struct roll *roll)
-{
-    const struct late_rule *common = &roll->policy->late;
-    int64_t due = common->due != TIME_NONE ? common->due : common->cutoff;
-    for (guint i = 0; due != TIME_NONE && i < roll->students->len; i++) {
-        const struct student *student = roll->students->pdata[i];
-        if (student->submitted == TIME_NONE ||
-            ABS(student->submitted - due) / DAY_SECONDS < TERM_DAYS)
-            continue;
-        roll_warn(roll, "%s handed in at %s, far from the deadline of %s. Are both dates right?",
-                  student->id, date_shown(student->submitted, common->zone).text,
-                  date_shown(due, common->zone).text);
-        return;
     }
 }
 
@@ -238,11 +200,15 @@ bool roll_call(const struct policy *policy, const struct manifest *manifest, str
         roll_add(roll, policy->roster.students[i].id, &policy->roster.students[i]);
     roll_take_attempts(roll, manifest);
     g_ptr_array_sort(roll->students, students_compare);
-    if (!roll_take_overrides(roll, error))
-        return false;
+    roll->teams = teams_gather(roll->students);
+    for (size_t i = 0; i < policy->overrides.count; i++)
+        if (!roll_take_override(roll, &policy->overrides.items[i], error))
+            return false;
     roll_take_times(roll, &policy->sheet_times, "the sheet");
     roll_take_times(roll, &policy->times, "the times");
-    roll_decide(roll);
-    roll_check_years(roll);
+    teams_share(roll->teams, roll->students, policy, manifest, roll->warnings);
+    for (guint i = 0; i < roll->students->len; i++)
+        student_choose(roll->students->pdata[i], policy->assignment.counts);
+    doubts_find(policy, roll->students, roll->warnings);
     return true;
 }

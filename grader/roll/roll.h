@@ -1,5 +1,6 @@
 /* The class roll: joins the roster, the attempts, the times and the overrides, and decides which
- * attempt counts for each student. It needs no result, and touches no file. */
+ * attempt counts for each student. It needs no result, and touches no file, so where the best
+ * attempt counts it takes the latest until the gradebook has scored them. */
 #ifndef ROLL_ROLL_H
 #define ROLL_ROLL_H
 
@@ -11,6 +12,7 @@ struct roll {
     const struct policy *policy;
     GPtrArray *students; /* of struct student, by id */
     GPtrArray *warnings; /* of char * */
+    GHashTable *teams;   /* see teams_gather */
     GHashTable *by_id;
     GHashTable *by_key;
     GHashTable *by_site[SITE_COUNT]; /* by what that site's download calls them */
@@ -27,6 +29,9 @@ void roll_date_attempts(const struct roll *roll);
 
 /* The student whom `site` calls `id`, or NULL. */
 struct student *roll_find(const struct roll *roll, enum site site, const char *id);
+
+/* The students of the team of this name, or NULL. */
+const GPtrArray *roll_find_team(const struct roll *roll, const char *name);
 
 /* Whether there is a roster, and the student is not on it. */
 bool student_is_stranger(const struct roll *roll, const struct student *student);

@@ -2,30 +2,53 @@
 #ifndef ROLL_STUDENT_H
 #define ROLL_STUDENT_H
 
+#include "grader/roll/counting.h"
 #include "grader/roll/late.h"
 #include "grader/sheet/roster.h"
 #include "grader/store/manifest.h"
 
+/* An attempt with the time that it is judged by. */
+struct dated_attempt {
+    struct attempt *attempt;
+    struct attempt_facts facts; /* its merit is its score, once the gradebook has set that */
+    bool time_is_bound;         /* it has no time of its own, and takes that of a later attempt */
+    bool time_is_stale;         /* its listed time was already that of an earlier file */
+};
+
 struct student {
     char *id;
     const char *name;
-    const struct roster_entry *entry; /* NULL if the roster lacks them */
-    const struct override *override;  /* or NULL */
-    GPtrArray *attempts;              /* all of theirs */
-    struct attempt *chosen;           /* the one that counts, or NULL */
-    int64_t submitted;                /* when that was handed in */
-    struct lateness late;
-    GString *notes;      /* lines that end in "\n" */
-    bool doubtful;       /* something had to be guessed */
-    int64_t listed_time; /* from the sheet or the file of times */
+    const struct roster_entry *entry;     /* NULL if the roster lacks them */
+    const char *team;                     /* "" if they work alone */
+    const struct override *override;      /* or NULL */
+    const struct override *team_override; /* a row under their team's name, or NULL */
+    GPtrArray *attempts;                  /* their own, in the order in which they were recorded */
+    int64_t listed_time;                  /* from the sheet or the file of times */
+    GString *notes; /* what had to be guessed about who they are, as lines that end in "\n" */
+
+    /* A team's students all have the same of these. */
+    GArray *history; /* of struct dated_attempt, oldest first, without the withdrawn */
+    struct late_rule rule;
+    const struct dated_attempt *chosen; /* the one that is graded, or NULL */
+    struct lateness late;               /* of that one */
 };
 
-/* These take a student with at least one attempt. */
-
-/* The attempt that a listed time belongs to: the latest, which is the last if that has no time. */
+/* The attempt that a listed time belongs to: the latest of those from a download, which is the last
+ * if that has no time. NULL if there is none. */
 struct attempt *student_latest(const struct student *student, const char *zone);
 
-/* Sets the attempt that counts and its time, and notes why any later one does not. */
-void student_choose(struct student *student, const struct late_rule *rule);
+/* Adds the student's own attempts to a history, each with its time. */
+void student_date_attempts(const struct student *student, const char *zone, GArray *history);
+
+/* Sets `chosen` and `late`. If every attempt came after the cut-off, one is chosen all the same, so
+ * that an extension needs no second measurement. */
+void student_choose(struct student *student, enum board_keep counts);
+
+/* When the chosen attempt came, or TIME_NONE. */
+int64_t student_submitted(const struct student *student);
+
+/* Appends the student's notes, and why the chosen attempt counts and no other, as lines. Returns
+ * whether anything in them was a guess. */
+bool student_explain(const struct student *student, enum board_keep counts, GString *notes);
 
 #endif

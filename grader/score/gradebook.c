@@ -1,23 +1,28 @@
 #include "grader/score/gradebook.h"
 
+#include "grader/roll/doubts.h"
 #include "grader/roll/roll_text.h"
+#include "grader/store/setups.h"
 #include "harness/report/report.h"
 
 #include <math.h>
 #include <string.h>
 
+/* No kernel is this many times as fast as a sound baseline. */
+#define SHARE_BEYOND_BELIEF 3
+
 struct gradebook_inner {
     struct policy policy;
     struct manifest manifest;
     struct roll roll;
+    struct setups setups;
     struct baseline measured_baseline;
-    struct speed *timed;
+    GHashTable *by_source; /* the book's measurements */
+    GHashTable *histories; /* from a history on the roll to its GArray of struct graded_attempt */
+    GHashTable *by_id;     /* the book's grades */
     GStringChunk *texts;
     bool with_proposed;
-    struct result result; /* the one being read */
 };
-
-#define gradebook_warn(book, ...) g_ptr_array_add((book)->warnings, g_strdup_printf(__VA_ARGS__))
 
 static void gradebook_take_cases(struct gradebook *book)
 {
@@ -29,25 +34,21 @@ static void gradebook_take_cases(struct gradebook *book)
         if (test_case->group == GROUP_TIMED)
             book->timed[book->timed_count++] = test_case;
     }
+    book->maximum += assignment_part_points(&book->assignment);
 }
 
-/* Loads into the book's one result. */
-static bool gradebook_fetch(struct gradebook *book, struct hash source, enum standing standing,
-                            struct record *record, struct error *error)
+/* The result that counts, or in a regrade's view the one proposed. Free it whatever happens. */
+static bool gradebook_fetch(const struct gradebook *book, struct hash source, case_set cases,
+                            struct stored_result *found, bool *proposed, struct error *error)
 {
-    result_free(&book->inner->result);
-    return results_latest(&book->store, (struct result_key){book->setup, source}, standing,
-                          &book->inner->result, record, error);
-}
-
-static bool gradebook_fetch_counted(struct gradebook *book, struct hash source,
-                                    struct record *record, bool *proposed, struct error *error)
-{
-    if (book->inner->with_proposed &&
-        !gradebook_fetch(book, source, STANDING_PROPOSED, record, error))
-        return false;
-    *proposed = book->inner->with_proposed && record->name[0];
-    return *proposed || gradebook_fetch(book, source, STANDING_COUNTS, record, error);
+    const struct setups *setups = &book->inner->setups;
+    *proposed = false;
+    if (book->inner->with_proposed) {
+        if (!setups_find(setups, source, STANDING_PROPOSED, cases, found, error))
+            return false;
+        *proposed = found->record.name[0] != '\0';
+    }
+    return *proposed || setups_find(setups, source, STANDING_COUNTS, cases, found, error);
 }
 
 static bool gradebook_take_baseline(struct gradebook *book, struct error *error)
@@ -55,98 +56,199 @@ static bool gradebook_take_baseline(struct gradebook *book, struct error *error)
     book->baseline = assignment_baseline(&book->assignment, &book->device);
     book->baseline_stated = book->baseline != NULL;
     struct hash reference = book->store.references[book->device.type];
-    if (book->baseline || book->timed_count == 0 || !reference.text[0])
+    if (book->timed_count == 0 || !reference.text[0])
         return true;
-    struct record record;
+    struct stored_result found;
     bool proposed;
-    if (!gradebook_fetch_counted(book, reference, &record, &proposed, error))
-        return false;
-    if (!record.name[0])
-        return true;
-    book->baseline = &book->inner->measured_baseline;
-    book->baseline_measured = record.measured;
-    return baseline_from_result(&book->inner->result, &book->inner->measured_baseline, error);
-}
-
-/* Scores the book's one result. */
-static void gradebook_score(const struct gradebook *book, struct grade *grade,
-                            const struct record *record, struct speed *timed)
-{
-    const struct result *result = &book->inner->result;
-    grade_take_result(grade, result, record);
-    for (size_t i = 0; i < book->timed_count; i++) {
-        const struct case_result *measured = result_case(result, book->timed[i]->name);
-        if (measured && measured->verdict == VERDICT_PASSED)
-            timed[i] = measured->speed;
+    bool ok = gradebook_fetch(book, reference, timed_cases_on(&book->assignment, book->device.type),
+                              &found, &proposed, error);
+    book->reference_is_timed = ok && !found.lacking;
+    if (book->reference_is_timed && !book->baseline) {
+        book->baseline = &book->inner->measured_baseline;
+        book->baseline_measured = found.record.measured;
+        ok = baseline_from_result(&found.result, &book->inner->measured_baseline, error);
     }
-    struct points points;
-    points_award(&book->assignment, result, book->baseline, &points);
-    if (book->baseline || book->timed_count == 0)
-        grade_award(grade, &points);
+    result_free(&found.result);
+    return ok;
 }
 
-static bool gradebook_take_result(struct gradebook *book, struct grade *grade, struct speed *timed,
-                                  struct error *error)
+static void measurement_score(const struct gradebook *book, const struct stored_result *found,
+                              struct measurement *measurement)
 {
-    const struct result *result = &book->inner->result;
-    struct record record;
-    if (!gradebook_fetch_counted(book, grade->source, &record, &grade->proposed, error))
+    struct points points;
+    points_award(&book->assignment, &found->result, book->baseline, &points);
+    measurement_take(measurement, &found->result, &found->record,
+                     points.speed_scored || book->timed_count == 0 ? &points : NULL);
+    for (size_t i = 0; i < book->timed_count; i++) {
+        const struct case_result *timed = result_case(&found->result, book->timed[i]->name);
+        if (timed && timed->verdict == VERDICT_PASSED)
+            measurement->timed[i] = timed->speed;
+    }
+}
+
+static bool measurement_load(const struct gradebook *book, struct measurement *measurement,
+                             struct error *error)
+{
+    case_set cases = cases_on(&book->assignment, book->device.type);
+    struct stored_result found;
+    bool ok =
+        gradebook_fetch(book, measurement->source, cases, &found, &measurement->proposed, error);
+    if (ok && found.record.name[0] && !found.lacking) {
+        measurement_score(book, &found, measurement);
+    } else if (ok) {
+        result_free(&found.result);
+        ok = setups_find(&book->inner->setups, measurement->source, STANDING_FAILED, cases, &found,
+                         error);
+    }
+    if (ok && found.record.name[0])
+        measurement->message = g_string_chunk_insert(
+            book->inner->texts, report_message(&book->assignment, &found.result));
+    result_free(&found.result);
+    return ok;
+}
+
+/* Each source is loaded once, however many handed it in. `attempt` may be NULL. */
+static struct measurement *measurement_of(struct gradebook *book, const struct attempt *attempt,
+                                          const char *label, struct error *error)
+{
+    struct hash source = attempt ? attempt_source(attempt) : (struct hash){""};
+    struct measurement *measurement = g_hash_table_lookup(book->inner->by_source, source.text);
+    if (measurement)
+        return measurement;
+    measurement = measurement_new(source, book->timed_count);
+    measurement->label = label;
+    g_ptr_array_add(book->measurements, measurement);
+    g_hash_table_insert(book->inner->by_source, measurement->source.text, measurement);
+    return !source.text[0] || measurement_load(book, measurement, error) ? measurement : NULL;
+}
+
+/* Scores every attempt of the student's team, so that the roll can choose among them. */
+static GArray *history_grade(struct gradebook *book, const struct student *student,
+                             const struct grade *grade, struct error *error)
+{
+    const struct assignment *assignment = &book->assignment;
+    bool best_counts = assignment->counts == KEEP_BEST || assignment->board.keep == KEEP_BEST;
+    GArray *history = g_array_new(FALSE, FALSE, sizeof(struct graded_attempt));
+    g_hash_table_insert(book->inner->histories, student->history, history);
+    for (guint i = 0; i < student->history->len; i++) {
+        struct dated_attempt *dated = &g_array_index(student->history, struct dated_attempt, i);
+        struct measurement *measurement = measurement_of(book, dated->attempt, student->id, error);
+        if (!measurement)
+            return NULL;
+        struct graded_attempt graded = attempt_grade(dated, &student->rule, measurement);
+        dated->facts.merit = grade_merit_of(grade, assignment, &graded);
+        measurement->is_needed |=
+            best_counts && !dated->attempt->practice && !graded.late.past_cutoff;
+        if (!dated->attempt->job[0] || measurement_has_result(measurement))
+            g_array_append_val(history, graded);
+    }
+    return history;
+}
+
+static bool gradebook_take_grade(struct gradebook *book, struct student *student,
+                                 struct grade *grade, struct error *error)
+{
+    const struct assignment *assignment = &book->assignment;
+    struct gradebook_inner *inner = book->inner;
+    grade_begin(grade, student, assignment, inner->texts);
+    const GArray *history = g_hash_table_lookup(inner->histories, student->history);
+    if (!history && !(history = history_grade(book, student, grade, error)))
         return false;
-    if (record.name[0])
-        gradebook_score(book, grade, &record, timed);
-    else if (!gradebook_fetch(book, grade->source, STANDING_FAILED, &record, error))
+    grade->history = (const struct graded_attempt *)(const void *)history->data;
+    grade->history_count = history->len;
+    grade->maximum = book->maximum;
+
+    student_choose(student, assignment->counts);
+    struct measurement *measurement =
+        measurement_of(book, student->chosen ? student->chosen->attempt : NULL, student->id, error);
+    if (!measurement)
         return false;
-    if (record.name[0])
-        grade->message =
-            g_string_chunk_insert(book->inner->texts, report_message(&book->assignment, result));
+    measurement->is_needed = true;
+    grade_finish(grade, student, assignment, measurement);
+
+    g_autoptr(GString) notes = g_string_new("");
+    grade->review[REVIEW_INTAKE_CHOICE] = student_explain(student, assignment->counts, notes);
+    grade->review[REVIEW_NOT_IN_ROSTER] = student_is_stranger(&inner->roll, student);
+    grade->review[REVIEW_LATE_DISPUTED] = student_has_disputed_time(student, &inner->policy);
+    grade->notes = g_string_chunk_insert(inner->texts, notes->str);
     return true;
 }
 
 static bool gradebook_take_grades(struct gradebook *book, struct error *error)
 {
-    const struct roll *roll = &book->inner->roll;
-    book->grades = g_new0(struct grade, roll->students->len + 1);
-    book->inner->timed = g_new(struct speed, roll->students->len * book->timed_count + 1);
-    for (guint i = 0; i < roll->students->len; i++) {
-        const struct student *student = roll->students->pdata[i];
-        struct grade *grade = &book->grades[book->count++];
-        struct speed *timed = book->inner->timed + i * book->timed_count;
-        for (size_t j = 0; j < book->timed_count; j++)
-            timed[j] = (struct speed){NAN, NAN, NAN};
-        grade_begin(grade, student, book->maximum);
-        grade->timed = timed;
-        grade->review[REVIEW_NOT_IN_ROSTER] = student_is_stranger(roll, student);
-        if (grade->source.text[0] && !gradebook_take_result(book, grade, timed, error))
+    const GPtrArray *students = book->inner->roll.students;
+    book->grades = g_new0(struct grade, students->len + 1);
+    for (; book->count < students->len; book->count++) {
+        struct grade *grade = &book->grades[book->count];
+        if (!gradebook_take_grade(book, students->pdata[book->count], grade, error))
             return false;
-        grade_finish(grade, student->override);
         book->measured = MAX_OF(book->measured, grade->measured);
     }
     grades_rank(book->grades, book->count);
+    for (size_t i = 0; i < book->count; i++)
+        g_hash_table_insert(book->inner->by_id, (char *)book->grades[i].id, &book->grades[i]);
     return true;
 }
 
-static void gradebook_take_warnings(struct gradebook *book)
+#define gradebook_warn(book, ...) g_ptr_array_add((book)->warnings, g_strdup_printf(__VA_ARGS__))
+
+static void gradebook_doubt_speed(struct gradebook *book)
 {
-    const GPtrArray *of_roll = book->inner->roll.warnings;
-    for (guint i = 0; i < of_roll->len; i++)
-        gradebook_warn(book, "%s", (const char *)of_roll->pdata[i]);
-    size_t unmeasured = 0;
+    const struct assignment *assignment = &book->assignment;
+    if (book->device.name[0] && book->timed_count == 0 &&
+        assignment_is_timed(assignment, assignment_device_type(assignment)))
+        gradebook_warn(book,
+                       "no timed case runs on %s, so speed is left out of the scores, which are "
+                       "out of %g",
+                       book->device.name, book->maximum);
+    for (size_t i = 0; book->baseline && i < book->timed_count; i++) {
+        struct thresholds at = speed_thresholds(
+            &assignment->speed, baseline_gflops_at(book->baseline, book->timed[i]->shape));
+        if (at.zero >= at.full)
+            gradebook_warn(book,
+                           "the case %s earns nothing up to %.4g GFLOP/s but everything from %.4g. "
+                           "Give both of speed's thresholds in GFLOP/s",
+                           book->timed[i]->name, at.zero, at.full);
+    }
+    const struct grade *best = &book->grades[0];
+    if (book->baseline_stated && best->baseline_share > SHARE_BEYOND_BELIEF &&
+        speed_needs_baseline(&assignment->speed) && assignment->speed.full_at <= 1)
+        gradebook_warn(book,
+                       "%s runs at %.0f%% of the assignment's baseline, which is likely too low. "
+                       "Calibrate again: gemm-grader calibrate --assignment %s",
+                       best->id, 100 * best->baseline_share,
+                       store_copy_path(&book->store, COPY_ASSIGNMENT).text);
+}
+
+static void gradebook_doubt_grades(struct gradebook *book)
+{
+    size_t unmeasured = 0, unmarked = 0, waiting = 0;
     for (size_t i = 0; i < book->count; i++) {
         const struct grade *grade = &book->grades[i];
         unmeasured += grade->review[REVIEW_UNMEASURED];
-        if (grade->override > grade->maximum)
+        unmarked += grade->review[REVIEW_UNMARKED];
+        if (grade->score > grade->maximum + 0.005)
             gradebook_warn(book, "the override gives %s %g, which is more than the maximum of %g",
-                           grade->id, grade->override, grade->maximum);
+                           grade->id, grade->score, grade->maximum);
     }
-    if (unmeasured == 0)
-        return;
-    if (book->measured == TIME_NONE && results_have_other_setup(&book->store, book->setup))
+    for (guint i = 0; i < book->measurements->len; i++) {
+        const struct measurement *measurement = book->measurements->pdata[i];
+        waiting += measurement->is_needed && measurement->review[REVIEW_UNMEASURED];
+    }
+    if (unmarked > 0)
+        gradebook_warn(book,
+                       "students whose scores are not whole, since a part has no mark yet: %zu. "
+                       "Give marks in the overrides, in a column under the part's name",
+                       unmarked);
+    if (unmeasured > 0 && book->measured == TIME_NONE && book->inner->setups.has_changed)
         gradebook_warn(book, "the cases, the limits or the device have changed, so the earlier "
-                             "results do not count");
-    gradebook_warn(book,
-                   "submissions that have no score until they are measured: %zu. Run: "
-                   "gemm-grader grade --out %s",
-                   unmeasured, book->store.folder);
+                             "results do not count until what changed is measured");
+    if (waiting > 0)
+        gradebook_warn(book, "%s: %zu. Run: gemm-grader grade --out %s",
+                       unmeasured
+                           ? "submissions that have no score until they are measured"
+                           : "earlier attempts that may change a rank once they are measured",
+                       unmeasured ? unmeasured : waiting, book->store.folder);
 }
 
 static bool gradebook_fill(struct gradebook *book, struct error *error)
@@ -156,30 +258,37 @@ static bool gradebook_fill(struct gradebook *book, struct error *error)
     policy_paths_in(&book->store, &paths);
     if (!manifest_load(&book->store, &inner->manifest, error))
         return false;
-    if (inner->manifest.attempts->len == 0)
-        return error_input(error, "%s has no submissions yet: \"gemm-grader grade\" takes them in",
-                           book->store.folder);
     if (!policy_load(&paths, &inner->policy, error) ||
         !roll_call(&inner->policy, &inner->manifest, &inner->roll, error))
         return false;
+    if (inner->roll.students->len == 0)
+        return error_input(error, "%s has no submissions yet: \"gemm-grader grade\" takes them in",
+                           book->store.folder);
     book->assignment = inner->policy.assignment;
     book->roster = &inner->policy.roster;
     book->intake_notes = inner->manifest.notes;
     book->device = book->store.device;
-    book->setup = setup_of(&book->assignment, &book->device);
+    if (!setups_open(&inner->setups, &book->store, &book->assignment, &book->device, error))
+        return false;
+    book->setup = inner->setups.own;
     book->measured = book->baseline_measured = TIME_NONE;
     gradebook_take_cases(book);
     if (!gradebook_take_baseline(book, error) || !gradebook_take_grades(book, error))
         return false;
-    gradebook_take_warnings(book);
+    book->warnings = inner->roll.warnings;
+    gradebook_doubt_speed(book);
+    gradebook_doubt_grades(book);
     return true;
 }
 
 static struct gradebook *gradebook_read(const char *folder, bool with_proposed, struct error *error)
 {
     struct gradebook *book = g_new0(struct gradebook, 1);
-    book->warnings = g_ptr_array_new_with_free_func(g_free);
+    book->measurements = g_ptr_array_new_with_free_func(g_free);
     book->inner = g_new0(struct gradebook_inner, 1);
+    book->inner->by_source = g_hash_table_new(g_str_hash, g_str_equal);
+    book->inner->by_id = g_hash_table_new(g_str_hash, g_str_equal);
+    book->inner->histories = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_array_unref);
     book->inner->texts = g_string_chunk_new(4 * KIB);
     book->inner->with_proposed = with_proposed;
     if (store_open(&book->store, folder, STORE_READ, error) && gradebook_fill(book, error))
@@ -210,14 +319,16 @@ void gradebook_free(struct gradebook *book)
 {
     if (!book)
         return;
-    result_free(&book->inner->result);
+    setups_close(&book->inner->setups);
+    g_hash_table_unref(book->inner->by_source);
+    g_hash_table_unref(book->inner->by_id);
+    g_hash_table_unref(book->inner->histories);
     roll_free(&book->inner->roll);
     manifest_free(&book->inner->manifest);
     policy_free(&book->inner->policy);
     g_string_chunk_free(book->inner->texts);
-    g_free(book->inner->timed);
     g_free(book->inner);
-    g_ptr_array_unref(book->warnings);
+    g_ptr_array_unref(book->measurements);
     g_free(book->grades);
     g_free(book);
 }
@@ -239,10 +350,10 @@ bool gradebook_check_whole(const struct gradebook *book, struct error *error)
 const struct grade *gradebook_find(const struct gradebook *book, const char *id)
 {
     const struct student *student = roll_find(&book->inner->roll, SITE_PLAIN, id);
-    for (size_t i = 0; student && i < book->count; i++)
-        if (book->grades[i].id == student->id)
-            return &book->grades[i];
-    return NULL;
+    const GPtrArray *team = student ? NULL : roll_find_team(&book->inner->roll, id);
+    if (team)
+        student = team->pdata[0];
+    return student ? g_hash_table_lookup(book->inner->by_id, student->id) : NULL;
 }
 
 const struct grade *gradebook_require(const struct gradebook *book, const char *id,
@@ -271,7 +382,13 @@ const struct grade *gradebook_require(const struct gradebook *book, const char *
 
 struct attempt *gradebook_attempt(const struct gradebook *book, const struct grade *grade)
 {
-    return roll_find(&book->inner->roll, SITE_PLAIN, grade->id)->chosen;
+    const struct student *student = roll_find(&book->inner->roll, SITE_PLAIN, grade->id);
+    return student->chosen ? student->chosen->attempt : NULL;
+}
+
+const struct measurement *gradebook_measurement(const struct gradebook *book, struct hash source)
+{
+    return g_hash_table_lookup(book->inner->by_source, source.text);
 }
 
 const struct manifest *gradebook_manifest(const struct gradebook *book)
@@ -282,9 +399,11 @@ const struct manifest *gradebook_manifest(const struct gradebook *book)
 bool gradebook_result(const struct gradebook *book, const struct grade *grade,
                       struct result *result, struct error *error)
 {
-    struct record record;
-    return results_latest(&book->store, (struct result_key){book->setup, grade->source},
-                          grade->proposed ? STANDING_PROPOSED : STANDING_COUNTS, result, &record,
-                          error) &&
-           (record.name[0] || error_input(error, "%s has no result", grade->id));
+    struct stored_result found;
+    bool ok = setups_find(&book->inner->setups, grade->source,
+                          grade->proposed ? STANDING_PROPOSED : STANDING_COUNTS,
+                          cases_on(&book->assignment, book->device.type), &found, error) &&
+              (!found.lacking || error_input(error, "%s has no result", grade->id));
+    *result = found.result;
+    return ok;
 }

@@ -14,11 +14,13 @@ struct gradebook {
     const struct baseline *baseline;           /* NULL if it has yet to be measured */
     bool baseline_stated;                      /* by the assignment, not measured in this run */
     int64_t baseline_measured;                 /* TIME_NONE if it is stated */
+    bool reference_is_timed;                   /* in this run, even if the baseline is stated */
     int64_t measured;                          /* the latest result that counts */
     const struct test_case *timed[CASES_MOST]; /* this device's; hidden ones too */
     size_t timed_count;
-    double maximum;
-    struct grade *grades; /* the ranked by speed, then the rest by score and id */
+    double maximum;          /* this device's cases, and the parts */
+    GPtrArray *measurements; /* of struct measurement: one for each source that was handed in */
+    struct grade *grades;    /* the ranked by speed, then the rest by score and id */
     size_t count;
     GPtrArray *warnings; /* of char *: edits that call for new measurements, unmatched rows */
     const GPtrArray *intake_notes; /* of char *: files of the download that belong to nobody */
@@ -36,15 +38,19 @@ struct gradebook *gradebook_load_proposed(const char *run_folder, struct error *
 
 void gradebook_free(struct gradebook *book);
 
-/* Fails, as the machine's fault, if any submission still awaits a measurement. */
+/* Fails, as the machine's fault, if any score still awaits a measurement. */
 bool gradebook_check_whole(const struct gradebook *book, struct error *error);
 
-/* By any of a student's ids, in any letter case where that is not ambiguous. NULL if none. */
+/* By any of a student's ids, in any letter case where that is not ambiguous. A team's name gives
+ * the first of its students. NULL if none. */
 const struct grade *gradebook_find(const struct gradebook *book, const char *id);
 
 /* The same, with an error that suggests an id. */
 const struct grade *gradebook_require(const struct gradebook *book, const char *id,
                                       struct error *error);
+
+/* NULL if no attempt in any history has this source. */
+const struct measurement *gradebook_measurement(const struct gradebook *book, struct hash source);
 
 /* The attempt that counts, or NULL, and the manifest that holds it. */
 struct attempt *gradebook_attempt(const struct gradebook *book, const struct grade *grade);

@@ -7,7 +7,7 @@
 
 #define IDS_NAMED_MOST 8
 
-static struct short_text rank_shown(int rank)
+struct short_text rank_shown(int rank)
 {
     struct short_text shown = {"-"};
     if (rank > 0)
@@ -15,11 +15,9 @@ static struct short_text rank_shown(int rank)
     return shown;
 }
 
-static const char *verdict_shown(const struct grade *grade)
+const char *verdict_shown(enum verdict verdict)
 {
-    return grade->review[REVIEW_UNMEASURED] && !grade_has_result(grade)
-               ? "unmeasured"
-               : verdict_names[grade->verdict];
+    return verdict == VERDICT_SYSTEM_ERROR ? "unmeasured" : verdict_names[verdict];
 }
 
 static void remark_add(GString *remarks, const char *remark)
@@ -34,14 +32,18 @@ static void grade_add_row(struct text_table *table, const struct grade *grade)
         remark_add(remarks, "excused");
     if (!isnan(grade->override))
         remark_add(remarks, "overridden");
+    if (grade->ranked && !hash_equal(grade->ranked->measurement->source, grade->source))
+        remark_add(remarks, "ranked by another attempt");
     for (enum review_flag flag = 0; flag < REVIEW_COUNT; flag++)
         if (grade->review[flag])
             remark_add(remarks, review_texts[flag].name);
     text_table_add(table, "%s", rank_shown(grade->rank).text);
     text_table_add(table, "%s", grade->id);
     text_table_add(table, "%s", grade->name);
+    text_table_add(table, "%s", grade->team);
+    text_table_add(table, "%s", grade->section);
     text_table_add(table, "%s", points_shown(grade->score).text);
-    text_table_add(table, "%s", verdict_shown(grade));
+    text_table_add(table, "%s", verdict_shown(grade->verdict));
     text_table_add(table, "%s", speed_shown(grade->speed.gflops).text);
     if (isnan(grade->baseline_share))
         text_table_add(table, "%s", "");
@@ -57,15 +59,17 @@ void standings_write(const struct gradebook *book, struct buffer *out)
     safe_printf(out, "%s on %s, out of %s\n\n", book->assignment.name,
                 book->device.name[0] ? book->device.name : "no device yet",
                 points_shown(book->maximum).text);
-    struct text_table table = text_table_new("rllrlrrll");
-    text_table_add_headings(&table, "rank|id|name|score|verdict|GFLOP/s|of baseline|late|notes");
+    struct text_table table = text_table_new("rllllrlrrll");
+    text_table_add_headings(
+        &table, "rank|id|name|team|section|score|verdict|GFLOP/s|of baseline|late|notes");
     for (size_t i = 0; i < book->count; i++)
         grade_add_row(&table, &book->grades[i]);
     text_table_finish(&table, out);
 }
 
 /* cJSON writes NAN as null. */
-static bool grade_add_entry(cJSON *entries, const struct grade *grade)
+static bool grade_add_entry(cJSON *entries, const struct assignment *assignment,
+                            const struct grade *grade)
 {
     cJSON *entry = cJSON_CreateObject();
     bool ok = cJSON_AddItemToArray(entries, entry) &&
@@ -79,7 +83,14 @@ static bool grade_add_entry(cJSON *entries, const struct grade *grade)
               cJSON_AddNumberToObject(entry, "baseline_share", grade->baseline_share) &&
               cJSON_AddStringToObject(entry, "name", grade->name) &&
               cJSON_AddStringToObject(entry, "state", grade_state_names[grade->state]) &&
-              cJSON_AddNumberToObject(entry, "late_days", grade->late.days);
+              cJSON_AddNumberToObject(entry, "late_days", grade->late.days) &&
+              cJSON_AddNumberToObject(entry, "free_days_used", grade->late.free_days_used) &&
+              cJSON_AddStringToObject(entry, "team", grade->team) &&
+              cJSON_AddStringToObject(entry, "section", grade->section) &&
+              cJSON_AddNumberToObject(entry, "adjust", grade->adjust);
+    cJSON *parts = cJSON_AddObjectToObject(entry, "parts");
+    for (size_t i = 0; i < assignment->part_count; i++)
+        ok = ok && cJSON_AddNumberToObject(parts, assignment->parts[i].name, grade->marks[i]);
     cJSON *review = ok ? cJSON_AddArrayToObject(entry, "review") : NULL;
     for (enum review_flag flag = 0; review && flag < REVIEW_COUNT; flag++)
         if (grade->review[flag] &&
@@ -96,7 +107,7 @@ bool standings_write_json(const struct gradebook *book, struct buffer *out, stru
               cJSON_AddNumberToObject(json, "maximum", book->maximum);
     cJSON *entries = cJSON_AddArrayToObject(json, "entries");
     for (size_t i = 0; ok && i < book->count; i++)
-        ok = grade_add_entry(entries, &book->grades[i]);
+        ok = grade_add_entry(entries, &book->assignment, &book->grades[i]);
     ok = json_print(ok && entries ? json : NULL, out, error);
     cJSON_Delete(json);
     return ok;
@@ -134,50 +145,4 @@ void standings_write_summary(const struct gradebook *book, struct buffer *out)
     buffer_add(out, ".\n");
     for (enum review_flag flag = 0; flag < REVIEW_COUNT; flag++)
         summary_write_flag(book, flag, out);
-}
-
-static const char *change_direction(const struct grade *old, const struct grade *new)
-{
-    if (isnan(old->score) != isnan(new->score))
-        return isnan(old->score) ? "scored" : "unscored";
-    if (!isnan(old->score) && old->score != new->score)
-        return new->score > old->score ? "up" : "down";
-    bool same_speed =
-        strcmp(speed_shown(old->speed.gflops).text, speed_shown(new->speed.gflops).text) == 0;
-    return old->rank != new->rank || old->verdict != new->verdict || !same_speed ? "same score"
-                                                                                 : NULL;
-}
-
-static void change_add(struct text_table *table, const char *old, const char *new)
-{
-    if (strcmp(old, new) == 0)
-        text_table_add(table, "%s", new);
-    else
-        text_table_add(table, "%s → %s", *old ? old : "-", *new ? new : "-");
-}
-
-void standings_write_changes(const struct gradebook *before, const struct gradebook *after,
-                             struct buffer *out)
-{
-    struct text_table table = text_table_new("llllll");
-    text_table_add_headings(&table, "id|change|score|verdict|rank|GFLOP/s");
-    size_t changed = 0;
-    for (size_t i = 0; i < after->count; i++) {
-        const struct grade *new = &after->grades[i];
-        const struct grade *old = gradebook_find(before, new->id);
-        const char *direction = old ? change_direction(old, new) : NULL;
-        if (!direction)
-            continue;
-        changed++;
-        text_table_add(&table, "%s", new->id);
-        text_table_add(&table, "%s", direction);
-        change_add(&table, points_shown(old->score).text, points_shown(new->score).text);
-        change_add(&table, verdict_shown(old), verdict_shown(new));
-        change_add(&table, rank_shown(old->rank).text, rank_shown(new->rank).text);
-        change_add(&table, speed_shown(old->speed.gflops).text,
-                   speed_shown(new->speed.gflops).text);
-    }
-    text_table_finish(&table, out);
-    if (changed == 0)
-        buffer_add(out, "No score, verdict or rank changes.\n");
 }

@@ -10,8 +10,10 @@ bool standings_write_json(const struct gradebook *book, struct buffer *out, stru
 /* How many got each verdict, and who needs a look. */
 void standings_write_summary(const struct gradebook *book, struct buffer *out);
 
-/* Who has another score, verdict, rank or speed in `after`. */
-void standings_write_changes(const struct gradebook *before, const struct gradebook *after,
-                             struct buffer *out);
+/* "-" for the unranked. */
+struct short_text rank_shown(int rank);
+
+/* A fault of the machine is no verdict on a kernel, so it is shown as "unmeasured". */
+const char *verdict_shown(enum verdict verdict);
 
 #endif

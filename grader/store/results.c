@@ -16,16 +16,22 @@ static const struct field record_fields[] = {
     {0},
 };
 
-struct hash setup_of(const struct assignment *assignment, const struct device *device)
+char *setup_describe(const struct assignment *assignment, const struct device *device)
 {
     struct buffer text = buffer_with_cap(ASSIGNMENT_LARGEST);
     buffer_printf(&text, "device %s %s\n", device_type_names[device->type], device->name);
     assignment_describe_setup(assignment, device->type, &text);
     if (text.out_of_memory)
         g_error("out of memory"); /* as every GLib allocation would */
-    struct hash setup = hash_of(text.data, text.length);
+    char *description = g_strdup(text.data);
     buffer_free(&text);
-    return setup;
+    return description;
+}
+
+struct hash setup_of(const struct assignment *assignment, const struct device *device)
+{
+    g_autofree char *description = setup_describe(assignment, device);
+    return hash_of(description, strlen(description));
 }
 
 bool record_suffices(const struct record *record, bool inspection_off)
@@ -53,6 +59,15 @@ static bool name_take(const char *file, enum standing standing, struct record *r
            text_format(record->name, sizeof record->name, "%.*s", (int)(ending - file), file);
 }
 
+bool results_file_add(const struct store *store, const char *path, const char *text,
+                      struct error *error)
+{
+    int lock = store_adding_begin(store);
+    bool ok = file_replace(path, text, strlen(text), error);
+    store_adding_end(lock);
+    return ok;
+}
+
 bool results_add(const struct store *store, struct result_key key, enum standing standing,
                  const struct result *result, struct record *record, struct error *error)
 {
@@ -72,8 +87,12 @@ bool results_add(const struct store *store, struct result_key key, enum standing
     bool ok = cJSON_AddItemToObject(json, "record", added) || error_memory(error);
     if (!ok)
         cJSON_Delete(added);
-    ok = ok && json_save(json, key_path(store, key, record->name, standing_endings[standing]).text,
-                         error);
+    struct buffer text = buffer_with_cap(RESULT_LARGEST);
+    ok =
+        ok && json_print(json, &text, error) &&
+        results_file_add(store, key_path(store, key, record->name, standing_endings[standing]).text,
+                         text.data, error);
+    buffer_free(&text);
     cJSON_Delete(json);
     return ok;
 }
@@ -110,7 +129,7 @@ bool results_latest(const struct store *store, struct result_key key, enum stand
 bool results_mark_drifted(const struct store *store, struct result_key key,
                           const struct record *record, struct error *error)
 {
-    return file_replace(key_path(store, key, record->name, ".drifted").text, "", 0, error);
+    return results_file_add(store, key_path(store, key, record->name, ".drifted").text, "", error);
 }
 
 bool results_settle(const struct store *store, struct result_key key, enum standing standing,
@@ -128,15 +147,4 @@ bool results_settle(const struct store *store, struct result_key key, enum stand
             return error_errno(error, "cannot write %s", to.text);
     }
     return files != NULL;
-}
-
-bool results_have_other_setup(const struct store *store, struct hash setup)
-{
-    struct error unreadable;
-    g_autoptr(GPtrArray) setups =
-        folder_list(path_within(store->folder, "results").text, &unreadable);
-    for (guint i = 0; setups && i < setups->len; i++)
-        if (strlen(setups->pdata[i]) == HASH_SIZE - 1 && strcmp(setups->pdata[i], setup.text) != 0)
-            return true;
-    return false;
 }

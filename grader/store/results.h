@@ -5,7 +5,9 @@
 
 #include "grader/store/store.h"
 
-/* Everything but the source that can change a measurement: cases, limits and the device model. */
+/* A set-up is everything but the source that can change a measurement: the cases, the limits and
+ * the device model. It is named by the hash of its description, which is freed with g_free. */
+char *setup_describe(const struct assignment *assignment, const struct device *device);
 struct hash setup_of(const struct assignment *assignment, const struct device *device);
 
 struct result_key {
@@ -32,6 +34,10 @@ struct record {
 /* Whether it stands for a measurement, as thorough as one made with or without inspection. */
 bool record_suffices(const struct record *record, bool inspection_off);
 
+/* Writes one of the files under results/, which a reader of the store may do. */
+bool results_file_add(const struct store *store, const char *path, const char *text,
+                      struct error *error);
+
 /* Sets the record's name. Needs no writer's lock, so that several machines may add at once. */
 bool results_add(const struct store *store, struct result_key key, enum standing standing,
                  const struct result *result, struct record *record, struct error *error);
@@ -47,8 +53,5 @@ bool results_mark_drifted(const struct store *store, struct result_key key,
 /* Gives the key's proposed results a new standing. */
 bool results_settle(const struct store *store, struct result_key key, enum standing standing,
                     struct error *error);
-
-/* Whether anything was ever measured under another set-up. */
-bool results_have_other_setup(const struct store *store, struct hash setup);
 
 #endif

@@ -80,6 +80,14 @@ void points_award(const struct assignment *assignment, const struct result *resu
     points->baseline_share = timed_count > 0 ? exp(log_shares / timed_count) : NAN;
 }
 
+double assignment_part_points(const struct assignment *assignment)
+{
+    double points = 0;
+    for (size_t i = 0; i < assignment->part_count; i++)
+        points += assignment->parts[i].points;
+    return points;
+}
+
 bool baseline_from_result(const struct result *result, struct baseline *baseline,
                           struct error *error)
 {

@@ -40,6 +40,9 @@ double speed_curve_at(const struct speed_curve *curve, double gflops, double bas
  * the course's type. */
 bool speed_needs_baseline(const struct speed_curve *curve);
 
+/* What the parts that staff mark are worth in all. */
+double assignment_part_points(const struct assignment *assignment);
+
 /* Makes a baseline, with no rungs, of a reference kernel's result; fails unless that passed. */
 bool baseline_from_result(const struct result *result, struct baseline *baseline,
                           struct error *error);

@@ -313,15 +313,15 @@ END_TEST
 
 START_TEST(calibration_takes_the_median_and_fixes_the_scores)
 {
-    run_gives("reference", 2, 500);
-    run_gives("reference", 3, 200);
+    static const double timings[] = {100, 500, 210, 190, 200};
+    for (size_t i = 0; i < COUNT_OF(timings); i++)
+        run_gives("reference", (int)i + 1, timings[i]);
     struct result result;
     class_result(&(struct classmate_result){"", 1, "timed", VERDICT_TIMEOUT}, &result);
-    run_gives_result("reference", 4, &result);
-    run_gives("reference", 5, 7);
-    const char *said = succeeded(grader("calibrate", "--assignment", scratch_path("a.json"))).err;
-    assert_contains(said, "left out (timeout)");
-    assert_contains(said, "calibrate again");
+    run_gives_result("reference", 6, &result);
+    run_gives("reference", 7, 7);
+    assert_contains(succeeded(grader("calibrate", "--assignment", scratch_path("a.json"))).err,
+                    "left out (timeout)");
     const cJSON *json = test_json(test_read(scratch_path("a.json")));
     ck_assert_double_eq(json_number_at(json, "baselines.0.speeds.0.gflops"), 200);
     ck_assert_double_eq(json_number_at(json, "baselines.0.rungs.0.gflops"), 7);

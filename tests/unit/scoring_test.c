@@ -51,18 +51,32 @@ static struct grade grade_of(struct classmate_result stated, const struct late_r
                              int64_t submitted)
 {
     static struct result result;
-    struct student student = {.id = (char *)stated.id,
-                              .late = lateness_of(rule, submitted),
-                              .notes = &(GString){.str = ""}};
-    struct grade grade;
     class_result(&stated, &result);
     struct points points;
     points_award(&book.assignment, &result, book.baseline, &points);
-    grade_begin(&grade, &student, book.maximum);
-    grade_take_result(&grade, &result, &(struct record){0});
-    grade_award(&grade, &points);
-    grade_finish(&grade, NULL);
-    ck_assert(grade.score >= 0 && grade.score <= grade.maximum);
+    struct measurement *measurement = test_keep(measurement_new((struct hash){"1"}, 0));
+    measurement_take(measurement, &result, &(struct record){0}, &points);
+
+    static struct attempt *attempt;
+    static GPtrArray *none;
+    if (!attempt) {
+        attempt = attempt_new(SITE_PLAIN, "a");
+        attempt->state = ATTEMPT_READY;
+        none = g_ptr_array_new();
+    }
+    const struct dated_attempt dated = {attempt, {submitted, HOLDS_KERNEL}};
+    const struct graded_attempt graded = attempt_grade(&dated, rule, measurement);
+    struct student student = {.id = (char *)stated.id,
+                              .team = "",
+                              .attempts = none,
+                              .chosen = &dated,
+                              .late = graded.late};
+    struct grade grade;
+    grade_begin(&grade, &student, &book.assignment, NULL);
+    grade.history = test_keep(g_memdup2(&graded, sizeof graded));
+    grade.history_count = 1;
+    grade_finish(&grade, &student, &book.assignment, measurement);
+    ck_assert(grade.score >= 0 && grade.score <= book.maximum);
     return grade;
 }
 
@@ -180,7 +194,7 @@ START_TEST(the_late_rule_at_its_edges)
     struct late_rule rule = {DUE, DUE + 3 * DAY, 900, 0.1, ""};
     for (size_t i = 0; i < COUNT_OF(rows); i++) {
         struct lateness late = lateness_of(&rule, DUE + rows[i].after);
-        ck_assert_double_eq(lateness_apply(&late, 100), rows[i].score);
+        ck_assert_double_eq_tol(100 * (1 - late.fraction), rows[i].score, 1e-9);
     }
     ck_assert_double_eq(lateness_of(&rule, TIME_NONE).fraction, 0);
     struct late_rule moved = late_rule_extended(&rule, &(struct override){.due = DUE + 5 * DAY});

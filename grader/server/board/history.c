@@ -74,7 +74,7 @@ static struct attempt_facts row_facts(const cJSON *row)
                                   .merit = row_number(row, "gflops")};
     for (int i = 0; holding_names[i]; i++)
         if (strcmp(holding_names[i], json_member_text(row, "holds")) == 0)
-            facts.holds = (enum holding)i;
+            facts.holds = (enum attempt_content)i;
     return facts;
 }
 
