@@ -1,14 +1,14 @@
-/* Where one launch's matrices lie in the memory that the supervisor and a worker share. */
+/* Where a plan's buffers lie in the memory that the supervisor and a worker share. */
 #ifndef CHECK_LAYOUT_H
 #define CHECK_LAYOUT_H
 
 #include "harness/plan/plan.h"
 
-/* Lies before and after each matrix, filled with a NaN: a stray write changes it, and a stray read
+/* Lies before and after each buffer, filled with a NaN: a stray write changes it, and a stray read
  * that reaches the sum spoils the answer. */
 #define GUARD_BYTES (64 * KIB)
 
-/* A matrix's place, in bytes from the start of the problem's memory. */
+/* A buffer's place, in bytes from the start of the problem's memory. */
 struct region {
     size_t offset, size;
 };
@@ -18,6 +18,8 @@ struct arena_layout {
     size_t size;
 };
 
+/* The matrices come first, so they lie alike in both. */
 struct arena_layout layout_of(struct shape shape);
+struct arena_layout layout_of_plan(const struct plan *plan);
 
 #endif

@@ -26,25 +26,29 @@ void outcome_set(struct outcome *outcome, enum verdict verdict, enum finding_kin
 static bool damage_blame(const struct problem *problem, struct damage damage,
                          struct outcome *outcome)
 {
-    char name = "ABC"[damage.matrix];
+    const char *name = problem->plan->buffers[damage.buffer].name;
     struct short_text shape = shape_shown(problem->used);
     if (damage.inside)
         return outcome_fail(outcome, VERDICT_MEMORY_ERROR, FINDING_INPUT_CHANGED,
-                            "At %s (M×N×K) the kernel changed its input: %c[%lld].", shape.text,
+                            "At %s (M×N×K) the kernel changed its input: %s[%lld].", shape.text,
                             name, damage.index);
     return outcome_fail(outcome, VERDICT_MEMORY_ERROR, FINDING_STRAY_WRITE,
-                        "At %s (M×N×K) the kernel wrote to %c[%lld], %s of %c.", shape.text, name,
-                        damage.index, damage.index < 0 ? "before the start" : "past the end", name);
+                        "At %s (M×N×K) the kernel wrote to %s[%lld], %s of %s.", shape.text, name,
+                        damage.index, damage.index < 0 ? "before the start" : "past the end", buffer_shown(problem->plan, damage.buffer).text);
 }
 
-bool outcome_check(struct outcome *outcome, double tolerance)
+bool outcome_check_memory(struct outcome *outcome)
+{
+    struct damage damage;
+    return !problem_find_damage(&outcome->problem, &damage) ||
+           damage_blame(&outcome->problem, damage, outcome);
+}
+
+bool outcome_check_product(struct outcome *outcome, double tolerance)
 {
     const struct problem *problem = &outcome->problem;
     const struct mismatch *worst = &outcome->worst;
-    struct damage damage;
     struct error error;
-    if (problem_find_damage(problem, &damage))
-        return damage_blame(problem, damage, outcome);
     if (!verify_product(problem, &outcome->worst, &error))
         return outcome_blame_machine(outcome, &error);
     if (worst->units <= tolerance)

@@ -25,7 +25,9 @@ void outcome_set(struct outcome *outcome, enum verdict verdict, enum finding_kin
 #define outcome_blame_machine(outcome, error) \
     outcome_fail(outcome, VERDICT_SYSTEM_ERROR, FINDING_CRASH, "%s", (error)->message)
 
-/* Judges what a launch left in the outcome's problem: the guard zones, the inputs and C. */
-bool outcome_check(struct outcome *outcome, double tolerance);
+/* These judge what a launch left in the outcome's problem: first the guard zones and the inputs,
+ * then C. */
+bool outcome_check_memory(struct outcome *outcome);
+bool outcome_check_product(struct outcome *outcome, double tolerance);
 
 #endif

@@ -3,13 +3,14 @@
 #include "harness/base/random.h"
 #include "harness/check/parallel.h"
 
+#include <math.h>
 #include <stdatomic.h>
 #include <string.h>
 
 /* Signalling, so that even arithmetic which passes a NaN through changes its bits. */
 #define GUARD_WORD 0x7fa5c3e1U
 #define GUARD_FLOATS (GUARD_BYTES / sizeof(float))
-#define WIDEST_EXPONENT 20
+#define WIDEST_EXPONENT 15
 #define CHUNK 1024
 
 static float *cells_of(const struct problem *problem, enum matrix matrix)
@@ -40,10 +41,26 @@ VECTORISED static void garbage_make(size_t count, float *values)
         values[i] = 2 * values[i] + (values[i] < 0 ? -2.0F : 2.0F);
 }
 
-static float scale_at(uint64_t key, size_t index)
+/* 2 to a power that is drawn for this index, or with `sign` -1 the inverse of that. */
+static inline float scale_at(uint64_t key, uint32_t index, int32_t sign)
 {
-    uint32_t exponent = bits_at(~key, (uint32_t)index) % (2 * WIDEST_EXPONENT + 1);
-    return (float)((uint64_t)1 << exponent) / (float)(1 << WIDEST_EXPONENT);
+    int32_t exponent = (int32_t)((bits_at(key, index) >> 16) * (2 * WIDEST_EXPONENT + 1) >> 16);
+    uint32_t bits = (uint32_t)(127 + sign * (exponent - WIDEST_EXPONENT)) << 23;
+    float scale;
+    memcpy(&scale, &bits, sizeof scale);
+    return scale;
+}
+
+VECTORISED static void widths_apply(const struct problem *problem, enum matrix matrix, size_t row,
+                                    size_t column, size_t count, float *values)
+{
+    uint64_t along_k = random_mix(~problem->input_key);
+    uint64_t across = random_mix(along_k + matrix);
+    float of_row = matrix == MATRIX_A ? scale_at(across, (uint32_t)row, 1)
+                                      : scale_at(along_k, (uint32_t)row, -1);
+    uint64_t key = matrix == MATRIX_A ? along_k : across;
+    for (size_t i = 0; i < count; i++)
+        values[i] *= of_row * scale_at(key, (uint32_t)(column + i), 1);
 }
 
 void problem_values(const struct problem *problem, enum matrix matrix, size_t row, size_t column,
@@ -59,8 +76,7 @@ void problem_values(const struct problem *problem, enum matrix matrix, size_t ro
     if (matrix == MATRIX_C)
         garbage_make(drawn, out);
     else if (problem->style == STYLE_WIDE)
-        for (size_t i = 0; i < drawn; i++)
-            out[i] *= scale_at(key, matrix == MATRIX_A ? row : column + i);
+        widths_apply(problem, matrix, row, column, drawn, out);
     else if (problem->style == STYLE_COARSE)
         for (size_t i = 0; i < drawn; i++)
             out[i] = out[i] < 0 ? -1.0F : 1.0F;
@@ -116,6 +132,41 @@ static void rows_compare(void *context, size_t begin, size_t end)
         }
 }
 
+/* One buffer as it lies in memory. */
+struct placed {
+    float *cells;
+    size_t count;
+    uint64_t key; /* of its garbage, if it is scratch */
+};
+
+static size_t buffer_count_of(const struct problem *problem)
+{
+    return problem->plan ? problem->plan->buffer_count : MATRIX_COUNT;
+}
+
+static struct placed placed_of(const struct problem *problem, size_t buffer)
+{
+    struct region region =
+        (problem->plan ? layout_of_plan(problem->plan) : layout_of(problem->shape)).buffers[buffer];
+    return (struct placed){problem->a - GUARD_FLOATS + region.offset / sizeof(float),
+                           region.size / sizeof(float), random_mix(problem->input_key + buffer)};
+}
+
+/* A signalling NaN with random bits. */
+static inline uint32_t garbage_at(uint64_t key, size_t index)
+{
+    return (bits_at(key, (uint32_t)index) & 0x803fffffU) | 0x7f800001U;
+}
+
+VECTORISED static void scratch_draw(void *context, size_t begin, size_t end)
+{
+    const struct placed scratch = *(const struct placed *)context;
+    for (size_t i = begin; i < end; i++) {
+        uint32_t word = garbage_at(scratch.key, i);
+        memcpy(scratch.cells + i, &word, sizeof word);
+    }
+}
+
 static void guard_fill(float *zone)
 {
     const uint32_t word = GUARD_WORD;
@@ -125,28 +176,55 @@ static void guard_fill(float *zone)
 
 void problem_draw(struct problem *problem, void *memory)
 {
-    struct arena_layout layout = layout_of(problem->shape);
-    float **starts[] = {&problem->a, &problem->b, &problem->c};
+    problem->a = (float *)memory + GUARD_FLOATS;
+    problem->b = placed_of(problem, MATRIX_B).cells;
+    problem->c = placed_of(problem, MATRIX_C).cells;
     for (enum matrix matrix = MATRIX_A; matrix < MATRIX_COUNT; matrix++) {
         struct sides sides = sides_of(problem->shape, matrix);
-        float *cells = (float *)memory + layout.buffers[matrix].offset / sizeof(float);
-        *starts[matrix] = cells;
-        guard_fill(cells - GUARD_FLOATS);
-        guard_fill(cells + sides.rows * sides.columns);
         parallel_for(sides.rows, sides.columns, rows_draw, &(struct pass){problem, matrix, -1});
+    }
+    for (size_t i = 0; i < buffer_count_of(problem); i++) {
+        struct placed buffer = placed_of(problem, i);
+        guard_fill(buffer.cells - GUARD_FLOATS);
+        guard_fill(buffer.cells + buffer.count);
+        if (i >= MATRIX_COUNT && problem->zeroed >> i & 1)
+            memset(buffer.cells, 0, buffer.count * sizeof(float));
+        else if (i >= MATRIX_COUNT)
+            parallel_for(buffer.count, 1, scratch_draw, &buffer);
     }
 }
 
-static bool guards_find_damage(const struct problem *problem, enum matrix matrix,
-                               struct damage *damage)
+struct unwritten_scratch problem_find_unwritten(const struct problem *problem, size_t buffer)
 {
-    struct sides sides = sides_of(problem->shape, matrix);
-    const float *cells = cells_of(problem, matrix);
+    struct placed scratch = placed_of(problem, buffer);
+    struct unwritten_scratch unwritten = {0};
+    for (size_t i = 0; i < scratch.count; i++)
+        if (word_at(scratch.cells + i) == garbage_at(scratch.key, i) && unwritten.count++ == 0)
+            unwritten.first = i;
+    return unwritten;
+}
+
+bool problem_has_new_nan(const struct problem *problem)
+{
+    for (size_t index = MATRIX_C; index < buffer_count_of(problem); index++) {
+        if (index != MATRIX_C && problem->plan->buffers[index].holds_integers)
+            continue;
+        struct placed buffer = placed_of(problem, index);
+        for (size_t i = 0; i < buffer.count; i++)
+            if (isnan(buffer.cells[i]) && word_at(buffer.cells + i) != garbage_at(buffer.key, i))
+                return true;
+    }
+    return false;
+}
+
+static bool guards_find_damage(const struct problem *problem, size_t buffer, struct damage *damage)
+{
+    struct placed guarded = placed_of(problem, buffer);
     for (long long i = 0; i < (long long)GUARD_FLOATS; i++) {
-        long long after = (long long)(sides.rows * sides.columns) + i;
-        long long index = word_at(cells + after) != GUARD_WORD ? after : -1 - i;
-        if (word_at(cells + index) != GUARD_WORD) {
-            *damage = (struct damage){matrix, index, .inside = false};
+        long long after = (long long)guarded.count + i;
+        long long index = word_at(guarded.cells + after) != GUARD_WORD ? after : -1 - i;
+        if (word_at(guarded.cells + index) != GUARD_WORD) {
+            *damage = (struct damage){buffer, index, .inside = false};
             return true;
         }
     }
@@ -155,9 +233,10 @@ static bool guards_find_damage(const struct problem *problem, enum matrix matrix
 
 bool problem_find_damage(const struct problem *problem, struct damage *damage)
 {
-    /* C first: a long overrun of it goes on into its neighbours. */
-    if (guards_find_damage(problem, MATRIX_C, damage))
-        return true;
+    /* What may be written comes first: a long overrun goes on into its neighbours. */
+    for (size_t buffer = MATRIX_C; buffer < buffer_count_of(problem); buffer++)
+        if (guards_find_damage(problem, buffer, damage))
+            return true;
     for (enum matrix matrix = MATRIX_A; matrix < MATRIX_C; matrix++) {
         if (guards_find_damage(problem, matrix, damage))
             return true;

@@ -16,7 +16,7 @@
 struct log_entry {
     char text[ENTRY_SIZE];
     const struct unit *unit;
-    struct shape shape;
+    const struct plan *plan;
     bool lacks_lines; /* for the second access of a race */
 };
 
@@ -24,11 +24,6 @@ struct address {
     bool global, local;
     uint64_t buffer;
     int64_t offset; /* in bytes; negative just before the buffer */
-};
-
-struct matrix {
-    const char *name; /* NULL if the address is in none */
-    int rows, columns;
 };
 
 static const char *text_after(const char *text, const char *label)
@@ -50,11 +45,25 @@ static struct address address_read(const char *text)
     return address;
 }
 
-static struct matrix matrix_at(struct address address, struct shape shape)
+/* NULL if the address is in none. */
+static const struct plan_buffer *buffer_at(struct address address, const struct plan *plan)
 {
-    const struct matrix matrices[] = {
-        {0}, {"A", shape.m, shape.k}, {"B", shape.k, shape.n}, {"C", shape.m, shape.n}};
-    return matrices[address.global && address.buffer < COUNT_OF(matrices) ? address.buffer : 0];
+    bool known = address.global && address.buffer >= 1 && address.buffer <= plan->buffer_count;
+    return known ? &plan->buffers[address.buffer - 1] : NULL;
+}
+
+/* "C, which has 3×4 = 12 floats", or the like for scratch. */
+static struct plan_words size_shown(const struct plan *plan, size_t buffer)
+{
+    struct plan_words words;
+    char sides[48] = "";
+    if (buffer < MATRIX_COUNT) {
+        struct sides matrix = sides_of(plan->shape, (enum matrix)buffer);
+        text_format(sides, sizeof sides, "%zu×%zu = ", matrix.rows, matrix.columns);
+    }
+    text_format(words.text, sizeof words.text, "%s, which has %s%zu floats",
+                buffer_shown(plan, buffer).text, sides, plan->buffers[buffer].bytes / sizeof(float));
+    return words;
 }
 
 static const char *space_shown(struct address address)
@@ -99,24 +108,22 @@ static void stray_describe(struct log_entry *entry, struct finding *finding)
 {
     const char *verb = finding->kind == FINDING_STRAY_READ ? "reads" : "writes";
     struct address address = address_read(entry->text);
-    struct matrix matrix = matrix_at(address, entry->shape);
+    const struct plan_buffer *buffer = buffer_at(address, entry->plan);
     struct short_text item = actor_read(entry->text, true);
     long bytes = strtol(text_after(entry->text, "of size "), NULL, 10);
     long long first = address.offset / (int64_t)sizeof(float);
     long long last = first + MAX_OF(MIN_OF(bytes, 1024) / (long)sizeof(float), 1) - 1;
-    long long count = (long long)matrix.rows * matrix.columns;
+    long long count = buffer ? (long long)(buffer->bytes / sizeof(float)) : 0;
     place_read(entry, entry->text, finding);
-    if (matrix.name && (first < 0 || last >= count))
+    if (buffer && (first < 0 || last >= count))
         finding_say(finding,
-                    "%s %s %s[%lld], %lld %s of %s, which has %d×%d = %lld floats. Check "
-                    "the row and the column against the sizes before this access.",
-                    item.text, verb, matrix.name, first < 0 ? first : last,
+                    "%s %s %s[%lld], %lld %s of %s. Check "
+                    "%sthe row and the column against the sizes before this access.",
+                    item.text, verb, buffer->name, first < 0 ? first : last,
                     first < 0 ? -first : last - count + 1,
-                    first < 0 ? "before the start" : "past the end", matrix.name, matrix.rows,
-                    matrix.columns, count);
+                    first < 0 ? "before the start" : "past the end", size_shown(entry->plan, address.buffer - 1).text, address.buffer > MATRIX_COUNT ? "its size, and " : "");
     else if (address.global)
-        finding_say(finding, "%s %s outside A, B and C. Check how the index is computed.",
-                    item.text, verb);
+        finding_say(finding, "%s %s outside %s. Check how the index is computed.", item.text, verb, entry->plan->buffer_count > MATRIX_COUNT ? "every buffer" : "A, B and C");
     else
         finding_say(finding,
                     "%s %s outside %s, at float %lld counted from its start. Check the "
@@ -172,13 +179,13 @@ static void race_describe(struct log_entry *entry, struct finding *finding)
         first.writes == second.writes ? second.place.line < first.place.line : second.writes;
     const struct access *writer = swap ? &second : &first, *other = swap ? &first : &second;
     struct address address = address_read(entry->text);
-    struct matrix matrix = matrix_at(address, entry->shape);
+    const struct plan_buffer *buffer = buffer_at(address, entry->plan);
     char here[SOURCE_NAME_SIZE + 16], there[sizeof here],
         element[48] = "an element in global memory";
     place_show(&writer->place, &writer->place, here, sizeof here);
     place_show(&other->place, &writer->place, there, sizeof there);
-    if (matrix.name)
-        text_format(element, sizeof element, "%s[%lld]", matrix.name,
+    if (buffer)
+        text_format(element, sizeof element, "%s[%lld]", buffer->name,
                     (long long)(address.offset / (int64_t)sizeof(float)));
     else if (address.local)
         text_copy(element, sizeof element, "an element of a __local array");
@@ -269,12 +276,12 @@ static bool finding_is_new(const struct oclgrind_findings *found, const struct f
     return true;
 }
 
-void oclgrind_log_read(const char *log, const struct unit *unit, struct shape shape,
+void oclgrind_log_read(const char *log, const struct unit *unit, const struct plan *plan,
                        struct oclgrind_findings *found)
 {
     *found = (struct oclgrind_findings){.verdict = VERDICT_PASSED,
                                         .gave_up = strstr(log, "OCLGRIND FATAL ERROR")};
-    struct log_entry entry = {.unit = unit, .shape = shape};
+    struct log_entry entry = {.unit = unit, .plan = plan};
     for (size_t i = 0; i < COUNT_OF(fault_kinds); i++) {
         const struct fault_kind *fault = &fault_kinds[i];
         const char *rest = log;
@@ -284,7 +291,7 @@ void oclgrind_log_read(const char *log, const struct unit *unit, struct shape sh
             struct finding finding = {.kind = fault->kind};
             entry.lacks_lines = false;
             fault->describe(&entry, &finding);
-            finding.shape = shape;
+            finding.shape = plan->shape;
             if (found->count == 0)
                 found->verdict = fault->verdict;
             if (!finding_is_new(found, &finding))

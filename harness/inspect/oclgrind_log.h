@@ -2,7 +2,7 @@
 #ifndef INSPECT_OCLGRIND_LOG_H
 #define INSPECT_OCLGRIND_LOG_H
 
-#include "harness/source/unit.h"
+#include "harness/plan/plan.h"
 
 #define OCLGRIND_FINDINGS_MOST 4
 
@@ -14,9 +14,9 @@ struct oclgrind_findings {
     size_t count;
 };
 
-/* The log is untrusted. It is of one launch on `shape`, with A, B and C as the only live buffers,
- * created in that order. */
-void oclgrind_log_read(const char *log, const struct unit *unit, struct shape shape,
+/* The log is untrusted. It is of one run of the plan, whose buffers are the only live ones, and were
+ * created in order. */
+void oclgrind_log_read(const char *log, const struct unit *unit, const struct plan *plan,
                        struct oclgrind_findings *found);
 
 #endif

@@ -3,9 +3,6 @@
 #include <ctype.h>
 #include <string.h>
 
-#define LOCAL_LARGEST (1 << 20)
-#define GLOBAL_LARGEST INT32_MAX
-
 #define SPELL(words) #words
 #define SPELLED(macro) SPELL(macro)
 
@@ -59,41 +56,11 @@ static const struct unit_part plan_parts[] = {
 
 const struct unit_frame plan_frame = {.closing = plan_parts};
 
-struct size_list {
-    const char *macro;
-    int at;
-    int fewest;
-    int64_t largest;
-    const char *advice; /* for a value below 1 */
-};
-
-static const struct size_list local_list = {"SGEMM_LOCAL", PLAN_AT_LOCAL, 1, LOCAL_LARGEST, ""};
-static const struct size_list pad_list = {"SGEMM_PAD", PLAN_AT_PAD, 3, PAD_LARGEST, ""};
+static const struct size_list local_list = {"SGEMM_LOCAL", 1, LOCAL_LARGEST, ""};
+static const struct size_list pad_list = {"SGEMM_PAD", 3, PAD_LARGEST, ""};
 static const struct size_list global_list = {
-    "SGEMM_GLOBAL", PLAN_AT_GLOBAL, 1, GLOBAL_LARGEST,
+    "SGEMM_GLOBAL", 1, GLOBAL_LARGEST,
     " Division rounds down: write CEIL_DIV(M, 4) rather than M / 4."};
-
-/* `*count` becomes 0, and `sizes` ones, if the macro is not defined. */
-static bool sizes_read(const struct plan_answer *answer, const struct size_list *list, int *count,
-                       size_t sizes[3], struct finding *fault)
-{
-    const int64_t *words = answer->words + list->at;
-    sizes[0] = sizes[1] = sizes[2] = 1;
-    if (words[0] != 0 && (words[0] <= list->fewest || words[0] > 4))
-        return fault_describe(fault, "%s must be %sthree sizes, separated by commas.", list->macro,
-                              list->fewest == 3 ? "" : "one to ");
-    *count = words[0] ? (int)words[0] - 1 : 0;
-    for (int i = 0; i < *count; i++) {
-        int64_t size = words[i + 1];
-        if (size < 1 || size > list->largest)
-            return fault_describe(
-                fault, "Size %d of %s comes to %lld at %s, but must be from 1 to %lld.%s", i + 1,
-                list->macro, (long long)size, shape_shown(fault->shape).text,
-                (long long)list->largest, size < 1 ? list->advice : "");
-        sizes[i] = (size_t)size;
-    }
-    return true;
-}
 
 static bool name_read(const struct plan_answer *answer, struct declaration *declaration,
                       struct finding *fault)
@@ -112,8 +79,7 @@ static bool name_read(const struct plan_answer *answer, struct declaration *decl
     return fault_describe(
         fault,
         "SGEMM_KERNEL must be a kernel's name, not an expression, but it is \"%s\". To "
-        "choose by shape, define SGEMM_PER_SHAPE, and give SGEMM_KERNEL one name under "
-        "#if SGEMM_M %% 32 and another under #else.",
+        "choose by shape, write a host function, SGEMM_HOST { ... }, with an ordinary if.",
         declaration->kernel);
 }
 
@@ -144,9 +110,9 @@ bool declaration_read(const struct plan_answer *answer, struct shape shape,
     int locals, globals, pads;
     size_t pad[3];
     if (!name_read(answer, declaration, fault) || !scalars_read(answer, declaration, fault) ||
-        !sizes_read(answer, &local_list, &locals, declaration->geometry.local, fault) ||
-        !sizes_read(answer, &global_list, &globals, declaration->geometry.global, fault) ||
-        !sizes_read(answer, &pad_list, &pads, pad, fault))
+        !sizes_read(answer->words + PLAN_AT_LOCAL, &local_list, &locals, declaration->geometry.local, fault) ||
+        !sizes_read(answer->words + PLAN_AT_GLOBAL, &global_list, &globals, declaration->geometry.global, fault) ||
+        !sizes_read(answer->words + PLAN_AT_PAD, &pad_list, &pads, pad, fault))
         return false;
     declaration->has_local = locals > 0;
     declaration->has_global = globals > 0;

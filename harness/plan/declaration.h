@@ -8,14 +8,13 @@
 #ifndef PLAN_DECLARATION_H
 #define PLAN_DECLARATION_H
 
-#include "harness/plan/plan.h"
-#include "harness/source/unit.h"
+#include "harness/plan/values.h"
 
 #include <stdint.h>
 
-#define PLAN_KERNEL "gemmgrade_plan"
+#define OWN_NAME_PREFIX "gemmgrade_"
+#define PLAN_KERNEL OWN_NAME_PREFIX "plan"
 #define SCALARS_MOST 29
-#define PAD_LARGEST 4096
 
 /* Where the answer holds each list: its length plus one (so 0 if undeclared), then its values. */
 #define PLAN_AT_LOCAL 0
@@ -27,11 +26,6 @@
 
 struct plan_answer {
     int64_t words[256];
-};
-
-struct scalar {
-    int64_t whole;
-    float real;
 };
 
 struct declaration {
@@ -47,10 +41,6 @@ struct declaration {
 
 /* The planning kernel, for the end of a unit. */
 extern const struct unit_frame plan_frame;
-
-/* Writes a finding's summary, and is false. */
-#define fault_describe(fault, ...) \
-    (text_format((fault)->summary, sizeof(fault)->summary, __VA_ARGS__), error_false())
 
 /* The answer is untrusted. A mistake in the macros returns false and fills `fault`. */
 bool declaration_read(const struct plan_answer *answer, struct shape shape,

@@ -13,8 +13,47 @@ void plan_init(struct plan *plan, struct shape shape)
     plan->buffer_count = MATRIX_COUNT;
     for (enum matrix matrix = MATRIX_A; matrix < MATRIX_COUNT; matrix++) {
         struct sides sides = sides_of(shape, matrix);
-        plan->buffers[matrix] = (struct plan_buffer){.floats = sides.rows * sides.columns};
+        plan->buffers[matrix] = (struct plan_buffer){.name = {"ABC"[matrix]}, .bytes = sides.rows * sides.columns * sizeof(float)};
     }
+}
+
+bool step_uses(const struct step *step, size_t buffer)
+{
+    if (step->kind != STEP_LAUNCH)
+        return step->to == buffer || (step->kind == STEP_COPY && step->from == buffer);
+    for (size_t i = 0; i < step->argument_count; i++)
+        if (step->arguments[i].kind == ARGUMENT_BUFFER && step->arguments[i].buffer == buffer)
+            return true;
+    return false;
+}
+
+struct plan_words buffer_shown(const struct plan *plan, size_t buffer)
+{
+    struct plan_words words;
+    text_format(words.text, sizeof words.text, "%s%s",
+                buffer < MATRIX_COUNT ? "" : "the scratch buffer ", plan->buffers[buffer].name);
+    return words;
+}
+
+struct plan_words step_shown(const struct plan *plan, size_t step)
+{
+    const struct step *shown = &plan->steps[step];
+    const char *const names[] = {
+        [STEP_LAUNCH] = shown->kernel, [STEP_COPY] = "a copy", [STEP_FILL] = "a fill"};
+    struct plan_words words;
+    text_format(words.text, sizeof words.text, "step %zu (%s)", step + 1, names[shown->kind]);
+    return words;
+}
+
+void finding_name_step(struct finding *finding, const struct plan *plan, size_t step,
+                       const struct unit *unit)
+{
+    if (plan->steps[step].line == 0)
+        return;
+    const struct finding unnamed = *finding;
+    finding_say(finding, "In %s: %s", step_shown(plan, step).text, unnamed.summary);
+    if (finding->line == 0)
+        unit_locate(unit, plan->steps[step].line, finding);
 }
 
 void geometry_round_up(struct geometry *geometry)

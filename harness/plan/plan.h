@@ -4,14 +4,14 @@
 #ifndef PLAN_PLAN_H
 #define PLAN_PLAN_H
 
-#include "harness/model/shape.h"
+#include "harness/source/unit.h"
 
 #define KERNEL_NAME_SIZE 128
 #define PARAMETERS_MOST 32
-#define PLAN_BUFFERS_MOST 3
-#define PLAN_STEPS_MOST 1
+#define PLAN_BUFFERS_MOST 64
+#define PLAN_STEPS_MOST STEPS_MOST
 
-/* The first buffers of every plan. */
+/* The first buffers of every plan. The rest are scratch, which starts every run as garbage. */
 enum matrix {
     MATRIX_A,
     MATRIX_B,
@@ -20,7 +20,10 @@ enum matrix {
 };
 
 struct plan_buffer {
-    size_t floats;
+    char name[32];       /* as the student's code has it */
+    size_t bytes;        /* a whole number of floats, and perhaps none */
+    int line;            /* of the unit, where scratch is asked for; 0 if that is not known */
+    bool holds_integers; /* a kernel takes it as a pointer to something other than floats */
 };
 
 struct geometry {
@@ -32,21 +35,37 @@ struct geometry {
 enum argument_kind {
     ARGUMENT_BUFFER,
     ARGUMENT_SCALAR,
+    ARGUMENT_LOCAL, /* memory that each work-group shares */
 };
 
 struct argument {
     enum argument_kind kind;
     size_t buffer; /* its place in the plan's table */
-    size_t size;   /* of a scalar, whose bytes follow */
+    size_t size;   /* in bytes, of local memory or of the scalar that follows */
     unsigned char bytes[8];
+    bool is_constant; /* the kernel reads the buffer as constant memory */
+};
+
+enum step_kind {
+    STEP_LAUNCH,
+    STEP_COPY,
+    STEP_FILL,
 };
 
 struct step {
+    enum step_kind kind;
+    int line; /* of the unit, where host code asks for the step; 0 if macros or inference did */
+
+    /* A launch. */
     char kernel[KERNEL_NAME_SIZE];
     struct geometry geometry;
     struct argument arguments[PARAMETERS_MOST];
     size_t argument_count;
-    size_t local_memory_bytes; /* for each work-group */
+    size_t local_memory_bytes; /* for each work-group, with its local arguments */
+
+    /* A copy or a fill writes the first `bytes` of buffer `to`. */
+    size_t to, from, bytes;
+    float value;
 };
 
 struct plan {
@@ -65,6 +84,27 @@ struct sides sides_of(struct shape shape, enum matrix matrix);
 
 /* Starts a plan with A, B and C, and no step. */
 void plan_init(struct plan *plan, struct shape shape);
+
+/* Whether a launch is given this buffer, or a copy or a fill names it. */
+bool step_uses(const struct step *step, size_t buffer);
+
+struct plan_words {
+    char text[KERNEL_NAME_SIZE + 32];
+};
+
+/* "C", or "the scratch buffer Bt". */
+struct plan_words buffer_shown(const struct plan *plan, size_t buffer);
+
+/* "step 2 (dots)", counted from 1. */
+struct plan_words step_shown(const struct plan *plan, size_t step);
+
+/* Opens the finding's summary with the step, and places it at the step's line unless it has a place.
+ * A launch that macros declare has no name, so that changes nothing. */
+void finding_name_step(struct finding *finding, const struct plan *plan, size_t step,
+                       const struct unit *unit);
+
+/* Writes a finding's summary, and is false. */
+#define fault_describe(fault, ...) (finding_say(fault, __VA_ARGS__), error_false())
 
 /* Rounds each global size up to whole work-groups. */
 void geometry_round_up(struct geometry *geometry);

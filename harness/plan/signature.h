@@ -9,7 +9,9 @@ enum address_space {
     SPACE_PRIVATE,
     SPACE_GLOBAL,
     SPACE_CONSTANT,
-    SPACE_LOCAL
+    SPACE_LOCAL,
+    SPACE_IMAGE,
+    SPACE_COUNT
 };
 
 struct parameter {
@@ -28,7 +30,7 @@ struct signature {
     size_t local_memory_bytes;
 };
 
-/* Gives `step` its kernel and its arguments. A kernel that is absent or cannot be called returns
+/* Makes `step` the declared launch. A kernel that is absent or cannot be called returns
  * false and fills `fault`, whose detail, if it has one, is the text in `detail`. */
 bool signature_bind(const struct signature *signature, const struct declaration *declaration,
                     const struct source *source, struct step *step, struct finding *fault,

@@ -22,8 +22,7 @@ static void launch_blame(const struct worker_link *link, enum worker_status stat
     const char *why = link->worker.why.message;
     if (status == WORKER_TIMED_OUT)
         outcome_set(outcome, VERDICT_TIMEOUT, FINDING_TIMEOUT,
-                    "%s at %s (M×N×K) was stopped at the limit of %g s.",
-                    task->kind == REQUEST_RUN ? "One launch" : "Planning the launch", shape.text,
+                    "One launch at %s (M×N×K) was stopped at the limit of %g s.", shape.text,
                     task->limit);
     else if (status == WORKER_CRASHED)
         outcome_set(outcome, VERDICT_CRASHED, FINDING_CRASH,
@@ -36,6 +35,22 @@ static void launch_blame(const struct worker_link *link, enum worker_status stat
                     "The device faulted at %s (M×N×K), as it does on an access that is far outside "
                     "an array or misaligned: %.200s.",
                     shape.text, why);
+}
+
+static void planning_blame(const struct worker_link *link, enum worker_status status,
+                           const struct worker_task *task, struct outcome *outcome)
+{
+    struct short_text shape = shape_shown(task->shape);
+    if (status == WORKER_TIMED_OUT)
+        outcome_set(outcome, VERDICT_LAUNCH_ERROR, FINDING_PLANNING_FAILED,
+                    "Planning the launch for %s (M×N×K) was stopped at the limit of %g s. Look for "
+                    "an endless loop in the host function, or in what the SGEMM_ macros call.",
+                    shape.text, task->limit);
+    else
+        outcome_set(outcome, VERDICT_LAUNCH_ERROR, FINDING_PLANNING_FAILED,
+                    "The host function, or the code of the SGEMM_ macros, failed at %s (M×N×K): "
+                    "%.200s.",
+                    shape.text, link->worker.why.message);
 }
 
 /* A compiler that cannot write its files dies or refuses, just as it does for a bad kernel. */
@@ -67,6 +82,8 @@ void failure_blame(struct worker_link *link, enum worker_status status,
                     worker->why.message);
     else if (broken)
         (void)outcome_blame_machine(outcome, &worker->why);
+    else if (task->kind == REQUEST_RECORD)
+        planning_blame(link, status, task, outcome);
     else
         (task->kind == REQUEST_BUILD ? build_blame : launch_blame)(link, status, task, outcome);
 }

@@ -1,5 +1,7 @@
 #include "harness/supervisor/build.h"
 
+#include "harness/plan/host_record.h"
+
 void build_init(struct build *build, const struct source *source)
 {
     *build = (struct build){source, .log = buffer_with_cap(PAYLOAD_LARGEST)};
@@ -30,7 +32,7 @@ static bool unit_compile(struct build *build, struct session *session, struct sh
     struct error error;
     unit_free(&build->unit);
     buffer_clear(&build->log);
-    if (!unit_assemble(build->source, shape, purpose, plan_frame, &build->unit, &error))
+    if (!unit_assemble(build->source, shape, purpose, frame_for(build->source), &build->unit, &error))
         return error.kind == ERROR_SUBMISSION
                    ? outcome_fail(outcome, VERDICT_BUILD_ERROR, FINDING_UNUSABLE_SOURCE, "%s",
                                   error.message)

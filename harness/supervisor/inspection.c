@@ -14,7 +14,7 @@ bool inspection_is_practical(struct shape shape)
 struct log_reader {
     const struct buffer *log;
     const struct unit *unit;
-    struct shape shape;
+    const struct plan *plan;
     struct oclgrind_findings *found;
     size_t length_read;
 };
@@ -22,7 +22,7 @@ struct log_reader {
 static void log_read(struct log_reader *reader)
 {
     reader->length_read = reader->log->length;
-    oclgrind_log_read(buffer_text(reader->log), reader->unit, reader->shape, reader->found);
+    oclgrind_log_read(buffer_text(reader->log), reader->unit, reader->plan, reader->found);
 }
 
 /* A faulty kernel slows Oclgrind a hundredfold, so it is stopped once the verdict cannot change. */
@@ -43,13 +43,20 @@ static enum verdict inspection_try(struct simulator *simulator, const struct pla
     const struct buffer *log = &link->worker.log;
     *inspected = (struct inspected){.found.verdict = VERDICT_PASSED};
     if (simulator_prepare(simulator, plan, &outcome)) {
-        struct log_reader reader = {log, &simulator->build.unit, plan->shape, &inspected->found, 0};
+        struct log_reader reader = {log, &simulator->build.unit, plan, &inspected->found, 0};
         link->is_needless = verdict_is_settled;
         link->context = &reader;
-        simulator_run(simulator, shape_volume(plan->asked) > WHOLE_VOLUME, &outcome);
+        /* The first step with a fault is the last to run, so every finding is of that step. */
+        size_t step = 0;
+        for (bool clean = true; clean && step < plan->step_count; step++) {
+            clean = simulator_run(simulator, step, shape_volume(plan->asked) > WHOLE_VOLUME, &outcome);
+            log_read(&reader);
+            clean = clean && inspected->found.count == 0;
+        }
         link->is_needless = NULL;
         link->context = NULL;
-        log_read(&reader);
+        for (size_t i = 0; i < inspected->found.count; i++)
+            finding_name_step(&inspected->found.findings[i], plan, step - 1, reader.unit);
     }
     /* Oclgrind falls silent after so many messages in one process. */
     if (log->length > 0)

@@ -29,7 +29,7 @@ bool machine_examine(struct machine_report *machine, bool devices_only, struct e
 {
     struct assignment assignment;
     struct device_access access = {0};
-    struct session_setup setup = {&access, .limits = &assignment.limits};
+    struct session_setup setup = {&access, &assignment.limits, .folder_name = "device"};
     bool ok = assignment_load(NULL, &assignment, error) && access_open(&access, NULL, error);
     *machine = (struct machine_report){.devices = access.devices};
     ok = ok && (devices_only || workers_try(setup, machine, error));

@@ -2,7 +2,7 @@
 
 void planner_init(struct planner *planner, const struct assignment *assignment)
 {
-    *planner = (struct planner){assignment->allow_padding,
+    *planner = (struct planner){assignment,
                                 .detail = buffer_with_cap(FINDING_DETAIL_LONGEST)};
 }
 
@@ -25,7 +25,7 @@ static bool launch_refuse(struct outcome *outcome)
     return false;
 }
 
-static bool declaration_ask(struct planner *planner, struct build *build, struct session *session,
+static bool record_ask(struct planner *planner, struct build *build, struct session *session,
                             struct shape shape, struct outcome *outcome)
 {
     struct plan_answer answer;
@@ -33,6 +33,9 @@ static bool declaration_ask(struct planner *planner, struct build *build, struct
     if (!build_ensure(build, session, shape, UNIT_FOR_DEVICE, outcome) ||
         !session_ask_holding(session, &request, HOLD_SHARED, outcome))
         return false;
+    planner->by_host = payload_read(&session->link.payload, &planner->record, sizeof planner->record);
+    if (planner->by_host)
+        return true;
     if (!payload_read(&session->link.payload, &answer, sizeof answer))
         return reply_garbled(session, outcome);
     return declaration_read(&answer, shape, &planner->declaration, &outcome->finding) ||
@@ -54,14 +57,31 @@ static int rounded_up(int side, int multiple)
     return (side + multiple - 1) / multiple * multiple;
 }
 
-bool planner_plan(struct planner *planner, struct build *build, struct session *session,
+static bool host_plan_make(struct planner *planner, const struct unit *unit, struct session *session,
+                           struct shape shape, struct outcome *outcome)
+{
+    struct plan *plan = &planner->plan;
+    if (!host_plan_read(&planner->record, shape, unit, &planner->assignment->limits, plan,
+                        &outcome->finding))
+        return launch_refuse(outcome);
+    for (size_t i = 0; i < plan->step_count; i++) {
+        if (plan->steps[i].kind != STEP_LAUNCH)
+            continue;
+        if (!signature_ask(session, plan->steps[i].kernel, shape, &planner->signature, outcome))
+            return false;
+        if (!host_launch_bind(&planner->record, i, &planner->signature, unit, plan,
+                              &outcome->finding, &planner->detail))
+            return launch_refuse(outcome);
+    }
+    return true;
+}
+
+static bool declared_plan_make(struct planner *planner, struct build *build, struct session *session,
                   struct shape shape, struct outcome *outcome)
 {
     struct declaration *declaration = &planner->declaration;
     struct plan *plan = &planner->plan;
-    if (!declaration_ask(planner, build, session, shape, outcome))
-        return false;
-    if (declaration->has_pad && !planner->allow_padding)
+    if (declaration->has_pad && !planner->assignment->allow_padding)
         return outcome_fail(outcome, VERDICT_LAUNCH_ERROR, FINDING_PADDING_REFUSED,
                             "This assignment does not allow SGEMM_PAD. Remove it, and handle the "
                             "edges in the kernel.");
@@ -69,7 +89,7 @@ bool planner_plan(struct planner *planner, struct build *build, struct session *
     struct shape padded = {rounded_up(shape.m, pad.m), rounded_up(shape.n, pad.n),
                            rounded_up(shape.k, pad.k)};
     if ((!shape_equal(padded, shape) &&
-         !declaration_ask(planner, build, session, padded, outcome)) ||
+         !record_ask(planner, build, session, padded, outcome)) ||
         !signature_ask(session, declaration->kernel, shape, &planner->signature, outcome))
         return false;
     struct declaration whole = *declaration;
@@ -82,8 +102,16 @@ bool planner_plan(struct planner *planner, struct build *build, struct session *
            launch_refuse(outcome);
 }
 
+bool planner_plan(struct planner *planner, struct build *build, struct session *session,
+                  struct shape shape, struct outcome *outcome)
+{
+    return record_ask(planner, build, session, shape, outcome) &&
+           (planner->by_host ? host_plan_make(planner, &build->unit, session, shape, outcome)
+                             : declared_plan_make(planner, build, session, shape, outcome));
+}
+
 bool planner_lacks_rule(const struct planner *planner)
 {
-    return !planner->has_rule &&
+    return !planner->by_host && !planner->has_rule &&
            !(planner->declaration.has_local && planner->declaration.has_global);
 }

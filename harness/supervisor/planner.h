@@ -2,17 +2,20 @@
 #ifndef SUPERVISOR_PLANNER_H
 #define SUPERVISOR_PLANNER_H
 
+#include "harness/plan/host.h"
 #include "harness/plan/rule.h"
 #include "harness/supervisor/build.h"
 
 struct planner {
-    bool allow_padding;
+    const struct assignment *assignment;
     bool has_rule; /* once the launch has been inferred */
     struct launch_rule rule;
 
     /* These are of the latest shape. */
+    bool by_host; /* a host function gave the plan, and not the declaration */
+    struct host_record record;
     struct declaration declaration;
-    struct signature signature;
+    struct signature signature; /* of the last kernel */
     struct plan plan;
     struct buffer detail; /* of a finding */
 };

@@ -2,11 +2,11 @@
 
 #include "harness/supervisor/execution.h"
 
-void runner_init(struct runner *runner, struct device_access *access,
+void runner_init(struct runner *runner, struct session_setup setup,
                  const struct assignment *assignment, const struct source *source, uint64_t seed)
 {
-    *runner = (struct runner){assignment, access, .keys.seed = seed};
-    session_init(&runner->session, (struct session_setup){access, .limits = &assignment->limits});
+    *runner = (struct runner){assignment, setup.access, .keys.seed = seed};
+    session_init(&runner->session, setup);
     build_init(&runner->build, source);
     planner_init(&runner->planner, assignment);
 }
@@ -27,7 +27,7 @@ static bool plan_renew(struct runner *runner, struct shape shape, const struct g
         return false;
     if (geometry)
         plan->steps[0].geometry = *geometry;
-    session_make_room(session, layout_of(plan->shape).size);
+    session_make_room(session, layout_of_plan(plan).size);
     return build_ensure(&runner->build, session, plan->shape, UNIT_FOR_DEVICE, outcome) &&
            plan_bind(plan, session, outcome);
 }
@@ -65,8 +65,14 @@ bool runner_launch(struct runner *runner, const struct launch *launch, struct ou
     if (!plan_ensure(runner, launch->shape, launch->geometry, outcome))
         return false;
     outcome->problem = (struct problem){plan->shape, plan->asked, launch->style,
-                                        .c_zero = runner->assignment->c_starts == C_STARTS_ZERO};
+                                        .c_zero = runner->assignment->c_starts == C_STARTS_ZERO, .plan = plan, .zeroed = launch->zeroed};
     keys_choose(&runner->keys, &outcome->problem);
-    return plan_execute(plan, &runner->session, launch->timed, outcome) &&
-           outcome_check(outcome, runner->assignment->tolerance);
+    size_t steps = launch->step_count ? MIN_OF(launch->step_count, plan->step_count) : plan->step_count;
+    struct execution execution = {steps, .timed = launch->timed};
+    if (plan_execute(plan, &runner->session, &execution, outcome))
+        return outcome_check_memory(outcome) &&
+               (launch->step_count || outcome_check_product(outcome, runner->assignment->tolerance));
+    if (execution.failed_step < steps && outcome->verdict != VERDICT_SYSTEM_ERROR)
+        finding_name_step(&outcome->finding, plan, execution.failed_step, &runner->build.unit);
+    return false;
 }

@@ -19,7 +19,7 @@ struct runner {
     struct key_source keys;
 };
 
-void runner_init(struct runner *runner, struct device_access *access,
+void runner_init(struct runner *runner, struct session_setup setup,
                  const struct assignment *assignment, const struct source *source, uint64_t seed);
 void runner_free(struct runner *runner);
 
@@ -34,6 +34,8 @@ struct launch {
     enum input_style style;
     const struct geometry *geometry; /* NULL for the declared or inferred one */
     bool timed;
+    size_t step_count; /* if not 0, only so many steps run, and C is not judged */
+    uint64_t zeroed;   /* as in struct problem */
 };
 
 /* Carries the plan out once, on new inputs. */

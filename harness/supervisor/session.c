@@ -3,6 +3,7 @@
 #include "harness/base/process.h"
 
 #define DRIVER_SECONDS 120 /* for work in which the student's code has no part */
+#define PLANNING_SECONDS 3.0 /* it takes microseconds, on a device that may be busy */
 
 /* The arena's size is a multiple of this, so that it tells a kernel nothing of a hidden shape. */
 #define ARENA_STEP (64 * MIB)
@@ -11,7 +12,7 @@ void session_init(struct session *session, struct session_setup setup)
 {
     *session = (struct session){.setup = setup};
     link_init(&session->link,
-              (struct worker_setup){&setup.access->keeper, setup.oclgrind ? "simulator" : "device",
+              (struct worker_setup){&setup.access->keeper, setup.folder_name,
                                     setup.oclgrind, .arena = -1});
     session_make_room(session, ARENA_STEP);
 }
@@ -41,7 +42,9 @@ static double limit_of(const struct session *session, enum request_kind kind)
     const struct limits *limits = session->setup.limits;
     if (kind == REQUEST_OPEN || kind == REQUEST_TRANSFER)
         return DRIVER_SECONDS;
-    if (kind == REQUEST_RUN || kind == REQUEST_RECORD)
+    if (kind == REQUEST_RECORD)
+        return MIN_OF(limits->launch_seconds, PLANNING_SECONDS);
+    if (kind == REQUEST_RUN)
         return session->setup.oclgrind ? limits->inspect_seconds : limits->launch_seconds;
     return limits->build_seconds;
 }
@@ -75,6 +78,12 @@ bool session_judge(struct session *session, enum worker_status status, struct ou
     session->overruns += status == WORKER_TIMED_OUT;
     failure_blame(&session->link, status, &session->task, outcome);
     return false;
+}
+
+bool session_time_out(struct session *session, struct shape shape, struct outcome *outcome)
+{
+    task_begin(session, REQUEST_RUN, shape);
+    return session_judge(session, worker_end(&session->link.worker, WORKER_TIMED_OUT, NULL), outcome);
 }
 
 bool session_ask(struct session *session, const struct worker_request *request,

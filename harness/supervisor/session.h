@@ -18,6 +18,7 @@ enum confinement {
 struct session_setup {
     struct device_access *access;
     const struct limits *limits;
+    const char *folder_name; /* as in struct worker_setup */
     const char *oclgrind; /* with this program, the device is the simulator */
     enum confinement confinement;
     size_t arena_size;
@@ -57,6 +58,9 @@ enum worker_status session_send(struct session *session, const struct worker_req
 
 /* Whether the latest request was done. If not, the outcome says whose fault that is. */
 bool session_judge(struct session *session, enum worker_status status, struct outcome *outcome);
+
+/* Fails as if a run at this shape had been stopped at its limit. */
+bool session_time_out(struct session *session, struct shape shape, struct outcome *outcome);
 
 /* Sends and judges. */
 bool session_ask(struct session *session, const struct worker_request *request,

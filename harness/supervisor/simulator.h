@@ -8,7 +8,7 @@
 struct simulator {
     struct session session;
     struct build build;
-    struct problem inputs; /* all but the shape */
+    struct problem inputs; /* of the prepared plan */
 };
 
 /* It is confined as the runner's worker is, so start that first. `oclgrind` is the program. */
@@ -19,7 +19,8 @@ void simulator_free(struct simulator *simulator);
 bool simulator_prepare(struct simulator *simulator, const struct plan *plan,
                        struct outcome *outcome);
 
-/* Runs the prepared plan. With `quick`, only the first and the last work-group run. */
-bool simulator_run(struct simulator *simulator, bool quick, struct outcome *outcome);
+/* Runs one step of the prepared plan, which must still exist; take them in order. With `quick`, only
+ * the first and the last work-group run, unless a later step may take indexes from this one. */
+bool simulator_run(struct simulator *simulator, size_t step, bool quick, struct outcome *outcome);
 
 #endif

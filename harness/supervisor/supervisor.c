@@ -156,7 +156,8 @@ static bool source_examine(struct supervision *work, struct result *result, stru
     struct examination *examination = &work->examination;
     struct runner *device = &examination->device;
     bool has_oclgrind = oclgrind_find(work->oclgrind);
-    runner_init(device, &work->access, work->order->assignment, &work->source, work->order->seed);
+    const struct assignment *assignment = work->order->assignment;
+    runner_init(device, (struct session_setup){&work->access, &assignment->limits, .folder_name = "device"}, assignment, &work->source, work->order->seed);
     for (size_t i = 0; i < work->case_count; i++)
         session_make_room(&device->session, layout_of(work->cases[i].shape).size);
     examination->result = result;

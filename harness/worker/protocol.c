@@ -42,7 +42,7 @@ bool payload_read_signature(const struct buffer *payload, struct signature *sign
         struct parameter *parameter = &signature->parameters[i];
         text_tame(parameter->name, sizeof parameter->name);
         text_tame(parameter->type, sizeof parameter->type);
-        if ((unsigned)parameter->space > SPACE_LOCAL)
+        if ((unsigned)parameter->space >= SPACE_COUNT)
             return false;
     }
     for (int i = 0; i < 3; i++)

@@ -25,7 +25,7 @@ enum request_kind {
     REQUEST_LIST,     /* → struct device_addresses; no student code follows */
     REQUEST_OPEN,     /* confines the worker, then opens a device → struct opened */
     REQUEST_BUILD,    /* a unit's text → the compiler's log */
-    REQUEST_RECORD,   /* → struct plan_answer */
+    REQUEST_RECORD,   /* → struct host_record, or with no host function struct plan_answer */
     REQUEST_DESCRIBE, /* → struct signature */
     REQUEST_BIND,     /* a plan */
     REQUEST_TRANSFER,
@@ -60,6 +60,7 @@ struct open_request {
 
 struct device_limits {
     size_t work_group_size;
+    size_t work_group_sides[3];
     size_t local_memory_bytes;
 };
 
@@ -75,7 +76,8 @@ enum transfer {
 };
 
 struct run_request {
-    bool with_transfers; /* to the device first, and back afterwards */
+    size_t first_step, step_count;
+    bool loads, fetches; /* copies the buffers to the device first, and back afterwards */
     /* Keeps the device busy just before the first step. A launch on an idle GPU reads some 20 µs
      * longer than one on a busy GPU, so a score would depend on who else is being graded. */
     bool with_run_up;

@@ -27,16 +27,6 @@ static bool device_find(const struct open_request *request, cl_device_id *id, st
     return error_system(error, "its driver does not offer %s", name);
 }
 
-/* Oclgrind's log names a buffer only by its number, and recycles numbers in turn. Placeholders keep
- * the first numbers for the plan's buffers. */
-static bool placeholders_create(struct opencl_state *cl, struct error *error)
-{
-    cl_int code = CL_SUCCESS;
-    for (int i = 0; i < PLAN_BUFFERS_MOST && code == CL_SUCCESS; i++)
-        cl->buffers[i].whole = clCreateBuffer(cl->context, CL_MEM_READ_WRITE, 1, NULL, &code);
-    return opencl_ok(code, "clCreateBuffer", error);
-}
-
 static bool opencl_open(void *state, const struct open_request *request, char *arena,
                         struct device_limits *limits, struct error *error)
 {
@@ -61,8 +51,11 @@ static bool opencl_open(void *state, const struct open_request *request, char *a
     if (code == CL_SUCCESS)
         code = clGetDeviceInfo(cl->device, CL_DEVICE_MAX_WORK_GROUP_SIZE,
                                sizeof limits->work_group_size, &limits->work_group_size, NULL);
+    if (code == CL_SUCCESS)
+        code = clGetDeviceInfo(cl->device, CL_DEVICE_MAX_WORK_ITEM_SIZES,
+                               sizeof limits->work_group_sides, limits->work_group_sides, NULL);
     return opencl_ok(code, "clGetDeviceInfo", error) &&
-           (!request->simulated || placeholders_create(cl, error));
+           placeholders_create(cl, 0, error);
 }
 
 const struct back_end opencl_back_end = {

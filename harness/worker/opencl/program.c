@@ -1,5 +1,7 @@
 #include "harness/worker/opencl/program.h"
 
+#include "harness/plan/host_record.h"
+
 #include <stdlib.h>
 #include <string.h>
 
@@ -60,22 +62,27 @@ bool opencl_record(void *state, struct shape shape, start_notice *notice, struct
                    struct error *error)
 {
     const struct opencl_state *cl = state;
-    struct plan_answer answer = {0};
+    struct host_record answer = {0};
+    size_t size = sizeof answer;
     cl_int code;
-    cl_kernel kernel = clCreateKernel(cl->program, PLAN_KERNEL, &code);
+    cl_kernel kernel = clCreateKernel(cl->program, HOST_KERNEL, &code);
+    if (code == CL_INVALID_KERNEL_NAME) {
+        kernel = clCreateKernel(cl->program, PLAN_KERNEL, &code);
+        size = sizeof(struct plan_answer);
+    }
     if (code == CL_INVALID_KERNEL_NAME)
         return error_submission(error, "the file hides what follows it from the compiler");
     if (!opencl_ok(code, "clCreateKernel", error))
         return false;
     cl_mem written = clCreateBuffer(cl->context, CL_MEM_READ_WRITE | CL_MEM_COPY_HOST_PTR,
-                                    sizeof answer, &answer, &code);
+                                    size, &answer, &code);
     if (!opencl_ok(code, "clCreateBuffer", error) ||
         !planning_run(cl, kernel, written, shape, notice, error) ||
-        !opencl_ok(clEnqueueReadBuffer(cl->queue, written, CL_TRUE, 0, sizeof answer, &answer, 0,
+        !opencl_ok(clEnqueueReadBuffer(cl->queue, written, CL_TRUE, 0, size, &answer, 0,
                                        NULL, NULL),
                    "clEnqueueReadBuffer", error))
         return false;
-    buffer_append(record, &answer, sizeof answer);
+    buffer_append(record, &answer, size);
     return opencl_ok(clReleaseMemObject(written), "clReleaseMemObject", error) &&
            opencl_ok(clReleaseKernel(kernel), "clReleaseKernel", error);
 }
@@ -86,6 +93,7 @@ static bool parameter_describe(cl_kernel kernel, cl_uint index, struct parameter
     char name[1024] = "";
     char type[1024] = "";
     cl_kernel_arg_address_qualifier space = 0;
+    cl_kernel_arg_access_qualifier access = CL_KERNEL_ARG_ACCESS_NONE;
     cl_int code =
         clGetKernelArgInfo(kernel, index, CL_KERNEL_ARG_NAME, sizeof name - 1, name, NULL);
     if (code == CL_SUCCESS)
@@ -94,9 +102,14 @@ static bool parameter_describe(cl_kernel kernel, cl_uint index, struct parameter
     if (code == CL_SUCCESS)
         code = clGetKernelArgInfo(kernel, index, CL_KERNEL_ARG_ADDRESS_QUALIFIER, sizeof space,
                                   &space, NULL);
+    if (code == CL_SUCCESS)
+        code = clGetKernelArgInfo(kernel, index, CL_KERNEL_ARG_ACCESS_QUALIFIER, sizeof access,
+                                  &access, NULL);
     text_copy(parameter->name, sizeof parameter->name, name);
     text_copy(parameter->type, sizeof parameter->type, type);
-    parameter->space = space == CL_KERNEL_ARG_ADDRESS_GLOBAL     ? SPACE_GLOBAL
+    /* Only an image has an access qualifier. It counts as global, like a pointer. */
+    bool is_image = access != CL_KERNEL_ARG_ACCESS_NONE && !strchr(type, '*');
+    parameter->space = is_image ? SPACE_IMAGE : space == CL_KERNEL_ARG_ADDRESS_GLOBAL     ? SPACE_GLOBAL
                        : space == CL_KERNEL_ARG_ADDRESS_CONSTANT ? SPACE_CONSTANT
                        : space == CL_KERNEL_ARG_ADDRESS_LOCAL    ? SPACE_LOCAL
                                                                  : SPACE_PRIVATE;

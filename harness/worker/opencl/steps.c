@@ -26,9 +26,18 @@ static bool plan_release(struct opencl_state *cl, struct error *error)
     return ok;
 }
 
+bool placeholders_create(struct opencl_state *cl, size_t first, struct error *error)
+{
+    cl_int code = CL_SUCCESS;
+    for (size_t i = first; cl->style == BUFFERS_EXACT && i < PLAN_BUFFERS_MOST && code == CL_SUCCESS; i++)
+        cl->buffers[i].whole = clCreateBuffer(cl->context, CL_MEM_READ_WRITE, 1, NULL, &code);
+    return opencl_ok(code, "clCreateBuffer", error);
+}
+
 static bool buffer_create(const struct opencl_state *cl, struct region region,
                           struct device_buffer *buffer, struct error *error)
 {
+    region.size = MAX_OF(region.size, 1); /* OpenCL has no empty buffer, and one byte is no float */
     size_t margin = cl->style == BUFFERS_GUARDED ? GUARD_BYTES : 0;
     struct region mirrored = {region.offset - margin, region.size + 2 * margin};
     bool in_place = cl->style == BUFFERS_IN_PLACE;
@@ -60,9 +69,10 @@ static bool kernel_create(const struct opencl_state *cl, const struct step *step
         return false;
     for (cl_uint i = 0; i < step->argument_count; i++) {
         const struct argument *argument = &step->arguments[i];
-        code = argument->kind == ARGUMENT_SCALAR
-                   ? clSetKernelArg(*kernel, i, argument->size, argument->bytes)
-                   : clSetKernelArg(*kernel, i, sizeof(cl_mem), buffer_of(cl, argument->buffer));
+        code = argument->kind == ARGUMENT_BUFFER
+                   ? clSetKernelArg(*kernel, i, sizeof(cl_mem), buffer_of(cl, argument->buffer))
+                   : clSetKernelArg(*kernel, i, argument->size,
+                                    argument->kind == ARGUMENT_SCALAR ? argument->bytes : NULL);
         if (!opencl_ok(code, "clSetKernelArg", error))
             return error_submission(error, "%s for argument %u", error->message, i + 1);
     }
@@ -72,18 +82,19 @@ static bool kernel_create(const struct opencl_state *cl, const struct step *step
 bool opencl_bind(void *state, const struct plan *plan, struct error *error)
 {
     struct opencl_state *cl = state;
-    struct arena_layout layout = layout_of(plan->shape);
+    struct arena_layout layout = layout_of_plan(plan);
     bool ok = plan_release(cl, error);
     cl->plan = plan;
     for (size_t i = 0; ok && i < plan->buffer_count; i++)
         ok = buffer_create(cl, layout.buffers[i], &cl->buffers[i], error);
+    ok = ok && placeholders_create(cl, plan->buffer_count, error);
     /* A buffer over the arena, which no command uses, makes the driver pin those pages. Copies then
      * go straight to the GPU, not through a core. If the driver refuses, they are only slower. */
     if (ok && cl->style == BUFFERS_GUARDED && layout.size >= BYTES_WORTH_PINNING)
         cl->pin = clCreateBuffer(cl->context, CL_MEM_READ_WRITE | CL_MEM_USE_HOST_PTR, layout.size,
                                  cl->arena, NULL);
     for (size_t i = 0; ok && i < plan->step_count; i++)
-        ok = kernel_create(cl, &plan->steps[i], &cl->kernels[i], error);
+        ok = plan->steps[i].kind != STEP_LAUNCH || kernel_create(cl, &plan->steps[i], &cl->kernels[i], error);
     return ok;
 }
 
@@ -126,7 +137,17 @@ static bool run_up_enqueue(struct opencl_state *cl, struct error *error)
 static bool step_enqueue(const struct opencl_state *cl, size_t index, cl_event *event,
                          struct error *error)
 {
-    const struct geometry *geometry = &cl->plan->steps[index].geometry;
+    const struct step *step = &cl->plan->steps[index];
+    const struct geometry *geometry = &step->geometry;
+    if (step->kind == STEP_COPY)
+        return opencl_ok(clEnqueueCopyBuffer(cl->queue, *buffer_of(cl, step->from),
+                                             *buffer_of(cl, step->to), 0, 0, step->bytes, 0, NULL,
+                                             event),
+                         "clEnqueueCopyBuffer", error);
+    if (step->kind == STEP_FILL)
+        return opencl_ok(clEnqueueFillBuffer(cl->queue, *buffer_of(cl, step->to), &step->value,
+                                             sizeof step->value, 0, step->bytes, 0, NULL, event),
+                         "clEnqueueFillBuffer", error);
     cl_int code =
         clEnqueueNDRangeKernel(cl->queue, cl->kernels[index], (cl_uint)geometry->dimensions, NULL,
                                geometry->global, geometry->local, 0, NULL, event);
@@ -163,17 +184,17 @@ bool opencl_run(void *state, const struct run_request *run, start_notice *notice
 {
     struct opencl_state *cl = state;
     cl_event events[PLAN_STEPS_MOST] = {0};
-    size_t count = cl->plan->step_count;
+    size_t count = run->step_count;
     if (cl->style == BUFFERS_EXACT && setenv("OCLGRIND_QUICK", run->quick ? "1" : "0", 1) != 0)
         return error_memory(error);
-    bool ok = (!run->with_transfers || transfer_enqueue(cl, TRANSFER_TO_DEVICE, error)) &&
+    bool ok = (!run->loads || transfer_enqueue(cl, TRANSFER_TO_DEVICE, error)) &&
               (!run->with_run_up || run_up_enqueue(cl, error));
     for (size_t i = 0; ok && i < count; i++)
-        ok = step_enqueue(cl, i, &events[i], error);
+        ok = step_enqueue(cl, run->first_step + i, &events[i], error);
     if (!ok)
         return false;
     ok = (!notice || (opencl_await_start(cl->queue, events[0], error) && notice(error))) &&
-         (!run->with_transfers || transfer_enqueue(cl, TRANSFER_FROM_DEVICE, error)) &&
+         (!run->fetches || transfer_enqueue(cl, TRANSFER_FROM_DEVICE, error)) &&
          steps_finish(cl, events, count, &reply->nanoseconds, error);
     if (!ok && error->kind == ERROR_SUBMISSION)
         reply->status = REPLY_FAULTED;

@@ -1,8 +1,12 @@
-/* Carrying a plan out in OpenCL. The functions are those of struct back_end. */
+/* Carrying a plan out in OpenCL. */
 #ifndef WORKER_OPENCL_STEPS_H
 #define WORKER_OPENCL_STEPS_H
 
 #include "harness/worker/opencl/state.h"
+
+/* Oclgrind's log names a buffer only by its number, and recycles numbers in turn. Placeholders, from
+ * this place in the table on, see to it that the nth buffer of every plan has the number n. */
+bool placeholders_create(struct opencl_state *cl, size_t first, struct error *error);
 
 bool opencl_bind(void *state, const struct plan *plan, struct error *error);
 bool opencl_transfer(void *state, enum transfer direction, struct error *error);

@@ -1,0 +1,77 @@
+#include "harness/supervisor/machine_check.h"
+
+#include "harness/base/random.h"
+#include "harness/supervisor/runner.h"
+
+#include <stdlib.h>
+#include <sys/resource.h>
+
+/* A real kernel takes more to compile than this one, so only just passing would prove nothing. */
+#define SPARE_BYTES (128 * MIB)
+
+/* The number makes each text new, so that no cache can stand in for the compiler. */
+static const char kernel_format[] =
+    "#define SGEMM_LOCAL 2, 2\n"
+    "#define SGEMM_GLOBAL N, M\n"
+    "__kernel void sgemm(__global float *A, __global float *B, __global float *C,\n"
+    "                    int M, int N, int K) {\n"
+    "    int column = get_global_id(0), row = get_global_id(1);\n"
+    "    float sum_%llx = 0;\n"
+    "    for (int k = 0; k < K; k++) sum_%llx += A[row * K + k] * B[k * N + column];\n"
+    "    C[row * N + column] = sum_%llx;\n"
+    "}\n";
+
+struct machine_trial {
+    struct assignment assignment;
+    struct source source;
+    struct runner runner;
+};
+
+void machine_limits_mention(struct error *error)
+{
+    static const struct {
+        int resource;
+        char flag;
+    } limits[] = {{RLIMIT_AS, 'v'}, {RLIMIT_DATA, 'd'}};
+    for (size_t i = 0; i < COUNT_OF(limits); i++) {
+        struct rlimit limit;
+        if (getrlimit(limits[i].resource, &limit) == 0 && limit.rlim_cur != RLIM_INFINITY)
+            error_add_context(error, "memory is limited to %llu MiB here (ulimit -%c), which may be too little",
+                              (unsigned long long)(limit.rlim_cur / MIB), limits[i].flag);
+    }
+}
+
+static bool trial_launch(struct machine_trial *trial, struct session_setup like, uint64_t seed,
+                         struct error *error)
+{
+    struct runner *runner = &trial->runner;
+    struct outcome outcome;
+    like.folder_name = "check";
+    like.limits = &trial->assignment.limits;
+    like.arena_size += SPARE_BYTES;
+    runner_init(runner, like, &trial->assignment, &trial->source, seed);
+    bool ok = runner_launch(runner, &(struct launch){.shape = {4, 4, 4}}, &outcome) ||
+              error_system(error, "this machine cannot build and run even a trivial kernel: %s",
+                           outcome.finding.summary);
+    runner_free(runner);
+    return ok;
+}
+
+bool machine_check(struct session_setup like, struct error *error)
+{
+    uint64_t seed;
+    struct machine_trial *trial = calloc(1, sizeof *trial);
+    if (!trial)
+        return error_memory(error);
+    struct source_file *file = &trial->source.files[trial->source.file_count++];
+    *file = (struct source_file){"check.cl", .text = buffer_with_cap(KIB)};
+    bool ok = random_from_system(&seed, error) && assignment_load(NULL, &trial->assignment, error);
+    if (ok) {
+        unsigned long long number = seed;
+        buffer_printf(&file->text, kernel_format, number, number, number);
+        ok = buffer_check(&file->text, error) && trial_launch(trial, like, seed, error);
+    }
+    source_free(&trial->source);
+    free(trial);
+    return ok;
+}
