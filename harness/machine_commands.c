@@ -9,6 +9,8 @@ static const struct field machine_fields[] = {
     {"oclgrind", FIELD_BOOL, MEMBER(struct machine_report, oclgrind)},
     {"confined", FIELD_BOOL, MEMBER(struct machine_report, confined)},
     {"confinement", FIELD_TEXT, MEMBER(struct machine_report, confinement)},
+    {"inspection", FIELD_TEXT, MEMBER(struct machine_report, inspection)},
+    {"fault", FIELD_TEXT, MEMBER(struct machine_report, fault)},
     {0},
 };
 
@@ -32,12 +34,17 @@ static void machine_write_text(const struct machine_report *machine, bool device
         buffer_printf(out, "Submitting   %s\n",
                       can_submit() ? "yes: libcurl"
                                    : "no: it needs libcurl. Try: sudo apt install curl");
-    if (devices_only || !usual)
+    if (devices_only || machine->fault[0])
         return;
-    buffer_printf(out, "Inspection   %s\n",
-                  machine->oclgrind
-                      ? "yes: Oclgrind"
-                      : "no: races and stray reads go unseen. Try: sudo apt install oclgrind");
+    if (machine->oclgrind)
+        buffer_add(out, "Inspection   yes: Oclgrind\n");
+    else if (machine->inspection[0])
+        buffer_printf(out, "Inspection   no: Oclgrind is installed, but does not start: %s\n",
+                      machine->inspection);
+    else
+        buffer_add(
+            out,
+            "Inspection   no: races and stray reads go unseen. Try: sudo apt install oclgrind\n");
     buffer_printf(out, "Confinement  %s: %s\n", machine->confined ? "yes" : "no",
                   machine->confinement);
 }
@@ -96,7 +103,8 @@ const struct command devices_command = {
 const struct command doctor_command = {
     .name = "doctor",
     .summary = "Say what this machine has and lacks",
-    .details = "Lists the devices, and tries Oclgrind and confinement on the default one.\n",
+    .details = "Lists the devices, and tries a trivial kernel, Oclgrind and confinement on the "
+               "default one.\n",
     .flags = flags,
     .examples = "gemm-harness doctor\n",
     .run = doctor_run,

@@ -34,7 +34,8 @@ static bool damage_blame(const struct problem *problem, struct damage damage,
                             name, damage.index);
     return outcome_fail(outcome, VERDICT_MEMORY_ERROR, FINDING_STRAY_WRITE,
                         "At %s (M×N×K) the kernel wrote to %s[%lld], %s of %s.", shape.text, name,
-                        damage.index, damage.index < 0 ? "before the start" : "past the end", buffer_shown(problem->plan, damage.buffer).text);
+                        damage.index, damage.index < 0 ? "before the start" : "past the end",
+                        buffer_shown(problem->plan, damage.buffer).text);
 }
 
 bool outcome_check_memory(struct outcome *outcome)

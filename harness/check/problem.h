@@ -14,7 +14,7 @@ enum input_style {
     /* Each row of A and column of B is also scaled, by up to 2^±15. So is each column of A, and the
      * matching row of B by the inverse: no scale for a whole row can then keep all of its bits. */
     STYLE_WIDE,
-    STYLE_COARSE,  /* 1 or -1: exact in any precision */
+    STYLE_COARSE, /* 1 or -1: exact in any precision */
 };
 
 struct problem {

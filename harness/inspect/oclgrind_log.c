@@ -62,7 +62,8 @@ static struct plan_words size_shown(const struct plan *plan, size_t buffer)
         text_format(sides, sizeof sides, "%zu×%zu = ", matrix.rows, matrix.columns);
     }
     text_format(words.text, sizeof words.text, "%s, which has %s%zu floats",
-                buffer_shown(plan, buffer).text, sides, plan->buffers[buffer].bytes / sizeof(float));
+                buffer_shown(plan, buffer).text, sides,
+                plan->buffers[buffer].bytes / sizeof(float));
     return words;
 }
 
@@ -121,9 +122,12 @@ static void stray_describe(struct log_entry *entry, struct finding *finding)
                     "%sthe row and the column against the sizes before this access.",
                     item.text, verb, buffer->name, first < 0 ? first : last,
                     first < 0 ? -first : last - count + 1,
-                    first < 0 ? "before the start" : "past the end", size_shown(entry->plan, address.buffer - 1).text, address.buffer > MATRIX_COUNT ? "its size, and " : "");
+                    first < 0 ? "before the start" : "past the end",
+                    size_shown(entry->plan, address.buffer - 1).text,
+                    address.buffer > MATRIX_COUNT ? "its size, and " : "");
     else if (address.global)
-        finding_say(finding, "%s %s outside %s. Check how the index is computed.", item.text, verb, entry->plan->buffer_count > MATRIX_COUNT ? "every buffer" : "A, B and C");
+        finding_say(finding, "%s %s outside %s. Check how the index is computed.", item.text, verb,
+                    entry->plan->buffer_count > MATRIX_COUNT ? "every buffer" : "A, B and C");
     else
         finding_say(finding,
                     "%s %s outside %s, at float %lld counted from its start. Check the "

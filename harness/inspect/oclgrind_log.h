@@ -14,8 +14,8 @@ struct oclgrind_findings {
     size_t count;
 };
 
-/* The log is untrusted. It is of one run of the plan, whose buffers are the only live ones, and were
- * created in order. */
+/* The log is untrusted. It is of one run of the plan, whose buffers are the only live ones, and
+ * were created in order. */
 void oclgrind_log_read(const char *log, const struct unit *unit, const struct plan *plan,
                        struct oclgrind_findings *found);
 

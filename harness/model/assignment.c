@@ -81,6 +81,9 @@ void assignment_describe_setup(const struct assignment *assignment, enum device_
     buffer_printf(out, "limits %.9g %.9g %.9g %.9g %.9g %d\n", limits->build_seconds,
                   limits->launch_seconds, limits->inspect_seconds, limits->timing_seconds,
                   limits->timing_precision, limits->memory_mib);
+    /* Results that were stored before these limits existed were measured within the usual ones. */
+    if (limits->steps != USUAL_STEPS || limits->scratch_mib != USUAL_SCRATCH_MIB)
+        buffer_printf(out, "plans %d %d\n", limits->steps, limits->scratch_mib);
     for (size_t i = 0; i < assignment->case_count; i++) {
         const struct test_case *test_case = &assignment->cases[i];
         if (case_runs_on(test_case, type))

@@ -13,6 +13,9 @@
 #define CASE_NAME_SIZE 48
 #define BASELINES_MOST 8
 #define RUNGS_MOST 16
+#define STEPS_MOST 256
+#define USUAL_STEPS 64
+#define USUAL_SCRATCH_MIB 4096
 #define PARTS_MOST 8
 #define LATE_SECTIONS_MOST 64
 
@@ -47,6 +50,8 @@ struct limits {
     double timing_seconds;   /* the budget for one timed case's repeats */
     double timing_precision; /* repeats end once the median is known to this fraction */
     int memory_mib;          /* the worker's resident memory, beyond the matrices */
+    int steps;               /* in one plan */
+    int scratch_mib;         /* all of one plan's scratch buffers together */
 };
 
 /* What the course's GPU allows, so that a student at home can be warned. */
@@ -54,6 +59,8 @@ struct course_gpu {
     char name[DEVICE_NAME_SIZE];
     int work_group_size;
     int local_memory_bytes;
+    int work_group_depth; /* the most work-items in a group's third dimension */
+    int constant_memory_bytes;
 };
 
 enum speed_curve_kind {

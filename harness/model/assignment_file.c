@@ -51,6 +51,8 @@ static const struct field limits_fields[] = {
     {"timing_precision", FIELD_NUMBER, MEMBER(struct limits, timing_precision), .low = 0.0001,
      .high = 1},
     {"memory_mib", FIELD_INT, MEMBER(struct limits, memory_mib), .low = 256, .high = 1 << 20},
+    {"steps", FIELD_INT, MEMBER(struct limits, steps), .low = 1, .high = STEPS_MOST},
+    {"scratch_mib", FIELD_INT, MEMBER(struct limits, scratch_mib), .high = 1 << 14},
     {0},
 };
 
@@ -59,6 +61,10 @@ static const struct field course_gpu_fields[] = {
     {"work_group_size", FIELD_INT, MEMBER(struct course_gpu, work_group_size), .low = 1,
      .high = 1 << 20},
     {"local_memory_bytes", FIELD_INT, MEMBER(struct course_gpu, local_memory_bytes), .low = 1,
+     .high = 1 << 30},
+    {"work_group_depth", FIELD_INT, MEMBER(struct course_gpu, work_group_depth), .low = 1,
+     .high = 1 << 20},
+    {"constant_memory_bytes", FIELD_INT, MEMBER(struct course_gpu, constant_memory_bytes), .low = 1,
      .high = 1 << 30},
     {0},
 };
@@ -179,7 +185,12 @@ static void assignment_set_defaults(struct assignment *assignment)
                                          .inspect_seconds = 30,
                                          .timing_seconds = 1,
                                          .timing_precision = 0.005,
-                                         .memory_mib = 4096};
+                                         .memory_mib = 4096,
+                                         .steps = USUAL_STEPS,
+                                         .scratch_mib = USUAL_SCRATCH_MIB};
+    /* Every NVIDIA GPU has these two. */
+    assignment->course_gpu =
+        (struct course_gpu){.work_group_depth = 64, .constant_memory_bytes = 65536};
     assignment->speed = (struct speed_curve){CURVE_LOGARITHMIC, .zero_at = 0.01, .full_at = 0.6,
                                              .zero_at_gflops = NAN, .full_at_gflops = NAN};
 }

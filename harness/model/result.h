@@ -56,6 +56,7 @@ extern const struct field time_spent_fields[];
 
 struct result {
     char format[48];
+    char harness_version[32]; /* "" in a result of 1.0.0, which did not say */
     enum verdict verdict;
     char message[400];
     char seed[24];

@@ -48,6 +48,7 @@ const struct field time_spent_fields[] = {
 
 static const struct field result_fields[] = {
     {"format", FIELD_TEXT, MEMBER(struct result, format)},
+    {"harness_version", FIELD_TEXT, MEMBER(struct result, harness_version)},
     {"verdict", FIELD_CHOICE, MEMBER(struct result, verdict), .choices = verdict_names,
      .required = true},
     {"message", FIELD_TEXT, MEMBER(struct result, message)},

@@ -126,7 +126,8 @@ static void scalar_convert(const struct scalar *scalar, const struct scalar_type
     memcpy(argument->bytes, &value, type->size);
 }
 
-bool binder_give_scalar(struct binder *binder, struct step *step, size_t place, struct scalar scalar)
+bool binder_give_scalar(struct binder *binder, struct step *step, size_t place,
+                        struct scalar scalar)
 {
     const struct parameter *parameter = &binder->signature->parameters[place];
     struct token word = type_word(binder, parameter);

@@ -27,7 +27,8 @@ bool binder_start(struct binder *binder, struct step *step);
 
 /* Each sets the step's argument at `place`. */
 bool binder_give_buffer(struct binder *binder, struct step *step, size_t place, size_t buffer);
-bool binder_give_scalar(struct binder *binder, struct step *step, size_t place, struct scalar scalar);
+bool binder_give_scalar(struct binder *binder, struct step *step, size_t place,
+                        struct scalar scalar);
 
 bool binder_points_to_floats(struct binder *binder, size_t place);
 

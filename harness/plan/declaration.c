@@ -110,8 +110,10 @@ bool declaration_read(const struct plan_answer *answer, struct shape shape,
     int locals, globals, pads;
     size_t pad[3];
     if (!name_read(answer, declaration, fault) || !scalars_read(answer, declaration, fault) ||
-        !sizes_read(answer->words + PLAN_AT_LOCAL, &local_list, &locals, declaration->geometry.local, fault) ||
-        !sizes_read(answer->words + PLAN_AT_GLOBAL, &global_list, &globals, declaration->geometry.global, fault) ||
+        !sizes_read(answer->words + PLAN_AT_LOCAL, &local_list, &locals,
+                    declaration->geometry.local, fault) ||
+        !sizes_read(answer->words + PLAN_AT_GLOBAL, &global_list, &globals,
+                    declaration->geometry.global, fault) ||
         !sizes_read(answer->words + PLAN_AT_PAD, &pad_list, &pads, pad, fault))
         return false;
     declaration->has_local = locals > 0;

@@ -31,7 +31,8 @@ static void scratch_name(struct plan *plan, size_t index, const struct unit *uni
     unit_locate(unit, buffer->line, &place);
     struct lexer lexer = {.next = place.source};
     struct token name = {.text = ""}, sign = name;
-    for (struct token token; (token = lexer_next(&lexer)).kind != TOKEN_END; name = sign, sign = token)
+    for (struct token token; (token = lexer_next(&lexer)).kind != TOKEN_END;
+         name = sign, sign = token)
         if (token_is(&token, "SGEMM_SCRATCH") && earlier-- == 0 && token_is(&sign, "=") &&
             name.kind == TOKEN_NAME)
             text_copy(buffer->name, sizeof buffer->name, token_spelled(&name).text);
@@ -40,7 +41,8 @@ static void scratch_name(struct plan *plan, size_t index, const struct unit *uni
 static bool bytes_read(int64_t floats, size_t *bytes, struct finding *fault)
 {
     if (floats < 0)
-        return fault_describe(fault, "The number of floats comes to %lld at %s. Has an int overflowed?",
+        return fault_describe(fault,
+                              "The number of floats comes to %lld at %s. Has an int overflowed?",
                               (long long)floats, shape_shown(fault->shape).text);
     *bytes = (size_t)MIN_OF(floats, FLOATS_LARGEST) * sizeof(float);
     return true;
@@ -50,7 +52,8 @@ static bool scratch_read(const struct host_record *record, const struct unit *un
                          struct plan *plan, struct finding *fault)
 {
     if (record->scratch_count < 0 || record->scratch_count > SCRATCH_MOST)
-        return fault_describe(fault, "The host function asks for more than %d scratch buffers at %s.",
+        return fault_describe(fault,
+                              "The host function asks for more than %d scratch buffers at %s.",
                               SCRATCH_MOST, shape_shown(plan->shape).text);
     for (int64_t i = 0; i < record->scratch_count; i++) {
         struct plan_buffer *buffer = &plan->buffers[plan->buffer_count];
@@ -148,9 +151,10 @@ static bool argument_bind(struct binder *binder, const struct recorded_value *va
     size_t buffer;
     if (value->kind != (int32_t)kind_wanted(parameter)) {
         parameters_list(binder);
-        return fault_describe(binder->fault,
-                              "Argument %zu, %s, is given the wrong kind of thing. The kernel takes:",
-                              place + 1, parameter->name);
+        return fault_describe(
+            binder->fault,
+            "Argument %zu, %s, is given the wrong kind of thing. The kernel takes:", place + 1,
+            parameter->name);
     }
     if (value->kind == ARGUMENT_SCALAR)
         return binder_give_scalar(binder, step, place, (struct scalar){value->whole, value->real});
@@ -161,10 +165,11 @@ static bool argument_bind(struct binder *binder, const struct recorded_value *va
         return binder_give_buffer(binder, step, place, buffer);
     }
     if (value->whole < 1 || value->whole > LOCAL_BYTES_LARGEST)
-        return fault_describe(binder->fault,
-                              "SGEMM_LOCAL_BYTES for %s comes to %lld at %s, but must be from 1 to %d.",
-                              parameter->name, (long long)value->whole,
-                              shape_shown(plan->shape).text, LOCAL_BYTES_LARGEST);
+        return fault_describe(
+            binder->fault,
+            "SGEMM_LOCAL_BYTES for %s comes to %lld at %s, but must be from 1 to %d.",
+            parameter->name, (long long)value->whole, shape_shown(plan->shape).text,
+            LOCAL_BYTES_LARGEST);
     step->arguments[place] = (struct argument){ARGUMENT_LOCAL, .size = (size_t)value->whole};
     step->local_memory_bytes += (size_t)value->whole;
     return true;

@@ -6,8 +6,8 @@
 #include "harness/plan/host_record.h"
 #include "harness/plan/signature.h"
 
-/* Fills all of the plan but its launches' arguments, and checks it against the limits. `unit` is the
- * text that holds the host function. */
+/* Fills all of the plan but its launches' arguments, and checks it against the limits. `unit` is
+ * the text that holds the host function. */
 bool host_plan_read(const struct host_record *record, struct shape shape, const struct unit *unit,
                     const struct limits *limits, struct plan *plan, struct finding *fault);
 

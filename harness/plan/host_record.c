@@ -28,8 +28,8 @@ static const char types[] =
     "    gemmgrade_step steps[256];\n"
     "} gemmgrade_record;\n";
 
-/* Overloading tells a buffer from a number. Sizes are a function's arguments, so that a mistake such
- * as (M + 3) / 4 for ((M + 3) / 4) does not compile either. */
+/* Overloading tells a buffer from a number. Sizes are a function's arguments, so that a mistake
+ * such as (M + 3) / 4 for ((M + 3) / 4) does not compile either. */
 static const char values[] =
     "#define GEMMGRADE_VALUE(type, whole, real, kind) \\\n"
     "    GEMMGRADE_ANY gemmgrade_value gemmgrade_argument(type x) { \\\n"
@@ -72,7 +72,8 @@ static const char recording[] =
     "    __global gemmgrade_step *last = gemmgrade_last(record);\n"
     "    if (last->value_count < 32) last->values[last->value_count] = value;\n"
     "    last->value_count++; }\n"
-    "void gemmgrade_write(__global gemmgrade_record *record, long kind, long line, sgemm_buffer to,\n"
+    "void gemmgrade_write(__global gemmgrade_record *record, long kind, long line, sgemm_buffer "
+    "to,\n"
     "                     gemmgrade_value from, long floats) {\n"
     "    if (floats == 0) return;\n"
     "    gemmgrade_begin(record, kind, line);\n"
@@ -111,23 +112,28 @@ static const char arguments[] =
 static const char calls[] =
     "#define SGEMM_SCRATCH(floats) gemmgrade_scratch(gemmgrade_host_record, __LINE__, floats)\n"
     "#define SGEMM_COPY(to, from, floats) \\\n"
-    "    gemmgrade_write(gemmgrade_host_record, 1, __LINE__, to, gemmgrade_argument(from), floats)\n"
+    "    gemmgrade_write(gemmgrade_host_record, 1, __LINE__, to, gemmgrade_argument(from), "
+    "floats)\n"
     "#define SGEMM_FILL(to, floats, value) \\\n"
-    "    gemmgrade_write(gemmgrade_host_record, 2, __LINE__, to, gemmgrade_argument(value), floats)\n"
+    "    gemmgrade_write(gemmgrade_host_record, 2, __LINE__, to, gemmgrade_argument(value), "
+    "floats)\n"
     "#define SGEMM_LAUNCH(...) GEMMGRADE_CALL(GEMMGRADE_LAUNCH, __VA_ARGS__, GEMMGRADE_ENDS, \\\n"
     "    GEMMGRADE_ENDS, GEMMGRADE_ENDS, GEMMGRADE_ENDS, GEMMGRADE_ENDS)\n"
     "#define GEMMGRADE_CALL(macro, ...) macro(__VA_ARGS__)\n"
     "#define GEMMGRADE_LAUNCH(name, global_sizes, local_sizes, ...) do { \\\n"
     "    gemmgrade_launch(gemmgrade_host_record, __LINE__, #name, \\\n"
-    "        gemmgrade_sizes_in_brackets global_sizes, gemmgrade_sizes_in_brackets local_sizes); \\\n"
+    "        gemmgrade_sizes_in_brackets global_sizes, gemmgrade_sizes_in_brackets local_sizes); "
+    "\\\n"
     "    GEMMGRADE_FROM_1(__VA_ARGS__) \\\n"
     "    if (gemmgrade_host_record->step_count > 256) return; } while (0)\n"
     "#define SGEMM_HOST \\\n"
-    "    void gemmgrade_body(__global gemmgrade_record *, sgemm_buffer, sgemm_buffer, sgemm_buffer, \\\n"
+    "    void gemmgrade_body(__global gemmgrade_record *, sgemm_buffer, sgemm_buffer, "
+    "sgemm_buffer, \\\n"
     "                        int, int, int); \\\n"
     "    __kernel void gemmgrade_host(__global gemmgrade_record *gemmgrade_r, int gemmgrade_m, \\\n"
     "                                 int gemmgrade_n, int gemmgrade_k) { \\\n"
-    "        gemmgrade_body(gemmgrade_r, (sgemm_buffer){1}, (sgemm_buffer){2}, (sgemm_buffer){3}, \\\n"
+    "        gemmgrade_body(gemmgrade_r, (sgemm_buffer){1}, (sgemm_buffer){2}, (sgemm_buffer){3}, "
+    "\\\n"
     "                       gemmgrade_m, gemmgrade_n, gemmgrade_k); } \\\n"
     "    void gemmgrade_body(__global gemmgrade_record *gemmgrade_host_record, sgemm_buffer A, \\\n"
     "                        sgemm_buffer B, sgemm_buffer C, int M, int N, int K)\n";

@@ -4,8 +4,8 @@
  *
  *     __kernel void gemmgrade_host(__global struct host_record *record, int M, int N, int K)
  *
- * which one work-item runs, on a record of zeros. Each SGEMM_ call adds to the record, so nothing is
- * parsed. The structs below are declared again in that text, and must be laid out alike. */
+ * which one work-item runs, on a record of zeros. Each SGEMM_ call adds to the record, so nothing
+ * is parsed. The structs below are declared again in that text, and must be laid out alike. */
 #ifndef PLAN_HOST_RECORD_H
 #define PLAN_HOST_RECORD_H
 

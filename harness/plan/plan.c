@@ -13,7 +13,8 @@ void plan_init(struct plan *plan, struct shape shape)
     plan->buffer_count = MATRIX_COUNT;
     for (enum matrix matrix = MATRIX_A; matrix < MATRIX_COUNT; matrix++) {
         struct sides sides = sides_of(shape, matrix);
-        plan->buffers[matrix] = (struct plan_buffer){.name = {"ABC"[matrix]}, .bytes = sides.rows * sides.columns * sizeof(float)};
+        plan->buffers[matrix] = (struct plan_buffer){
+            .name = {"ABC"[matrix]}, .bytes = sides.rows * sides.columns * sizeof(float)};
     }
 }
 

@@ -98,8 +98,8 @@ struct plan_words buffer_shown(const struct plan *plan, size_t buffer);
 /* "step 2 (dots)", counted from 1. */
 struct plan_words step_shown(const struct plan *plan, size_t step);
 
-/* Opens the finding's summary with the step, and places it at the step's line unless it has a place.
- * A launch that macros declare has no name, so that changes nothing. */
+/* Opens the finding's summary with the step, and places it at the step's line unless it has a
+ * place. A launch that macros declare has no name, so that changes nothing. */
 void finding_name_step(struct finding *finding, const struct plan *plan, size_t step,
                        const struct unit *unit);
 

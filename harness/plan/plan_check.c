@@ -46,7 +46,8 @@ static bool write_check(const struct plan *plan, const struct step *step, struct
         return fault_describe(fault, "It would change %s. Only C and scratch may be written.",
                               buffer_shown(plan, step->to).text);
     if (step->kind == STEP_COPY && step->from == step->to)
-        return fault_describe(fault, "It copies %s onto itself.", buffer_shown(plan, step->to).text);
+        return fault_describe(fault, "It copies %s onto itself.",
+                              buffer_shown(plan, step->to).text);
     return range_check(plan, step->to, step->bytes, fault) &&
            (step->kind != STEP_COPY || range_check(plan, step->from, step->bytes, fault));
 }

@@ -1,5 +1,5 @@
-/* The rules for every plan that host code describes, in whatever language. A broken one returns false
- * and writes the summary and the place of `fault`, which has its kind and shape already. */
+/* The rules for every plan that host code describes, in whatever language. A broken one returns
+ * false and writes the summary and the place of `fault`, which has its kind and shape already. */
 #ifndef PLAN_PLAN_CHECK_H
 #define PLAN_PLAN_CHECK_H
 

@@ -31,8 +31,8 @@ static bool absence_explain(struct binder *binder, const char *kernel)
     if (!*names) {
         buffer_add(binder->detail, usual_signature);
         return fault_describe(
-            binder->fault, "There is no kernel named %s, nor any other. A kernel begins like this:",
-            kernel);
+            binder->fault,
+            "There is no kernel named %s, nor any other. A kernel begins like this:", kernel);
     }
     buffer_printf(binder->detail, "#define SGEMM_KERNEL %.*s\n", (int)strcspn(names, ","), names);
     return fault_describe(
@@ -84,7 +84,8 @@ static bool is_named_as_size(const struct parameter *parameter)
 }
 
 /* Writes the line to add, and into `extras` the names of the arguments that are not sizes. */
-static void scalars_suggest(struct binder *binder, const struct scalar_list *scalars, char *extras, size_t size)
+static void scalars_suggest(struct binder *binder, const struct scalar_list *scalars, char *extras,
+                            size_t size)
 {
     static const char *const sizes[] = {"M", "N", "K"};
     bool by_name = false;
@@ -104,7 +105,8 @@ static void scalars_suggest(struct binder *binder, const struct scalar_list *sca
     buffer_add(binder->detail, "\n");
 }
 
-static bool count_explain(struct binder *binder, const struct declaration *declaration, const struct scalar_list *scalars)
+static bool count_explain(struct binder *binder, const struct declaration *declaration,
+                          const struct scalar_list *scalars)
 {
     char extras[160] = "";
     scalars_suggest(binder, scalars, extras, sizeof extras);

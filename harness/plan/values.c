@@ -1,7 +1,7 @@
 #include "harness/plan/values.h"
 
-bool sizes_read(const int64_t words[4], const struct size_list *list, int *count,
-                       size_t sizes[3], struct finding *fault)
+bool sizes_read(const int64_t words[4], const struct size_list *list, int *count, size_t sizes[3],
+                struct finding *fault)
 {
     sizes[0] = sizes[1] = sizes[2] = 1;
     if (words[0] != 0 && (words[0] <= list->fewest || words[0] > 4))

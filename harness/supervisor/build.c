@@ -32,7 +32,8 @@ static bool unit_compile(struct build *build, struct session *session, struct sh
     struct error error;
     unit_free(&build->unit);
     buffer_clear(&build->log);
-    if (!unit_assemble(build->source, shape, purpose, frame_for(build->source), &build->unit, &error))
+    if (!unit_assemble(build->source, shape, purpose, frame_for(build->source), &build->unit,
+                       &error))
         return error.kind == ERROR_SUBMISSION
                    ? outcome_fail(outcome, VERDICT_BUILD_ERROR, FINDING_UNUSABLE_SOURCE, "%s",
                                   error.message)

@@ -1,14 +1,19 @@
 #include "harness/supervisor/case_run.h"
 
+#include "harness/base/process.h"
+#include "harness/explain/course_limits.h"
 #include "harness/explain/failure.h"
 #include "harness/source/build_log.h"
 #include "harness/supervisor/inference.h"
 #include "harness/supervisor/inspection.h"
+#include "harness/supervisor/machine_check.h"
+#include "harness/supervisor/step_search.h"
 #include "harness/supervisor/timing.h"
 
 #include <math.h>
 
 #define PRINTED_LINES_SHOWN 20
+#define MACHINE_TRUSTED_SECONDS 5 /* after it has passed a check */
 
 struct case_work {
     struct examination *examination;
@@ -49,24 +54,10 @@ static bool device_prepare(struct case_work *work)
 static bool course_limits_note(struct case_work *work)
 {
     const struct runner *device = &work->examination->device;
-    const struct course_gpu *gpu = &device->assignment->course_gpu;
-    const struct step *step = &device->planner.plan.steps[0];
-    const size_t *local = step->geometry.local;
-    size_t items = local[0] * local[1] * local[2];
-    size_t bytes = step->local_memory_bytes;
-    struct finding finding = {.kind = FINDING_EXCEEDS_COURSE_GPU};
-    if (gpu->work_group_size > 0 && items > (size_t)gpu->work_group_size)
-        text_format(finding.summary, sizeof finding.summary,
-                    "This launches here, but will not on the course's %s: a work-group has %zu "
-                    "work-items, and the limit there is %d.",
-                    gpu->name, items, gpu->work_group_size);
-    else if (gpu->local_memory_bytes > 0 && bytes > (size_t)gpu->local_memory_bytes)
-        text_format(
-            finding.summary, sizeof finding.summary,
-            "This launches here, but will not on the course's %s: it takes %zu bytes of __local "
-            "memory, and the limit there is %d.",
-            gpu->name, bytes, gpu->local_memory_bytes);
-    return !finding.summary[0] || finding_add(work, &finding);
+    struct finding finding;
+    return !plan_exceeds_course_gpu(&device->planner.plan, &device->build.unit, device->assignment,
+                                    &finding) ||
+           finding_add(work, &finding);
 }
 
 static bool printed_note(struct case_work *work)
@@ -95,8 +86,9 @@ static bool device_launch(struct case_work *work)
         examination->best_rate =
             fmax(examination->best_rate, shape_volume(work->launch.shape) / outcome->seconds);
     work->judged->error_ratio = outcome->worst.units / device->assignment->tolerance;
-    if (!printed_note(work) ||
-        (outcome->verdict != VERDICT_LAUNCH_ERROR && !course_limits_note(work)))
+    /* A launch that we refused ourselves has been told of its limit already. */
+    bool reached_driver = outcome->problem.c != NULL;
+    if (!printed_note(work) || (reached_driver && !course_limits_note(work)))
         return outcome_blame_machine(outcome, &work->error);
     return ok;
 }
@@ -164,16 +156,81 @@ static bool case_inspect(struct case_work *work)
     return true;
 }
 
+/* A kernel may keep FP32's range on small shapes alone, so every timed shape gets wide inputs once.
+ */
+static bool range_check(struct case_work *work)
+{
+    struct runner *device = &work->examination->device;
+    struct launch wide = {work->launch.shape, .style = STYLE_WIDE};
+    if (work->launch.style == STYLE_WIDE)
+        return true;
+    bool ok = runner_launch(device, &wide, &work->outcome);
+    work->judged->error_ratio =
+        fmax(work->judged->error_ratio, work->outcome.worst.units / device->assignment->tolerance);
+    return ok;
+}
+
 static bool case_time(struct case_work *work)
 {
     struct finding finding = {.kind = FINDING_DISTURBED};
     struct runner *device = &work->examination->device;
+    if (!range_check(work))
+        return true;
     if (!timing_measure(device, work->launch, work->judged, &work->outcome))
         work->judged->error_ratio = work->outcome.worst.units / device->assignment->tolerance;
     text_copy(finding.summary, sizeof finding.summary,
               "The times stayed far apart when measured again. The machine may have been busy, or "
               "the kernel's own time varies from launch to launch.");
     return !work->judged->disturbed || finding_add(work, &finding);
+}
+
+/* Whether a failing machine would give this outcome too. A compiler that names a line is sound. */
+static bool machine_could_explain(const struct outcome *outcome)
+{
+    switch (outcome->finding.kind) {
+    case FINDING_BUILD_FAILED:
+        return outcome->finding.line == 0;
+    case FINDING_LAUNCH_REFUSED:
+        return outcome->problem.c != NULL;
+    case FINDING_PLANNING_FAILED:
+    case FINDING_CRASH:
+    case FINDING_TIMEOUT:
+        return true;
+    default:
+        return false;
+    }
+}
+
+/* Fails if the machine does, and then the student is not blamed. */
+static bool machine_rule_out(struct case_work *work)
+{
+    struct examination *examination = work->examination;
+    if (!machine_could_explain(&work->outcome) ||
+        clock_seconds() < examination->machine_trusted_until)
+        return true;
+    if (!machine_check(examination->device.session.setup, &work->error))
+        return false;
+    examination->machine_trusted_until = clock_seconds() + MACHINE_TRUSTED_SECONDS;
+    return true;
+}
+
+/* Unwritten scratch is a cause of NaNs, so it takes the place of the finding that there are some.
+ */
+static bool scratch_explain(struct case_work *work)
+{
+    struct examination *examination = work->examination;
+    struct result *result = examination->result;
+    const struct finding *smallest = result_finding(result, FINDING_WRONG_ANSWER);
+    bool is_ours = smallest && !smallest->case_name[0];
+    struct finding finding;
+    if (!examination->device.planner.by_host || result_finding(result, FINDING_UNWRITTEN_SCRATCH) ||
+        !(is_ours || !examination->pattern_sought) ||
+        !unwritten_scratch_find(&examination->device,
+                                is_ours ? smallest->shape : work->launch.shape, &finding))
+        return true;
+    if (is_ours && result->findings[result->finding_count - 1].kind == FINDING_NOT_FINITE)
+        result_keep_findings(result, result->finding_count - 1);
+    return finding_add(work, &finding);
 }
 
 static void probe_launch(void *runner, struct shape shape, enum input_style style,
@@ -197,6 +254,10 @@ static bool failure_explain(struct case_work *work, enum verdict on_device)
     bool ran = kernel_ran(on_device);
     bool placed = ran && work->judged->inspection != INSPECTION_DONE && stray_is_placed(result);
     bool ok = true;
+    bool is_guard_hit = outcome->verdict == VERDICT_MEMORY_ERROR && outcome->finding.line == 0;
+    if (is_guard_hit && !placed && examination->explain &&
+        !result_finding(result, outcome->finding.kind))
+        damaging_step_name(device, work->launch, &outcome->finding);
     outcome->finding.shape = work->launch.shape;
     if (outcome->verdict != VERDICT_WRONG_ANSWER) {
         ok = placed || finding_add(work, &outcome->finding);
@@ -208,6 +269,8 @@ static bool failure_explain(struct case_work *work, enum verdict on_device)
     } else if (!result_finding(result, FINDING_WRONG_ANSWER)) {
         ok = wrong_answer_explain(&launcher, outcome, result, &work->error);
     }
+    if (ok && examination->explain && ran && on_device != VERDICT_PASSED)
+        ok = scratch_explain(work);
     if (!ok || !examination->explain || examination->pattern_sought || !ran ||
         on_device == VERDICT_PASSED)
         return ok;
@@ -249,7 +312,7 @@ void case_run(struct examination *examination, const struct test_case *test_case
     account_enter(&access->account, &access->account.spent.explaining);
     if (ok && work.outcome.verdict != VERDICT_PASSED &&
         work.outcome.verdict != VERDICT_SYSTEM_ERROR)
-        ok = failure_explain(&work, on_device);
+        ok = machine_rule_out(&work) && failure_explain(&work, on_device);
     if (!ok)
         (void)outcome_blame_machine(&work.outcome, &work.error);
     /* It must not run while another test is timed. One that cannot be stopped has been killed. */

@@ -11,7 +11,8 @@ struct examination {
     const char *why_not_inspected; /* NULL while the simulator is to be used */
     bool explain;                  /* whether failures are worth extra launches */
     bool pattern_sought;
-    double best_rate; /* multiply-adds a second */
+    double machine_trusted_until; /* by clock_seconds */
+    double best_rate;             /* multiply-adds a second */
     struct result *result;
 };
 

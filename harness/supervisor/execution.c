@@ -27,7 +27,8 @@ static bool limits_check(const struct step *step, const struct device_limits *de
             outcome, VERDICT_LAUNCH_ERROR, FINDING_LAUNCH_REFUSED,
             "A work-group of %zu×%zu×%zu is more than the %zu work-items that this device "
             "allows. Make %s smaller.",
-            local[0], local[1], local[2], device->work_group_size, step->line ? "it" : "SGEMM_LOCAL");
+            local[0], local[1], local[2], device->work_group_size,
+            step->line ? "it" : "SGEMM_LOCAL");
     for (int i = 0; i < 3; i++)
         if (local[i] > device->work_group_sides[i])
             return outcome_fail(outcome, VERDICT_LAUNCH_ERROR, FINDING_LAUNCH_REFUSED,

@@ -49,7 +49,8 @@ static enum verdict inspection_try(struct simulator *simulator, const struct pla
         /* The first step with a fault is the last to run, so every finding is of that step. */
         size_t step = 0;
         for (bool clean = true; clean && step < plan->step_count; step++) {
-            clean = simulator_run(simulator, step, shape_volume(plan->asked) > WHOLE_VOLUME, &outcome);
+            clean =
+                simulator_run(simulator, step, shape_volume(plan->asked) > WHOLE_VOLUME, &outcome);
             log_read(&reader);
             clean = clean && inspected->found.count == 0;
         }

@@ -1,7 +1,7 @@
 #include "harness/supervisor/machine.h"
 
 #include "harness/process/spawn.h"
-#include "harness/supervisor/session.h"
+#include "harness/supervisor/machine_check.h"
 
 static bool workers_try(struct session_setup setup, struct machine_report *machine,
                         struct error *error)
@@ -16,13 +16,19 @@ static bool workers_try(struct session_setup setup, struct machine_report *machi
     text_copy(machine->confinement, sizeof machine->confinement, session.opened.confinement);
     setup = session.setup;
     session_free(&session);
+    if (!ok || !machine_check(setup, error))
+        return false;
     if (oclgrind_find(oclgrind)) {
         setup.oclgrind = oclgrind;
         session_init(&session, setup);
         machine->oclgrind = session_start(&session, &outcome);
         session_free(&session);
+        if (!machine->oclgrind) {
+            text_copy(machine->inspection, sizeof machine->inspection, outcome.finding.summary);
+            memory_limit_mention(machine->inspection, sizeof machine->inspection);
+        }
     }
-    return ok;
+    return true;
 }
 
 bool machine_examine(struct machine_report *machine, bool devices_only, struct error *error)
@@ -34,5 +40,9 @@ bool machine_examine(struct machine_report *machine, bool devices_only, struct e
     *machine = (struct machine_report){.devices = access.devices};
     ok = ok && (devices_only || workers_try(setup, machine, error));
     access_close(&access);
+    if (!ok) {
+        memory_limit_mention(error->message, sizeof error->message);
+        text_copy(machine->fault, sizeof machine->fault, error->message);
+    }
     return ok;
 }

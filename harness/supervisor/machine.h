@@ -10,6 +10,8 @@ struct machine_report {
     bool oclgrind;
     bool confined;
     char confinement[400];
+    char inspection[400]; /* why `oclgrind` is false, if it is installed */
+    char fault[400];      /* why no kernel can run, or "" */
 };
 
 /* With `devices_only`, nothing else is tried. Having no device is an error that says what to

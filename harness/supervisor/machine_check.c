@@ -27,18 +27,16 @@ struct machine_trial {
     struct runner runner;
 };
 
-void machine_limits_mention(struct error *error)
+void memory_limit_mention(char *message, size_t size)
 {
-    static const struct {
-        int resource;
-        char flag;
-    } limits[] = {{RLIMIT_AS, 'v'}, {RLIMIT_DATA, 'd'}};
-    for (size_t i = 0; i < COUNT_OF(limits); i++) {
-        struct rlimit limit;
-        if (getrlimit(limits[i].resource, &limit) == 0 && limit.rlim_cur != RLIM_INFINITY)
-            error_add_context(error, "memory is limited to %llu MiB here (ulimit -%c), which may be too little",
-                              (unsigned long long)(limit.rlim_cur / MIB), limits[i].flag);
-    }
+    struct rlimit limit;
+    char fault[KIB];
+    text_copy(fault, sizeof fault, message);
+    if (getrlimit(RLIMIT_AS, &limit) == 0 && limit.rlim_cur != RLIM_INFINITY)
+        text_format(
+            message, size,
+            "memory is limited to %llu MiB here, which may be too little (see ulimit -v): %s",
+            (unsigned long long)(limit.rlim_cur / MIB), fault);
 }
 
 static bool trial_launch(struct machine_trial *trial, struct session_setup like, uint64_t seed,

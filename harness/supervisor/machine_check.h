@@ -9,7 +9,7 @@
  * that fails, the error says how. */
 bool machine_check(struct session_setup like, struct error *error);
 
-/* Adds to a machine's fault the limits on this process that are likely to have caused it. */
-void machine_limits_mention(struct error *error);
+/* Opens the message of a machine's fault with the limit on this process's memory, if it has one. */
+void memory_limit_mention(char *message, size_t size);
 
 #endif

@@ -2,8 +2,7 @@
 
 void planner_init(struct planner *planner, const struct assignment *assignment)
 {
-    *planner = (struct planner){assignment,
-                                .detail = buffer_with_cap(FINDING_DETAIL_LONGEST)};
+    *planner = (struct planner){assignment, .detail = buffer_with_cap(FINDING_DETAIL_LONGEST)};
 }
 
 void planner_free(struct planner *planner)
@@ -26,14 +25,15 @@ static bool launch_refuse(struct outcome *outcome)
 }
 
 static bool record_ask(struct planner *planner, struct build *build, struct session *session,
-                            struct shape shape, struct outcome *outcome)
+                       struct shape shape, struct outcome *outcome)
 {
     struct plan_answer answer;
     struct worker_request request = {REQUEST_RECORD, shape, .announce = true};
     if (!build_ensure(build, session, shape, UNIT_FOR_DEVICE, outcome) ||
         !session_ask_holding(session, &request, HOLD_SHARED, outcome))
         return false;
-    planner->by_host = payload_read(&session->link.payload, &planner->record, sizeof planner->record);
+    planner->by_host =
+        payload_read(&session->link.payload, &planner->record, sizeof planner->record);
     if (planner->by_host)
         return true;
     if (!payload_read(&session->link.payload, &answer, sizeof answer))
@@ -57,8 +57,8 @@ static int rounded_up(int side, int multiple)
     return (side + multiple - 1) / multiple * multiple;
 }
 
-static bool host_plan_make(struct planner *planner, const struct unit *unit, struct session *session,
-                           struct shape shape, struct outcome *outcome)
+static bool host_plan_make(struct planner *planner, const struct unit *unit,
+                           struct session *session, struct shape shape, struct outcome *outcome)
 {
     struct plan *plan = &planner->plan;
     if (!host_plan_read(&planner->record, shape, unit, &planner->assignment->limits, plan,
@@ -76,8 +76,8 @@ static bool host_plan_make(struct planner *planner, const struct unit *unit, str
     return true;
 }
 
-static bool declared_plan_make(struct planner *planner, struct build *build, struct session *session,
-                  struct shape shape, struct outcome *outcome)
+static bool declared_plan_make(struct planner *planner, struct build *build,
+                               struct session *session, struct shape shape, struct outcome *outcome)
 {
     struct declaration *declaration = &planner->declaration;
     struct plan *plan = &planner->plan;
@@ -88,8 +88,7 @@ static bool declared_plan_make(struct planner *planner, struct build *build, str
     struct shape pad = declaration->pad;
     struct shape padded = {rounded_up(shape.m, pad.m), rounded_up(shape.n, pad.n),
                            rounded_up(shape.k, pad.k)};
-    if ((!shape_equal(padded, shape) &&
-         !record_ask(planner, build, session, padded, outcome)) ||
+    if ((!shape_equal(padded, shape) && !record_ask(planner, build, session, padded, outcome)) ||
         !signature_ask(session, declaration->kernel, shape, &planner->signature, outcome))
         return false;
     struct declaration whole = *declaration;

@@ -64,14 +64,18 @@ bool runner_launch(struct runner *runner, const struct launch *launch, struct ou
     const struct plan *plan = &runner->planner.plan;
     if (!plan_ensure(runner, launch->shape, launch->geometry, outcome))
         return false;
-    outcome->problem = (struct problem){plan->shape, plan->asked, launch->style,
-                                        .c_zero = runner->assignment->c_starts == C_STARTS_ZERO, .plan = plan, .zeroed = launch->zeroed};
+    outcome->problem =
+        (struct problem){plan->shape,   plan->asked,
+                         launch->style, .c_zero = runner->assignment->c_starts == C_STARTS_ZERO,
+                         .plan = plan,  .zeroed = launch->zeroed};
     keys_choose(&runner->keys, &outcome->problem);
-    size_t steps = launch->step_count ? MIN_OF(launch->step_count, plan->step_count) : plan->step_count;
+    size_t steps =
+        launch->step_count ? MIN_OF(launch->step_count, plan->step_count) : plan->step_count;
     struct execution execution = {steps, .timed = launch->timed};
     if (plan_execute(plan, &runner->session, &execution, outcome))
         return outcome_check_memory(outcome) &&
-               (launch->step_count || outcome_check_product(outcome, runner->assignment->tolerance));
+               (launch->step_count ||
+                outcome_check_product(outcome, runner->assignment->tolerance));
     if (execution.failed_step < steps && outcome->verdict != VERDICT_SYSTEM_ERROR)
         finding_name_step(&outcome->finding, plan, execution.failed_step, &runner->build.unit);
     return false;

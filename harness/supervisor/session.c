@@ -2,7 +2,7 @@
 
 #include "harness/base/process.h"
 
-#define DRIVER_SECONDS 120 /* for work in which the student's code has no part */
+#define DRIVER_SECONDS 120   /* for work in which the student's code has no part */
 #define PLANNING_SECONDS 3.0 /* it takes microseconds, on a device that may be busy */
 
 /* The arena's size is a multiple of this, so that it tells a kernel nothing of a hidden shape. */
@@ -11,9 +11,8 @@
 void session_init(struct session *session, struct session_setup setup)
 {
     *session = (struct session){.setup = setup};
-    link_init(&session->link,
-              (struct worker_setup){&setup.access->keeper, setup.folder_name,
-                                    setup.oclgrind, .arena = -1});
+    link_init(&session->link, (struct worker_setup){&setup.access->keeper, setup.folder_name,
+                                                    setup.oclgrind, .arena = -1});
     session_make_room(session, ARENA_STEP);
 }
 
@@ -83,7 +82,8 @@ bool session_judge(struct session *session, enum worker_status status, struct ou
 bool session_time_out(struct session *session, struct shape shape, struct outcome *outcome)
 {
     task_begin(session, REQUEST_RUN, shape);
-    return session_judge(session, worker_end(&session->link.worker, WORKER_TIMED_OUT, NULL), outcome);
+    return session_judge(session, worker_end(&session->link.worker, WORKER_TIMED_OUT, NULL),
+                         outcome);
 }
 
 bool session_ask(struct session *session, const struct worker_request *request,

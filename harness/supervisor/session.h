@@ -19,7 +19,7 @@ struct session_setup {
     struct device_access *access;
     const struct limits *limits;
     const char *folder_name; /* as in struct worker_setup */
-    const char *oclgrind; /* with this program, the device is the simulator */
+    const char *oclgrind;    /* with this program, the device is the simulator */
     enum confinement confinement;
     size_t arena_size;
 };

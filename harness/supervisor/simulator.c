@@ -39,7 +39,8 @@ bool simulator_prepare(struct simulator *simulator, const struct plan *plan,
     return true;
 }
 
-/* A step that ran only in part would leave garbage in such a buffer, to be taken for a stray index. */
+/* A step that ran only in part would leave garbage in such a buffer, to be taken for a stray index.
+ */
 static bool passes_integers_on(const struct plan *plan, size_t step)
 {
     for (size_t buffer = MATRIX_COUNT; buffer < plan->buffer_count; buffer++)

@@ -19,8 +19,9 @@ void simulator_free(struct simulator *simulator);
 bool simulator_prepare(struct simulator *simulator, const struct plan *plan,
                        struct outcome *outcome);
 
-/* Runs one step of the prepared plan, which must still exist; take them in order. With `quick`, only
- * the first and the last work-group run, unless a later step may take indexes from this one. */
+/* Runs one step of the prepared plan, which must still exist; take them in order. With `quick`,
+ * only the first and the last work-group run, unless a later step may take indexes from this one.
+ */
 bool simulator_run(struct simulator *simulator, size_t step, bool quick, struct outcome *outcome);
 
 #endif

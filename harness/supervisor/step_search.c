@@ -57,14 +57,15 @@ static size_t buffer_find(struct step_search *search)
     bool zeros_pass = search->outcome.verdict == VERDICT_PASSED;
     for (size_t buffer = MATRIX_COUNT; buffer < plan->buffer_count; buffer++) {
         search->launch.zeroed = ~((uint64_t)1 << buffer);
-        if (search_launch(search, 0) &&
-            (gave_nan(&search->outcome) || (zeros_pass && search->outcome.verdict != VERDICT_PASSED)))
+        if (search_launch(search, 0) && (gave_nan(&search->outcome) ||
+                                         (zeros_pass && search->outcome.verdict != VERDICT_PASSED)))
             return buffer;
     }
     return 0;
 }
 
-/* The first step that spreads the buffer's garbage or fails by it, or else the last that uses it. */
+/* The first step that spreads the buffer's garbage or fails by it, or else the last that uses it.
+ */
 static size_t reader_find(struct step_search *search, size_t buffer)
 {
     const struct plan *plan = &search->runner->planner.plan;

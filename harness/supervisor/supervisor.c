@@ -1,9 +1,12 @@
 #include "harness/supervisor/supervisor.h"
 
+#include "harness/base/version.h"
+#include "harness/explain/course_limits.h"
 #include "harness/explain/review.h"
 #include "harness/process/spawn.h"
 #include "harness/supervisor/case_run.h"
 #include "harness/supervisor/inspection.h"
+#include "harness/supervisor/machine_check.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -157,7 +160,9 @@ static bool source_examine(struct supervision *work, struct result *result, stru
     struct runner *device = &examination->device;
     bool has_oclgrind = oclgrind_find(work->oclgrind);
     const struct assignment *assignment = work->order->assignment;
-    runner_init(device, (struct session_setup){&work->access, &assignment->limits, .folder_name = "device"}, assignment, &work->source, work->order->seed);
+    runner_init(device,
+                (struct session_setup){&work->access, &assignment->limits, .folder_name = "device"},
+                assignment, &work->source, work->order->seed);
     for (size_t i = 0; i < work->case_count; i++)
         session_make_room(&device->session, layout_of(work->cases[i].shape).size);
     examination->result = result;
@@ -167,7 +172,9 @@ static bool source_examine(struct supervision *work, struct result *result, stru
                                                                 : "Oclgrind is not installed";
     bool ok = access_take_turn(&work->access, error) && confinement_settle(work, result, error);
     simulator_init(&examination->simulator, device, work->oclgrind);
-    ok = ok && source_review(&work->source, result, error) && cases_run(work, result, error) &&
+    ok = ok && source_review(&work->source, result, error) &&
+         constant_arrays_review(&work->source, &assignment->course_gpu, result, error) &&
+         cases_run(work, result, error) &&
          outcome_review(&work->source, device->planner.declaration.kernel, result, error);
     account_enter(&work->access.account, &work->access.account.spent.starting);
     simulator_free(&examination->simulator);
@@ -212,6 +219,7 @@ bool supervisor_test(const struct test_order *order, struct result *result, stru
         return error_memory(error);
     work->order = order;
     text_format(result->seed, sizeof result->seed, "%llx", (unsigned long long)order->seed);
+    text_copy(result->harness_version, sizeof result->harness_version, GEMMGRADE_VERSION);
     bool ran = supervision_run(work, result, error);
     if (ran) {
         result_conclude(result);
@@ -219,6 +227,8 @@ bool supervisor_test(const struct test_order *order, struct result *result, stru
         text_copy(result->message, sizeof result->message, error->message);
         text_make_safe_line(result->message);
     }
+    if (result->verdict == VERDICT_SYSTEM_ERROR)
+        memory_limit_mention(result->message, sizeof result->message);
     access_close(&work->access);
     result->seconds = work->access.account.spent;
     source_free(&work->source);

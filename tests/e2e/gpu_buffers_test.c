@@ -47,7 +47,7 @@ static void shape_bind(struct shape shape)
 static struct problem timed_launch(struct shape shape, uint64_t key)
 {
     struct problem problem = {shape, shape, .input_key = key};
-    struct run_request run = {.with_run_up = true};
+    struct run_request run = {.step_count = 1, .with_run_up = true};
     struct worker_reply reply;
     struct error error;
     problem_draw(&problem, state.arena);

@@ -64,7 +64,7 @@ static bool fake_open(void *state, const struct open_request *request, char *are
     gpu->launch_fault_at = strtol(rest, &rest, 10);
     gpu->copy_fault_at = strtol(rest, &rest, 10);
     gpu->arena = arena;
-    *limits = (struct device_limits){.work_group_size = 1024, .local_memory_bytes = 48 * KIB};
+    *limits = (struct device_limits){1024, {1024, 1024, 64}, .local_memory_bytes = 48 * KIB};
     return !*rest || error_system(error, "the behaviour is not four numbers");
 }
 

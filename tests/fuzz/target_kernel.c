@@ -107,7 +107,10 @@ bool fuzz_oclgrind_log(const struct buffer *input)
     static struct result result;
     struct oclgrind_findings found;
     struct error error;
-    oclgrind_log_read(input->data, sample_unit(), sample_shape, &found);
+    static struct plan plan;
+    plan_init(&plan, sample_shape);
+    plan.buffers[plan.buffer_count++] = (struct plan_buffer){"turned", .bytes = 400};
+    oclgrind_log_read(input->data, sample_unit(), &plan, &found);
     fuzz_require(found.count <= OCLGRIND_FINDINGS_MOST &&
                  (found.verdict == VERDICT_PASSED || found.count > 0));
     result_init(&result);

@@ -58,8 +58,10 @@ static struct oclgrind_findings log_read(const char *text)
     GString *log = g_string_new(text);
     g_string_replace(log, "@1", test_format("%d", test_unit_line(unit, "first")), 0);
     g_string_replace(log, "@2", test_format("%d", test_unit_line(unit, "second")), 0);
+    static struct plan plan;
+    plan_init(&plan, shape);
     struct oclgrind_findings found;
-    oclgrind_log_read(test_keep(g_string_free(log, FALSE)), unit, shape, &found);
+    oclgrind_log_read(test_keep(g_string_free(log, FALSE)), unit, &plan, &found);
     return found;
 }
 

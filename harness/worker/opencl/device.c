@@ -54,8 +54,7 @@ static bool opencl_open(void *state, const struct open_request *request, char *a
     if (code == CL_SUCCESS)
         code = clGetDeviceInfo(cl->device, CL_DEVICE_MAX_WORK_ITEM_SIZES,
                                sizeof limits->work_group_sides, limits->work_group_sides, NULL);
-    return opencl_ok(code, "clGetDeviceInfo", error) &&
-           placeholders_create(cl, 0, error);
+    return opencl_ok(code, "clGetDeviceInfo", error) && placeholders_create(cl, 0, error);
 }
 
 const struct back_end opencl_back_end = {

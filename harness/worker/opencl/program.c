@@ -74,13 +74,13 @@ bool opencl_record(void *state, struct shape shape, start_notice *notice, struct
         return error_submission(error, "the file hides what follows it from the compiler");
     if (!opencl_ok(code, "clCreateKernel", error))
         return false;
-    cl_mem written = clCreateBuffer(cl->context, CL_MEM_READ_WRITE | CL_MEM_COPY_HOST_PTR,
-                                    size, &answer, &code);
+    cl_mem written =
+        clCreateBuffer(cl->context, CL_MEM_READ_WRITE | CL_MEM_COPY_HOST_PTR, size, &answer, &code);
     if (!opencl_ok(code, "clCreateBuffer", error) ||
         !planning_run(cl, kernel, written, shape, notice, error) ||
-        !opencl_ok(clEnqueueReadBuffer(cl->queue, written, CL_TRUE, 0, size, &answer, 0,
-                                       NULL, NULL),
-                   "clEnqueueReadBuffer", error))
+        !opencl_ok(
+            clEnqueueReadBuffer(cl->queue, written, CL_TRUE, 0, size, &answer, 0, NULL, NULL),
+            "clEnqueueReadBuffer", error))
         return false;
     buffer_append(record, &answer, size);
     return opencl_ok(clReleaseMemObject(written), "clReleaseMemObject", error) &&
@@ -109,7 +109,8 @@ static bool parameter_describe(cl_kernel kernel, cl_uint index, struct parameter
     text_copy(parameter->type, sizeof parameter->type, type);
     /* Only an image has an access qualifier. It counts as global, like a pointer. */
     bool is_image = access != CL_KERNEL_ARG_ACCESS_NONE && !strchr(type, '*');
-    parameter->space = is_image ? SPACE_IMAGE : space == CL_KERNEL_ARG_ADDRESS_GLOBAL     ? SPACE_GLOBAL
+    parameter->space = is_image                                  ? SPACE_IMAGE
+                       : space == CL_KERNEL_ARG_ADDRESS_GLOBAL   ? SPACE_GLOBAL
                        : space == CL_KERNEL_ARG_ADDRESS_CONSTANT ? SPACE_CONSTANT
                        : space == CL_KERNEL_ARG_ADDRESS_LOCAL    ? SPACE_LOCAL
                                                                  : SPACE_PRIVATE;

@@ -29,7 +29,8 @@ static bool plan_release(struct opencl_state *cl, struct error *error)
 bool placeholders_create(struct opencl_state *cl, size_t first, struct error *error)
 {
     cl_int code = CL_SUCCESS;
-    for (size_t i = first; cl->style == BUFFERS_EXACT && i < PLAN_BUFFERS_MOST && code == CL_SUCCESS; i++)
+    for (size_t i = first;
+         cl->style == BUFFERS_EXACT && i < PLAN_BUFFERS_MOST && code == CL_SUCCESS; i++)
         cl->buffers[i].whole = clCreateBuffer(cl->context, CL_MEM_READ_WRITE, 1, NULL, &code);
     return opencl_ok(code, "clCreateBuffer", error);
 }
@@ -94,7 +95,8 @@ bool opencl_bind(void *state, const struct plan *plan, struct error *error)
         cl->pin = clCreateBuffer(cl->context, CL_MEM_READ_WRITE | CL_MEM_USE_HOST_PTR, layout.size,
                                  cl->arena, NULL);
     for (size_t i = 0; ok && i < plan->step_count; i++)
-        ok = plan->steps[i].kind != STEP_LAUNCH || kernel_create(cl, &plan->steps[i], &cl->kernels[i], error);
+        ok = plan->steps[i].kind != STEP_LAUNCH ||
+             kernel_create(cl, &plan->steps[i], &cl->kernels[i], error);
     return ok;
 }
 
