@@ -87,7 +87,7 @@ START_TEST(a_stray_write_comes_back_with_the_guard_zone)
     struct problem problem = timed_launch(large, 1);
     struct damage damage;
     ck_assert(problem_find_damage(&problem, &damage));
-    ck_assert_int_eq(damage.matrix, MATRIX_C);
+    ck_assert_int_eq(damage.buffer, MATRIX_C);
     ck_assert_int_eq(damage.index, large.m * large.n + 2);
 }
 END_TEST

@@ -144,7 +144,7 @@ START_TEST(damage_is_found_and_placed)
     ck_assert(!problem_find_damage(&problem, &found));
     wounds[_i].matrix[wounds[_i].damage.index] *= 2;
     ck_assert(problem_find_damage(&problem, &found));
-    ck_assert(found.matrix == wounds[_i].damage.matrix && found.index == wounds[_i].damage.index &&
+    ck_assert(found.buffer == wounds[_i].damage.buffer && found.index == wounds[_i].damage.index &&
               found.inside == wounds[_i].damage.inside);
 }
 END_TEST
