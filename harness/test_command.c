@@ -3,6 +3,7 @@
 #include "harness/base/random.h"
 #include "harness/commands.h"
 #include "harness/report/report.h"
+#include "harness/report/terms.h"
 #include "harness/supervisor/supervisor.h"
 
 #include <stdio.h>
@@ -109,6 +110,10 @@ static void text_write(const struct arguments *arguments, const struct assignmen
                             .colour = is_terminal(STDOUT_FILENO) && !(no_colour && *no_colour)};
     *(by_make ? &report.repeat_options : &report.repeat_command) = buffer_text(&repeat);
     report_write(&report, out);
+    if (!result->partial) {
+        buffer_add(out, "\nThe course's rules:\n");
+        terms_write(assignment, out);
+    }
     buffer_free(&repeat);
 }
 

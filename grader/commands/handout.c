@@ -3,6 +3,7 @@
 #include "grader/commands/commands.h"
 #include "grader/commands/grading.h"
 #include "grader/course/pack.h"
+#include "harness/model/points.h"
 
 static size_t cases_withheld(const struct assignment *assignment)
 {
@@ -32,7 +33,7 @@ static void handout_describe(const struct course *course, struct buffer *out)
         buffer_printf(out, "  Speed is scored on: %s\n", device.name);
         usable++;
     }
-    if (usable == 0)
+    if (usable == 0 && speed_needs_baseline(&assignment->speed))
         buffer_add(out, "  No baseline covers the timed cases, so students will see no points for "
                         "speed. `gemm-grader calibrate` fixes one.\n");
 }

@@ -20,11 +20,16 @@ static bool run_add(GPtrArray *documents, const struct gradebook *book, enum ori
         if (book->grades[i].source.text[0])
             g_ptr_array_add(grades, &book->grades[i]);
     g_ptr_array_sort(grades, grades_compare_id);
+    g_autoptr(GHashTable) teams = g_hash_table_new(g_str_hash, g_str_equal);
     for (guint i = 0; i < grades->len; i++) {
         const struct grade *grade = grades->pdata[i];
+        if (*grade->team && !g_hash_table_add(teams, (char *)grade->team))
+            continue;
         struct store_path folder = store_source_path(&book->store, grade->source);
         if (!documents_add(documents, grade->id, origin, folder.text, error))
             return error_context(error, "%s", grade->id);
+        ((struct code_document *)documents->pdata[documents->len - 1])->team =
+            g_strdup(grade->team);
     }
     return true;
 }

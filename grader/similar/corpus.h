@@ -5,7 +5,8 @@
 #include "grader/score/gradebook.h"
 #include "grader/similar/document.h"
 
-/* The attempt that counts for each student who handed in a kernel, in order of id. */
+/* The attempt that counts for each student who handed in a kernel, in order of id. A team's is
+ * added once, under its first student. */
 bool corpus_add_class(GPtrArray *documents, const struct gradebook *book, struct error *error);
 
 /* `path` is a run folder, anything that `grade` takes, or one .cl file. It must outlive the list.

@@ -7,6 +7,7 @@ static void document_free(void *pointer)
     struct code_document *document = pointer;
     source_free(&document->source);
     g_free(document->id);
+    g_free(document->team);
     g_free(document->problem);
     g_free(document->words);
     g_free(document->phrases);

@@ -19,6 +19,7 @@ enum origin {
 
 struct code_document {
     char *id;
+    char *team; /* NULL or "" if it is no team's */
     enum origin origin;
     const char *from; /* the path that it was read from, if it is from outside; not owned */
     char *problem;    /* why it could not be read as a kernel, or NULL */

@@ -17,6 +17,7 @@ static const char *const origin_names[] = {
 /* One of a pair. */
 struct party {
     char id[NAME_SIZE];
+    char team[NAME_SIZE];
     enum origin origin;
     char from[PATH_SIZE];
     double share; /* of its own weight, that the other has too */
@@ -24,6 +25,7 @@ struct party {
 
 static const struct field party_fields[] = {
     {"id", FIELD_TEXT, MEMBER(struct party, id)},
+    {"team", FIELD_TEXT, MEMBER(struct party, team)},
     {"origin", FIELD_CHOICE, MEMBER(struct party, origin), .choices = origin_names},
     {"from", FIELD_TEXT, MEMBER(struct party, from)},
     {"share", FIELD_NUMBER, MEMBER(struct party, share)},
@@ -65,6 +67,7 @@ static struct party party_of(const struct pair_listing *listing, const struct pa
     double total = listing->index->totals[pair->documents[side]];
     struct party party = {.origin = document->origin, .share = thousandths(pair->shared / total)};
     text_copy_safe(party.id, sizeof party.id, document->id);
+    text_copy_safe(party.team, sizeof party.team, document->team ? document->team : "");
     text_copy_safe(party.from, sizeof party.from, document->from ? document->from : "");
     return party;
 }
@@ -139,13 +142,22 @@ static void passage_write(const struct pair_listing *listing, const struct pair 
         code_write(a, b, passage, out);
 }
 
+static void party_write(const struct party *party, const char *after, struct buffer *out)
+{
+    buffer_printf(out, "%s%s", party->origin == ORIGIN_REFERENCE ? "the reference kernel " : "",
+                  party->id);
+    if (party->team[0])
+        buffer_printf(out, " (team %s)", party->team);
+    buffer_printf(out, "%s%s%s", party->from[0] ? " from " : "", party->from, after);
+}
+
 static void pair_write(const struct pair_listing *listing, const struct pair *pair,
                        struct buffer *out)
 {
     struct party a = party_of(listing, pair, 0), b = party_of(listing, pair, 1);
-    buffer_printf(out, "\n%.2f  %s and %s%s%s%s\n", pair->similarity, a.id,
-                  b.origin == ORIGIN_REFERENCE ? "the reference kernel " : "", b.id,
-                  b.from[0] ? " from " : "", b.from);
+    buffer_printf(out, "\n%.2f  ", pair->similarity);
+    party_write(&a, " and ", out);
+    party_write(&b, "\n", out);
     buffer_printf(out, "    shared: %.0f%% of the first, %.0f%% of the second\n", 100 * a.share,
                   100 * b.share);
     g_autoptr(GArray) passages = passages_find(listing->index, pair);

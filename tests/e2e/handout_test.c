@@ -11,7 +11,8 @@ static const char assignment[] =
     "{\"name\": \"hw3\", \"cases\": ["
     "{\"name\": \"plain\", \"group\": \"correctness\", \"shape\": \"32x32x32\", \"points\": 6},"
     "{\"name\": \"secret-name\", \"group\": \"odd\", \"shape\": \"37x41x43\", \"points\": 3,"
-    " \"hidden\": true}]}";
+    " \"hidden\": true}], \"parts\": [{\"name\": \"report\", \"points\": 4}],"
+    "\"late\": {\"due\": \"2030-03-01 23:59\", \"penalty_per_day\": 0.25}}";
 
 static const char *course_make(void)
 {
@@ -34,6 +35,13 @@ START_TEST(a_student_unpacks_the_handout_and_make_test_passes)
     const char *folder = scratch_path("our course/hw3");
     run = test_run("make", "-C", folder, QUICK_BUILD, "test", "JSON=result.json");
     assert_exit(run, 0);
+    const char *const places[] = {run.out, test_read(test_format("%s/README.md", folder))};
+    for (size_t i = 0; i < COUNT_OF(places); i++) {
+        assert_contains(places[i],
+                        "13 points: 6 for correctness, 3 for hidden cases, 4 for \"report\"");
+        assert_contains(places[i], "due 2030-03-01 23:59");
+        assert_contains(places[i], "costs 25% of your kernel's points");
+    }
     const cJSON *result = test_json(test_read(test_format("%s/result.json", folder)));
     ck_assert_str_eq(json_text_at(result, "verdict"), "passed");
     ck_assert_int_eq(cJSON_GetArraySize(json_at(result, "cases")), 1);
@@ -106,12 +114,13 @@ static void assert_no_kernel_scores_zero_and_says_why(void)
     assert_contains(json_text_at(results, "output"), "kernel.cl");
 }
 
-static void assert_a_machine_with_no_device_gives_no_score(void)
+static void assert_a_machine_with_no_device_gives_no_grade(void)
 {
     ck_assert_int_eq(setenv("OCL_ICD_VENDORS", scratch_path("our course"), 1), 0);
     ck_assert_int_eq(unsetenv("OCL_ICD_FILENAMES"), 0);
     const char *text = autograde("kernel.cl", drops_k_tail, 3);
-    assert_lacks(text, "\"score\"");
+    ck_assert_double_eq(json_number_at(test_json(text), "score"), 0);
+    assert_contains(json_text_at(test_json(text), "tests.0.name"), "NOT GRADED");
     assert_contains(text, "not your kernel's fault");
 }
 
@@ -121,7 +130,7 @@ START_TEST(the_autograder_marks_correctness_in_gradescopes_layout)
     autograder_set_up();
     assert_hidden_case_shows_only_its_verdict();
     assert_no_kernel_scores_zero_and_says_why();
-    assert_a_machine_with_no_device_gives_no_score();
+    assert_a_machine_with_no_device_gives_no_grade();
 }
 END_TEST
 

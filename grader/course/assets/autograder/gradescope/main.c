@@ -1,5 +1,6 @@
 /* gemm-gradescope ASSIGNMENT RESULT KERNEL-NAME OUT: writes the harness's result as Gradescope's.
- * It exits 3, and writes no score, unless the harness reached a verdict on the kernel. */
+ * It exits 3, and says that nothing was graded, unless the harness reached a verdict on the kernel.
+ */
 #include "results.h"
 
 #include <stdio.h>

@@ -102,7 +102,14 @@ cJSON *results_of_run(const struct assignment *assignment, const struct result *
 
 cJSON *results_of_fault(void)
 {
-    return output_attach(cJSON_CreateObject(),
-                         "The grading machine failed, so this submission has no score yet. That is "
-                         "not your kernel's fault. Submit it again, or tell the course's staff.");
+    static const struct marks marks = {.tests = {{.name = "NOT GRADED: the grading machine failed",
+                                                  .number = "1",
+                                                  .status = "failed",
+                                                  .output = "No case was judged.",
+                                                  .output_format = "text",
+                                                  .visibility = "visible"}},
+                                       .test_count = 1};
+    return output_attach(fields_write(marks_fields, &marks),
+                         "The grading machine failed, so the 0 shown here is no grade. That is not "
+                         "your kernel's fault. Submit it again, or tell the course's staff.");
 }

@@ -9,7 +9,8 @@
 cJSON *results_of_run(const struct assignment *assignment, const struct result *result,
                       const char *kernel_name);
 
-/* For a fault of the machine: a message and no score at all, so that it cannot pass for a zero. */
+/* For a fault of the machine. Gradescope rejects a file with no score, so the score is 0, and the
+ * message and the only test say that this is no grade. */
 cJSON *results_of_fault(void);
 
 #endif
