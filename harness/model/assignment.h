@@ -4,6 +4,7 @@
 #define MODEL_ASSIGNMENT_H
 
 #include "harness/model/device.h"
+#include "harness/model/gpu_model.h"
 #include "harness/model/shape.h"
 
 #define ASSIGNMENT_FORMAT "gemmgrade-assignment"
@@ -61,6 +62,7 @@ struct course_gpu {
     int local_memory_bytes;
     int work_group_depth; /* the most work-items in a group's third dimension */
     int constant_memory_bytes;
+    struct gpu_model model; /* as `calibrate` fitted it; zeros until then */
 };
 
 enum speed_curve_kind {

@@ -14,20 +14,6 @@ const char *const board_names_names[] = {"pseudonym", "nickname", "id", NULL};
 static const char *const penalty_base_names[] = {"kernel", "total", NULL};
 static const char *const c_starts_names[] = {"garbage", "zero", NULL};
 
-static bool shape_field_parse(const char *text, void *shape, struct error *error)
-{
-    return shape_parse(text, shape, error);
-}
-
-static void shape_field_spell(const void *shape, char *text, size_t size)
-{
-    text_copy(text, size, shape_spelled(*(const struct shape *)shape).text);
-}
-
-#define SHAPE_FIELD(type)                                                                     \
-    "shape", FIELD_PARSED, MEMBER(type, shape), .required = true, .parse = shape_field_parse, \
-                                                .spell = shape_field_spell
-
 static const struct field case_fields[] = {
     {"name", FIELD_TEXT, MEMBER(struct test_case, name)},
     {"group", FIELD_CHOICE, MEMBER(struct test_case, group), .choices = case_group_names,
@@ -66,6 +52,7 @@ static const struct field course_gpu_fields[] = {
      .high = 1 << 20},
     {"constant_memory_bytes", FIELD_INT, MEMBER(struct course_gpu, constant_memory_bytes), .low = 1,
      .high = 1 << 30},
+    {"model", FIELD_OBJECT, MEMBER(struct course_gpu, model), .fields = gpu_model_fields},
     {0},
 };
 

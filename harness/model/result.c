@@ -34,6 +34,17 @@ void result_free(struct result *result)
     result_keep_findings(result, 0);
 }
 
+double result_gflops_at(const struct result *result, struct shape shape)
+{
+    for (size_t i = 0; i < result->case_count; i++) {
+        const struct case_result *next = &result->cases[i];
+        if (next->group == GROUP_TIMED && next->verdict == VERDICT_PASSED &&
+            shape_equal(next->shape, shape))
+            return next->speed.gflops;
+    }
+    return NAN;
+}
+
 struct case_result *result_add_case(struct result *result, const struct test_case *test_case)
 {
     struct case_result *added = &result->cases[result->case_count++];

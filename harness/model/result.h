@@ -3,6 +3,7 @@
 #define MODEL_RESULT_H
 
 #include "harness/model/finding.h"
+#include "harness/model/profile.h"
 #include "harness/model/verdict.h"
 
 #define RESULT_FORMAT "gemmgrade-result"
@@ -70,6 +71,7 @@ struct result {
     size_t case_count;
     struct finding findings[FINDINGS_MOST];
     size_t finding_count;
+    struct profile profile;
     struct time_spent seconds;
 };
 
@@ -81,6 +83,9 @@ struct case_result *result_add_case(struct result *result, const struct test_cas
 
 /* NULL if there is no such case. */
 const struct case_result *result_case(const struct result *result, const char *name);
+
+/* The measured speed of a case that passed at this shape, or NAN. */
+double result_gflops_at(const struct result *result, struct shape shape);
 
 /* Copies the finding, with its text made safe to show. One of the same kind and place as an
  * earlier one is dropped, as are any past a few of its kind or past FINDINGS_MOST. Fails only for

@@ -64,13 +64,17 @@ static const struct field result_fields[] = {
     {"cases", FIELD_LIST, LIST_MEMBER(struct result, cases, case_count), .fields = case_fields},
     {"findings", FIELD_LIST, LIST_MEMBER(struct result, findings, finding_count),
      .fields = finding_fields},
+    {"profile", FIELD_OBJECT, MEMBER(struct result, profile), .fields = profile_fields},
     {"seconds", FIELD_OBJECT, MEMBER(struct result, seconds), .fields = time_spent_fields},
     {0},
 };
 
 cJSON *result_to_json(const struct result *result)
 {
-    return fields_write(result_fields, result);
+    cJSON *json = fields_write(result_fields, result);
+    if (!result->profile.format[0])
+        cJSON_DeleteItemFromObjectCaseSensitive(json, "profile");
+    return json;
 }
 
 bool result_from_json(const cJSON *json, struct result *result, struct error *error)

@@ -66,3 +66,13 @@ double shape_volume(struct shape shape)
 {
     return (double)shape.m * shape.n * shape.k;
 }
+
+bool shape_field_parse(const char *text, void *shape, struct error *error)
+{
+    return shape_parse(text, shape, error);
+}
+
+void shape_field_spell(const void *shape, char *text, size_t size)
+{
+    text_copy(text, size, shape_spelled(*(const struct shape *)shape).text);
+}

@@ -28,4 +28,11 @@ bool shape_is_aligned(struct shape shape);
 /* M·N·K: the multiply-adds, each two floating-point operations. */
 double shape_volume(struct shape shape);
 
+/* The start of a row in a table of fields, for a struct's member `shape`. */
+#define SHAPE_FIELD(type)                                                                     \
+    "shape", FIELD_PARSED, MEMBER(type, shape), .required = true, .parse = shape_field_parse, \
+                                                .spell = shape_field_spell
+bool shape_field_parse(const char *text, void *shape, struct error *error);
+void shape_field_spell(const void *shape, char *text, size_t size);
+
 #endif

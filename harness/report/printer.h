@@ -26,8 +26,13 @@ bool printer_hides(const struct printer *printer, const char *case_name);
 /* The table of groups or cases, and the speeds. `points` is NULL if the result is not scored. */
 void summary_write(const struct printer *printer, const struct points *points);
 
-/* The score, and the rung reached. */
-void standing_write(const struct printer *printer, const struct points *points);
+/* The speed and the score. */
+void score_write(const struct printer *printer, const struct points *points);
+
+/* The prediction, the rung and the next idea, as far as the result has them. */
+void outlook_write(const struct printer *printer);
+void prediction_write(const struct printer *printer, const struct profile *profile);
+void advice_write(const struct printer *printer, const struct profile_advice *advice);
 
 /* Every finding of this role that the student may see. */
 void findings_write(const struct printer *printer, enum finding_role role);

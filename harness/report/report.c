@@ -72,5 +72,6 @@ void report_write(const struct report *report, struct buffer *out)
     launch_write(&printer);
     findings_write(&printer, ROLE_NOTE);
     findings_write(&printer, ROLE_REVIEW);
-    standing_write(&printer, scored ? &points : NULL);
+    score_write(&printer, scored ? &points : NULL);
+    outlook_write(&printer);
 }

@@ -1,4 +1,4 @@
-/* The figures of a report: verdicts, speeds, points and rungs. */
+/* The figures of a report: verdicts, speeds and points. */
 #include "harness/report/printer.h"
 
 #include <math.h>
@@ -13,6 +13,14 @@ static void verdict_write(const struct printer *printer, enum verdict verdict)
                    : verdict == VERDICT_SKIPPED ? INK_YELLOW
                                                 : INK_RED;
     print_inked(printer, ink, verdict_names[verdict]);
+}
+
+/* The course grades on a GPU, and this is a CPU whose speed is not scored. */
+static bool speed_is_beside_the_point(const struct printer *printer)
+{
+    const struct report *report = printer->report;
+    return report->result->device.type == DEVICE_CPU && !report->baseline &&
+           assignment_device_type(report->assignment) == DEVICE_GPU;
 }
 
 static void case_write(const struct printer *printer, const struct case_result *shown, double share)
@@ -60,10 +68,12 @@ static void group_write(const struct printer *printer, enum case_group group,
         print_text(printer, "%*s%.4g of %.4g points", 15 - (int)strlen(verdict_names[verdict]), "",
                    round(points->groups[group].earned * 100) / 100, points->groups[group].possible);
     print_text(printer, "\n");
+    bool shows_speeds =
+        group == GROUP_TIMED && (result->partial || !speed_is_beside_the_point(printer));
     /* Where all passed or all failed, a list would add nothing to the line above. */
     for (size_t i = 0; passed > 0 && i < result->case_count; i++) {
         const struct case_result *next = &result->cases[i];
-        if (next->group == group && (group == GROUP_TIMED || next->verdict != VERDICT_PASSED))
+        if (next->group == group && (shows_speeds || next->verdict != VERDICT_PASSED))
             case_write(printer, next, points ? points->cases[i].baseline_share : NAN);
     }
 }
@@ -74,32 +84,17 @@ void summary_write(const struct printer *printer, const struct points *points)
         group_write(printer, group, points);
 }
 
-/* The rung reached is the last that the kernel matches, to within measurement and a little more.
- * One that is no faster on this device than an earlier rung is no step up, and is passed over. */
-static void rung_write(const struct printer *printer, const struct baseline *baseline,
-                       double gflops)
-{
-    const struct rung *reached = NULL, *next = NULL;
-    for (size_t i = 0; i < baseline->rung_count && !next; i++) {
-        const struct rung *rung = &baseline->rungs[i];
-        if (!reached || rung->gflops > reached->gflops)
-            *(gflops < 0.95 * rung->gflops ? &next : &reached) = rung;
-    }
-    if (reached)
-        print_text(printer, "You have reached rung %td of %zu: %s.\n",
-                   reached - baseline->rungs + 1, baseline->rung_count, reached->title);
-    if (next)
-        print_text(printer, "Next: %s, %s GFLOP/s. %s\n", next->title,
-                   text_of_gflops(next->gflops).text, next->idea);
-}
-
-void standing_write(const struct printer *printer, const struct points *points)
+void score_write(const struct printer *printer, const struct points *points)
 {
     const struct result *result = printer->report->result;
     print_text(printer, "\n");
     if (isfinite(result->speed.gflops))
-        print_text(printer, "Speed: %s GFLOP/s overall.\n",
-                   text_of_gflops(result->speed.gflops).text);
+        print_text(
+            printer,
+            speed_is_beside_the_point(printer)
+                ? "This CPU ran it at %s GFLOP/s, which tells nothing about its speed on a GPU.\n"
+                : "Speed: %s GFLOP/s overall.\n",
+            text_of_gflops(result->speed.gflops).text);
     if (!points) {
         print_text(printer, "Not scored: %s.\n",
                    result->partial ? "only some cases were asked for" : "the machine is at fault");
@@ -116,7 +111,4 @@ void standing_write(const struct printer *printer, const struct points *points)
     else if (points->speed_scored && points->speed_voided)
         print_text(printer, " A race or memory error on an aligned shape voids the speed points.");
     print_text(printer, "\n");
-    if (printer->report->baseline && result->verdict == VERDICT_PASSED &&
-        isfinite(result->speed.gflops))
-        rung_write(printer, printer->report->baseline, result->speed.gflops);
 }

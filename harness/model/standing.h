@@ -1,0 +1,44 @@
+/* Where a kernel stands on the course's ladder, and what its student should try next. Every report
+ * and page takes its next idea from here. */
+#ifndef MODEL_STANDING_H
+#define MODEL_STANDING_H
+
+#include "harness/model/points.h"
+
+#define NEXT_IDEA_SIZE 1024
+
+/* It points into the result and the baselines. Each pointer may be NULL. */
+struct standing {
+    const struct baseline *ladder;
+    const struct rung *reached;
+    /* The next idea is the profile's best advice or, failing that, the next rung's: never both. */
+    const struct profile_advice *advice;
+    const struct rung *next;
+};
+
+/* `baseline` is the one that scores the result's own device, or NULL. Its rungs are compared with
+ * the measured speed. Without them, the course's GPU's are compared with the predicted one. */
+struct standing standing_find(const struct assignment *assignment, const struct result *result,
+                              const struct baseline *baseline);
+
+/* The next idea as one paragraph, or "". */
+void next_idea_spell(const struct standing *standing, char text[NEXT_IDEA_SIZE]);
+
+/* "about 3 times as fast", or "about 20% faster". */
+struct short_text speedup_shown(double speedup);
+
+/* The course's GPU as the assignment or a data sheet gives it, or else the default model. */
+const struct gpu_model *course_gpu_model(const struct assignment *assignment);
+
+/* Whether the course's GPU is the one that course_gpu_model describes. */
+bool course_gpu_is_modelled(const struct assignment *assignment);
+
+/* Whether a driver's name for a device is that of the course's GPU. */
+bool course_gpu_is(const struct assignment *assignment, const char *device);
+
+/* What the timed cases would earn on the course's GPU at `factor` times the predicted speeds.
+ * Nothing is possible if the assignment cannot score that GPU. */
+struct tally predicted_points(const struct assignment *assignment, const struct profile *profile,
+                              double factor);
+
+#endif

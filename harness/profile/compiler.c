@@ -1,0 +1,166 @@
+#include "harness/profile/compiler.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+/* In instructions: a loop of known length is unrolled wholly up to the first size. Any other is
+ * unrolled as far as the second allows. */
+#define WHOLLY_SIZE 200
+#define PARTLY_SIZE 100
+#define GLOBAL_ACCESS_SIZE 3
+#define ARRAYS_MOST 256
+#define DEPTH_MOST 63
+
+static void runs_count(const struct recording *record, struct compiled_site *sites)
+{
+    for (size_t i = 0; i < record->launch.event_count; i++) {
+        const struct record_event *event = &record->events[i];
+        if (event->kind != EVENT_TOTAL)
+            continue;
+        struct compiled_site *site = &sites[event->site];
+        site->runs = fmax(site->runs, event->weight);
+        site->entries = fmax(site->entries, event->value);
+    }
+}
+
+static double trips_of(const struct compiled_site *loop)
+{
+    return loop->runs / fmax(loop->entries, 1);
+}
+
+static bool is_private(const struct record_site *site)
+{
+    return site_is_access(site) && site->space == SITE_PRIVATE;
+}
+
+/* Goes outwards through the loops around a site whose counters it depends on, and gives each one's
+ * site plus 1, and then 0. Start with the site's own `loop`. */
+static unsigned loop_depended_on(const struct recording *record, const struct compiled_site *sites,
+                                 const struct record_site *site, unsigned loop)
+{
+    while (loop && !(site->depends >> sites[loop - 1].depth & 1))
+        loop = record->sites[loop - 1].loop;
+    return loop;
+}
+
+#define EACH_LOOP_DEPENDED_ON(loop, site)                                           \
+    for (unsigned loop = loop_depended_on(record, sites, site, (site)->loop); loop; \
+         loop = loop_depended_on(record, sites, site, record->sites[loop - 1].loop))
+
+/* An array stays in registers only if every index becomes a constant. To that end the compiler
+ * unrolls a loop that runs along the array, even one whose length it does not know. */
+static void spills_find(const struct recording *record, struct compiled_site *sites)
+{
+    const struct record_site *end = record->sites + record->launch.site_count;
+    bool spilled[ARRAYS_MOST] = {false};
+    for (const struct record_site *site = record->sites; site < end; site++) {
+        if (!is_private(site))
+            continue;
+        spilled[site->array] |= (site->depends & DEPENDS_AT_RUN_TIME) != 0;
+        EACH_LOOP_DEPENDED_ON (loop, site) {
+            spilled[site->array] |= record->sites[loop - 1].unroll == 1 ||
+                                    trips_of(&sites[loop - 1]) > site->bytes / 2.0;
+        }
+    }
+    for (const struct record_site *site = record->sites; site < end; site++) {
+        if (is_private(site) && spilled[site->array])
+            sites[site - record->sites].spills = true;
+        else if (is_private(site))
+            EACH_LOOP_DEPENDED_ON (loop, site) {
+                sites[loop - 1].runs_along_array = true;
+            }
+    }
+}
+
+static unsigned unrolling_choose(const struct record_site *loop, const struct compiled_site *seen)
+{
+    bool known = !(loop->depends & DEPENDS_AT_RUN_TIME);
+    if (loop->unroll && (known || loop->unroll != UNROLL_WHOLLY))
+        return loop->unroll;
+    if (seen->runs_along_array)
+        return UNROLL_WHOLLY;
+    if (seen->holds_loop)
+        return 1;
+    if (known && seen->size / fmax(seen->entries, 1) <= WHOLLY_SIZE)
+        return UNROLL_WHOLLY;
+    unsigned factor = known || seen->multiplies ? 8 : 4;
+    while (factor > 1 && factor * seen->size / fmax(seen->runs, 1) > PARTLY_SIZE)
+        factor /= 2;
+    return factor;
+}
+
+static double size_of(const struct record_site *site, const struct compiled_site *seen)
+{
+    if (site->kind == SITE_LOOP)
+        return seen->size;
+    if (is_private(site))
+        return 0;
+    return seen->runs *
+           (site_is_access(site) && site->space == SITE_GLOBAL ? GLOBAL_ACCESS_SIZE : 1);
+}
+
+/* A loop's contents come after it, so going backwards meets the inner loops first. */
+static void loops_unroll(const struct recording *record, struct compiled_site *sites)
+{
+    for (size_t i = record->launch.site_count; i-- > 0;) {
+        const struct record_site *site = &record->sites[i];
+        bool stays = false;
+        if (site->kind == SITE_LOOP) {
+            sites[i].unrolled = unrolling_choose(site, &sites[i]);
+            stays = sites[i].unrolled != UNROLL_WHOLLY;
+        }
+        if (!site->loop)
+            continue;
+        struct compiled_site *outer = &sites[site->loop - 1];
+        outer->size += size_of(site, &sites[i]);
+        outer->holds_loop |= stays || sites[i].holds_loop;
+        outer->multiplies |=
+            sites[i].multiplies || site->kind == SITE_FMA || site->kind == SITE_MULTIPLY;
+    }
+}
+
+static double kept_floats_count(const struct recording *record, const struct compiled_site *sites)
+{
+    double arrays[ARRAYS_MOST] = {0}, bytes = 0;
+    for (size_t i = 0; i < record->launch.site_count; i++) {
+        const struct record_site *site = &record->sites[i];
+        if (site->kind == SITE_LOOP && sites[i].multiplies)
+            bytes = fmax(bytes, site->bytes);
+        if (is_private(site) && !sites[i].spills && site->loop && sites[site->loop - 1].multiplies)
+            arrays[site->array] = fmax(arrays[site->array], site->bytes);
+    }
+    for (size_t i = 0; i < ARRAYS_MOST; i++)
+        bytes += arrays[i];
+    return (bytes + record->launch.private_bytes) / sizeof(float);
+}
+
+bool compiled_make(const struct recording *record, struct compiled *compiled, struct error *error)
+{
+    struct compiled_site *sites = calloc(record->launch.site_count + 1, sizeof *sites);
+    *compiled = (struct compiled){.sites = sites};
+    if (!sites)
+        return error_memory(error);
+    for (size_t i = 0; i < record->launch.site_count; i++) {
+        unsigned loop = record->sites[i].loop;
+        sites[i].depth = loop ? sites[loop - 1].depth + 1 : 0;
+        if (sites[i].depth >= DEPTH_MOST)
+            return error_input(error, "the loops lie too deep in each other");
+    }
+    runs_count(record, sites);
+    spills_find(record, sites);
+    loops_unroll(record, sites);
+    for (size_t i = 0; i < record->launch.site_count; i++) {
+        sites[i].vanishes = !(record->sites[i].depends & DEPENDS_AT_RUN_TIME);
+        EACH_LOOP_DEPENDED_ON (loop, &record->sites[i]) {
+            sites[i].vanishes &= sites[loop - 1].unrolled == UNROLL_WHOLLY;
+        }
+    }
+    compiled->kept_floats = kept_floats_count(record, sites);
+    return true;
+}
+
+void compiled_free(struct compiled *compiled)
+{
+    free(compiled->sites);
+    compiled->sites = NULL;
+}

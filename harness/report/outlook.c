@@ -1,0 +1,84 @@
+/* The end of a report: the speed to expect on the course's GPU, the rung, and the next idea. */
+#include "harness/model/standing.h"
+#include "harness/report/printer.h"
+
+#include <math.h>
+#include <string.h>
+
+/* A prediction is good for two digits. */
+static struct short_text roughly(double gflops)
+{
+    double unit = pow(10, floor(log10(gflops)) - 1);
+    return text_of_gflops(unit * round(gflops / unit));
+}
+
+void prediction_write(const struct printer *printer, const struct profile *profile)
+{
+    const struct assignment *assignment = printer->report->assignment;
+    if (!profile_predicts(profile)) {
+        print_text(printer, "No prediction for the GPU: %s.\n", profile->reason);
+        return;
+    }
+    bool modelled = course_gpu_is_modelled(assignment);
+    print_text(printer, "Predicted on %s %s%s: about %s GFLOP/s (%s to %s)",
+               modelled ? "the course's" : "an", profile->gpu,
+               profile->aligned_only ? ", on the aligned shapes" : "",
+               roughly(profile->gflops).text, roughly(profile->gflops_low).text,
+               roughly(profile->gflops_high).text);
+    struct tally low = predicted_points(assignment, profile, profile->gflops_low / profile->gflops);
+    struct tally high =
+        predicted_points(assignment, profile, profile->gflops_high / profile->gflops);
+    if (low.possible > 0) {
+        print_text(printer, ", which would earn %.0f", round(low.earned));
+        if (round(high.earned) > round(low.earned))
+            print_text(printer, " to %.0f", round(high.earned));
+        print_text(printer, " of %.4g points", low.possible);
+    }
+    print_text(printer, ".\n");
+    if (!modelled && assignment->course_gpu.name[0])
+        print_text(printer, "The assignment has no model of the course's own %s.\n",
+                   assignment->course_gpu.name);
+    else if (!profile->fitted)
+        print_text(printer, "That GPU's model is from its data sheet, and has not been fitted.\n");
+}
+
+void advice_write(const struct printer *printer, const struct profile_advice *advice)
+{
+    print_text(printer, "\n");
+    if (advice->file[0]) {
+        char place[sizeof advice->file + 16];
+        text_format(place, sizeof place, "%s:%d:", advice->file, advice->line);
+        print_inked(printer, INK_BOLD, place);
+        print_text(printer, " ");
+    }
+    print_text(printer, "%s\n", advice->summary);
+    if (advice->source[0])
+        print_text(printer, "\n    %s\n\n", advice->source + strspn(advice->source, " \t"));
+    print_text(printer, "%s That should be %s.\n", advice->remedy,
+               speedup_shown(advice->speedup).text);
+}
+
+void outlook_write(const struct printer *printer)
+{
+    const struct report *report = printer->report;
+    const struct result *result = report->result;
+    bool is_measured = result->device.type == DEVICE_GPU &&
+                       (report->baseline || course_gpu_is(report->assignment, result->device.name));
+    if (result->profile.format[0] && !is_measured) {
+        print_text(printer, "\n");
+        prediction_write(printer, &result->profile);
+    }
+    struct standing standing = standing_find(report->assignment, result, report->baseline);
+    if (standing.reached)
+        print_text(printer, "%s rung %td of %zu: %s.\n",
+                   standing.ladder == report->baseline ? "You have reached" : "That would reach",
+                   standing.reached - standing.ladder->rungs + 1, standing.ladder->rung_count,
+                   standing.reached->title);
+    if (standing.advice) {
+        advice_write(printer, standing.advice);
+    } else if (standing.next) {
+        char idea[NEXT_IDEA_SIZE];
+        next_idea_spell(&standing, idea);
+        print_text(printer, "Next: %s\n", idea);
+    }
+}
