@@ -18,12 +18,16 @@ struct doctor {
     bool oclgrind;
     bool confined;
     char confinement[512];
+    char inspection[512]; /* why an installed Oclgrind does not start */
+    char fault[512];      /* why no kernel can run */
 };
 
 static const struct field doctor_fields[] = {
     {"oclgrind", FIELD_BOOL, MEMBER(struct doctor, oclgrind), .required = true},
     {"confined", FIELD_BOOL, MEMBER(struct doctor, confined), .required = true},
     {"confinement", FIELD_TEXT, MEMBER(struct doctor, confinement)},
+    {"inspection", FIELD_TEXT, MEMBER(struct doctor, inspection)},
+    {"fault", FIELD_TEXT, MEMBER(struct doctor, fault)},
     {0},
 };
 
@@ -109,6 +113,11 @@ static int jobs_for(const struct device_list *devices)
 static bool doctor_check(const struct doctor *doctor, const struct machine_request *request,
                          struct error *error)
 {
+    if (doctor->fault[0])
+        return error_system(error, "no kernel can be graded here: %s", doctor->fault);
+    if (doctor->inspection[0] && !request->no_inspect)
+        return error_system(error, "Oclgrind is installed, but does not start: %s",
+                            doctor->inspection);
     if (!doctor->oclgrind && !request->no_inspect)
         return error_system(error,
                             "Oclgrind is not installed, so races and stray reads would pass "

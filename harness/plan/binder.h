@@ -1,5 +1,5 @@
-/* Gives a kernel's arguments their values. This is what the launch macros (signature.c) and a host
- * function (host.c) have in common. A function that returns false has filled the fault. */
+/* Gives a kernel's arguments their values. This is what the launch macros (declared_launch.c) and a
+ * host function (host.c) have in common. A function that returns false has filled the fault. */
 #ifndef PLAN_BINDER_H
 #define PLAN_BINDER_H
 

@@ -1,4 +1,4 @@
-/* A built kernel's arguments, and the value that each is given. */
+/* A built kernel's arguments, and what it needs of a launch. */
 #ifndef PLAN_SIGNATURE_H
 #define PLAN_SIGNATURE_H
 
@@ -29,11 +29,5 @@ struct signature {
     size_t required_local[3]; /* reqd_work_group_size, or zeros */
     size_t local_memory_bytes;
 };
-
-/* Makes `step` the declared launch. A kernel that is absent or cannot be called returns
- * false and fills `fault`, whose detail, if it has one, is the text in `detail`. */
-bool signature_bind(const struct signature *signature, const struct declaration *declaration,
-                    const struct source *source, struct step *step, struct finding *fault,
-                    struct buffer *detail);
 
 #endif

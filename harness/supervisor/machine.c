@@ -16,7 +16,7 @@ static bool workers_try(struct session_setup setup, struct machine_report *machi
     text_copy(machine->confinement, sizeof machine->confinement, session.opened.confinement);
     setup = session.setup;
     session_free(&session);
-    if (!ok || !machine_check(setup, error))
+    if (!ok || !machine_works(setup, error))
         return false;
     if (oclgrind_find(oclgrind)) {
         setup.oclgrind = oclgrind;

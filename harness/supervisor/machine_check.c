@@ -6,9 +6,6 @@
 #include <stdlib.h>
 #include <sys/resource.h>
 
-/* A real kernel takes more to compile than this one, so only just passing would prove nothing. */
-#define SPARE_BYTES (128 * MIB)
-
 /* The number makes each text new, so that no cache can stand in for the compiler. */
 static const char kernel_format[] =
     "#define SGEMM_LOCAL 2, 2\n"
@@ -20,6 +17,8 @@ static const char kernel_format[] =
     "    for (int k = 0; k < K; k++) sum_%llx += A[row * K + k] * B[k * N + column];\n"
     "    C[row * N + column] = sum_%llx;\n"
     "}\n";
+
+#define SPARE_BYTES (128 * MIB)
 
 struct machine_trial {
     struct assignment assignment;
@@ -46,7 +45,6 @@ static bool trial_launch(struct machine_trial *trial, struct session_setup like,
     struct outcome outcome;
     like.folder_name = "check";
     like.limits = &trial->assignment.limits;
-    like.arena_size += SPARE_BYTES;
     runner_init(runner, like, &trial->assignment, &trial->source, seed);
     bool ok = runner_launch(runner, &(struct launch){.shape = {4, 4, 4}}, &outcome) ||
               error_system(error, "this machine cannot build and run even a trivial kernel: %s",
@@ -55,7 +53,7 @@ static bool trial_launch(struct machine_trial *trial, struct session_setup like,
     return ok;
 }
 
-bool machine_check(struct session_setup like, struct error *error)
+bool machine_works(struct session_setup like, struct error *error)
 {
     uint64_t seed;
     struct machine_trial *trial = calloc(1, sizeof *trial);
@@ -72,4 +70,11 @@ bool machine_check(struct session_setup like, struct error *error)
     source_free(&trial->source);
     free(trial);
     return ok;
+}
+
+bool machine_check(struct session_setup like, struct error *error)
+{
+    like.arena_size += SPARE_BYTES;
+    return machine_works(like, error) ||
+           error_context(error, "with %zu MiB of memory set aside", SPARE_BYTES / MIB);
 }

@@ -1,5 +1,7 @@
 #include "harness/supervisor/planner.h"
 
+#include "harness/plan/declared_launch.h"
+
 void planner_init(struct planner *planner, const struct assignment *assignment)
 {
     *planner = (struct planner){assignment, .detail = buffer_with_cap(FINDING_DETAIL_LONGEST)};
@@ -96,8 +98,9 @@ static bool declared_plan_make(struct planner *planner, struct build *build,
         launch_rule_apply(&planner->rule, padded, &whole);
     plan_init(plan, padded);
     plan->asked = shape;
-    return signature_bind(&planner->signature, &whole, build->source,
-                          &plan->steps[plan->step_count++], &outcome->finding, &planner->detail) ||
+    return declared_launch_bind(&planner->signature, &whole, build->source,
+                                &plan->steps[plan->step_count++], &outcome->finding,
+                                &planner->detail) ||
            launch_refuse(outcome);
 }
 

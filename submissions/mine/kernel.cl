@@ -32,29 +32,19 @@ __kernel void sgemm(__global const float *A, __global const float *B, __global f
     C[row * N + column] = sum;
 }
 
-/* For later: two ways to deal with sizes that are not multiples of your tile, besides checking
- * the edges in the kernel. docs/launch.md has more.
+/* For later: anything beyond one launch goes in a host function, which takes the place of
+ * SGEMM_LOCAL and SGEMM_GLOBAL. It is ordinary OpenCL C. This one transposes B into scratch memory,
+ * and uses a second kernel for the sizes that are not multiples of a tile:
  *
- * A fallback kernel. The file is built again for each shape, with its sizes as macros:
+ *     SGEMM_HOST {
+ *         sgemm_buffer turned = SGEMM_SCRATCH(K * N);
+ *         SGEMM_LAUNCH(transpose, (N, K), (16, 16), B, turned, K, N);
+ *         if (M % 32 || N % 32 || K % 32)
+ *             SGEMM_LAUNCH(any_size, (N, M), (16, 16), A, turned, C, M, N, K);
+ *         else
+ *             SGEMM_LAUNCH(tiled, (N, M), (32, 32), A, turned, C, M, N, K);
+ *     }
  *
- *     #define SGEMM_PER_SHAPE
- *     #define TILE 32
- *     #if SGEMM_M % TILE || SGEMM_N % TILE || SGEMM_K % TILE
- *     #define SGEMM_KERNEL sgemm_any_size
- *     #define SGEMM_LOCAL 16, 16
- *     #else
- *     #define SGEMM_KERNEL sgemm_tiled
- *     #define SGEMM_LOCAL TILE, TILE
- *     #endif
- *
- * It has three traps:
- *   1. Under #if, write SGEMM_M and not M. The preprocessor cannot see arguments, so M is 0 there.
- *   2. Define TILE above the #if. A launch.h is read before kernel.cl, so under its #if a macro
- *      from kernel.cl is 0 too.
- *   3. SGEMM_KERNEL is a name. It cannot be an expression such as M % 32 ? slow : fast.
- *
- * Padding, only if the assignment says "allow_padding": true. The harness adds zeros until M, N
- * and K are multiples of these:
- *
- *     #define SGEMM_PAD 32, 32, 16
- */
+ * SGEMM_LAUNCH takes the kernel, the number of work-items, the size of a work-group and the kernel's
+ * arguments. Scratch is counted in floats, and starts as garbage. Every launch counts towards your
+ * time. docs/launch.md has more. */

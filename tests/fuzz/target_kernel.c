@@ -4,6 +4,8 @@
 #include "harness/explain/review.h"
 #include "harness/infer/infer.h"
 #include "harness/inspect/oclgrind_log.h"
+#include "harness/plan/declared_launch.h"
+#include "harness/plan/host.h"
 #include "harness/source/build_log.h"
 #include "harness/worker/protocol.h"
 #include "tests/fuzz/targets.h"
@@ -67,6 +69,13 @@ static void geometry_examine(const struct geometry *geometry)
 
 /* The input is a list of changes to honest replies, each two bytes of place and one of value, since
  * chance alone would hardly make one that is accepted. */
+static void changes_apply(const struct buffer *input, void *honest, size_t size)
+{
+    const unsigned char *bytes = (const unsigned char *)input->data;
+    for (size_t i = 0; i + 3 <= input->length; i += 3)
+        ((unsigned char *)honest)[(size_t)(bytes[i] << 8 | bytes[i + 1]) % size] = bytes[i + 2];
+}
+
 bool fuzz_reply(const struct buffer *input)
 {
     static struct result result;
@@ -75,9 +84,7 @@ bool fuzz_reply(const struct buffer *input)
         struct signature signature;
     } replies = {.answer.words = {3, 16, 16, 0, 3, 33, 35, [72] = 's', 'g', 'e', 'm', 'm'},
                  .signature = usual_signature};
-    const unsigned char *bytes = (const unsigned char *)input->data;
-    for (size_t i = 0; i + 3 <= input->length; i += 3)
-        ((unsigned char *)&replies)[(bytes[i] << 8 | bytes[i + 1]) % sizeof replies] = bytes[i + 2];
+    changes_apply(input, &replies, sizeof replies);
     struct buffer payload = {.data = (char *)&replies.signature,
                              .length = sizeof replies.signature};
     struct signature signature;
@@ -88,13 +95,74 @@ bool fuzz_reply(const struct buffer *input)
     struct finding fault;
     struct error error;
     struct buffer detail = buffer_with_cap(FINDING_DETAIL_LONGEST);
-    bool ok =
-        declaration_read(&replies.answer, sample_shape, &declaration, &fault) &&
-        signature_bind(&signature, &declaration, sample_unit()->source, &step, &fault, &detail);
+    bool ok = declaration_read(&replies.answer, sample_shape, &declaration, &fault) &&
+              declared_launch_bind(&signature, &declaration, sample_unit()->source, &step, &fault,
+                                   &detail);
     if (ok && declaration.has_local && declaration.has_global)
         geometry_examine(&declaration.geometry);
     for (size_t i = 0; ok && i < step.argument_count; i++)
         fuzz_require(step.arguments[i].size <= sizeof step.arguments[i].bytes);
+    result_init(&result);
+    fuzz_require(ok || result_add_finding(&result, &fault, &error));
+    result_examine_and_free(&result);
+    buffer_free(&detail);
+    return ok;
+}
+
+/* A worker trusts its plan, so no step may reach outside the table or a buffer. */
+static void plan_examine(const struct plan *plan, const struct limits *limits)
+{
+    fuzz_require(plan->step_count >= 1 && plan->step_count <= (size_t)limits->steps);
+    fuzz_require(layout_of_plan(plan).size <= (size_t)(limits->scratch_mib + 16) * MIB);
+    for (const struct step *step = plan->steps; step < plan->steps + plan->step_count; step++) {
+        if (step->kind == STEP_LAUNCH)
+            geometry_examine(&step->geometry);
+        else
+            fuzz_require(step->to >= MATRIX_C && step->to < plan->buffer_count &&
+                         step->bytes <= plan->buffers[step->to].bytes);
+        if (step->kind == STEP_COPY)
+            fuzz_require(step->from < plan->buffer_count &&
+                         step->bytes <= plan->buffers[step->from].bytes);
+        for (size_t i = 0; i < step->argument_count; i++)
+            fuzz_require(step->arguments[i].buffer < plan->buffer_count);
+    }
+}
+
+bool fuzz_host_record(const struct buffer *input)
+{
+    static const struct host_record honest = {
+        .step_count = 3,
+        .scratch_count = 1,
+        .scratch = {{2000, 20}},
+        .steps = {{STEP_FILL, 21, 3, .values = {{4}, {0, 0, ARGUMENT_SCALAR}, {2000}}},
+                  {STEP_COPY, 22, 3, .values = {{4}, {1}, {1221}}},
+                  {STEP_LAUNCH,
+                   23,
+                   6,
+                   {3, 35, 33},
+                   {3, 8, 8},
+                   {{4},
+                    {2},
+                    {3},
+                    {33, 33, ARGUMENT_SCALAR},
+                    {35, 35, ARGUMENT_SCALAR},
+                    {37, 37, ARGUMENT_SCALAR}},
+                   "sgemm"}}};
+    static struct host_record record;
+    static struct plan plan;
+    static struct result result;
+    const struct limits limits = {.steps = USUAL_STEPS, .scratch_mib = 1};
+    struct finding fault;
+    struct error error;
+    struct buffer detail = buffer_with_cap(FINDING_DETAIL_LONGEST);
+    record = honest;
+    changes_apply(input, &record, offsetof(struct host_record, steps[4]));
+    bool ok = host_plan_read(&record, sample_shape, sample_unit(), &limits, &plan, &fault);
+    for (size_t i = 0; ok && i < plan.step_count; i++)
+        ok = plan.steps[i].kind != STEP_LAUNCH ||
+             host_launch_bind(&record, i, &usual_signature, sample_unit(), &plan, &fault, &detail);
+    if (ok)
+        plan_examine(&plan, &limits);
     result_init(&result);
     fuzz_require(ok || result_add_finding(&result, &fault, &error));
     result_examine_and_free(&result);

@@ -14,6 +14,7 @@ const struct fuzz_target fuzz_targets[] = {
     {"result", fuzz_result},
     {"upload", fuzz_upload},
     {"reply", fuzz_reply},
+    {"host-record", fuzz_host_record},
     {"oclgrind-log", fuzz_oclgrind_log},
     {"build-log", fuzz_build_log},
     {"source", fuzz_source},

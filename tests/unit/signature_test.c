@@ -1,5 +1,5 @@
 /* Reading a declaration, and binding its values to a kernel's arguments. */
-#include "harness/plan/signature.h"
+#include "harness/plan/declared_launch.h"
 #include "tests/support/sources.h"
 
 #define MATRICES "float* A,float* B,float* C,"
@@ -85,7 +85,7 @@ static const char *bind_to(const char *list, struct step *step)
     const struct source *source = test_source("typedef unsigned long big; typedef big size; "
                                               "typedef double real;\nkernel void sgemm() {}");
     ck_assert(declaration_read(&answer, shape, &declaration, &fault));
-    bool bound = signature_bind(&signature, &declaration, source, step, &fault, &detail);
+    bool bound = declared_launch_bind(&signature, &declaration, source, step, &fault, &detail);
     const char *text = test_format("%d: %s\n%s", fault.line, fault.summary, buffer_text(&detail));
     buffer_free(&detail);
     return bound ? NULL : text;

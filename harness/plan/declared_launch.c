@@ -1,4 +1,4 @@
-#include "harness/plan/signature.h"
+#include "harness/plan/declared_launch.h"
 
 #include "harness/plan/binder.h"
 #include "harness/source/code.h"
@@ -147,9 +147,9 @@ static bool arguments_bind(struct binder *binder, const struct declaration *decl
     return true;
 }
 
-bool signature_bind(const struct signature *signature, const struct declaration *declaration,
-                    const struct source *source, struct step *step, struct finding *fault,
-                    struct buffer *detail)
+bool declared_launch_bind(const struct signature *signature, const struct declaration *declaration,
+                          const struct source *source, struct step *step, struct finding *fault,
+                          struct buffer *detail)
 {
     *step = (struct step){STEP_LAUNCH, .geometry = declaration->geometry};
     text_copy(step->kernel, sizeof step->kernel, declaration->kernel);
