@@ -12,11 +12,21 @@ import { byId } from "./page.js";
  *     frozen: string | null}} BoardSummary `device` and `measured` are "" before any result
  * @typedef {BoardSummary & {keep: "latest" | "best", baseline_gflops: number | null,
  *     cases: Case[], rungs: Rung[], unranked: number, entries: Entry[]}} Board
- * @typedef {{uploaded: string, submitted: string | null, verdict: string, score: number | null,
- *     gflops: number | null, practice: boolean}} Attempt
+ * @typedef {{uploaded: string, submitted: string | null, source: string, verdict: string,
+ *     score: number | null, gflops: number | null, practice: boolean}} Attempt
  * @typedef {{id: string, name: string, team: string, listed: boolean, excused: boolean,
  *     verdict: string, score: number | null, maximum: number | null, gflops: number | null,
  *     feedback: string | null, history: Attempt[]}} Student
+ * @typedef {{job: string, name: string, submitted: string, source: string, sha256: string,
+ *     state: "waiting" | "running" | "done" | "replaced" | "set-aside" | "dropped",
+ *     hands_in: boolean, late: boolean, due: string | null, verdict: string | null,
+ *     gflops: number | null, points: number | null, maximum: number | null}} JobSummary
+ * @typedef {JobSummary & {report: string | null, charged?: boolean, place?: number,
+ *     wait_seconds?: number | null, poll_seconds?: number, workers?: number, paused?: boolean,
+ *     rank?: number | null, ranked?: number, frozen?: boolean}} Job
+ * @typedef {{open: boolean, hands_in: boolean, per_hour: number, left: number,
+ *     due: string | null, cutoff: string | null, jobs: JobSummary[]}} Queue
+ * @typedef {{name: string, base64: string}} SentFile
  */
 
 const REFRESH_MILLISECONDS = 10_000;
@@ -30,14 +40,55 @@ export const boardName = location.pathname.slice(root.pathname.length).split("/"
 
 /**
  * @param {string} path what follows "api/v1/boards"
+ * @param {RequestInit} request
+ * @returns {Promise<Response>}
+ */
+function call(path, request) {
+  const signal = AbortSignal.timeout(PATIENCE_MILLISECONDS);
+  return fetch(new URL(`api/v1/boards${path}`, root), { ...request, signal });
+}
+
+/**
+ * A private link's secret follows the "#", which a browser sends to no server by itself: so it is
+ * in no log and no Referer.
+ * @returns {Record<string, string>}
+ */
+function studentHeaders() {
+  return { Authorization: `Bearer ${location.hash.match(/[0-9a-f]+/)?.[0] ?? "none"}` };
+}
+
+/**
+ * @param {string} path what follows "api/v1/boards"
  * @param {Record<string, string>} headers
  * @returns {Promise<any>} null if there is no such thing
  */
 export async function fetchJson(path, headers = {}) {
-  const signal = AbortSignal.timeout(PATIENCE_MILLISECONDS);
-  const response = await fetch(new URL(`api/v1/boards${path}`, root), { headers, signal });
+  const response = await call(path, { headers });
   if (response.status === 404) return null;
   if (!response.ok) throw new Error(`HTTP ${response.status}`);
+  return response.json();
+}
+
+/**
+ * @param {string} path what follows the board's name
+ * @returns {Promise<any>} what the private link opens there, or null
+ */
+export function fetchOwn(path) {
+  return fetchJson(`/${boardName}/${path}`, studentHeaders());
+}
+
+/**
+ * Throws if it is not known whether the server has taken them.
+ * @param {SentFile[]} files the kernel first
+ * @returns {Promise<Job | {error: string}>}
+ */
+export async function submitFiles(files) {
+  const response = await call(`/${boardName}/jobs`, {
+    method: "POST",
+    headers: { ...studentHeaders(), "Content-Type": "application/json" },
+    body: JSON.stringify({ format: "gemmgrade-submission/1", files }),
+  });
+  if (response.status >= 500) throw new Error(`HTTP ${response.status}`);
   return response.json();
 }
 
@@ -47,19 +98,22 @@ export async function fetchJson(path, headers = {}) {
  * @template T
  * @param {() => Promise<T>} load
  * @param {(data: T) => void} draw
+ * @returns {() => Promise<void>} loads again at once
  */
 export function keepFresh(load, draw) {
   let drawn = "";
-  let loading = false;
+  let begun = 0;
+  let newest = 0;
   /** @returns {Promise<void>} */
   async function refresh() {
-    if (loading || (drawn && document.hidden)) return;
-    loading = true;
+    if (drawn && document.hidden) return;
+    const number = ++begun;
     const answer = await load().then(
       (data) => ({ data }),
       () => null,
     );
-    loading = false;
+    if (number < newest) return;
+    newest = number;
     byId("status").textContent = answer ? "" : "Cannot reach the server. Trying again…";
     if (!answer || JSON.stringify(answer) === drawn) return;
     drawn = JSON.stringify(answer);
@@ -68,4 +122,5 @@ export function keepFresh(load, draw) {
   document.addEventListener("visibilitychange", refresh);
   setInterval(refresh, REFRESH_MILLISECONDS);
   refresh();
+  return refresh;
 }

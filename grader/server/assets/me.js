@@ -1,9 +1,9 @@
 // @ts-check
-// A student's private page. The link's secret follows the "#", which a browser sends to no server:
-// so it is in no log and no Referer.
+// A student's private page.
 
-import { boardName, fetchJson, keepFresh, root } from "./api.js";
-import { chartIn, milestonesOf } from "./chart.js";
+import { boardName, fetchJson, fetchOwn, keepFresh, root } from "./api.js";
+import { milestonesOf } from "./chart.js";
+import { shownJob, watchJob } from "./job.js";
 import {
   ABSENT,
   byId,
@@ -12,34 +12,21 @@ import {
   shareText,
   showFreeze,
   speedText,
-  timeElement,
+  verdictClass,
+  verdictText,
 } from "./page.js";
+import { drawProgress, itemsOf } from "./progress.js";
 import { reportElement } from "./report.js";
+import { drawForm, startForm } from "./submit.js";
 
 /**
  * @typedef {import("./api.js").Board} Board
+ * @typedef {import("./api.js").Queue} Queue
  * @typedef {import("./api.js").Student} Student
+ * @typedef {[Student | null, Board | null, Queue | null]} Answers
  */
 
-const drawChart = chartIn(byId("chart"));
-
-/**
- * @param {string} verdict
- * @returns {string}
- */
-function verdictText(verdict) {
-  if (verdict === "system-error") return "Not measured";
-  return verdict[0].toUpperCase() + verdict.slice(1).replace("-", " ");
-}
-
-/**
- * @param {string} verdict
- * @returns {string} the class that colours it
- */
-function verdictClass(verdict) {
-  if (verdict === "system-error" || verdict === "missing") return "";
-  return verdict === "passed" ? "passed" : "failed";
-}
+let newestJob = "";
 
 /**
  * The rank is the public board's, so that a freeze hides the others' progress here too.
@@ -66,13 +53,14 @@ function rankFigure({ name, listed, excused, gflops }, board, entry) {
  * @param {Student} student
  * @param {Board} board
  * @param {import("./api.js").Entry | undefined} entry
+ * @param {string} subject the kernel that the figures are of
  */
-function drawFigures(student, board, entry) {
+function drawFigures(student, board, entry, subject) {
   const { gflops } = student;
   const baseline = board.baseline_gflops;
   const share = gflops && baseline ? `${shareText(gflops / baseline)} of the baseline` : "";
   const outOf = student.maximum === null ? "" : `of ${student.maximum}`;
-  const verdict = figure("Verdict", verdictText(student.verdict), "", "Of your graded kernel");
+  const verdict = figure("Verdict", verdictText(student.verdict), "", `Of your ${subject} kernel`);
   verdict.className = verdictClass(student.verdict);
   byId("figures").replaceChildren(
     verdict,
@@ -105,37 +93,32 @@ function drawNextRung(board, gflops) {
 }
 
 /**
- * @param {import("./api.js").Attempt[]} history
- * @param {Board} board
+ * Until a student has a grade, their figures are those of their latest job that has an answer.
+ * @param {Student} student
+ * @param {Queue | null} queue
+ * @returns {Student} `student` itself if it needs no change
  */
-function drawProgress(history, board) {
-  byId("progress").hidden = history.length === 0;
-  const rows = history.map(({ uploaded, submitted, verdict, score, gflops }) =>
-    element(
-      "tr",
-      {},
-      element("td", {}, timeElement(submitted ?? uploaded)),
-      element("td", { class: verdictClass(verdict) }, verdictText(verdict)),
-      element("td", { class: "number" }, String(score ?? ABSENT)),
-      element("td", { class: "number" }, speedText(gflops)),
-    ),
-  );
-  /** @type {HTMLTableElement} */ (byId("history")).tBodies[0].replaceChildren(...rows.reverse());
-  drawChart({
-    dots: history.flatMap(({ gflops }, i) =>
-      gflops === null
-        ? []
-        : [{ label: `Kernel ${i + 1}`, gflops, emphasis: /** @type {const} */ ("") }],
-    ),
-    milestones: milestonesOf(board),
-    joined: true,
-    ends: ["first", "latest"],
-    description: "Your kernels' speeds against the ladder's rungs. The table has the same figures.",
-  });
+function figuresOf(student, queue) {
+  const graded = student.verdict !== "missing" && student.verdict !== "system-error";
+  if (graded || !queue?.open) return student;
+  const job = queue.jobs.filter(({ verdict }) => verdict !== null).at(-1);
+  const { verdict, gflops } = job ?? { verdict: student.verdict, gflops: null };
+  return { ...student, verdict: verdict ?? student.verdict, gflops, score: null };
 }
 
-/** @param {[Student | null, Board | null]} answers */
-function draw([student, board]) {
+/**
+ * Keeps to the job in view, unless a newer one has come, as from `make submit`.
+ * @param {import("./api.js").JobSummary[]} jobs
+ */
+function followJobs(jobs) {
+  const newest = jobs.at(-1)?.job ?? "";
+  const stays = (!newestJob || newest === newestJob) && jobs.some(({ job }) => job === shownJob());
+  newestJob = newest;
+  if (newest) watchJob(stays ? shownJob() : newest, refresh);
+}
+
+/** @param {Answers} answers */
+function draw([student, board, queue]) {
   const known = student !== null && board !== null;
   byId("refused").hidden = known;
   byId("content").hidden = byId("who").hidden = !known;
@@ -145,20 +128,35 @@ function draw([student, board]) {
   const who = [board.title || board.name, student.id, student.team && `team ${student.team}`];
   const alias = entry ? [" · on the board as ", element("strong", {}, entry.name)] : [];
   byId("who").replaceChildren(who.filter(Boolean).join(" · "), ...alias);
-  drawFigures(student, board, entry);
-  drawNextRung(board, student.gflops);
+  const figures = figuresOf(student, queue);
+  drawFigures(figures, board, entry, figures === student ? "graded" : "latest");
+  drawForm(queue);
+  followJobs(queue?.jobs ?? []);
+  drawNextRung(board, figures.gflops);
+  byId("graded").hidden = figures !== student;
   byId("feedback").replaceChildren(reportElement(student.feedback || "There is none."));
-  drawProgress(student.history, board);
+  drawProgress(itemsOf(student.history, queue?.jobs ?? []), board);
 }
 
-/** @returns {Promise<[Student | null, Board | null]>} */
+/** @returns {Promise<Answers>} */
 function load() {
-  const secret = location.hash.match(/[0-9a-f]+/)?.[0] ?? "none";
-  return Promise.all([
-    fetchJson(`/${boardName}/me`, { Authorization: `Bearer ${secret}` }),
-    fetchJson(`/${boardName}`),
-  ]);
+  return Promise.all([fetchOwn("me"), fetchJson(`/${boardName}`), fetchOwn("jobs")]);
 }
 
+/** @param {string} id */
+function showJob(id) {
+  watchJob(id, refresh);
+  byId("job").hidden = false;
+  byId("job").scrollIntoView({ block: "start" });
+}
+
+const refresh = keepFresh(load, draw);
+startForm(({ job }) => {
+  showJob(job);
+  refresh();
+});
+byId("history").addEventListener("click", ({ target }) => {
+  const button = /** @type {Element} */ (target).closest("button");
+  if (button?.dataset.job) showJob(button.dataset.job);
+});
 addEventListener("hashchange", () => location.reload());
-keepFresh(load, draw);

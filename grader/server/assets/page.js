@@ -57,11 +57,30 @@ export function shareText(share) {
 }
 
 /**
+ * @param {string} verdict
+ * @returns {string}
+ */
+export function verdictText(verdict) {
+  if (verdict === "system-error") return "Not measured";
+  return verdict[0].toUpperCase() + verdict.slice(1).replace("-", " ");
+}
+
+/**
+ * @param {string | null} verdict
+ * @returns {string} the class that colours it
+ */
+export function verdictClass(verdict) {
+  if (verdict === null || verdict === "system-error" || verdict === "missing") return "";
+  return verdict === "passed" ? "passed" : "failed";
+}
+
+/**
  * @param {string} moment
+ * @param {"short" | "medium"} timeStyle "medium" has the seconds
  * @returns {HTMLElement} in the reader's own time zone
  */
-export function timeElement(moment) {
-  const text = new Date(moment).toLocaleString([], { dateStyle: "medium", timeStyle: "short" });
+export function timeElement(moment, timeStyle = "short") {
+  const text = new Date(moment).toLocaleString([], { dateStyle: "medium", timeStyle });
   return element("time", { datetime: moment, title: moment }, text);
 }
 

@@ -119,14 +119,14 @@ bool view_student(struct database *database, const char *board, const char *link
         return false;
     if (!*view)
         return true;
-    cJSON *history =
-        sql_rows(database,
-                 "SELECT uploaded, submitted, a.verdict, a.score, a.gflops, practice \"practice?\""
-                 " FROM students s JOIN attempts a ON a.student = s.key"
-                 " WHERE board = ?1 AND link = ?2 AND source <> ''"
-                 "  AND setup = (SELECT setup FROM boards WHERE name = ?1)"
-                 " ORDER BY number",
-                 values, error);
+    cJSON *history = sql_rows(
+        database,
+        "SELECT uploaded, submitted, source, a.verdict, a.score, a.gflops, practice \"practice?\""
+        " FROM students s JOIN attempts a ON a.student = s.key"
+        " WHERE board = ?1 AND link = ?2 AND source <> ''"
+        "  AND setup = (SELECT setup FROM boards WHERE name = ?1)"
+        " ORDER BY number",
+        values, error);
     return view_finish(view, rows_put(*view, "history", history, error));
 }
 
