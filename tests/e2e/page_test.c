@@ -105,8 +105,7 @@ static void board_keeps_its_sort_and_what_is_open(void)
     class_upload(2, 11);
     page_wake();
     browser_await(&browser, state, "name 3.00|11.0|60.0|Baseline");
-    browser_evaluate(&browser, "(document.body.textContent = '', location.reload())");
-    browser_await(&browser, "texts('.entry .overall')", "3.00|11.0|60.0");
+    browser_refresh(&browser);
     browser_await(&browser, state, "name 3.00|11.0|60.0|Baseline");
     browser_click(&browser, "[data-key=rank] button");
 }

@@ -60,6 +60,11 @@ void browser_visit(const struct browser *browser, const char *url)
     driver_call(browser, "/url", test_format("{\"url\": %s}", quoted(url)));
 }
 
+void browser_refresh(const struct browser *browser)
+{
+    driver_call(browser, "/refresh", "{}");
+}
+
 void browser_set_screen(const struct browser *browser, int width, int height, const char *scheme)
 {
     driver_call(
@@ -71,6 +76,14 @@ void browser_set_screen(const struct browser *browser, int width, int height, co
                 test_format("{\"cmd\": \"Emulation.setEmulatedMedia\", \"params\": {\"features\":"
                             " [{\"name\": \"prefers-color-scheme\", \"value\": \"%s\"}]}}",
                             scheme));
+}
+
+void browser_allow_downloads(const struct browser *browser, const char *folder)
+{
+    driver_call(browser, "/goog/cdp/execute",
+                test_format("{\"cmd\": \"Browser.setDownloadBehavior\", \"params\":"
+                            " {\"behavior\": \"allow\", \"downloadPath\": %s}}",
+                            quoted(folder)));
 }
 
 static void element_call(const struct browser *browser, const char *selector, const char *action,

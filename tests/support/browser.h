@@ -13,9 +13,13 @@ struct browser browser_start(void);
 void browser_stop(const struct browser *browser);
 
 void browser_visit(const struct browser *browser, const char *url);
+void browser_refresh(const struct browser *browser);
 
 /* `scheme` is "light" or "dark". */
 void browser_set_screen(const struct browser *browser, int width, int height, const char *scheme);
+
+/* Lets the page save files, into this folder. */
+void browser_allow_downloads(const struct browser *browser, const char *folder);
 
 /* These act, as a person would, on the first element that a CSS selector finds. */
 void browser_click(const struct browser *browser, const char *selector);
