@@ -76,6 +76,7 @@ static const struct field student_fields[] = {
      .spell = timestamp_spell},
     {"cutoff", FIELD_PARSED, MEMBER(struct upload_student, cutoff),
      .parse = timestamp_parse_optional, .spell = timestamp_spell},
+    {"history_only", FIELD_BOOL, MEMBER(struct upload_student, history_only)},
     {"maximum", FIELD_NUMBER, MEMBER(struct upload_student, maximum)},
     {"feedback", FIELD_LONG_TEXT, MEMBER(struct upload_student, feedback)},
     {0},
@@ -208,7 +209,7 @@ static bool attempt_read(const cJSON *json, const struct board_head *head,
 static bool history_read(const cJSON *list, const struct board_head *head,
                          struct upload_student *student, struct error *error)
 {
-    if (!list || cJSON_IsNull(list))
+    if ((!list || cJSON_IsNull(list)) && !student->history_only)
         return true;
     if (!cJSON_IsArray(list))
         return error_input(error, "history: must be a list in [ ]");

@@ -74,6 +74,7 @@ struct upload_student {
     char *feedback;                 /* from malloc, or NULL */
     struct upload_attempt *history; /* oldest first; NULL if the upload has none */
     size_t history_count;
+    bool history_only; /* the server keeps the grade and the feedback that it has */
 };
 
 /* Gives the student a history of `count` attempts, whose numbers are NAN. */

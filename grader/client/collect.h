@@ -6,9 +6,8 @@
 #include "grader/api/upload_body.h"
 #include "grader/score/gradebook.h"
 
-/* Fills all but the sequence number. With `only`, it is an excerpt of that student and their
- * teammates; with NULL it is complete. Free `upload` whether or not this succeeds. */
-bool upload_collect(const struct gradebook *book, const struct grade *only, struct upload *upload,
-                    struct error *error);
+/* Fills all but the sequence number, with the students in the order of the book's grades. Free
+ * `upload` whether or not this succeeds. */
+bool upload_collect(const struct gradebook *book, struct upload *upload, struct error *error);
 
 #endif

@@ -8,7 +8,7 @@
 static bool body_compose(const struct gradebook *book, struct buffer *body, struct error *error)
 {
     struct upload upload;
-    bool ok = upload_collect(book, NULL, &upload, error) && upload_print(&upload, body, error) &&
+    bool ok = upload_collect(book, &upload, error) && upload_print(&upload, body, error) &&
               store_sequence(&book->store, body->data, body->length, &upload.sequence, error);
     if (body->truncated || upload.student_count > UPLOAD_STUDENTS_MOST)
         ok = error_input(error, "an upload holds at most %d students and %zu MiB",

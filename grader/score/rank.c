@@ -15,6 +15,9 @@ static int contenders_compare(const void *left, const void *right)
     const struct contender *b = right;
     if (sorting_speed(a) != sorting_speed(b))
         return sorting_speed(a) > sorting_speed(b) ? -1 : 1;
+    /* The first of a group decides how far it reaches, and that must not rest on names. */
+    if (sorting_speed(a) > 0 && islessgreater(a->speed.low, b->speed.low))
+        return a->speed.low < b->speed.low ? -1 : 1;
     return strcmp(a->name, b->name);
 }
 

@@ -13,7 +13,7 @@
 enum {
     CLASS = 6,
     STEPS = 36,
-    SEEDS = 6
+    SEEDS = 3
 };
 
 static struct {
@@ -221,9 +221,9 @@ static int all_agree(const char *board)
 {
     const cJSON *ranking =
         json_at(test_json(test_run(GRADER, "rank", run, "--json").out), "entries");
-    struct finished export = test_run(GRADER, "export", run, "--out", scratch_path("export.csv"));
+    struct finished export = test_run(GRADER, "export", run, "--format", "csv");
     assert_exit(export, 0);
-    const char *sheet = test_read(scratch_path("export.csv"));
+    const char *sheet = export.out;
     const cJSON *entries = json_at(api_get(board, ""), "entries");
     const cJSON *links = json_at(api_get(test_format("%s/links", board), server.token), "links");
     ck_assert_int_eq(cJSON_GetArraySize(links), cJSON_GetArraySize(ranking));

@@ -82,6 +82,18 @@ START_TEST(an_upload_with_no_history_is_added_to_the_history)
 }
 END_TEST
 
+START_TEST(a_history_alone_neither_shows_nor_wipes_a_grade)
+{
+    const char *alone = ", \"history_only\": true";
+    server = server_start(NULL);
+    server_upload(&server, UPLOAD(.sequence = 1), at("s", 10, ", \"feedback\": \"Good\""));
+    server_upload(&server, EXCERPT(.sequence = 2), at("s", 30, alone), at("new", 20, alone));
+    ck_assert_str_eq(server_standings(&server), "1 s 30, 2 new 20");
+    ck_assert_str_eq(json_text_at(private_page("s"), "feedback"), "Good");
+    ck_assert(cJSON_IsNull(json_at(private_page("new"), "score")));
+}
+END_TEST
+
 #define RED ", \"team\": \"Red\""
 
 static void teams_upload(const char *names, int sequence)
@@ -258,6 +270,7 @@ void tests_add(TCase *tests)
 {
     tcase_add_test(tests, a_history_replaces_the_last_and_the_run_folders_rule_picks_from_it);
     tcase_add_test(tests, an_upload_with_no_history_is_added_to_the_history);
+    tcase_add_test(tests, a_history_alone_neither_shows_nor_wipes_a_grade);
     tcase_add_test(tests, a_team_is_one_entry_and_each_of_its_students_has_a_link);
     tcase_add_test(tests, an_ids_letter_case_makes_no_new_student);
     tcase_add_test(tests, two_students_whose_ids_differ_only_in_case_stay_two);

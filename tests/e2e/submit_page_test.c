@@ -21,10 +21,10 @@ static const char *page;
 static void queue_upload(const char *history, const char *more)
 {
     static int sequence;
-    const char *students =
-        test_format("{\"id\": \"a\", \"source\": \"\", \"verdict\": \"missing\", \"score\": 0,"
-                    " \"due\": \"2020-01-01T00:00:00Z\", \"history\": [%s]%s}, %s",
-                    history, more, sample_student("b", "x", 20, ""));
+    const char *students = test_format(
+        "{\"id\": \"a\", \"source\": \"\", \"verdict\": \"missing\", \"history_only\": true,"
+        " \"due\": \"2020-01-01T00:00:00Z\", \"history\": [%s]%s}, %s",
+        history, more, sample_student("b", "x", 20, ""));
     g_autoptr(GString) body =
         g_string_new(sample_upload((struct sample_upload){.sequence = ++sequence}, students));
     g_string_replace(
@@ -84,7 +84,8 @@ static void a_chosen_file_goes_round(void)
     const cJSON *job = job_take();
     browser_await(&browser, STATE, "It is being measured…");
     job_finish(job, 10);
-    browser_await(&browser, STATE, "Passed · 10.0 GFLOP/s · 70 of 90 points · your rank is 2 of 2");
+    browser_await(&browser, STATE,
+                  "Passed · 10.0 GFLOP/s · 70 of 90 points · your rank is now 2 of 2");
     browser_await(&browser, "texts('#job-report').split('\\n')[0]", MARKUP);
     browser_await(&browser, "texts('#allowance, #next h2, #history td:last-child')",
                   "2 of 3 left this hour|Next: Tiles|10.0");
@@ -92,6 +93,10 @@ static void a_chosen_file_goes_round(void)
 
 static void pasted_and_dropped_code_is_taken_up_to_the_allowance(void)
 {
+    browser_type(&browser, "#files",
+                 test_format("%s\n%s", scratch_path("my gemm.cl"), scratch_path("tile.h")));
+    browser_click(&browser, "#send");
+    browser_await(&browser, "texts('#unchanged').includes('none of your allowance')", "true");
     browser_type(&browser, "#code", "__global__ void sgemm() {}");
     browser_click(&browser, "#send");
     browser_await(&browser,

@@ -114,7 +114,9 @@ START_TEST(a_run_reaches_the_board_and_an_older_copy_cannot_undo_it)
     expect(0, test_run("cp", "-R", run, copy), "");
     expect(0, upload(class_grade(30, UNMEASURED), server.url, NULL), "Not measured yet: 1 of 3");
     expect(3, upload(copy, server.url, NULL), "--force");
-    ck_assert_str_eq(server_standings(&server), "1 =1+1 30, 2 Two 20");
+    ck_assert_str_eq(server_standings(&server), "1 =1+1 30");
+    ck_assert_double_eq(json_number_at(server_board(&server), "unranked"), 2);
+    class_grade(30, 20);
     scratch_write("run/roster.csv", ROSTER "yes\n");
     expect(0, upload(run, server.url, NULL), "Uploaded");
     ck_assert_str_eq(server_standings(&server), "1 =1+1 30");

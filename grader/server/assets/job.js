@@ -48,7 +48,7 @@ function outcomeText({ verdict, gflops, points, maximum, rank, ranked, frozen })
     verdictText(verdict ?? "system-error"),
     gflops && `${speedText(gflops)} GFLOP/s`,
     points !== null && `${Number(points.toFixed(2))} of ${maximum} points`,
-    rank && `your rank is ${rank} of ${ranked}${frozen ? " on the frozen board" : ""}`,
+    rank && `your rank is now ${rank} of ${ranked}${frozen ? " on the frozen board" : ""}`,
   ]
     .filter(Boolean)
     .join(" · ");

@@ -9,6 +9,7 @@ import {
   byId,
   element,
   figure,
+  isMeasured,
   shareText,
   showFreeze,
   speedText,
@@ -60,7 +61,12 @@ function drawFigures(student, board, entry, subject) {
   const baseline = board.baseline_gflops;
   const share = gflops && baseline ? `${shareText(gflops / baseline)} of the baseline` : "";
   const outOf = student.maximum === null ? "" : `of ${student.maximum}`;
-  const verdict = figure("Verdict", verdictText(student.verdict), "", `Of your ${subject} kernel`);
+  const verdict = figure(
+    "Verdict",
+    verdictText(student.verdict),
+    "",
+    student.verdict === "missing" ? "" : `Of your ${subject} kernel`,
+  );
   verdict.className = verdictClass(student.verdict);
   byId("figures").replaceChildren(
     verdict,
@@ -99,11 +105,10 @@ function drawNextRung(board, gflops) {
  * @returns {Student} `student` itself if it needs no change
  */
 function figuresOf(student, queue) {
-  const graded = student.verdict !== "missing" && student.verdict !== "system-error";
+  const graded = student.score !== null || isMeasured(student.verdict);
   if (graded || !queue?.open) return student;
   const job = queue.jobs.filter(({ verdict }) => verdict !== null).at(-1);
-  const { verdict, gflops } = job ?? { verdict: student.verdict, gflops: null };
-  return { ...student, verdict: verdict ?? student.verdict, gflops, score: null };
+  return { ...student, verdict: job?.verdict ?? "missing", gflops: job?.gflops ?? null };
 }
 
 /**
@@ -132,7 +137,7 @@ function draw([student, board, queue]) {
   drawFigures(figures, board, entry, figures === student ? "graded" : "latest");
   drawForm(queue);
   followJobs(queue?.jobs ?? []);
-  drawNextRung(board, figures.gflops);
+  drawNextRung(board, figures.gflops ?? entry?.gflops ?? null);
   byId("graded").hidden = figures !== student;
   byId("feedback").replaceChildren(reportElement(student.feedback || "There is none."));
   drawProgress(itemsOf(student.history, queue?.jobs ?? []), board);

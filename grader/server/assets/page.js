@@ -62,7 +62,16 @@ export function shareText(share) {
  */
 export function verdictText(verdict) {
   if (verdict === "system-error") return "Not measured";
+  if (verdict === "missing") return "No kernel";
   return verdict[0].toUpperCase() + verdict.slice(1).replace("-", " ");
+}
+
+/**
+ * @param {string | null} verdict
+ * @returns {boolean}
+ */
+export function isMeasured(verdict) {
+  return verdict !== null && verdict !== "system-error" && verdict !== "missing";
 }
 
 /**
@@ -70,7 +79,7 @@ export function verdictText(verdict) {
  * @returns {string} the class that colours it
  */
 export function verdictClass(verdict) {
-  if (verdict === null || verdict === "system-error" || verdict === "missing") return "";
+  if (!isMeasured(verdict)) return "";
   return verdict === "passed" ? "passed" : "failed";
 }
 

@@ -31,7 +31,7 @@ function stage(files) {
   picker.value = "";
   byId("staged").textContent =
     staged.map(({ name }) => name).join(", ") || "Drop your kernel here, or choose its files";
-  byId("refusal").textContent = "";
+  byId("refusal").textContent = byId("unchanged").textContent = "";
   send.disabled = staged.length === 0 && code.value.trim() === "";
 }
 
@@ -94,6 +94,9 @@ export function startForm(taken) {
       return;
     }
     stage([]);
+    if (!answer.charged)
+      byId("unchanged").textContent =
+        "You have sent this before, so it uses none of your allowance.";
     taken(answer);
   });
   stage([]);

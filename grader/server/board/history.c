@@ -3,7 +3,7 @@
 #include <math.h>
 #include <string.h>
 
-/* In each statement the values are the columns of `attempts`, in order. */
+/* The values are the columns of `attempts`, in order. */
 #define ATTEMPT_ROW "?3, ?4, ?5, nullif(?6, ''), ?7, ?8, ?9, ?10, ?11, ?12, ?13, ?14, ?15"
 #define ATTEMPT_RESULT \
     "verdict = ?7, score = ?8, gflops = ?9, gflops_low = ?10, gflops_high = ?11, cases = ?12"
@@ -17,8 +17,15 @@ static const char *const replacing_sql[] = {
     NULL,
 };
 
+static const char *const replaced_sql[] = {
+    "DELETE FROM attempts WHERE student = ?1 AND number > ?2",
+    "UPDATE students SET last_is_graded = 0 WHERE key = ?1",
+    NULL,
+};
+
 /* A kernel that the server knows is a regrade. If others have come since, it also moves last. */
 static const char *const adding_sql[] = {
+    "UPDATE students SET last_is_graded = 1 WHERE key = ?1",
     "UPDATE attempts SET chosen = 0 WHERE student = ?1",
     "UPDATE attempts SET " ATTEMPT_RESULT ","
     "  submitted = coalesce(min(submitted, nullif(?6, '')), submitted, nullif(?6, ''))"
@@ -57,8 +64,8 @@ bool history_store(struct database *database, const struct history_change *chang
     for (size_t i = 0; i < student->history_count; i++)
         if (!attempt_store(database, change, &student->history[i], i + 1, error))
             return false;
-    return sql_run(
-        database, "DELETE FROM attempts WHERE student = ?1 AND number > ?2",
+    return sql_run_each(
+        database, replaced_sql,
         SQL_VALUES(SQL_INTEGER(change->key), SQL_INTEGER((int64_t)student->history_count)), error);
 }
 

@@ -137,14 +137,14 @@ static bool results_store(const struct merging *merging, int64_t key,
                           const struct upload_student *student, struct error *error)
 {
     const struct upload_attempt *graded = &student->graded;
-    return sql_run(merging->database,
-                   "UPDATE students SET verdict = ?2, score = ?3, maximum = ?4, gflops = ?5,"
-                   " feedback = ?6, last_is_graded = ?7 WHERE key = ?1",
-                   SQL_VALUES(SQL_INTEGER(key), SQL_TEXT(verdict_names[graded->verdict]),
-                              SQL_NUMBER(graded->score), SQL_NUMBER(student->maximum),
-                              SQL_NUMBER(graded->speed.gflops), SQL_TEXT(student->feedback),
-                              SQL_INTEGER(!student->history)),
-                   error) &&
+    return (student->history_only ||
+            sql_run(merging->database,
+                    "UPDATE students SET verdict = ?2, score = ?3, maximum = ?4, gflops = ?5,"
+                    " feedback = ?6 WHERE key = ?1",
+                    SQL_VALUES(SQL_INTEGER(key), SQL_TEXT(verdict_names[graded->verdict]),
+                               SQL_NUMBER(graded->score), SQL_NUMBER(student->maximum),
+                               SQL_NUMBER(graded->speed.gflops), SQL_TEXT(student->feedback)),
+                    error)) &&
            history_store(merging->database,
                          &(struct history_change){key, student, merging->setup, merging->now},
                          error);

@@ -108,12 +108,13 @@ bool view_index(struct database *database, cJSON **view, struct error *error)
 bool view_student(struct database *database, const char *board, const char *link, cJSON **view,
                   struct error *error)
 {
-    const struct sql_value *values = SQL_VALUES(SQL_TEXT(board), SQL_TEXT(link));
+    const struct sql_value *values =
+        SQL_VALUES(SQL_TEXT(board), SQL_TEXT(link), SQL_TEXT(verdict_names[VERDICT_SYSTEM_ERROR]));
     if (!sql_row(database,
                  "SELECT id, " SHOWN_NAME_SQL " name, team, excused \"excused?\","
                  "  NOT excused AND NOT EXISTS (SELECT 1 FROM students WHERE board = ?1"
                  "   AND name = s.name AND NOT dropped AND (off_board OR hidden)) \"listed?\","
-                 "  verdict, score, maximum, gflops, feedback"
+                 "  coalesce(verdict, ?3) verdict, score, maximum, gflops, feedback"
                  " FROM students s WHERE board = ?1 AND link = ?2 AND NOT dropped",
                  values, view, error))
         return false;
