@@ -18,6 +18,9 @@ struct field_reader {
 static bool object_read(const struct field_reader *reader, const char *path, const cJSON *object,
                         const struct field *fields, char *target);
 
+static bool field_read(const struct field_reader *reader, const char *path, const cJSON *json,
+                       const struct field *field, char *target);
+
 static bool number_read(const cJSON *json, const struct field *field, void *member,
                         struct error *error)
 {
@@ -94,7 +97,10 @@ static bool list_read(const struct field_reader *reader, const char *path, const
         if (is_map && !text_copy(slot, field->name_size, item->string))
             return error_input(reader->error, "%s: the name is longer than %zu bytes", item_path,
                                field->name_size - 1);
-        if (!object_read(reader, item_path, item, field->fields, slot))
+        const struct field choice = {
+            .type = FIELD_CHOICE, .choices = field->choices, .required = true};
+        if (field->choices ? !field_read(reader, item_path, item, &choice, slot)
+                           : !object_read(reader, item_path, item, field->fields, slot))
             return false;
     }
     return true;
@@ -165,7 +171,9 @@ static cJSON *list_write(const struct field *field, const char *source)
     cJSON *list = is_map ? cJSON_CreateObject() : cJSON_CreateArray();
     for (size_t i = 0; list && i < count; i++) {
         const char *slot = source + field->offset + i * field->item_size;
-        cJSON *item = fields_write(field->fields, slot);
+        cJSON *item = field->choices
+                          ? cJSON_CreateString(field->choices[*(const int *)(const void *)slot])
+                          : fields_write(field->fields, slot);
         if (is_map ? !cJSON_AddItemToObject(list, slot, item) : !cJSON_AddItemToArray(list, item)) {
             cJSON_Delete(item);
             cJSON_Delete(list);

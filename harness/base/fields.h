@@ -22,7 +22,7 @@ enum field_type {
     FIELD_BOOL,      /* bool */
     FIELD_CHOICE,    /* an enum, spelled by `choices`; read in any letter case */
     FIELD_OBJECT,    /* a struct described by `fields` */
-    FIELD_LIST,      /* an array of such structs, and its size_t count */
+    FIELD_LIST,      /* an array of such structs or of choices, and its size_t count */
     FIELD_MAP,       /* the same, written as an object whose keys are the structs' names */
     FIELD_PARSED,    /* any type, spelled as a string by `parse` and `spell` */
 };

@@ -1,5 +1,8 @@
 #include "harness/model/assignment.h"
 
+#include "harness/base/random.h"
+
+#include <inttypes.h>
 #include <math.h>
 #include <string.h>
 
@@ -84,6 +87,12 @@ void assignment_describe_setup(const struct assignment *assignment, enum device_
     /* Results that were stored before these limits existed were measured within the usual ones. */
     if (limits->steps != USUAL_STEPS || limits->scratch_mib != USUAL_SCRATCH_MIB)
         buffer_printf(out, "plans %d %d\n", limits->steps, limits->scratch_mib);
+    if (assignment->cuda.call[0])
+        buffer_printf(out, "cuda call %s\n", assignment->cuda.call);
+    for (size_t i = 0; i < assignment->cuda.header_count; i++)
+        buffer_printf(out, "cuda header %" PRIx64 " %" PRIx64 "\n",
+                      random_hash_text(assignment->cuda.headers[i].name),
+                      random_hash_text(assignment->cuda.headers[i].text));
     for (size_t i = 0; i < assignment->case_count; i++) {
         const struct test_case *test_case = &assignment->cases[i];
         if (case_runs_on(test_case, type))

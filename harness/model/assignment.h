@@ -5,6 +5,7 @@
 
 #include "harness/model/device.h"
 #include "harness/model/gpu_model.h"
+#include "harness/model/language.h"
 #include "harness/model/shape.h"
 
 #define ASSIGNMENT_FORMAT "gemmgrade-assignment"
@@ -168,10 +169,26 @@ enum c_starts {
     C_STARTS_ZERO = 1
 };
 
+#define CUDA_CALL_SIZE 400
+
+struct course_header {
+    char name[64];
+    char text[16 * KIB];
+};
+
+/* How a course's own CUDA files are called, and the headers that they may include. */
+struct cuda_setup {
+    char call[CUDA_CALL_SIZE]; /* "" for the usual entry points */
+    struct course_header headers[8];
+    size_t header_count;
+};
+
 struct assignment {
     char format[48];
     char name[64]; /* letters, digits, "-", "_" and ".": safe in a URL and a file name */
     char title[160];
+    struct language_list languages;
+    struct cuda_setup cuda;
     double tolerance;
     enum c_starts c_starts;
     bool allow_padding;

@@ -137,10 +137,26 @@ static const struct field submit_fields[] = {
     {0},
 };
 
+static const struct field header_fields[] = {
+    {"name", FIELD_TEXT, MEMBER(struct course_header, name), .required = true},
+    {"text", FIELD_TEXT, MEMBER(struct course_header, text), .required = true},
+    {0},
+};
+
+static const struct field cuda_fields[] = {
+    {"call", FIELD_TEXT, MEMBER(struct cuda_setup, call)},
+    {"headers", FIELD_LIST, LIST_MEMBER(struct cuda_setup, headers, header_count),
+     .fields = header_fields},
+    {0},
+};
+
 static const struct field assignment_fields[] = {
     {"format", FIELD_TEXT, MEMBER(struct assignment, format)},
     {"name", FIELD_TEXT, MEMBER(struct assignment, name)},
     {"title", FIELD_TEXT, MEMBER(struct assignment, title)},
+    {"languages", FIELD_LIST, LIST_MEMBER(struct assignment, languages.ids, languages.count),
+     .choices = language_names},
+    {"cuda", FIELD_OBJECT, MEMBER(struct assignment, cuda), .fields = cuda_fields},
     {"tolerance", FIELD_NUMBER, MEMBER(struct assignment, tolerance), .low = 8, .high = 1e6},
     {"c_starts", FIELD_CHOICE, MEMBER(struct assignment, c_starts), .choices = c_starts_names},
     {"allow_padding", FIELD_BOOL, MEMBER(struct assignment, allow_padding)},
@@ -166,6 +182,7 @@ static void assignment_set_defaults(struct assignment *assignment)
 {
     memset(assignment, 0, sizeof *assignment);
     text_copy(assignment->name, sizeof assignment->name, "sgemm");
+    assignment->languages = (struct language_list){{LANGUAGE_OPENCL}, 1};
     assignment->tolerance = 64;
     assignment->limits = (struct limits){.build_seconds = 60,
                                          .launch_seconds = 10,
@@ -244,6 +261,17 @@ static bool parts_finish(struct assignment *assignment, struct error *error)
     return true;
 }
 
+static bool languages_finish(struct assignment *assignment, struct error *error)
+{
+    struct cuda_setup *cuda = &assignment->cuda;
+    text_make_safe_line(cuda->call);
+    if (assignment->languages.count == 0)
+        return error_input(error, "languages: needs at least one language");
+    return language_is_listed(&assignment->languages, LANGUAGE_CUDA) ||
+           (!cuda->call[0] && cuda->header_count == 0) ||
+           error_input(error, "cuda: has no effect unless \"languages\" lists \"cuda\"");
+}
+
 bool assignment_from_json(const cJSON *json, struct assignment *assignment, struct error *error)
 {
     assignment_set_defaults(assignment);
@@ -251,7 +279,8 @@ bool assignment_from_json(const cJSON *json, struct assignment *assignment, stru
     return (!versioned || json_check_format(json, ASSIGNMENT_FORMAT, ASSIGNMENT_VERSION, error)) &&
            fields_read(json, assignment_fields, assignment, UNKNOWN_KEYS_REFUSED, error) &&
            name_check(assignment->name, error) && speed_check(&assignment->speed, error) &&
-           cases_finish(assignment, error) && parts_finish(assignment, error);
+           languages_finish(assignment, error) && cases_finish(assignment, error) &&
+           parts_finish(assignment, error);
 }
 
 bool assignment_load(const char *path, struct assignment *assignment, struct error *error)

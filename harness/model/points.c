@@ -50,6 +50,7 @@ void points_award(const struct assignment *assignment, const struct result *resu
     memset(points, 0, sizeof *points);
     points->speed_scored = baseline || (!speed_needs_baseline(&assignment->speed) &&
                                         result->device.type == assignment_device_type(assignment));
+    points->speed_scored &= !result_is_emulated(result);
     points->speed_voided = speed_is_voided(result);
     for (size_t i = 0; i < CASES_MOST; i++)
         points->cases[i].baseline_share = NAN;

@@ -104,6 +104,21 @@ bool result_is_disturbed(const struct result *result)
     return result_finding(result, FINDING_DISTURBED) != NULL;
 }
 
+bool result_is_emulated(const struct result *result)
+{
+    return result->language == LANGUAGE_CUDA && result->device.type == DEVICE_CPU;
+}
+
+bool result_awaits_gpu(const struct result *result)
+{
+    for (size_t i = 0; result_is_emulated(result) && i < result->case_count; i++) {
+        const struct case_result *next = &result->cases[i];
+        if (next->left_for_gpu || (next->group == GROUP_TIMED && next->verdict == VERDICT_PASSED))
+            return true;
+    }
+    return false;
+}
+
 static struct speed speed_overall(const struct result *result)
 {
     struct speed logs = {0, 0, 0};
@@ -125,8 +140,11 @@ static struct speed speed_overall(const struct result *result)
 }
 
 /* Which case speaks for the result: the first of those that rate highest here. */
-static int verdict_weight(enum verdict verdict)
+static int case_weight(const struct case_result *judged)
 {
+    enum verdict verdict = judged->verdict;
+    if (judged->left_for_gpu)
+        return -1;
     if (verdict == VERDICT_SYSTEM_ERROR)
         return 3;
     return verdict == VERDICT_PASSED ? 0 : verdict == VERDICT_SKIPPED ? 1 : 2;
@@ -138,13 +156,14 @@ void result_conclude(struct result *result)
     result->inspected = true;
     for (size_t i = 0; i < result->case_count; i++) {
         const struct case_result *next = &result->cases[i];
-        if (verdict_weight(next->verdict) > verdict_weight(deciding->verdict))
+        if (case_weight(next) > case_weight(deciding))
             deciding = next;
         result->inspected &= next->inspection != INSPECTION_UNFINISHED;
     }
     /* A case that was skipped though none failed is our fault. */
-    result->verdict =
-        deciding->verdict == VERDICT_SKIPPED ? VERDICT_SYSTEM_ERROR : deciding->verdict;
+    result->verdict = deciding->verdict == VERDICT_SKIPPED && !deciding->left_for_gpu
+                          ? VERDICT_SYSTEM_ERROR
+                          : deciding->verdict;
     text_copy(result->message, sizeof result->message, deciding->message);
     result->speed = speed_overall(result);
 }

@@ -34,7 +34,8 @@ struct case_result {
     enum inspection inspection;
     struct speed speed;
     int repeats;
-    bool disturbed; /* the repeats stayed far apart, even when measured again */
+    bool disturbed;    /* the repeats stayed far apart, even when measured again */
+    bool left_for_gpu; /* it was skipped only because CUDA on a CPU cannot run it */
 };
 
 enum launch_origin {
@@ -58,6 +59,7 @@ extern const struct field time_spent_fields[];
 struct result {
     char format[48];
     char harness_version[32]; /* "" in a result of 1.0.0, which did not say */
+    enum language_id language;
     enum verdict verdict;
     char message[400];
     char seed[24];
@@ -100,6 +102,12 @@ const struct finding *result_finding(const struct result *result, enum finding_k
 
 /* Whether the result says that its times are not to be trusted. */
 bool result_is_disturbed(const struct result *result);
+
+/* Whether it was made by CUDA on a CPU, which checks a kernel but says nothing of its speed. */
+bool result_is_emulated(const struct result *result);
+
+/* Whether some case could earn points on a GPU that CUDA on a CPU could not give it. */
+bool result_awaits_gpu(const struct result *result);
 
 /* Derives the top verdict, message, speed and `inspected` from the cases. */
 void result_conclude(struct result *result);

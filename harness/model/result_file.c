@@ -27,6 +27,7 @@ static const struct field case_fields[] = {
     {SPEED_FIELD("gflops_high", struct case_result, high)},
     {"repeats", FIELD_INT, MEMBER(struct case_result, repeats)},
     {"disturbed", FIELD_BOOL, MEMBER(struct case_result, disturbed)},
+    {"left_for_gpu", FIELD_BOOL, MEMBER(struct case_result, left_for_gpu)},
     {0},
 };
 
@@ -49,6 +50,7 @@ const struct field time_spent_fields[] = {
 static const struct field result_fields[] = {
     {"format", FIELD_TEXT, MEMBER(struct result, format)},
     {"harness_version", FIELD_TEXT, MEMBER(struct result, harness_version)},
+    {"language", FIELD_CHOICE, MEMBER(struct result, language), .choices = language_names},
     {"verdict", FIELD_CHOICE, MEMBER(struct result, verdict), .choices = verdict_names,
      .required = true},
     {"message", FIELD_TEXT, MEMBER(struct result, message)},
