@@ -21,13 +21,13 @@ static void grades_count(struct class_figures *figures)
         const struct grade *grade = &book->grades[i];
         figures->states[grade->state]++;
         figures->for_review += grade_needs_review(grade);
+        if (grade->rank > 0 && grade->speed.gflops > 0)
+            speeds[figures->ranked++] = grade->speed.gflops;
         if (grade->state != GRADE_GRADED)
             continue;
         figures->verdicts[grade->verdict]++;
         if (isfinite(grade->score))
             scores[scored++] = grade->score;
-        if (grade->rank > 0 && grade->speed.gflops > 0)
-            speeds[figures->ranked++] = grade->speed.gflops;
     }
     histogram_of_scores(scores, scored, book->maximum, &figures->scores);
     histogram_of_speeds(speeds, figures->ranked, &figures->speeds);
@@ -39,7 +39,11 @@ void figures_start(struct class_figures *figures, const struct gradebook *book)
 {
     *figures = (struct class_figures){.book = book};
     for (enum finding_kind kind = 0; kind < FINDING_KIND_COUNT; kind++)
-        figures->faults[kind] = (struct fault_count){kind, g_ptr_array_new()};
+        figures->faults[kind] =
+            (struct kind_count){(int)kind, finding_type(kind)->label, g_ptr_array_new()};
+    for (enum advice_kind kind = 0; kind < ADVICE_KIND_COUNT; kind++)
+        figures->advice[kind] =
+            (struct kind_count){(int)kind, advice_labels[kind], g_ptr_array_new()};
     for (size_t i = 0; i < book->assignment.case_count; i++)
         if (case_runs_on(&book->assignment.cases[i], book->device.type))
             figures->cases[figures->case_count++].test_case = &book->assignment.cases[i];
@@ -59,6 +63,10 @@ void figures_add(struct class_figures *figures, const struct grade *grade,
     for (enum finding_kind kind = 0; kind < FINDING_KIND_COUNT; kind++)
         if (finding_type(kind)->role == ROLE_FAULT && result_finding(result, kind))
             g_ptr_array_add(figures->faults[kind].grades, (void *)grade);
+    figures->profiled += profile_predicts(&result->profile);
+    for (enum advice_kind kind = 0; kind < ADVICE_KIND_COUNT; kind++)
+        if (profile_advice_of(&result->profile, kind))
+            g_ptr_array_add(figures->advice[kind].grades, (void *)grade);
     for (size_t i = 0; i < figures->case_count; i++) {
         struct case_count *count = &figures->cases[i];
         const struct case_result *measured = result_case(result, count->test_case->name);
@@ -73,12 +81,12 @@ void figures_add(struct class_figures *figures, const struct grade *grade,
     }
 }
 
-static int faults_compare(const void *left, const void *right)
+static int kinds_compare(const void *left, const void *right)
 {
-    const struct fault_count *a = left, *b = right;
+    const struct kind_count *a = left, *b = right;
     if (a->grades->len != b->grades->len)
         return a->grades->len > b->grades->len ? -1 : 1;
-    return (int)a->kind - (int)b->kind;
+    return a->kind - b->kind;
 }
 
 static int cases_compare(const void *left, const void *right)
@@ -92,7 +100,8 @@ static int cases_compare(const void *left, const void *right)
 
 void figures_finish(struct class_figures *figures)
 {
-    qsort(figures->faults, FINDING_KIND_COUNT, sizeof *figures->faults, faults_compare);
+    qsort(figures->faults, FINDING_KIND_COUNT, sizeof *figures->faults, kinds_compare);
+    qsort(figures->advice, ADVICE_KIND_COUNT, sizeof *figures->advice, kinds_compare);
     qsort(figures->cases, figures->case_count, sizeof *figures->cases, cases_compare);
 }
 
@@ -100,6 +109,8 @@ void figures_free(struct class_figures *figures)
 {
     for (size_t i = 0; i < FINDING_KIND_COUNT; i++)
         g_ptr_array_unref(figures->faults[i].grades);
+    for (size_t i = 0; i < ADVICE_KIND_COUNT; i++)
+        g_ptr_array_unref(figures->advice[i].grades);
 }
 
 bool figures_take(struct class_figures *figures, const struct gradebook *book, struct error *error)

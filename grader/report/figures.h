@@ -6,8 +6,10 @@
 #include "grader/report/histogram.h"
 #include "grader/score/gradebook.h"
 
-struct fault_count {
-    enum finding_kind kind;
+/* The students who have one kind of fault, or of advice from their profile. */
+struct kind_count {
+    int kind; /* an enum finding_kind, or an enum advice_kind */
+    const char *label;
     GPtrArray *grades; /* of struct grade: each student once, however many cases it broke */
 };
 
@@ -27,9 +29,11 @@ struct class_figures {
     size_t ranked;
     size_t for_review;
     struct histogram scores;
-    struct histogram speeds;                       /* of the ranked */
-    struct fault_count faults[FINDING_KIND_COUNT]; /* commonest first, once finished */
-    struct case_count cases[CASES_MOST];           /* hardest first, once finished */
+    struct histogram speeds;                      /* of the ranked */
+    struct kind_count faults[FINDING_KIND_COUNT]; /* commonest first, once finished */
+    struct kind_count advice[ADVICE_KIND_COUNT];  /* the same */
+    size_t profiled;
+    struct case_count cases[CASES_MOST]; /* hardest first, once finished */
     size_t case_count;
 };
 

@@ -2,20 +2,13 @@
 
 #include "grader/base/builtin.h"
 #include "grader/base/text_table.h"
+#include "grader/report/cards.h"
 #include "grader/report/markup.h"
 
 #include <math.h>
 
 #define HARDEST_SHOWN 10
 #define REVIEWS_UNFOLDED 5
-
-/* A row is addressed by its place, since an id may hold any text. */
-static void student_link(const struct gradebook *book, const struct grade *grade,
-                         struct buffer *out)
-{
-    buffer_printf(out, "<a href=\"#row-%td\">", grade - book->grades);
-    markup_text(out, "", grade->id, "</a> ");
-}
 
 static void head_write(const struct gradebook *book, struct buffer *out)
 {
@@ -78,7 +71,7 @@ static void review_write(const struct gradebook *book, enum review_flag flag, st
     for (const struct grade *grade = book->grades; grade < book->grades + book->count; grade++) {
         if (!grade->review[flag])
             continue;
-        student_link(book, grade, out);
+        card_link(book, grade, out);
         const char *evidence = review_evidence(grade, flag);
         if (evidence[0])
             markup_text(out, "<p>", evidence, "</p>");
@@ -146,28 +139,45 @@ static void verdicts_write(const struct class_figures *figures, struct buffer *o
     buffer_add(out, "</table></section>\n");
 }
 
-static void faults_write(const struct class_figures *figures, struct buffer *out)
+static void kinds_write(const struct gradebook *book, const struct kind_count *kinds, size_t count,
+                        size_t whole, struct buffer *out)
 {
-    buffer_printf(out,
-                  "<section id=faults><h2>Commonest faults</h2>\n<p class=quiet>%s</p><table>\n",
-                  figures->faults[0].grades->len ? "Open a fault to see who has it." : "None.");
-    for (size_t i = 0; i < FINDING_KIND_COUNT && figures->faults[i].grades->len > 0; i++) {
-        const GPtrArray *grades = figures->faults[i].grades;
-        markup_text(out, "<tr><td><details><summary>", finding_type(figures->faults[i].kind)->label,
+    buffer_add(out, "</p><table>\n");
+    for (size_t i = 0; i < count && kinds[i].grades->len > 0; i++) {
+        const GPtrArray *grades = kinds[i].grades;
+        markup_text(out, "<tr><td><details><summary>", kinds[i].label,
                     "</summary><div class=students>");
         for (guint j = 0; j < grades->len; j++)
-            student_link(figures->book, grades->pdata[j], out);
+            card_link(book, grades->pdata[j], out);
         buffer_add(out, "</div></details>");
-        markup_share_cells(out, grades->len, figures->states[GRADE_GRADED]);
+        markup_share_cells(out, grades->len, whole);
     }
     buffer_add(out, "</table></section>\n");
+}
+
+static void faults_write(const struct class_figures *figures, struct buffer *out)
+{
+    buffer_printf(out, "<section id=faults><h2>Commonest faults</h2>\n<p class=quiet>%s",
+                  figures->faults[0].grades->len ? "Open a fault to see who has it." : "None.");
+    kinds_write(figures->book, figures->faults, FINDING_KIND_COUNT, figures->states[GRADE_GRADED],
+                out);
+}
+
+static void advice_write(const struct class_figures *figures, struct buffer *out)
+{
+    buffer_printf(out, "<section id=advice><h2>What holds the class back</h2>\n<p class=quiet>%s",
+                  figures->profiled
+                      ? "Of the students with a profile, how many would gain by mending each."
+                      : "No kernel has a profile.");
+    kinds_write(figures->book, figures->advice, ADVICE_KIND_COUNT, figures->profiled, out);
 }
 
 static void cases_write(const struct class_figures *figures, struct buffer *out)
 {
     buffer_printf(out, "<section id=cases><h2>Hardest cases</h2>\n<p class=quiet>%s</p><table>\n",
-                  figures->cases[0].failed ? "How many of the kernels that ran a case failed it."
-                                           : "No kernel failed a case that it ran.");
+                  figures->cases[0].failed
+                      ? "Of the students whose kernels ran a case, how many failed it."
+                      : "No kernel failed a case that it ran.");
     size_t shown = MIN_OF(figures->case_count, HARDEST_SHOWN);
     for (size_t i = 0; i < shown && figures->cases[i].failed > 0; i++) {
         const struct case_count *count = &figures->cases[i];
@@ -184,11 +194,10 @@ static void remarks_write(const struct grade *grade, struct buffer *out)
 {
     if (grade->verdict != VERDICT_PASSED)
         markup_text(out, "", grade->message, " ");
-    if (grade->late.past_cutoff)
-        buffer_add(out, "<em>Past the cut-off.</em> ");
-    else if (grade->late.days > 0)
-        buffer_printf(out, "<em>%d day%s late.</em> ", grade->late.days,
-                      grade->late.days == 1 ? "" : "s");
+    if (grade->late.past_cutoff || grade->late.days > 0)
+        buffer_printf(out, "<em>Late: %s.</em> ", lateness_shown(&grade->late, false).text);
+    if (grade->adjust != 0)
+        buffer_printf(out, "<em>Adjusted by %+g.</em> ", grade->adjust);
     if (isfinite(grade->override))
         buffer_add(out, "<em>Score set by staff.</em> ");
     markup_text(out, "", grade->reason, "\n");
@@ -201,8 +210,12 @@ static void student_write(const struct gradebook *book, const struct grade *grad
     buffer_printf(out, "<tr id=row-%td><td class=number>", grade - book->grades);
     if (grade->rank > 0)
         buffer_printf(out, "%d", grade->rank);
-    markup_text(out, "<td>", grade->id, "");
-    markup_text(out, "<td>", grade->name, "<td class=number>");
+    buffer_add(out, "<td>");
+    card_link(book, grade, out);
+    markup_text(out, "<td>", grade->name, "");
+    if (*grade->team)
+        markup_text(out, " <small>team ", grade->team, "</small>");
+    buffer_add(out, "<td class=number>");
     if (isfinite(grade->score))
         buffer_printf(out, "%.2f", grade->score);
     const char *failed_style = graded ? "failed" : "quiet";
@@ -215,15 +228,17 @@ static void student_write(const struct gradebook *book, const struct grade *grad
 
 static void students_write(const struct gradebook *book, struct buffer *out)
 {
-    buffer_add(out, "<section id=students><h2>Everyone</h2>\n<table><thead><tr>"
-                    "<th class=number>Rank<th>Id<th>Name<th class=number>Score"
-                    "<th class=number>GFLOP/s<th>Verdict<th>Remarks<tbody>\n");
+    buffer_add(
+        out, "<section id=students><h2>Everyone</h2>\n"
+             "<p class=quiet>An id opens the student's diagnosis and source.</p><table><thead><tr>"
+             "<th class=number>Rank<th>Id<th>Name<th class=number>Score"
+             "<th class=number>GFLOP/s<th>Verdict<th>Remarks<tbody>\n");
     for (size_t i = 0; i < book->count; i++)
         student_write(book, &book->grades[i], out);
     buffer_add(out, "</table></section>\n");
 }
 
-void staff_page_write(const struct class_figures *figures, struct buffer *out)
+void staff_page_write(const struct class_figures *figures, const char *cards, struct buffer *out)
 {
     head_write(figures->book, out);
     totals_write(figures, out);
@@ -234,7 +249,10 @@ void staff_page_write(const struct class_figures *figures, struct buffer *out)
     verdicts_write(figures, out);
     faults_write(figures, out);
     buffer_add(out, "</div>\n");
+    advice_write(figures, out);
     cases_write(figures, out);
     students_write(figures->book, out);
-    buffer_add(out, "</main>\n</html>\n");
+    buffer_add(out, "</main>\n");
+    buffer_add(out, cards);
+    buffer_add(out, "</html>\n");
 }

@@ -7,6 +7,7 @@
 
 #define STAFF_PAGE_LARGEST (256 * MIB)
 
-void staff_page_write(const struct class_figures *figures, struct buffer *out);
+/* `cards` is what cards_write gave. */
+void staff_page_write(const struct class_figures *figures, const char *cards, struct buffer *out);
 
 #endif

@@ -2,6 +2,7 @@
 
 #include "grader/base/text_table.h"
 #include "grader/score/standings.h"
+#include "harness/model/standing.h"
 #include "harness/report/terms.h"
 
 #include <math.h>
@@ -199,6 +200,24 @@ static void explain_cases(const struct gradebook *book, const struct grade *grad
     buffer_printf(out, " = %s\n", points_shown(grade->points).text);
 }
 
+void explain_profile(const struct profile *profile, struct buffer *out)
+{
+    if (profile_predicts(profile))
+        safe_printf(out, "\nProfile:    about %s GFLOP/s on the %s (%s to %s)\n",
+                    speed_shown(profile->gflops).text, profile->gpu,
+                    speed_shown(profile->gflops_low).text, speed_shown(profile->gflops_high).text);
+    else if (profile->reason[0])
+        safe_printf(out, "\nProfile:    none: %s\n", profile->reason);
+    for (size_t i = 0; i < profile->advice_count; i++) {
+        const struct profile_advice *advice = &profile->advice[i];
+        safe_printf(out, "Advice:     %s", advice_labels[advice->kind]);
+        if (advice->line > 0)
+            safe_printf(out, ", at %s:%d", advice->file, advice->line);
+        safe_printf(out, " (mended, %s): %s\n", speedup_shown(advice->speedup).text,
+                    advice->summary);
+    }
+}
+
 static void explain_history(const struct gradebook *book, const struct grade *grade,
                             struct buffer *out)
 {
@@ -241,19 +260,17 @@ static void explain_standing(const struct grade *grade, struct buffer *out)
 bool explain_grade(const struct gradebook *book, const struct grade *grade, struct buffer *out,
                    struct error *error)
 {
+    struct result result;
+    result_init(&result);
+    bool ok = !grade_has_result(grade) || gradebook_result(book, grade, &result, error);
     explain_attempt(book, grade, out);
-    if (grade_has_result(grade)) {
-        struct result result;
-        bool loaded = gradebook_result(book, grade, &result, error);
-        if (loaded)
-            explain_cases(book, grade, &result, out);
-        result_free(&result);
-        if (!loaded)
-            return false;
-    }
+    if (ok && grade_has_result(grade))
+        explain_cases(book, grade, &result, out);
     explain_score(book, grade, out);
     explain_standing(grade, out);
+    explain_profile(&result.profile, out);
     if (grade->history_count > 1)
         explain_history(book, grade, out);
-    return true;
+    result_free(&result);
+    return ok;
 }

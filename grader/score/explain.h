@@ -11,4 +11,7 @@ bool explain_grade(const struct gradebook *book, const struct grade *grade, stru
 /* Appends the steps from points to score: time, late rule, override. Fit for the student too. */
 void explain_score(const struct gradebook *book, const struct grade *grade, struct buffer *out);
 
+/* Appends the prediction and every piece of advice, or why there is none. */
+void explain_profile(const struct profile *profile, struct buffer *out);
+
 #endif

@@ -10,6 +10,7 @@
 struct other_setup {
     struct hash hash;
     case_set shared;
+    bool is_described; /* rather than rebuilt from the first release's results */
 };
 
 static struct store_path description_path(const struct store *store, const char *setup)
@@ -138,6 +139,7 @@ bool setups_open(struct setups *setups, const struct store *store,
         setups->has_changed = true;
         g_autofree char *description = description_find(setups, other.hash);
         other.shared = description ? cases_shared(setups, description) : 0;
+        other.is_described = path_is_file(description_path(store, other.hash.text).text);
         if (other.shared)
             g_array_append_val(setups->others, other);
     }
@@ -187,6 +189,29 @@ bool setups_carry(const struct setups *setups, struct hash source, case_set want
     return true;
 }
 
+/* The queue measures under a set-up without the hidden cases, beside the run's own, and a regrade
+ * must reach that too. The first release's set-ups take no part, so that its scores stay. */
+static bool later_result_take(const struct setups *setups, struct hash source, case_set wanted,
+                              struct stored_result *found, struct error *error)
+{
+    for (guint i = 0; i < setups->others->len; i++) {
+        const struct other_setup *other = &g_array_index(setups->others, struct other_setup, i);
+        if (!other->is_described || (wanted & ~other->shared))
+            continue;
+        struct stored_result next = {.lacking = 0};
+        bool ok = results_latest(setups->store, (struct result_key){other->hash, source},
+                                 STANDING_COUNTS, &next.result, &next.record, error);
+        bool replaces = ok && next.record.measured > found->record.measured &&
+                        result_carry_cases(&next.result, setups->assignment, wanted) == wanted;
+        result_free(replaces ? &found->result : &next.result);
+        if (replaces)
+            *found = next;
+        if (!ok)
+            return false;
+    }
+    return true;
+}
+
 bool setups_find(const struct setups *setups, struct hash source, enum standing standing,
                  case_set wanted, struct stored_result *found, struct error *error)
 {
@@ -194,8 +219,10 @@ bool setups_find(const struct setups *setups, struct hash source, enum standing 
                         &found->result, &found->record, error))
         return false;
     found->lacking = found->record.name[0] ? 0 : wanted;
-    return !found->lacking || standing != STANDING_COUNTS ||
-           setups_carry(setups, source, wanted, found, error);
+    if (standing != STANDING_COUNTS)
+        return true;
+    return found->lacking ? setups_carry(setups, source, wanted, found, error)
+                          : later_result_take(setups, source, wanted, found, error);
 }
 
 bool stored_result_complete(struct stored_result *stored, struct result *fresh,

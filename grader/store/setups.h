@@ -34,7 +34,8 @@ struct stored_result {
     case_set lacking; /* of the cases that were asked for */
 };
 
-/* Gives the own set-up's latest result of this standing. If none counts, does as setups_carry. */
+/* Gives the own set-up's latest result of this standing. If none counts, does as setups_carry. One
+ * that counts gives way to a later one, under another set-up, that has all the wanted cases. */
 bool setups_find(const struct setups *setups, struct hash source, enum standing standing,
                  case_set wanted, struct stored_result *found, struct error *error);
 

@@ -47,7 +47,7 @@ static const struct baseline *course_baseline(const struct assignment *assignmen
 }
 
 /* A rung that is no faster on this device than an earlier one is no step up, and is passed over. */
-static void rungs_find(struct standing *standing, double gflops, enum device_type device)
+static void rungs_find(struct ladder_standing *standing, double gflops, enum device_type device)
 {
     for (size_t i = 0; i < standing->ladder->rung_count && !standing->next; i++) {
         const struct rung *rung = &standing->ladder->rungs[i];
@@ -58,10 +58,10 @@ static void rungs_find(struct standing *standing, double gflops, enum device_typ
     }
 }
 
-struct standing standing_find(const struct assignment *assignment, const struct result *result,
-                              const struct baseline *baseline)
+struct ladder_standing standing_find(const struct assignment *assignment,
+                                     const struct result *result, const struct baseline *baseline)
 {
-    struct standing standing = {0};
+    struct ladder_standing standing = {0};
     const struct profile *profile = &result->profile;
     bool passed = result->verdict == VERDICT_PASSED;
     if (passed && baseline && baseline->rung_count > 0 && isfinite(result->speed.gflops)) {
@@ -90,7 +90,7 @@ struct short_text speedup_shown(double speedup)
     return shown;
 }
 
-void next_idea_spell(const struct standing *standing, char text[NEXT_IDEA_SIZE])
+void next_idea_spell(const struct ladder_standing *standing, char text[NEXT_IDEA_SIZE])
 {
     const struct profile_advice *advice = standing->advice;
     text[0] = '\0';

@@ -8,7 +8,7 @@
 #define NEXT_IDEA_SIZE 1024
 
 /* It points into the result and the baselines. Each pointer may be NULL. */
-struct standing {
+struct ladder_standing {
     const struct baseline *ladder;
     const struct rung *reached;
     /* The next idea is the profile's best advice or, failing that, the next rung's: never both. */
@@ -18,11 +18,11 @@ struct standing {
 
 /* `baseline` is the one that scores the result's own device, or NULL. Its rungs are compared with
  * the measured speed. Without them, the course's GPU's are compared with the predicted one. */
-struct standing standing_find(const struct assignment *assignment, const struct result *result,
-                              const struct baseline *baseline);
+struct ladder_standing standing_find(const struct assignment *assignment,
+                                     const struct result *result, const struct baseline *baseline);
 
 /* The next idea as one paragraph, or "". */
-void next_idea_spell(const struct standing *standing, char text[NEXT_IDEA_SIZE]);
+void next_idea_spell(const struct ladder_standing *standing, char text[NEXT_IDEA_SIZE]);
 
 /* "about 3 times as fast", or "about 20% faster". */
 struct short_text speedup_shown(double speedup);

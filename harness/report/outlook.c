@@ -68,7 +68,7 @@ void outlook_write(const struct printer *printer)
         print_text(printer, "\n");
         prediction_write(printer, &result->profile);
     }
-    struct standing standing = standing_find(report->assignment, result, report->baseline);
+    struct ladder_standing standing = standing_find(report->assignment, result, report->baseline);
     if (standing.reached)
         print_text(printer, "%s rung %td of %zu: %s.\n",
                    standing.ladder == report->baseline ? "You have reached" : "That would reach",

@@ -2,6 +2,7 @@
 #include "tests/support/class.h"
 
 #include <signal.h>
+#include <sys/stat.h>
 #include <sys/wait.h>
 
 #define grader(...) test_run(scratch_path("bin/gemm-grader"), __VA_ARGS__)
@@ -346,6 +347,163 @@ START_TEST(a_dry_run_and_a_bad_file_write_nothing)
 }
 END_TEST
 
+static void file_edit(const char *name, const char *old, const char *new)
+{
+    g_autoptr(GString) text = g_string_new(test_read(scratch_path(name)));
+    ck_assert_uint_eq(g_string_replace(text, old, new, 1), 1);
+    scratch_write(name, text->str);
+}
+
+START_TEST(an_edited_case_is_measured_alone_and_moved_scores_are_listed)
+{
+    run_gives("b", 1, 25);
+    succeeded(grader(GRADE_WORDS));
+    int references = runs_of("reference");
+    static const struct classmate_result again[] = {{"a", 99, "odd", VERDICT_WRONG_ANSWER},
+                                                    {"b", 99}};
+    for (size_t i = 0; i < COUNT_OF(again); i++) {
+        struct result result;
+        class_result(&again[i], &result);
+        result.case_count = 2;
+        result_conclude(&result);
+        run_gives_result(again[i].id, 2, &result);
+    }
+    file_edit("bin/b.2", "cp ", "cp \"$2/../assignment.json\" \"$here/given.json\"; cp ");
+    file_edit("run/assignment.json", "9x6x11", "9x6x13");
+    const char *listed = succeeded(grader("grade", "--out", RUN)).out;
+    const cJSON *cases = json_at(test_json(test_read(scratch_path("bin/given.json"))), "cases");
+    ck_assert_int_eq(cJSON_GetArraySize(cases), 1);
+    ck_assert_str_eq(json_text_at(cases, "0.shape"), "9x6x13");
+    ck_assert_int_eq(runs_of("reference"), references);
+    assert_score("a", 60);
+    assert_score("b", 70);
+    assert_contains(listed, "down    80 → 60");
+    assert_contains(listed, "the cases, limits or device changed");
+    assert_lacks(listed, "\nb ");
+
+    file_edit("run/assignment.json", "\"points\": 30", "\"points\": 31");
+    scratch_write("run/overrides.csv", "id,adjust\nb,2\n");
+    assert_contains(succeeded(grader("grade", "--out", RUN)).out,
+                    "the points or thresholds changed; the adjustment changed");
+    assert_contains(succeeded(grader("grade", "--out", RUN)).out, "No earlier score has moved");
+}
+END_TEST
+
+START_TEST(a_regrade_can_keep_each_higher_score)
+{
+    run_gives("b", 1, 50);
+    succeeded(grader(GRADE_WORDS));
+    run_gives("a", 2, 25);
+    run_gives("b", 2, 75);
+    run_gives("reference", 3, 110);
+    const char *listed = succeeded(grader("regrade", RUN, "--keep-higher")).out;
+    assert_score("a", 80);
+    assert_score("b", 90);
+    assert_contains(listed, "measured again");
+    assert_lacks(listed, "down");
+}
+END_TEST
+
+START_TEST(every_attempt_is_measured_where_the_best_counts)
+{
+    scratch_write("a.json", class_assignment(", \"counts\": \"best\""));
+    run_gives("b", 1, 25);
+    scratch_write("site/HW_s_attempt_2026-03-08-12-00-00_kernel.cl", "a");
+    scratch_write("site/HW_s_attempt_2026-03-09-12-00-00_kernel.cl", "b");
+    succeeded(grader("grade", scratch_path("site"), "--out", RUN, "--assignment",
+                     scratch_path("a.json")));
+    assert_score("s", 80);
+}
+END_TEST
+
+START_TEST(speed_is_not_dropped_for_want_of_a_gpu)
+{
+    file_edit("a.json", "\"name\": \"timed\",", "\"name\": \"timed\", \"device\": \"gpu\",");
+    struct finished refused = grader(GRADE_WORDS);
+    assert_exit(refused, 3);
+    assert_contains(refused.err, "--no-speed");
+    ck_assert_int_eq(runs_of("a"), 0);
+    assert_contains(succeeded(grader(GRADE_WORDS, "--no-speed")).err,
+                    "speed is left out of the scores, which are out of 60");
+    assert_score("a", 60);
+}
+END_TEST
+
+START_TEST(a_cpu_that_nobody_asked_for_is_pointed_out)
+{
+    scratch_write("a.json", class_assignment(", \"course_gpu\": {\"name\": \"Big GPU\"}"));
+    const char *told = succeeded(grader(GRADE_WORDS, _i ? "--device=cpu" : "--jobs=1")).err;
+    ck_assert_int_eq(!strstr(told, "the course's GPU is Big GPU, but no GPU was found"), _i);
+}
+END_TEST
+
+START_TEST(a_percentage_is_not_taken_for_a_share)
+{
+    file_edit("a.json", "\"full_at\": 1", "\"full_at\": 60");
+    struct finished refused = grader(GRADE_WORDS);
+    assert_exit(refused, 2);
+    assert_contains(refused.err, "a.json: speed.full_at: 60 asks for 60 times");
+    assert_exit(
+        grader("handout", "--assignment", scratch_path("a.json"), "--out", scratch_path("a.zip")),
+        2);
+}
+END_TEST
+
+START_TEST(timings_that_disagree_are_not_saved)
+{
+    for (int run = 1; run <= 9; run++)
+        run_gives("reference", run, run % 2 ? 100 : 200);
+    struct finished refused = grader("calibrate", "--assignment", scratch_path("a.json"));
+    assert_exit(refused, 3);
+    assert_contains(refused.err, "nothing was saved");
+    ck_assert_str_eq(test_read(scratch_path("a.json")), class_assignment(""));
+}
+END_TEST
+
+START_TEST(a_baseline_that_is_far_too_low_calls_for_calibrating)
+{
+    scratch_write("a.json", class_assignment(CLASS_BASELINE));
+    run_gives("reference", 1, 888);
+    run_gives("a", 1, 444);
+    assert_contains(succeeded(grader(GRADE_WORDS)).err,
+                    "888% of the assignment's baseline, which scores still use. The baseline is "
+                    "too low, so calibrate again");
+    assert_contains(grader("rank", RUN).err, "Calibrate again");
+}
+END_TEST
+
+/* It runs an array's tasks one after another, each on a node of its own. */
+static void sbatch_make(void)
+{
+    const char *path = scratch_write(
+        "bin/sbatch",
+        "#!/bin/sh\n"
+        "for word; do case $word in --array=0-*) last=${word##*-} ;; esac; done\n"
+        "for task in $(seq 0 $last); do\n"
+        "    SLURM_ARRAY_TASK_ID=$task SLURMD_NODENAME=node$task sh \"$word\" 2> \"$word.log\"\n"
+        "done\n");
+    ck_assert_int_eq(chmod(path, 0755), 0);
+    g_setenv("PATH", test_format("%s:%s", scratch_path("bin"), g_getenv("PATH")), TRUE);
+}
+
+START_TEST(slurms_tasks_share_one_baseline_and_a_slow_node_is_named)
+{
+    sbatch_make();
+    struct finished refused = grader(GRADE_WORDS, "--slurm", "--sbatch", "-c 2 --array=0-9%2");
+    assert_exit(refused, 2);
+    assert_contains(refused.err, "--tasks sets its size");
+
+    run_gives("b", 1, 25);
+    run_gives("reference", 3, 50);
+    const char *told = succeeded(grader(GRADE_WORDS, "--slurm", "--tasks", "2")).err;
+    assert_contains(told, "on the node node1: the reference kernel has drifted from 100 to 50");
+    assert_lacks(told, "node0");
+    assert_score("a", 80);
+    ck_assert_int_eq(flag_count("a"), 0);
+    ck_assert_str_eq(json_text_at(entry_of("b"), "review.0"), "disturbed");
+}
+END_TEST
+
 void tests_add(TCase *tests)
 {
     tcase_add_checked_fixture(tests, machine_make, NULL);
@@ -364,4 +522,13 @@ void tests_add(TCase *tests)
     tcase_add_test(tests, a_failing_reference_judges_nobody);
     tcase_add_test(tests, calibration_takes_the_median_and_fixes_the_scores);
     tcase_add_test(tests, a_dry_run_and_a_bad_file_write_nothing);
+    tcase_add_test(tests, an_edited_case_is_measured_alone_and_moved_scores_are_listed);
+    tcase_add_test(tests, a_regrade_can_keep_each_higher_score);
+    tcase_add_test(tests, every_attempt_is_measured_where_the_best_counts);
+    tcase_add_test(tests, speed_is_not_dropped_for_want_of_a_gpu);
+    tcase_add_test(tests, a_percentage_is_not_taken_for_a_share);
+    tcase_add_test(tests, timings_that_disagree_are_not_saved);
+    tcase_add_test(tests, a_baseline_that_is_far_too_low_calls_for_calibrating);
+    tcase_add_test(tests, slurms_tasks_share_one_baseline_and_a_slow_node_is_named);
+    tcase_add_loop_test(tests, a_cpu_that_nobody_asked_for_is_pointed_out, 0, 2);
 }

@@ -10,7 +10,7 @@ static const char *class_grade(void)
     const char *original = test_keep(classmate_kernel(4));
     scratch_write("class/s1/kernel.cl", original);
     scratch_write("class/s2/kernel.cl", test_keep(kernel_disguised(original, DISGUISE_SURFACE, 1)));
-    scratch_write("class/s3/kernel.cl", "kernel void sgemm(");
+    scratch_write("class/s3/kernel.cl", "// <b>mine</b>\nkernel void sgemm() { oops; }\n");
     const char *assignment = scratch_write(
         "assignment.json",
         "{\"cases\": [{\"group\": \"odd\", \"shape\": \"35x19x37\", \"points\": 10}]}");
@@ -39,6 +39,8 @@ static void assert_a_browser_shows_the_report(const char *folder)
     assert_contains(run.out, "<b>1</b> missing");
     assert_contains(run.out, "median 10 of 10, from 0 to 10");
     assert_contains(run.out, "<summary>does not compile</summary>");
+    assert_contains(run.out,
+                    "   1  // &lt;b&gt;mine&lt;/b&gt;\n<mark>   2  kernel void sgemm() { oops; }");
 }
 
 static void assert_similar_finds_the_copy_here_and_elsewhere(const char *folder)

@@ -1,5 +1,7 @@
+#include "grader/report/source_view.h"
 #include "grader/report/staff_page.h"
 #include "harness/base/random.h"
+#include "harness/model/standing.h"
 #include "tests/support/support.h"
 
 #include <math.h>
@@ -22,6 +24,7 @@ static struct grade *grade_add(const char *id, enum grade_state state, enum verd
 {
     grades[book.count] = (struct grade){.id = id,
                                         .name = "",
+                                        .team = "",
                                         .message = "",
                                         .reason = "",
                                         .notes = "",
@@ -55,7 +58,7 @@ static const char *page_finished(void)
 {
     figures_finish(&figures);
     struct buffer out = buffer_with_cap(STAFF_PAGE_LARGEST);
-    staff_page_write(&figures, &out);
+    staff_page_write(&figures, "", &out);
     const char *page = test_format("%s", buffer_text(&out));
     buffer_free(&out);
     ck_assert(g_utf8_validate(page, -1, NULL));
@@ -106,7 +109,7 @@ START_TEST(only_graded_submissions_are_in_the_figures)
     assert_contains(page, "median 70 of 100, from 60 to 80");
     assert_contains(page, "<b>1</b> not graded yet<li><b>1</b> need a look");
     assert_contains(page, review_texts[REVIEW_UNMEASURED].meaning);
-    assert_contains(page, "<td>e<td><td class=number><td");
+    assert_contains(page, ">e</a> <td><td class=number><td");
 }
 END_TEST
 
@@ -145,7 +148,7 @@ START_TEST(everyones_text_stays_text)
     g_ptr_array_add(book.warnings, hostile);
     g_ptr_array_add((GPtrArray *)book.intake_notes, hostile);
     struct grade *grade = grade_add(hostile, GRADE_GRADED, VERDICT_RACE, 1);
-    grade->name = grade->message = grade->reason = grade->notes = hostile;
+    grade->name = grade->team = grade->message = grade->reason = grade->notes = hostile;
     memset(grade->review, true, sizeof grade->review);
     figures_start(&figures, &book);
     result_count(grade, NULL, FINDING_DATA_RACE);
@@ -153,6 +156,28 @@ START_TEST(everyones_text_stays_text)
     assert_lacks(page, "<img");
     assert_contains(page, "&lt;img src=x&gt;&quot;");
     assert_contains(page, "&amp;?? 학생");
+}
+END_TEST
+
+START_TEST(advice_is_counted_among_those_with_a_profile)
+{
+    book_start();
+    for (int i = 0; i < 3; i++)
+        grade_add("a", GRADE_GRADED, VERDICT_PASSED, 100);
+    figures_start(&figures, &book);
+    static struct result result;
+    result_init(&result);
+    figures_add(&figures, &grades[0], &result);
+    profile_init(&result.profile, course_gpu_model(&book.assignment));
+    result.profile.gflops = 1000;
+    result.profile.shape_count = 1;
+    figures_add(&figures, &grades[1], &result);
+    result.profile.advice[result.profile.advice_count++].kind = ADVICE_BANK_CONFLICT;
+    figures_add(&figures, &grades[2], &result);
+    const char *page = page_finished();
+    assert_contains(page, test_format("%s</summary><div class=students><a href=\"#card-2\">",
+                                      advice_labels[ADVICE_BANK_CONFLICT]));
+    assert_contains(page, "1 <small>of 2</small>");
 }
 END_TEST
 
@@ -166,6 +191,24 @@ START_TEST(an_empty_run_still_makes_a_page)
 }
 END_TEST
 
+START_TEST(a_long_source_keeps_its_start_and_its_marked_line)
+{
+    static struct source source = {.files = {{"kernel.cl"}}, .file_count = 1};
+    source.files[0].text = buffer_with_cap(MIB);
+    for (int line = 1; line <= 1000; line++)
+        buffer_printf(&source.files[0].text, "a<%d;\n", line);
+    const struct line_mark marks[] = {{"kernel.cl", 500, "a fault"}, {"other.h", 800, "elsewhere"}};
+    struct buffer out = buffer_with_cap(MIB);
+    source_view_write(&source, marks, COUNT_OF(marks), 100, &out);
+    assert_contains(buffer_text(&out), "<pre>   1  a&lt;1;\n");
+    assert_contains(buffer_text(&out),
+                    " 499  a&lt;499;\n<mark> 500  a&lt;500;\n<b>      ↑ a fault</b>");
+    assert_lacks(buffer_text(&out), "a&lt;800;");
+    buffer_free(&out);
+    source_free(&source);
+}
+END_TEST
+
 void tests_add(TCase *tests)
 {
     tcase_add_test(tests, scores_fall_in_tenths_with_full_marks_in_the_last);
@@ -173,5 +216,7 @@ void tests_add(TCase *tests)
     tcase_add_test(tests, only_graded_submissions_are_in_the_figures);
     tcase_add_test(tests, faults_count_students_and_cases_count_the_kernels_that_ran);
     tcase_add_test(tests, everyones_text_stays_text);
+    tcase_add_test(tests, a_long_source_keeps_its_start_and_its_marked_line);
+    tcase_add_test(tests, advice_is_counted_among_those_with_a_profile);
     tcase_add_test(tests, an_empty_run_still_makes_a_page);
 }
