@@ -4,6 +4,7 @@
 
 #include "harness/base/command.h"
 
-extern const struct command test_command, submit_command, devices_command, doctor_command;
+extern const struct command test_command, profile_command, submit_command, devices_command,
+    doctor_command;
 
 #endif

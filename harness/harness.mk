@@ -24,14 +24,19 @@ objects_of = $(patsubst %.c,$(BUILD)/obj/%.o,$(1))
 files_below = $(foreach entry,$(wildcard $(addsuffix /*,$(1))),$(filter $(2),$(entry)) \
     $(call files_below,$(entry),$(2)))
 objects_below = $(call objects_of,$(call files_below,$(1),%.c))
+
+# The first rule is what a bare `make` builds.
+harness: $(BUILD)/gemm-harness
+include harness/profile/recorder/recorder.mk
+
 COMMON_OBJECTS := $(call objects_below,harness/base harness/model harness/report) \
     $(BUILD)/obj/default_assignment.o
-HARNESS_OBJECTS := $(filter-out $(COMMON_OBJECTS),$(call objects_below,$(wildcard harness/*)))
+HARNESS_OBJECTS := $(RECORDER_IMAGE) \
+    $(filter-out $(COMMON_OBJECTS),$(call objects_below,$(wildcard harness/*)))
 HARNESS_MAIN = $(call objects_of,$(wildcard harness/*.c))
 
-.PHONY: harness test submit
+.PHONY: harness test profile submit
 .DELETE_ON_ERROR:
-harness: $(BUILD)/gemm-harness
 
 $(BUILD)/gemm-harness: $(HARNESS_MAIN) $(HARNESS_OBJECTS) $(COMMON_OBJECTS)
 	@echo "  LINK  $@" >&2
@@ -64,6 +69,12 @@ test:
 	    $(call test_option,--device,DEVICE) $(call test_option,--shape,SHAPE) \
 	    $(call test_option,--group,GROUP) $(call test_option,--seed,SEED) \
 	    $(call test_option,--assignment,ASSIGNMENT) $(call test_option,--json,JSON)
+
+profile:
+	@$(MAKE) --no-print-directory -s $(if $(findstring -j,$(MAKEFLAGS)),,-j4) harness
+	@$(BUILD)/gemm-harness profile $(call quoted,$(KERNEL)) $(call test_option,--shape,SHAPE) \
+	    $(call test_option,--device,DEVICE) $(call test_option,--assignment,ASSIGNMENT) \
+	    $(call test_option,--json,JSON)
 
 submit:
 	@$(MAKE) --no-print-directory -s $(if $(findstring -j,$(MAKEFLAGS)),,-j4) harness

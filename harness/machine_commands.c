@@ -10,6 +10,7 @@ static const struct field machine_fields[] = {
     {"confined", FIELD_BOOL, MEMBER(struct machine_report, confined)},
     {"confinement", FIELD_TEXT, MEMBER(struct machine_report, confinement)},
     {"inspection", FIELD_TEXT, MEMBER(struct machine_report, inspection)},
+    {"profiling", FIELD_TEXT, MEMBER(struct machine_report, profiling)},
     {"fault", FIELD_TEXT, MEMBER(struct machine_report, fault)},
     {0},
 };
@@ -45,6 +46,8 @@ static void machine_write_text(const struct machine_report *machine, bool device
         buffer_add(
             out,
             "Inspection   no: races and stray reads go unseen. Try: sudo apt install oclgrind\n");
+    buffer_printf(out, "Profile      %s%s\n", machine->profiling[0] ? "no: " : "yes",
+                  machine->profiling);
     buffer_printf(out, "Confinement  %s: %s\n", machine->confined ? "yes" : "no",
                   machine->confinement);
 }

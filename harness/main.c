@@ -10,8 +10,13 @@ static bool worker_run(const struct arguments *arguments, struct error *error)
 
 static const struct command worker_command = {.name = "worker", .run = worker_run};
 
-static const struct command *const commands[] = {&test_command,   &submit_command, &devices_command,
-                                                 &doctor_command, &worker_command, NULL};
+static const struct command *const commands[] = {&test_command,
+                                                 &profile_command,
+                                                 &submit_command,
+                                                 &devices_command,
+                                                 &doctor_command,
+                                                 &worker_command,
+                                                 NULL};
 static const struct command_group groups[] = {{"Commands", commands}, {0}};
 
 static const struct program harness = {

@@ -1,6 +1,6 @@
 /* gemm-harness test. */
-#include "harness/base/file.h"
 #include "harness/base/random.h"
+#include "harness/command_output.h"
 #include "harness/commands.h"
 #include "harness/report/report.h"
 #include "harness/report/terms.h"
@@ -12,12 +12,6 @@
 #include <unistd.h>
 
 #define ERASE_LINE "\r\033[K"
-
-static bool is_terminal(int descriptor)
-{
-    const char *kind = getenv("TERM");
-    return isatty(descriptor) && !(kind && strcmp(kind, "dumb") == 0);
-}
 
 static void progress_show(const struct test_case *next, size_t done, size_t count,
                           const struct device *device)
@@ -101,40 +95,39 @@ static void repeat_spell(const struct arguments *arguments, bool by_make, struct
 static void text_write(const struct arguments *arguments, const struct assignment *assignment,
                        const struct result *result, struct buffer *out)
 {
-    const char *no_colour = getenv("NO_COLOR");
     bool by_make = getenv("GEMMGRADE_VIA_MAKE") != NULL;
     struct buffer repeat = buffer_with_cap(4 * KIB);
     repeat_spell(arguments, by_make, &repeat);
     struct report report = {assignment, result, assignment_baseline(assignment, &result->device),
-                            .subject = arguments->operands[0],
-                            .colour = is_terminal(STDOUT_FILENO) && !(no_colour && *no_colour)};
+                            .subject = arguments->operands[0], .colour = colour_is_wanted()};
     *(by_make ? &report.repeat_options : &report.repeat_command) = buffer_text(&repeat);
-    report_write(&report, out);
     if (!result->partial) {
-        buffer_add(out, "\nThe course's rules:\n");
+        buffer_add(out, "The course's rules:\n");
         terms_write(assignment, out);
+        buffer_add(out, "\n");
     }
+    report_write(&report, out);
     buffer_free(&repeat);
 }
 
 static bool result_deliver(const struct arguments *arguments, const struct assignment *assignment,
                            const struct result *result, struct error *error)
 {
-    const char *json_path = argument_value(arguments, "--json");
-    bool json_only = json_path && strcmp(json_path, "-") == 0;
     struct buffer text = buffer_with_cap(REPORT_LONGEST);
-    struct buffer json_text = buffer_with_cap(RESULT_LARGEST);
-    cJSON *json = result_to_json(result);
-    if (!json_only && result->case_count > 0)
+    if (result->case_count > 0)
         text_write(arguments, assignment, result, &text);
-    bool ok =
-        json_print(json, &json_text, error) &&
-        command_print(json_only ? &json_text : &text, error) &&
-        (!json_path || json_only || file_write(json_path, json_text.data, json_text.length, error));
-    cJSON_Delete(json);
-    buffer_free(&json_text);
+    bool ok = outputs_deliver(arguments, &text, result_to_json(result), error);
     buffer_free(&text);
     return ok;
+}
+
+/* A test that leaves the timed cases out is not about speed. */
+static bool profile_is_wanted(const struct arguments *arguments, const struct test_order *order)
+{
+    bool by_group = argument_value(arguments, "--group") != NULL;
+    return assignment_device_type(order->assignment) == DEVICE_GPU && !order->no_inspection &&
+           !argument_value(arguments, "--no-profile") && !order->fail_fast &&
+           order->shape_count == 0 && (!by_group || order->groups[GROUP_TIMED]);
 }
 
 static bool test_run(const struct arguments *arguments, struct error *error)
@@ -154,6 +147,7 @@ static bool test_run(const struct arguments *arguments, struct error *error)
         !seed_read(argument_value(arguments, "--seed"), &order.seed, error) ||
         !assignment_load(argument_value(arguments, "--assignment"), &assignment, error))
         return false;
+    order.profile.wanted = profile_is_wanted(arguments, &order);
     struct result result;
     result_init(&result);
     bool ok = supervisor_test(&order, &result, error);
@@ -181,6 +175,7 @@ static const struct flag flags[] = {
      .help = "also write the result as JSON; with -, print it instead of the report"},
     {"--fail-fast", .help = "stop at the first failing case, without explaining it"},
     {"--no-inspect", .help = "do not use Oclgrind; the result says so"},
+    {"--no-profile", .help = "do not predict the speed on the course's GPU"},
     {"--require-confinement", .help = "exit 3 rather than run the kernel unconfined"},
     {"--quiet", .help = "show no progress"},
     {0},

@@ -55,25 +55,23 @@ static bool is_damaged(struct error *error)
     return error_input(error, "the simulator's record is damaged");
 }
 
-bool record_read(const char *bytes, size_t count, size_t *offset, struct recording *record,
-                 struct error *error)
+bool record_read(const char *bytes, size_t count, struct recording *record, struct error *error)
 {
     *record = (struct recording){0};
-    if (count > RECORD_BYTES_MOST || count - *offset < sizeof record->launch)
+    if (count > RECORD_BYTES_MOST || count < sizeof record->launch)
         return is_damaged(error);
-    memcpy(&record->launch, bytes + *offset, sizeof record->launch);
-    *offset += sizeof record->launch;
+    memcpy(&record->launch, bytes, sizeof record->launch);
+    bytes += sizeof record->launch;
     size_t site_bytes = record->launch.site_count * sizeof *record->sites;
     size_t event_bytes = record->launch.event_count * sizeof *record->events;
-    if (!launch_is_valid(record) || count - *offset < site_bytes + event_bytes)
+    if (!launch_is_valid(record) || count - sizeof record->launch != site_bytes + event_bytes)
         return is_damaged(error);
     record->sites = malloc(site_bytes + 1);
     record->events = malloc(event_bytes + 1);
     if (!record->sites || !record->events)
         return error_memory(error);
-    memcpy(record->sites, bytes + *offset, site_bytes);
-    memcpy(record->events, bytes + *offset + site_bytes, event_bytes);
-    *offset += site_bytes + event_bytes;
+    memcpy(record->sites, bytes, site_bytes);
+    memcpy(record->events, bytes + site_bytes, event_bytes);
 
     for (size_t i = 0; i < record->launch.site_count; i++) {
         record->sites[i].name[RECORD_NAME_SIZE - 1] = '\0';

@@ -16,10 +16,8 @@ struct recording {
     struct record_event *events;
 };
 
-/* Reads the launch that starts at `*offset`, and moves past it. Free the record whatever this
- * returns. */
-bool record_read(const char *bytes, size_t count, size_t *offset, struct recording *record,
-                 struct error *error);
+/* Free the recording whatever this returns. */
+bool record_read(const char *bytes, size_t count, struct recording *record, struct error *error);
 void record_free(struct recording *record);
 
 double record_group_size(const struct recording *record);

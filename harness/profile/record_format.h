@@ -1,6 +1,6 @@
 /* The record: what a simulator saw one work-group do. Recorders in C++ include this header too.
  *
- * A record is, for each launch of a plan in turn: a record_launch, its sites, and its events, in
+ * A record is of one launch: a record_launch, its sites, and its events, in
  * the machine's own byte order. Nothing in it belongs to one language. A recorder that cannot know
  * something (arithmetic, loops, `depends`) leaves it out or zero, and the analysis does without. */
 #ifndef PROFILE_RECORD_FORMAT_H

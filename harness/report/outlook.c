@@ -1,6 +1,6 @@
-/* The end of a report: the speed to expect on the course's GPU, the rung, and the next idea. */
+#include "harness/report/outlook.h"
+
 #include "harness/model/standing.h"
-#include "harness/report/printer.h"
 
 #include <math.h>
 #include <string.h>
@@ -12,7 +12,7 @@ static struct short_text roughly(double gflops)
     return text_of_gflops(unit * round(gflops / unit));
 }
 
-void prediction_write(const struct printer *printer, const struct profile *profile)
+static void prediction_write(const struct printer *printer, const struct profile *profile)
 {
     const struct assignment *assignment = printer->report->assignment;
     if (!profile_predicts(profile)) {
@@ -42,7 +42,7 @@ void prediction_write(const struct printer *printer, const struct profile *profi
         print_text(printer, "That GPU's model is from its data sheet, and has not been fitted.\n");
 }
 
-void advice_write(const struct printer *printer, const struct profile_advice *advice)
+static void advice_write(const struct printer *printer, const struct profile_advice *advice)
 {
     print_text(printer, "\n");
     if (advice->file[0]) {
@@ -81,4 +81,21 @@ void outlook_write(const struct printer *printer)
         next_idea_spell(&standing, idea);
         print_text(printer, "Next: %s\n", idea);
     }
+}
+
+void profile_report_write(const struct report *report, const char *listing, struct buffer *out)
+{
+    const struct printer printer = {report, out};
+    const struct profile *profile = &report->result->profile;
+    print_inked(&printer, INK_BOLD, report->subject);
+    print_text(&printer, "\n");
+    text_append_safe(out, listing, strlen(listing));
+    if (!profile_predicts(profile))
+        findings_write(&printer, ROLE_FAULT);
+    print_text(&printer, "\n");
+    prediction_write(&printer, profile);
+    for (size_t i = 0; i < profile->advice_count; i++)
+        advice_write(&printer, &profile->advice[i]);
+    if (profile_predicts(profile) && profile->advice_count == 0)
+        print_text(&printer, "The model sees no one change that would gain a tenth.\n");
 }

@@ -31,8 +31,6 @@ void score_write(const struct printer *printer, const struct points *points);
 
 /* The prediction, the rung and the next idea, as far as the result has them. */
 void outlook_write(const struct printer *printer);
-void prediction_write(const struct printer *printer, const struct profile *profile);
-void advice_write(const struct printer *printer, const struct profile_advice *advice);
 
 /* Every finding of this role that the student may see. */
 void findings_write(const struct printer *printer, enum finding_role role);

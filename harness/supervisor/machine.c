@@ -2,6 +2,7 @@
 
 #include "harness/process/spawn.h"
 #include "harness/supervisor/machine_check.h"
+#include "harness/supervisor/profiling.h"
 
 static bool workers_try(struct session_setup setup, struct machine_report *machine,
                         struct error *error)
@@ -18,6 +19,8 @@ static bool workers_try(struct session_setup setup, struct machine_report *machi
     session_free(&session);
     if (!ok || !machine_works(setup, error))
         return false;
+    text_copy(machine->profiling, sizeof machine->profiling,
+              profiling_lack() ? profiling_lack() : "");
     if (oclgrind_find(oclgrind)) {
         setup.oclgrind = oclgrind;
         session_init(&session, setup);

@@ -11,6 +11,7 @@ struct machine_report {
     bool confined;
     char confinement[400];
     char inspection[400]; /* why `oclgrind` is false, if it is installed */
+    char profiling[200];  /* why no kernel can be profiled, or "" */
     char fault[400];      /* why no kernel can run, or "" */
 };
 

@@ -31,7 +31,8 @@ static bool record_ask(struct planner *planner, struct build *build, struct sess
 {
     struct plan_answer answer;
     struct worker_request request = {REQUEST_RECORD, shape, .announce = true};
-    if (!build_ensure(build, session, shape, UNIT_FOR_DEVICE, outcome) ||
+    enum unit_purpose purpose = session->setup.oclgrind ? UNIT_FOR_OCLGRIND : UNIT_FOR_DEVICE;
+    if (!build_ensure(build, session, shape, purpose, outcome) ||
         !session_ask_holding(session, &request, HOLD_SHARED, outcome))
         return false;
     planner->by_host =

@@ -123,9 +123,10 @@ bool session_start(struct session *session, struct outcome *outcome)
     worker->setup.memory_bytes = (size_t)setup->limits->memory_mib * MIB + setup->arena_size;
     if (worker_start(worker) != WORKER_OK)
         return outcome_blame_machine(outcome, &worker->why);
-    struct worker_request request = {
-        REQUEST_OPEN, .open = {setup->access->address, setup->oclgrind != NULL,
-                               setup->confinement != CONFINEMENT_NONE, setup->arena_size}};
+    struct worker_request request = {REQUEST_OPEN,
+                                     .open = {setup->access->address, setup->oclgrind != NULL,
+                                              setup->confinement != CONFINEMENT_NONE,
+                                              setup->arena_size, setup->records}};
     if (!session_ask_holding(session, &request, HOLD_SHARED, outcome))
         return false;
     if (payload_read(&session->link.payload, &session->opened, sizeof session->opened) &&

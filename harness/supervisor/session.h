@@ -22,6 +22,7 @@ struct session_setup {
     const char *oclgrind;    /* with this program, the device is the simulator */
     enum confinement confinement;
     size_t arena_size;
+    bool records; /* the simulator writes the record of each launch, and computes nothing */
 };
 
 struct session {

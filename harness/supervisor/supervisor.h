@@ -26,6 +26,15 @@
 
 #include <stdint.h>
 
+struct profile_order {
+    bool wanted;
+    bool untried; /* no case is run, and the kernel is taken to be right */
+    struct shape shapes[PROFILE_SHAPES_MOST]; /* if there are any, they replace the timed ones */
+    size_t shape_count;
+    struct buffer
+        *listing; /* NULL, or where profile_listing_write appends; the 10 s then cover the cases */
+};
+
 struct test_order {
     const char *path; /* a kernel, or its folder */
     const struct assignment *assignment;
@@ -37,6 +46,7 @@ struct test_order {
     bool no_inspection;
     bool require_confinement;
     bool fail_fast;
+    struct profile_order profile;
     void (*announce_wait)(void); /* the first time that the device is busy; may be NULL */
                                  /* Called before each case. May be NULL. */
     void (*announce)(const struct test_case *next, size_t done, size_t count,

@@ -51,11 +51,15 @@ const struct device_address *address_choose(const struct device_addresses *found
                                             const char *wanted, struct device_list *list,
                                             struct error *error);
 
+#define RECORDER_FILE "recorder.so"
+#define RECORD_FILE "record"
+
 struct open_request {
     struct device_address address;
     bool simulated; /* the device is Oclgrind, whatever the address */
     bool confine;
     size_t arena_size;
+    bool records; /* in the worker's folder, by these two files */
 };
 
 struct device_limits {

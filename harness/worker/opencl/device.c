@@ -1,4 +1,5 @@
 /* The OpenCL back end's row in the table, and the opening of its device. */
+#include "harness/base/file.h"
 #include "harness/worker/opencl/platforms.h"
 #include "harness/worker/opencl/program.h"
 #include "harness/worker/opencl/steps.h"
@@ -27,15 +28,33 @@ static bool device_find(const struct open_request *request, cl_device_id *id, st
     return error_system(error, "its driver does not offer %s", name);
 }
 
+/* Oclgrind reads these when it starts. The matrices are never filled, so their size costs nothing.
+ */
+static bool recorder_ask_for(struct error *error)
+{
+    char plugin[PATH_SIZE], record[PATH_SIZE];
+    const char *folder = getenv("HOME");
+    if (!folder)
+        return error_system(error, "the worker has no folder");
+    return path_join(plugin, folder, RECORDER_FILE, error) &&
+           path_join(record, folder, RECORD_FILE, error) &&
+           ((setenv("OCLGRIND_PLUGINS", plugin, 1) == 0 &&
+             setenv("GEMMGRADE_RECORD", record, 1) == 0 && setenv("OCLGRIND_QUICK", "1", 1) == 0 &&
+             unsetenv("OCLGRIND_DATA_RACES") == 0 &&
+             setenv("OCLGRIND_GLOBAL_MEM_SIZE", "4294967295", 1) == 0) ||
+            error_memory(error));
+}
+
 static bool opencl_open(void *state, const struct open_request *request, char *arena,
                         struct device_limits *limits, struct error *error)
 {
     struct opencl_state *cl = state;
     cl->arena = arena;
-    cl->style = request->simulated                           ? BUFFERS_EXACT
+    cl->style = request->records                             ? BUFFERS_IN_PLACE
+                : request->simulated                         ? BUFFERS_EXACT
                 : request->address.device.type == DEVICE_CPU ? BUFFERS_IN_PLACE
                                                              : BUFFERS_GUARDED;
-    if (!device_find(request, &cl->device, error))
+    if ((request->records && !recorder_ask_for(error)) || !device_find(request, &cl->device, error))
         return false;
     cl_int code;
     cl->context = clCreateContext(NULL, 1, &cl->device, NULL, NULL, &code);

@@ -1,0 +1,208 @@
+#include "harness/profile/listing.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#define CONTEXT_LINES 2
+
+struct listing {
+    const struct analysed_plan *plan;
+    const struct unit *unit;
+    const struct gpu_model *gpu;
+    struct buffer *out;
+};
+
+static const char *const limit_words[LIMIT_COUNT] = {
+    [LIMIT_INSTRUCTIONS] = "issuing instructions",
+    [LIMIT_LOCAL_MEMORY] = "passes through local memory",
+    [LIMIT_GLOBAL_MEMORY] = "global loads and stores, in the first cache",
+    [LIMIT_BANDWIDTH] = "the bytes that cross the second cache",
+    [LIMIT_WAITING] = "waiting, with too few other warps to run meanwhile",
+};
+
+static const char *const residency_words[] = {
+    [RESIDENCY_FULL] = "all that fit",
+    [RESIDENCY_GROUPS] = "a unit holds no more work-groups",
+    [RESIDENCY_LOCAL_MEMORY] = "limited by local memory",
+    [RESIDENCY_REGISTERS] = "limited by registers",
+    [RESIDENCY_GRID] = "the grid has no more work-groups",
+};
+
+static void access_write(const struct listing *listing, const struct line_access *access)
+{
+    bool local = access->space == SITE_LOCAL;
+    struct cost cost = local ? access->passes : access->lines;
+    double each = cost.actual / access->requests;
+    buffer_printf(listing->out, "        %s %s %s: %.2g %s for each request, where %.2g would do",
+                  access_is_uncoalesced(access) || access_has_conflicts(access) ? "!" : "^",
+                  access->writes ? "writes" : "reads", access_name(access), each,
+                  local ? (each < 1.05 ? "pass" : "passes")
+                        : (each < 1.05 ? "cache line" : "cache lines"),
+                  cost.ideal / access->requests);
+    if (access->bytes > sizeof(float))
+        buffer_printf(listing->out, " (%zu floats at once)", access->bytes / sizeof(float));
+    buffer_add(listing->out, "\n");
+}
+
+static bool is_near_an_access(const struct analysis *analysis, int line)
+{
+    EACH_ACCESS (access, analysis)
+        if (access->line > 0 && abs(access->line - line) <= CONTEXT_LINES)
+            return true;
+    return false;
+}
+
+static void source_write(const struct listing *listing, const struct analysis *analysis)
+{
+    struct finding last = {0};
+    for (int line = 1; line <= listing->unit->line_count; line++) {
+        struct finding place = {0};
+        if (!is_near_an_access(analysis, line) || !unit_locate(listing->unit, line, &place))
+            continue;
+        if (strcmp(place.file, last.file) != 0)
+            buffer_printf(listing->out, "  %s\n", place.file);
+        else if (place.line != last.line + 1)
+            buffer_add(listing->out, "     …\n");
+        buffer_printf(listing->out, "  %4d  %s\n", place.line, place.source);
+        EACH_ACCESS (access, analysis)
+            if (access->line == line && access->requests > 0)
+                access_write(listing, access);
+        last = place;
+    }
+    EACH_ACCESS (access, analysis)
+        if (access->requests > 0 && !unit_locate(listing->unit, access->line, &last)) {
+            buffer_add(listing->out, "     ?  (the compiler lost this line's number)\n");
+            access_write(listing, access);
+        }
+}
+
+static void figures_write(const struct listing *listing, const struct analysis *analysis)
+{
+    const struct workload *workload = &analysis->workload;
+    struct prediction prediction = workload_predict(workload, listing->gpu);
+    struct buffer *out = listing->out;
+    buffer_add(out, "\n");
+    if (workload->fmas > 0) {
+        buffer_printf(out,
+                      "  Loads for each FMA  %.2g floats from global memory, %.2g from local\n",
+                      analysis_words(analysis, SITE_GLOBAL, false) / workload->fmas,
+                      analysis_words(analysis, SITE_LOCAL, false) / workload->fmas);
+        buffer_printf(out, "  Idle lanes          %.0f%%\n", 100 * fmax(0, 1 - analysis->lane_use));
+    }
+    buffer_printf(out, "  Occupancy           %.0f%% of the warps that a unit can hold (%s)\n",
+                  100 * prediction.occupancy, residency_words[prediction.residency_limit]);
+    buffer_printf(
+        out,
+        "  A work-group        %.0f items of about %.0f registers, and %.3g KiB of local memory\n",
+        workload->group_size, workload->registers, workload->local_bytes / KIB);
+    if (workload->spills > 0)
+        buffer_printf(out, "  Spills              %.0f floats of private arrays, %s\n",
+                      analysis->spilled_floats,
+                      analysis->spills_by_index ? "indexed at run time" : "for lack of registers");
+    else
+        buffer_add(out, "  Spills              none\n");
+    buffer_printf(out, "  The limit           %s\n", limit_words[prediction.limit]);
+}
+
+/* Numbers the lanes' addresses ÷ `unit` in the order that they first appear. */
+static int rank_of(const struct lanes *lanes, int lane, unsigned unit)
+{
+    int rank = 0;
+    for (int first = 0; first < lane; first++) {
+        bool is_new = lane_is_active(lanes, first);
+        for (int earlier = 0; is_new && earlier < first; earlier++)
+            is_new = !lane_is_active(lanes, earlier) ||
+                     lanes->addresses[earlier] / unit != lanes->addresses[first] / unit;
+        if (is_new && lanes->addresses[first] / unit == lanes->addresses[lane] / unit)
+            break;
+        rank += is_new;
+    }
+    return rank;
+}
+
+static void picture_write(const struct listing *listing, const struct line_access *worst)
+{
+    const struct lanes *lanes = &worst->lanes;
+    bool local = worst->space == SITE_LOCAL;
+    const char *const titles[] = {"lane", local ? "address" : "cache line",
+                                  local ? "bank" : "float in it"};
+    struct finding place = {0};
+    buffer_printf(listing->out, "\nThe worst access %s %s", worst->writes ? "writes" : "reads",
+                  access_name(worst));
+    if (unit_locate(listing->unit, worst->line, &place))
+        buffer_printf(listing->out, ", at %s:%d", place.file, place.line);
+    buffer_add(listing->out, local ? ". Different addresses in one bank take turns:\n"
+                                   : ". Each different cache line is a fetch:\n");
+    for (int first = 0; first < WARP_LANES; first += WARP_LANES / 2)
+        for (size_t row = 0; row < COUNT_OF(titles); row++) {
+            buffer_printf(listing->out, "%s  %-12s", row ? "" : "\n", titles[row]);
+            for (int lane = first; lane < first + WARP_LANES / 2; lane++) {
+                const int values[] = {lane,
+                                      rank_of(lanes, lane, local ? sizeof(float) : LINE_BYTES),
+                                      (int)(lanes->addresses[lane] / sizeof(float) % BANKS)};
+                if (row == 0 || lane_is_active(lanes, lane))
+                    buffer_printf(listing->out, "%3d", values[row]);
+                else
+                    buffer_add(listing->out, "  .");
+            }
+            buffer_add(listing->out, "\n");
+        }
+}
+
+/* The access that wastes most time or, if none wastes any, the one that takes most. */
+static const struct line_access *worst_access(const struct analysed_plan *plan)
+{
+    const struct line_access *worst = NULL;
+    double most = 0;
+    for (size_t i = 0; i < plan->step_count; i++) {
+        const struct analysis *analysis = &plan->steps[i].analysis;
+        double warps = analysis->workload.groups * workload_warps_in_group(&analysis->workload);
+        EACH_ACCESS (access, analysis) {
+            double badness = warps * (access->passes.actual - 0.999 * access->passes.ideal);
+            if (badness > most) {
+                most = badness;
+                worst = access;
+            }
+        }
+    }
+    return worst;
+}
+
+static bool repeats_a_kernel(const struct analysed_plan *plan, size_t step)
+{
+    const char *name = strchr(plan->steps[step].name, '(');
+    for (size_t i = 0; name && i < step; i++)
+        if (strstr(plan->steps[i].name, name))
+            return true;
+    return false;
+}
+
+void profile_listing_write(const struct analysed_plans *plans, const struct unit *unit,
+                           const struct gpu_model *gpu, struct buffer *out)
+{
+    const struct analysed_plan *plan = &plans->plans[0];
+    const struct listing listing = {plan, unit, gpu, out};
+    for (size_t i = 0; i < plan->step_count; i++) {
+        if (!plan->steps[i].is_launch || repeats_a_kernel(plan, i))
+            continue;
+        buffer_printf(out, "\nWhat one warp of 32 work-items does at %s%s%s:\n\n",
+                      shape_shown(plan->shape).text, plan->step_count > 1 ? ", in " : "",
+                      plan->step_count > 1 ? plan->steps[i].name : "");
+        source_write(&listing, &plan->steps[i].analysis);
+        figures_write(&listing, &plan->steps[i].analysis);
+    }
+    const struct line_access *worst = worst_access(plan);
+    if (worst)
+        picture_write(&listing, worst);
+    buffer_add(out, "\n");
+    for (plan = plans->plans; plan < plans->plans + plans->count; plan++) {
+        double seconds = plan_seconds(plan, gpu);
+        buffer_printf(out, "  %-19s %8.3g ms  %7s GFLOP/s\n", shape_shown(plan->shape).text,
+                      1e3 * seconds,
+                      text_of_gflops(2e-9 * shape_volume(plan->shape) / seconds).text);
+        for (size_t i = 0; plan->step_count > 1 && i < plan->step_count; i++)
+            buffer_printf(out, "    %5.1f%%  %s\n",
+                          100 * step_seconds(&plan->steps[i], gpu) / seconds, plan->steps[i].name);
+    }
+}

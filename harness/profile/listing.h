@@ -1,0 +1,13 @@
+/* The body of `make profile`: the source with its costs, the figures, a picture of the worst
+ * access, and the steps. It is of the first shape. */
+#ifndef PROFILE_LISTING_H
+#define PROFILE_LISTING_H
+
+#include "harness/profile/assess.h"
+#include "harness/source/unit.h"
+
+/* Appends text that may hold the student's own bytes. `unit` is the text that was recorded. */
+void profile_listing_write(const struct analysed_plans *plans, const struct unit *unit,
+                           const struct gpu_model *gpu, struct buffer *out);
+
+#endif

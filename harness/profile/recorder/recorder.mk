@@ -1,0 +1,25 @@
+# The recorder is compiled as a plugin for Oclgrind, and its bytes are put into the harness. With no
+# C++ compiler or no headers for Oclgrind there are no bytes, and the harness says what to install.
+
+RECORDER = harness/profile/recorder
+RECORDER_SOURCES = $(wildcard $(RECORDER)/*.cpp)
+RECORDER_FLAGS = -I. -std=c++17 -fno-rtti $(WARNINGS)
+HAVE_RECORDER := $(shell echo | $(CXX) $(CPPFLAGS) -M -include oclgrind/Plugin.h -x c++ - \
+    >/dev/null 2>&1 && echo yes)
+RECORDER_IMAGE = $(BUILD)/obj/recorder_$(if $(HAVE_RECORDER),image,absent).o
+
+# Its symbols are found in the Oclgrind that loads it.
+$(BUILD)/obj/recorder.so: $(wildcard $(RECORDER)/*.?pp) harness/profile/record_format.h
+	@mkdir -p $(@D)
+	@$(CXX) $(RECORDER_FLAGS) $(CPPFLAGS) -O1 -fPIC -shared -s -o $@ $(RECORDER_SOURCES) \
+	    $(if $(filter Darwin,$(shell uname -s)),-undefined dynamic_lookup)
+
+$(BUILD)/obj/recorder_image.o: $(BUILD)/obj/recorder.so
+$(RECORDER_IMAGE):
+	@mkdir -p $(@D)
+	@rm -f $(BUILD)/obj/recorder_image.o $(BUILD)/obj/recorder_absent.o
+	@{ echo '#include "harness/profile/recorder_image.h"'; \
+	   echo 'const unsigned char recorder_image[] = {'; \
+	   od -An -v -tu1 $(or $<,/dev/null) | sed 's/[0-9][0-9]*/&,/g'; echo '0};'; \
+	   echo 'const size_t recorder_image_size = sizeof recorder_image - 1;'; } > $(@:.o=.c)
+	@$(COMPILE) -c -o $@ $(@:.o=.c)

@@ -1,0 +1,46 @@
+/* Profiles a submission: plans each of the GPU's timed shapes under Oclgrind, has the recorder
+ * follow each launch there, and analyses what it wrote. It uses a worker of its own and never the
+ * real device, and nothing that goes wrong here changes a verdict. */
+#ifndef SUPERVISOR_PROFILING_H
+#define SUPERVISOR_PROFILING_H
+
+#include "harness/profile/assess.h"
+#include "harness/supervisor/runner.h"
+
+#define PROFILE_SECONDS 9.0
+
+struct profiling {
+    const struct assignment *assignment;
+    struct shape shapes[PROFILE_SHAPES_MOST];
+    size_t shape_count;
+
+    struct analysed_plans plans;                /* of the shapes that could be followed */
+    struct error failures[PROFILE_SHAPES_MOST]; /* for each shape: why not, if it could not */
+    struct unit unit;                           /* whose lines the analyses give */
+};
+
+/* With no shapes, takes the assignment's timed ones for a GPU, but never a hidden one. */
+void profiling_init(struct profiling *profiling, const struct assignment *assignment,
+                    const struct shape *shapes, size_t shape_count);
+void profiling_free(struct profiling *profiling);
+
+/* The slow part, which ends by `deadline` on clock_seconds. From `device` it takes the source, the
+ * confinement and the inferred rule, if there is one. */
+void profiling_record(struct profiling *profiling, const struct runner *device, double deadline);
+
+/* How far the visible cases show the kernel to be right. */
+enum rightness {
+    RIGHT_NOWHERE,
+    RIGHT_IF_ALIGNED,
+    RIGHT_EVERYWHERE,
+};
+enum rightness rightness_of(const struct assignment *assignment, const struct result *result);
+
+/* Fills the profile, from the shapes at which the kernel is right. */
+void profiling_conclude(struct profiling *profiling, enum rightness rightness,
+                        struct profile *profile);
+
+/* Why this machine cannot profile, and what to install; NULL if it can. */
+const char *profiling_lack(void);
+
+#endif
