@@ -197,7 +197,7 @@ START_TEST(a_private_link_shows_progress_through_a_freeze_until_it_is_revoked)
     const char *link = test_format("%s/%s", site, path);
     browser_visit(&browser, link);
     browser_await(&browser, "texts('.value')", "Passed|87.75 of 100|100 GFLOP/s|2 of 3");
-    browser_await(&browser, "texts('#feedback, #next h2')", "Next: Baseline|For s1: " MARKUP);
+    browser_await(&browser, "texts('#feedback')", "For s1: " MARKUP);
     browser_await(&browser, "texts('#history td:last-child')", "100|10.0");
     browser_set_screen(&browser, 360, 740, "light");
     browser_await(&browser, FITS, "360");

@@ -174,6 +174,27 @@ START_TEST(the_same_file_is_a_new_attempt_after_practice_or_a_teammate)
 }
 END_TEST
 
+START_TEST(the_same_file_is_a_new_attempt_after_another_at_the_course_site)
+{
+    queue_start(HANDS_IN);
+    const cJSON *first = serve("a", "one");
+    queue_open(HANDS_IN, test_format("\"submitted\": \"%s\"", timestamp_of(time(NULL) + 1).text));
+    assert_other_job(student_submit(&server, "a", "one"), first);
+}
+END_TEST
+
+START_TEST(an_older_job_that_staff_retry_never_replaces_a_newer)
+{
+    queue_start(PRACTICE);
+    const cJSON *older = serve("a", "one");
+    const cJSON *newer = student_submit(&server, "a", "two");
+    ck_assert_str_eq(take("w", 1, NULL), "a");
+    post("retry", naming(older));
+    finish(newer, "system-error");
+    ck_assert_str_eq(state_of("a", newer), "waiting");
+}
+END_TEST
+
 START_TEST(the_cut_off_refuses_new_work_but_not_a_receipt)
 {
     queue_start(HANDS_IN);
@@ -384,6 +405,8 @@ void tests_add(TCase *tests)
     tcase_add_test(tests, the_allowance_is_for_new_files_alone);
     tcase_add_test(tests, an_edited_assignment_outdates_a_stored_answer);
     tcase_add_test(tests, the_same_file_is_a_new_attempt_after_practice_or_a_teammate);
+    tcase_add_test(tests, the_same_file_is_a_new_attempt_after_another_at_the_course_site);
+    tcase_add_test(tests, an_older_job_that_staff_retry_never_replaces_a_newer);
     tcase_add_test(tests, the_cut_off_refuses_new_work_but_not_a_receipt);
     tcase_add_test(tests, a_job_goes_back_and_is_set_aside_after_three_tries);
     tcase_add_test(tests, a_killed_server_keeps_jobs_and_leases_and_a_pause);

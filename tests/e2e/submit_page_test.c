@@ -87,8 +87,8 @@ static void a_chosen_file_goes_round(void)
     browser_await(&browser, STATE,
                   "Passed · 10.0 GFLOP/s · 70 of 90 points · your rank is now 2 of 2");
     browser_await(&browser, "texts('#job-report').split('\\n')[0]", MARKUP);
-    browser_await(&browser, "texts('#allowance, #next h2, #history td:last-child')",
-                  "2 of 3 left this hour|Next: Tiles|10.0");
+    browser_await(&browser, "texts('#allowance, #history td:last-child')",
+                  "2 of 3 left this hour|10.0");
 }
 
 static void pasted_and_dropped_code_is_taken_up_to_the_allowance(void)

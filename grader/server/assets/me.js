@@ -2,7 +2,6 @@
 // A student's private page.
 
 import { boardName, fetchJson, fetchOwn, keepFresh, root } from "./api.js";
-import { milestonesOf } from "./chart.js";
 import { shownJob, watchJob } from "./job.js";
 import {
   ABSENT,
@@ -77,28 +76,6 @@ function drawFigures(student, board, entry, subject) {
 }
 
 /**
- * @param {Board} board
- * @param {number | null} gflops
- */
-function drawNextRung(board, gflops) {
-  const next = milestonesOf(board)
-    .reverse()
-    .find((rung) => gflops !== null && rung.gflops > gflops);
-  byId("next").hidden = !next;
-  if (!next || gflops === null) return;
-  const gap = `${speedText(next.gflops)} GFLOP/s, ${shareText(next.gflops / gflops - 1)} faster than yours`;
-  byId("next").replaceChildren(
-    element(
-      "div",
-      { class: "card-head" },
-      element("h2", {}, `Next: ${next.title}`),
-      element("p", {}, gap),
-    ),
-    element("p", {}, next.idea),
-  );
-}
-
-/**
  * Until a student has a grade, their figures are those of their latest job that has an answer.
  * @param {Student} student
  * @param {Queue | null} queue
@@ -137,7 +114,6 @@ function draw([student, board, queue]) {
   drawFigures(figures, board, entry, figures === student ? "graded" : "latest");
   drawForm(queue);
   followJobs(queue?.jobs ?? []);
-  drawNextRung(board, figures.gflops ?? entry?.gflops ?? null);
   byId("graded").hidden = figures !== student;
   byId("feedback").replaceChildren(reportElement(student.feedback || "There is none."));
   drawProgress(itemsOf(student.history, queue?.jobs ?? []), board);

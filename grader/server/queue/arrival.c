@@ -2,7 +2,8 @@
 
 #include <string.h>
 
-/* A team shares its attempts, so after a teammate's submission the same file is a new attempt. */
+/* Finds the student's last job, if it has this source and nothing has come since. After a
+ * teammate's job, or another file handed in at the course site, the same file is a new attempt. */
 static bool latest_find(const struct queue *queue, const struct sender *sender, const char *source,
                         cJSON **row, struct error *error)
 {
@@ -12,7 +13,9 @@ static bool latest_find(const struct queue *queue, const struct sender *sender, 
                    " FROM jobs WHERE student = ?1 AND source = ?2 AND hands_in >= ?3 AND number = ("
                    "  SELECT max(number) FROM jobs WHERE student IN ("
                    "   SELECT mate.key FROM students me JOIN students mate USING (board, team)"
-                   "   WHERE me.key = ?1 AND team <> '' UNION SELECT ?1))",
+                   "   WHERE me.key = ?1 AND team <> '' UNION SELECT ?1))"
+                   " AND NOT EXISTS (SELECT 1 FROM attempts WHERE student = ?1"
+                   "  AND submitted > jobs.submitted AND source NOT IN (?2, ''))",
                    SQL_VALUES(SQL_INTEGER(sender->key), SQL_TEXT(source),
                               SQL_INTEGER(queue->hands_in), SQL_TEXT(queue->edition)),
                    row, error);

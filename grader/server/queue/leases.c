@@ -16,7 +16,8 @@ static bool job_put_back(const struct queue *queue, const char *job, const char 
         "UPDATE jobs SET tries = tries + 1, problem = ?2 WHERE job = ?1 AND ?2 IS NOT NULL",
         "UPDATE jobs SET state = CASE WHEN tries >= " TRIES_MOST " THEN 'set-aside'"
         "  WHEN EXISTS (SELECT 1 FROM jobs other"
-        "   WHERE other.student = jobs.student AND other.state = 'waiting') THEN 'replaced'"
+        "   WHERE other.student = jobs.student AND other.state = 'waiting'"
+        "   AND other.number > jobs.number) THEN 'replaced'"
         "  ELSE 'waiting' END WHERE job = ?1",
         /* The student was not served, so the job that replaces it takes its place. */
         "UPDATE jobs SET last_served = lost.last_served, waiting_since = lost.waiting_since"
