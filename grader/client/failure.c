@@ -25,8 +25,8 @@ static const struct failure_row statuses[] = {
     {408, 408, {true, WAIT_ADVICE}},
     {409,
      409,
-     {false, "Nothing was changed. Use --board for a separate board, or --force to make this "
-             "run the board's anyway."}},
+     {false, "Nothing was changed. --board sends it to a separate board, and --force has this one "
+             "take it anyway."}},
     {413, 413, {false, "If nginx is in front of the server, set client_max_body_size 32m."}},
     {422, 422, {false, "\"gemm-grader queue show\" lists the jobs."}},
     {429, 429, {true, WAIT_ADVICE}},

@@ -146,6 +146,29 @@ START_TEST(a_student_whose_id_changes_is_listed_once_and_other_runs_stay)
 }
 END_TEST
 
+#define KEEP_BEST_BY_ID CLASS_BASELINE ", \"board\": {\"keep\": \"best\", \"names\": \"id\"}"
+
+START_TEST(under_best_the_board_follows_a_corrected_roster_and_waits_for_new_limits)
+{
+    server = server_start(NULL);
+    const char *run =
+        class_run(class_assignment(KEEP_BEST_BY_ID),
+                  (struct classmate_result[]){{"fast", 30}, {"slow", 20}, {"ill", 40}, {0}});
+    scratch_write("run/overrides.csv", "id,score,reason\ns3,excused,illness\n");
+    scratch_write("run/roster.csv", "id,github\ns1,fast\ns2,slow\ns3,ill\n");
+    expect(0, upload(run, server.url, NULL), "Uploaded");
+    ck_assert_str_eq(server_standings(&server), "1 s1 30, 2 s2 20");
+    scratch_write("run/roster.csv", "id,github\ns1,slow\ns2,fast\ns3,ill\n");
+    expect(0, upload(run, server.url, NULL), "Uploaded");
+    ck_assert_str_eq(server_standings(&server), "1 s2 30, 2 s1 20");
+
+    const cJSON *board = server_board(&server);
+    scratch_write("run/assignment.json", class_assignment(KEEP_BEST_BY_ID ", \"tolerance\": 32"));
+    expect(3, upload(run, server.url, NULL), "run \"gemm-grader grade\", then upload");
+    ck_assert(cJSON_Compare(server_board(&server), board, true));
+}
+END_TEST
+
 START_TEST(each_student_is_sent_with_their_time_and_their_own_cutoff)
 {
     const char *run = class_run(
@@ -324,6 +347,7 @@ void tests_add(TCase *tests)
 {
     tcase_add_test(tests, a_run_reaches_the_board_and_an_older_copy_cannot_undo_it);
     tcase_add_test(tests, a_student_whose_id_changes_is_listed_once_and_other_runs_stay);
+    tcase_add_test(tests, under_best_the_board_follows_a_corrected_roster_and_waits_for_new_limits);
     tcase_add_test(tests, each_student_is_sent_with_their_time_and_their_own_cutoff);
     tcase_add_test(tests, a_dry_run_prints_the_body_which_has_no_name_and_no_hidden_shape);
     tcase_add_test(tests, two_thousand_students_with_too_much_feedback_fit_through_nginx);
