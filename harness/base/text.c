@@ -10,6 +10,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#define CUT_WORD_LONGEST 40
+
 /* The length of the UTF-8 character at `text`, or 0 if there is no valid one. */
 static size_t character_read(const char *text, size_t count, uint32_t *code)
 {
@@ -50,6 +52,11 @@ bool text_format(char *out, size_t size, const char *format, ...)
     }
     if ((size_t)length < size)
         return true;
+    for (size_t room = sizeof "…"; room < size && room < CUT_WORD_LONGEST; room++)
+        if (out[size - room] == ' ') {
+            memcpy(out + size - room, "…", sizeof "…");
+            return false;
+        }
     size_t last = size > 1 ? size - 2 : 0;
     while (last > 0 && ((unsigned char)out[last] & 0xc0) == 0x80)
         last--;

@@ -4,7 +4,8 @@
 
 #include "harness/base/buffer.h"
 
-/* Like snprintf, but a cut never splits a UTF-8 character. Returns whether everything fitted. */
+/* Like snprintf, but a cut never splits a UTF-8 character, and prose is cut after a word and ends
+ * with "…". Returns whether everything fitted. */
 bool text_format(char *out, size_t size, const char *format, ...) PRINTF_LIKE(3);
 bool text_copy(char *out, size_t size, const char *text);
 
