@@ -3,7 +3,9 @@
 #include "harness/infer/grid.h"
 #include "harness/infer/group_size.h"
 
+#include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 /* Weights of the evidence against a launch. */
 enum {
@@ -17,6 +19,9 @@ enum {
 /* What tips the choice between launches that are equally sound, in units of `fit`. */
 #define UNUSUAL_SIZE_COST 0.05
 #define OVERHANG_COST 0.01
+
+#define WARP_LANES 32
+#define COALESCING_GAIN_LEAST 1.25 /* for which the more usual size is given up */
 
 /* The cells of C that the first group should store to. */
 struct group_tile {
@@ -87,6 +92,7 @@ static struct guess guess_for(const struct grid_finder *finder,
                        (grid_is_as_declared(declaration, &item) ? 0 : DOUBT_DECLARED_GRID);
     guess.doubts += first.leaves_local || last.leaves_local ? DOUBT_LEAVES_LOCAL : 0;
     guess.uses_local = first.uses_local;
+    guess.is_traced = !first.lost && !last.lost;
     guess.fit = first.uses_local ? MAX_OF(first.local_reached, last.local_reached) : 1;
     guess.fit -= UNUSUAL_SIZE_COST * group_size_is_unusual(size) + OVERHANG_COST * tile.overhangs;
     return guess;
@@ -121,6 +127,63 @@ static void sizes_rank(const struct grid_finder *finder, const struct declaratio
     }
 }
 
+/* How many cache lines a GPU fetches for one read of A or B by the group's first 32 work-items,
+ * on average. They run in step, so each one's nth read is taken to be the same read. */
+static double lines_per_read(const struct grid_finder *finder, const struct launch_rule *rule)
+{
+    struct trace lanes[WARP_LANES];
+    struct work_item item = grid_first_item(finder, rule);
+    int lines = 0, reads = 1;
+    for (int lane = 0; lane < WARP_LANES; lane++) {
+        for (int i = 0, rest = lane; i < 3; rest /= rule->local[i++])
+            item.local[i] = rest % rule->local[i];
+        lanes[lane] = tracer_follow(finder->tracer, &item);
+        reads = MAX_OF(reads, lanes[lane].read_count);
+        for (int read = 0; read < lanes[lane].read_count; read++) {
+            int other = 0;
+            while (other < lane && (read >= lanes[other].read_count ||
+                                    lanes[other].lines_read[read] != lanes[lane].lines_read[read]))
+                other++;
+            lines += other == lane;
+        }
+        if (lanes[lane].lost)
+            return INFINITY;
+    }
+    return (double)lines / reads;
+}
+
+/* Where other sizes are as sound as the best, puts the one that reads the fewest lines before it.
+ * No larger group is taken, as a GPU might lack the registers for it. */
+static void coalesced_prefer(const struct grid_finder *finder,
+                             const struct declaration *declaration, const struct group_sizes *sizes,
+                             struct guesses *guesses)
+{
+    const struct guess usual = guesses->items[0];
+    int usual_items = usual.rule.local[0] * usual.rule.local[1] * usual.rule.local[2];
+    double fewest = lines_per_read(finder, &usual.rule) / COALESCING_GAIN_LEAST;
+    struct guess best = usual;
+    for (size_t i = 0; i < sizes->count && fewest > 1 && isfinite(fewest); i++) {
+        const struct group_size *size = &sizes->items[i];
+        int items = size->sides[0] * size->sides[1] * size->sides[2];
+        if (items < WARP_LANES || items > usual_items || group_size_is_unusual(size))
+            continue;
+        struct guess guess = guess_for(finder, declaration, size);
+        if (!guess.is_traced || guess_beats(&usual, &guess))
+            continue;
+        double lines = lines_per_read(finder, &guess.rule);
+        if (lines < fewest) {
+            fewest = lines;
+            best = guess;
+            best.displaces_usual = true;
+        }
+    }
+    if (!best.displaces_usual)
+        return;
+    guesses->count = MIN_OF(guesses->count + 1, GUESSES_MOST);
+    memmove(&guesses->items[1], &guesses->items[0], (guesses->count - 1) * sizeof best);
+    guesses->items[0] = best;
+}
+
 static void indexings_rank(struct grid_finder *finder, const struct declaration *declaration,
                            const struct group_sizes *sizes, struct guesses *guesses)
 {
@@ -134,8 +197,10 @@ static void indexings_rank(struct grid_finder *finder, const struct declaration 
         sizes_rank(finder, declaration, sizes, &found);
         if (i == 0 || found.items[0].doubts == 0)
             *guesses = found;
-        if (guesses->items[0].doubts == 0)
+        if (guesses->items[0].doubts == 0) {
+            coalesced_prefer(finder, declaration, sizes, guesses);
             return;
+        }
     }
 }
 
@@ -146,8 +211,8 @@ static struct call_values arguments_of(const struct subject *subject)
     size_t scalars = 0, pointers = 0;
     for (size_t i = 0; i < values.count; i++) {
         bool is_pointer = subject->signature->parameters[i].space != SPACE_PRIVATE;
-        if (is_pointer && ++pointers == 3)
-            values.items[i] = (struct value){.known = true, .array = ARRAY_C, .stride = 1};
+        if (is_pointer && ++pointers <= ARRAY_C)
+            values.items[i] = (struct value){.known = true, .array = (int)pointers, .stride = 1};
         else if (!is_pointer && scalars < subject->declaration->scalar_count)
             values.items[i] = value_known(subject->declaration->scalars[scalars++].whole);
     }

@@ -61,7 +61,7 @@ static void guesses_try(struct launch_search *search, const struct guesses *gues
             return;
         struct trial trial = rule_try(search, &guess->rule);
         /* Another size would change nothing: it is the kernel, or the grid, that is wrong. */
-        bool size_is_free = guess->doubts == 0 && !guess->uses_local;
+        bool size_is_free = guess->doubts == 0 && !guess->uses_local && !guess->displaces_usual;
         if ((size_is_free || !guess->has_grid) && trial.outcome != TRIAL_REFUSED)
             return;
     }

@@ -68,6 +68,10 @@ static struct value call_take(struct evaluator *evaluator, const struct token *n
     if (text_starts_with(name->text, "vstore") && arguments[2].array) {
         arguments[2].stride = name_width(name);
         tracer_access(tracer, value_combine(arguments[2], &plus, arguments[1]), true);
+    } else if (text_starts_with(name->text, "vload") && arguments[1].array &&
+               arguments[1].array < ARRAY_C) {
+        arguments[1].stride = name_width(name);
+        tracer_access(tracer, value_combine(arguments[1], &plus, arguments[0]), false);
     } else if (text_starts_with(name->text, "atom")) {
         tracer_access(tracer, arguments[0], true);
     } else if (text_starts_with(name->text, "async_")) {

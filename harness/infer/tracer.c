@@ -1,5 +1,7 @@
 #include "harness/infer/tracer.h"
 
+#define FLOATS_IN_A_LINE 32
+
 bool tracer_step(struct tracer *tracer, long count)
 {
     tracer->steps_left -= count;
@@ -32,6 +34,12 @@ void tracer_access(struct tracer *tracer, struct value pointer, bool stores)
     int width = MIN_OF(pointer.stride, 16);
     if (!pointer.known || pointer.number > INT32_MAX - 32) {
         tracer->trace.lost |= stores && pointer.array == ARRAY_C;
+        return;
+    }
+    if (pointer.array && pointer.array < ARRAY_C) {
+        if (tracer->trace.read_count < READS_KEPT)
+            tracer->trace.lines_read[tracer->trace.read_count++] =
+                pointer.number / FLOATS_IN_A_LINE * ARRAY_C + pointer.array;
         return;
     }
     if (pointer.array > ARRAY_C &&

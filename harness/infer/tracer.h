@@ -5,8 +5,9 @@
 #include "harness/infer/outline.h"
 #include "harness/source/expression.h"
 
-#define ARRAY_C 1 /* then come the __local arrays */
-#define ARRAYS_MOST 16
+#define ARRAY_C 3 /* after A and B; then come the __local arrays */
+#define READS_KEPT 32
+#define ARRAYS_MOST 18
 #define RANK_MOST 4
 #define VARIABLES_MOST 512
 
@@ -22,6 +23,8 @@ struct trace {
     bool leaves_local;    /* it went outside a __local array */
     bool uses_local;      /* it has such arrays */
     double local_reached; /* how far into them it stored, from 0 to 1, on average */
+    int read_count;
+    int64_t lines_read[READS_KEPT]; /* the cache lines of its first reads of A and B */
 };
 
 struct variable {

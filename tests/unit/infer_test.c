@@ -42,18 +42,18 @@ static const struct source *fixture(const char *name)
 }
 
 static const char *const first_guesses[][3] = {
-    {"columns-first", "16, 16", "N, M"},
+    {"columns-first", "32, 8", "N, M"},
     {"column-major", "32, 8", "M, CEIL_DIV(N, 4)"},
     {"flat-blocks", "64", "CEIL_DIV(M, 4) * CEIL_DIV(N, 4)"},
     {"flat-cells", "64", "M * N"},
     {"flat-tiles", "256", "CEIL_DIV(M, 16) * CEIL_DIV(N, 16) * 256"},
-    {"grid-stride", "16, 16", "N, M"},
+    {"grid-stride", "32, 8", "N, M"},
     {"group-per-cell", "8, 1", "N * 8, M"},
-    {"interleaved-rows", "16, 16", "CEIL_DIV(M, 4), N"},
-    {"long-strips", "64, 4", "M, CEIL_DIV(N, 32)"},
+    {"interleaved-rows", "1, 128", "CEIL_DIV(M, 4), N"},
+    {"long-strips", "8, 4", "M, CEIL_DIV(N, 32)"},
     {"padded-tiles", "24, 24", "N, M"},
     {"register-block", "128, 1", "CEIL_DIV(N, 64) * 128, CEIL_DIV(M, 128)"},
-    {"shares-by-size", "16, 16", "CEIL_DIV(N, 2), CEIL_DIV(M, 4)"},
+    {"shares-by-size", "32, 8", "N, CEIL_DIV(M, 8)"},
     {"tile-56", "8, 56", "CEIL_DIV(M, 7), N"},
     {"vector-pointers", "32, 4", "M, CEIL_DIV(N, 8)"},
     {"whole-rows", "64", "M"},
