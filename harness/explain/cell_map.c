@@ -1,8 +1,10 @@
 #include "harness/explain/cell_map.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 #define ROWS_MOST 18
+#define COLUMNS_FEWEST 16
 #define COLUMNS_MOST 68
 
 struct block {
@@ -37,21 +39,25 @@ static char block_symbol(const struct wrong_product *wrong, const float *units, 
 bool cell_map_draw(const struct wrong_product *wrong, struct buffer *out, struct error *error)
 {
     struct shape shape = wrong->problem->shape;
-    if (shape_volume(shape) > 16.0 * VERIFY_WHOLE_VOLUME)
+    if (shape.m < 2 || shape.n < COLUMNS_FEWEST || shape_volume(shape) > 16.0 * VERIFY_WHOLE_VOLUME)
         return true;
     float *units = calloc((size_t)shape.m * (size_t)shape.n, sizeof *units);
     if (!units)
         return error_memory(error);
     bool ok = verify_elements(wrong->problem, units, error);
     struct block block = {0, 0, block_side(shape.m, ROWS_MOST), block_side(shape.n, COLUMNS_MOST)};
-    buffer_printf(out, "C at %s", shape_shown(shape).text);
-    if (block.height * block.width > 1)
-        buffer_printf(out, ", %d×%d cells a mark", block.height, block.width);
-    buffer_add(out, "    . right   x wrong   ? never written\n");
+    char marks[ROWS_MOST * (COLUMNS_MOST + 1) + 1], *next = marks;
     for (; ok && block.row < shape.m; block.row += block.height) {
         for (block.column = 0; block.column < shape.n; block.column += block.width)
-            buffer_printf(out, "%c", block_symbol(wrong, units, block));
-        buffer_add(out, "\n");
+            *next++ = block_symbol(wrong, units, block);
+        *next++ = '\n';
+    }
+    *next = '\0';
+    if (ok && marks[strspn(marks, (char[]){marks[0], '\n', '\0'})]) {
+        buffer_printf(out, "C at %s", shape_shown(shape).text);
+        if (block.height * block.width > 1)
+            buffer_printf(out, ", %d×%d cells a mark", block.height, block.width);
+        buffer_printf(out, "    . right   x wrong   ? never written\n%s", marks);
     }
     free(units);
     return ok;

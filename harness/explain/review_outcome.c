@@ -2,16 +2,6 @@
 
 #include "harness/source/code.h"
 
-static const struct token *call_find(struct span body, const struct token *name)
-{
-    while (body.at != body.end) {
-        const struct token *token = span_take(&body);
-        if (token_equal(token, name) && token_is(span_peek(body, 0), "("))
-            return token;
-    }
-    return NULL;
-}
-
 static bool ran_wrongly_on_pocl(const struct result *result)
 {
     const struct device *device = &result->device;
@@ -62,22 +52,42 @@ static bool passes_only_aligned(const struct result *result)
     return aligned_passed && odd_failed;
 }
 
-static bool other_kernels_flag(const struct code *code, const char *kernel, struct result *result,
-                               struct error *error)
+/* Whether a call, a host function or a SGEMM_KERNEL in any branch of an #if has this name. */
+static bool kernel_is_named(const struct code *code, const struct token *name)
+{
+    for (size_t i = 1; i < code->written.count; i++)
+        if (token_equal(&code->written.items[i], name) &&
+            !token_is(&code->written.items[i - 1], "void"))
+            return true;
+    return code->unit.source->per_shape && token_is(name, "sgemm");
+}
+
+/* Staff are told too if the idle kernels may have been the student's way with odd sizes. */
+static bool idle_kernels_note(const struct code *code, const char *launched, struct result *result,
+                              struct error *error)
 {
     char names[120] = "";
+    struct finding finding = {.kind = FINDING_NOT_LAUNCHED}, flag = {.kind = FINDING_OTHER_KERNELS};
     struct function other;
+    int count = 0;
     for (struct span rest = span_of(&code->tokens); function_take(&rest, &other);) {
-        if (other.is_kernel && !token_is(other.name, kernel))
-            text_join(names, sizeof names, ", ", token_spelled(other.name).text);
+        if (!other.is_kernel || token_is(other.name, launched) || kernel_is_named(code, other.name))
+            continue;
+        if (count++ == 0)
+            unit_locate(&code->unit, other.name->line, &finding);
+        text_join(names, sizeof names, ", ", token_spelled(other.name).text);
     }
-    struct finding finding = {.kind = FINDING_OTHER_KERNELS};
     finding_say(&finding,
+                count > 1 ? "The kernels %s were never launched."
+                          : "The kernel %s was never launched.",
+                names);
+    finding_say(&flag,
                 "Only %s was launched, and it passes only aligned shapes. The file's other kernels "
-                "(%s) may be meant to pad the matrices or to handle odd sizes. Declare that with "
-                "SGEMM_PAD, or with SGEMM_PER_SHAPE and SGEMM_KERNEL.",
-                kernel, names);
-    return !*names || result_add_finding(result, &finding, error);
+                "(%s) may be meant to pad the matrices or to handle odd sizes.",
+                launched, names);
+    bool flags = result->launch.origin == LAUNCH_INFERRED && passes_only_aligned(result);
+    return count == 0 || (result_add_finding(result, &finding, error) &&
+                          (!flags || result_add_finding(result, &flag, error)));
 }
 
 /* A student who has written barriers, and is told that one is needed, must hear why theirs fail. */
@@ -107,20 +117,20 @@ static bool fence_explain(const struct code *code, const struct finding *race,
 bool outcome_review(const struct source *source, const char *kernel, struct result *result,
                     struct error *error)
 {
-    bool may_be_pocl = ran_wrongly_on_pocl(result);
-    bool may_be_launch = result->launch.origin == LAUNCH_INFERRED && passes_only_aligned(result);
-    const struct finding *race = result_finding(result, FINDING_DATA_RACE);
-    bool may_be_fence = race != NULL;
-    if (!may_be_pocl && !may_be_launch && !may_be_fence)
-        return true;
+    for (size_t i = 0; i < result->finding_count; i++) {
+        enum finding_topic topic = finding_type(result->findings[i].kind)->topic;
+        if (topic == TOPIC_BUILD || topic == TOPIC_DECLARATION)
+            return true;
+    }
     struct code *code = code_read(source, result->cases[0].shape, error);
     if (!code)
-        return false;
+        return error->kind == ERROR_SUBMISSION;
+    const struct finding *race = result_finding(result, FINDING_DATA_RACE);
     struct function function;
-    bool ok = (!may_be_fence || fence_explain(code, race, result, error)) &&
-              (!may_be_pocl || !code_find_kernel(code, kernel, &function) ||
+    bool ok = (!race || fence_explain(code, race, result, error)) &&
+              (!ran_wrongly_on_pocl(result) || !code_find_kernel(code, kernel, &function) ||
                pocl_bug_flag(code, &function, result, error)) &&
-              (!may_be_launch || other_kernels_flag(code, kernel, result, error));
+              idle_kernels_note(code, kernel, result, error);
     code_free(code);
     return ok;
 }

@@ -109,43 +109,22 @@ static bool unset_sums_note(const struct code *code, struct result *result, stru
     return true;
 }
 
-static bool names_a_device_macro(struct code *code, const struct token *name)
+/* Oclgrind takes the device's side of an #if, except in these two cases. */
+static bool other_side_flag(const struct code *code, struct result *result, struct error *error)
 {
-    static const char *const prefixes[] = {
-        "__NV",   "__CUDA_ARCH", "__AMD",      "__AVX",
-        "__SSE",  "__FMA",       "__x86",      "__aarch64",
-        "__ARM_", "__SPIR",      "__spir",     "cl_nv_",
-        "POCL",   "LLVM_",       "GEMMGRADE_", "work_group_barrier"};
-    for (size_t i = 0; i < COUNT_OF(prefixes); i++)
-        if (text_starts_with(name->text, prefixes[i]))
-            return !macros_find(&code->macros, name);
-    return false;
-}
-
-/* Under a test of such a macro, Oclgrind may be shown other code than the device runs. */
-static bool device_tests_flag(struct code *code, struct result *result, struct error *error)
-{
-    for (struct span rest = span_of(&code->written); rest.at != rest.end;) {
-        const struct token *mark = span_take(&rest);
-        struct span line = span_take_line(&rest);
-        if (!token_is(mark, "#") || !token_among(span_take(&line), "if ifdef ifndef elif"))
-            continue;
-        while (line.at != line.end) {
-            const struct token *name = span_take(&line);
-            if (!names_a_device_macro(code, name))
-                continue;
-            struct finding finding = {.kind = FINDING_NOT_INSPECTED};
-            if (!unit_locate(&code->unit, name->line, &finding))
-                continue;
-            finding_say(
-                &finding,
-                "%s differs from one compiler to the next, so only one side of this test is "
-                "inspected, and the device may run the other.",
-                token_spelled(name).text);
-            return result_add_finding(result, &finding, error);
-        }
-    }
-    return true;
+    const struct token *assembly =
+        code->unit.source->device_macros.length ? code_assembly(code) : NULL;
+    const struct token *test = span_find(span_of(&code->written), "__has_builtin");
+    struct finding finding = {.kind = FINDING_NOT_INSPECTED};
+    if (!(assembly || test) ||
+        !unit_locate(&code->unit, (assembly ? assembly : test)->line, &finding))
+        return true;
+    finding_say(
+        &finding,
+        "%s, so the side of the #if that is inspected may not be the one that the device runs.",
+        assembly ? "Assembly cannot be inspected"
+                 : "__has_builtin differs from one compiler to the next");
+    return result_add_finding(result, &finding, error);
 }
 
 static bool shape_review(const struct source *source, struct shape shape, struct result *result,
@@ -156,7 +135,7 @@ static bool shape_review(const struct source *source, struct shape shape, struct
     if (!code)
         return error->kind == ERROR_SUBMISSION;
     bool ok = traps_note(code, result, error) && unset_sums_note(code, result, error) &&
-              device_tests_flag(code, result, error);
+              other_side_flag(code, result, error);
     code_free(code);
     return ok;
 }

@@ -48,9 +48,8 @@ static bool multiples_describe(struct prober *prober, struct shape failing, stru
     if (!explains)
         return false;
     finding->kind = FINDING_ONLY_MULTIPLES;
-    return text_format(finding->summary, sizeof finding->summary,
-                       "Of the sizes tried, it is right only when %s%s%s%s%s.", conditions[0],
-                       count > 2 ? ", " : "", count > 2 ? conditions[1] : "",
+    return finding_say(finding, "Of the sizes tried, it is right only when %s%s%s%s%s.",
+                       conditions[0], count > 2 ? ", " : "", count > 2 ? conditions[1] : "",
                        count > 1 ? " and " : "", count > 1 ? conditions[count - 1] : "");
 }
 
@@ -66,14 +65,16 @@ static bool squares_describe(struct prober *prober, struct finding *finding)
     if (!equalities[failing] || probe_run(prober, larger, STYLE_UNIFORM) != VERDICT_PASSED)
         return false;
     finding->kind = FINDING_ONLY_SQUARES;
-    return text_format(finding->summary, sizeof finding->summary,
-                       "Of the sizes tried, it is right only for squares: when %s.",
+    return finding_say(finding, "Of the sizes tried, it is right only for squares: when %s.",
                        equalities[failing]);
 }
 
 bool pattern_explain(const struct launcher *launcher, struct shape failing, struct result *result,
                      struct error *error)
 {
+    /* A misaligned vector fails on most sizes too, but not for want of an edge check. */
+    if (result_finding(result, FINDING_MISALIGNED))
+        return true;
     struct prober prober;
     struct finding finding = {.shape = failing};
     bool is_cube = failing.m == failing.n && failing.n == failing.k;

@@ -1,10 +1,6 @@
 #include "harness/explain/cell_map.h"
 #include "harness/explain/failure.h"
 
-/* A map of fewer cells shows no pattern, so the last larger one is kept. */
-#define CELLS_WORTH_A_MAP 16
-#define COLUMNS_WORTH_A_MAP 16
-
 /* What one wrong launch showed. */
 struct evidence {
     struct shape shape;
@@ -38,15 +34,20 @@ static struct evidence evidence_of(const struct launcher *launcher, const struct
     return evidence;
 }
 
-static void evidence_keep(struct shape_search *search, const struct evidence *evidence,
+/* The report has one shape. So once a map shows a pattern, a shape that loses it is not kept. */
+static bool evidence_keep(struct shape_search *search, const struct evidence *evidence,
                           const struct outcome *outcome)
 {
-    search->smallest = *evidence;
-    if (search->map.length > 0 && (double)evidence->shape.m * evidence->shape.n < CELLS_WORTH_A_MAP)
-        return;
     struct wrong_product wrong = product_of(search->prober.launcher, outcome);
-    buffer_clear(&search->map);
-    search->failed |= !cell_map_draw(&wrong, &search->map, search->error);
+    struct buffer map = buffer_with_cap(FINDING_DETAIL_LONGEST);
+    search->failed |= !cell_map_draw(&wrong, &map, search->error);
+    bool keeps = map.length > 0 || search->map.length == 0;
+    buffer_free(keeps ? &search->map : &map);
+    if (keeps) {
+        search->map = map;
+        search->smallest = *evidence;
+    }
+    return keeps;
 }
 
 /* Along a side of 1, the ways of transposing look alike, so those must be the same way. */
@@ -72,10 +73,8 @@ static bool side_try(struct shape_search *search, int dimension, int side)
         evidence.has_cause = true;
         evidence.cause = known->cause;
     }
-    if (!causes_agree(known, &evidence))
-        return false;
-    evidence_keep(search, &evidence, &search->prober.outcome);
-    return true;
+    return causes_agree(known, &evidence) &&
+           evidence_keep(search, &evidence, &search->prober.outcome);
 }
 
 /* Doubles until a side fails, then bisects between that and the last that did not. */
@@ -95,14 +94,6 @@ static void side_shrink(struct shape_search *search, int dimension)
     }
 }
 
-/* One column of marks shows little, so the map is of a wider C if that fails in the same way. */
-static void map_widen(struct shape_search *search)
-{
-    const struct evidence smallest = search->smallest;
-    if (smallest.shape.n == 1 && side_try(search, 1, COLUMNS_WORTH_A_MAP))
-        search->smallest = smallest;
-}
-
 /* Small errors that vanish on inputs which every format holds exactly come from rounding. */
 static void precision_test(struct shape_search *search, struct shape shape)
 {
@@ -112,8 +103,8 @@ static void precision_test(struct shape_search *search, struct shape shape)
         return;
     evidence->has_cause = true;
     evidence->cause.kind = FINDING_REDUCED_PRECISION;
-    text_format(
-        evidence->cause.summary, sizeof evidence->cause.summary,
+    finding_say(
+        &evidence->cause,
         "The kernel works in reduced precision: its errors are small, and vanish when every "
         "input is 1 or -1.");
 }
@@ -122,9 +113,9 @@ static bool findings_add(const struct shape_search *search, const char *when, st
 {
     const struct evidence *evidence = &search->smallest;
     struct finding finding = {FINDING_WRONG_ANSWER, .shape = evidence->shape,
-                              .detail = search->map.data};
-    text_format(finding.summary, sizeof finding.summary, "Wrong at %s (M×N×K), %s: %s",
-                shape_shown(evidence->shape).text, when, evidence->worst);
+                              .detail = search->map.length ? search->map.data : NULL};
+    finding_say(&finding, "Wrong at %s (M×N×K), %s: %s", shape_shown(evidence->shape).text, when,
+                evidence->worst);
     struct finding cause = evidence->cause;
     cause.shape = evidence->shape;
     return result_add_finding(result, &finding, search->error) &&
@@ -143,13 +134,15 @@ bool wrong_answer_explain(const struct launcher *launcher, const struct outcome 
     if (probe_run(&search.prober, first.shape, STYLE_UNIFORM) == VERDICT_PASSED) {
         bool needs_wide =
             was_wide && probe_run(&search.prober, first.shape, STYLE_WIDE) == VERDICT_WRONG_ANSWER;
-        when = needs_wide ? "but only when rows and columns differ widely in size, by up to 2^40"
+        when = needs_wide ? "but only when the inputs differ widely in magnitude, so the kernel "
+                            "lacks a float's range"
                           : "but not on every launch";
     } else {
         precision_test(&search, first.shape);
         for (int dimension = 2; dimension >= 0; dimension--)
             side_shrink(&search, dimension);
-        map_widen(&search);
+        if (search.map.length > 0)
+            when = "the smallest shape found that shows the pattern below";
     }
     bool ok = !search.failed && findings_add(&search, when, result);
     buffer_free(&search.map);

@@ -1,5 +1,7 @@
 #include "harness/inspect/oclgrind_log.h"
 
+#include "harness/inspect/evidence.h"
+
 #include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -18,6 +20,7 @@ struct log_entry {
     const struct unit *unit;
     const struct plan *plan;
     bool lacks_lines; /* for the second access of a race */
+    bool is_excused;  /* the source does not have this fault */
 };
 
 struct address {
@@ -161,24 +164,54 @@ static void place_show(const struct finding *place, const struct finding *here, 
 struct access {
     struct finding place;
     struct short_text item, group;
-    bool writes;
+    char instruction[256];
+    bool reads, writes; /* neither, if the instruction is a copy, which may do either */
 };
 
 static struct access access_read(const struct log_entry *entry, const char *text)
 {
     struct access access = {.item = actor_read(text, false), .group = ids_read(text, "Group(")};
-    char instruction[256];
     const char *start = text_after(text, "\n");
-    text_format(instruction, sizeof instruction, "%.*s", (int)strcspn(start, "\n"), start);
-    access.writes = strstr(instruction, "store") || text_starts_with(entry->text, "Write-write");
+    start += strspn(start, " \t");
+    text_take_line(&start, access.instruction, sizeof access.instruction);
+    const char *callee = text_after(access.instruction, " @_Z");
+    callee += strspn(callee, "0123456789");
+    access.reads = strstr(access.instruction, "= load ") || text_starts_with(callee, "vload");
+    access.writes = text_starts_with(access.instruction, "store ") ||
+                    text_starts_with(callee, "vstore") ||
+                    text_starts_with(entry->text, "Write-write");
     place_read(entry, text, &access.place);
     return access;
 }
 
+/* To read v.y, a compiler loads all of v. That is no race with a write of v.x alone. */
+static bool reads_other_component(const struct log_entry *entry, const char *text,
+                                  const struct access *reader, const struct access *writer)
+{
+    char *after;
+    long lanes = strtol(text_after(reader->instruction, "= load <"), &after, 10);
+    if (lanes < 2 || lanes > 16 || !text_starts_with(after, " x float>") ||
+        !text_starts_with(writer->instruction, "store float"))
+        return false;
+    long line = strtol(text_after(text, "\tAt line "), NULL, 10);
+    long column = strtol(text_after(text, " (column "), NULL, 10);
+    int read = component_read_at(entry->unit, line, column);
+    int64_t written =
+        address_read(entry->text).offset / (int64_t)sizeof(float) % (lanes + lanes % 2);
+    return read >= 0 && read != written;
+}
+
 static void race_describe(struct log_entry *entry, struct finding *finding)
 {
-    struct access first = access_read(entry, text_after(entry->text, "First entity:"));
-    struct access second = access_read(entry, text_after(entry->text, "Second entity:"));
+    const char *texts[] = {text_after(entry->text, "First entity:"),
+                           text_after(entry->text, "Second entity:")};
+    struct access first = access_read(entry, texts[0]), second = access_read(entry, texts[1]);
+    /* What races with a read must write. Failing that, a group copy mostly fills __local memory. */
+    first.writes |= second.reads;
+    second.writes |= first.reads;
+    if (!first.writes && !second.writes)
+        *(strstr(first.instruction, "atom") || first.place.line == 0 ? &first.writes
+                                                                     : &second.writes) = true;
     bool swap =
         first.writes == second.writes ? second.place.line < first.place.line : second.writes;
     const struct access *writer = swap ? &second : &first, *other = swap ? &first : &second;
@@ -200,7 +233,8 @@ static void race_describe(struct log_entry *entry, struct finding *finding)
                  "to one work-item.";
     else if (other->writes)
         advice = "Give each element to one work-item, or put a barrier between the two.";
-    *finding = writer->place;
+    entry->is_excused = reads_other_component(entry, texts[!swap], other, writer);
+    *finding = writer->place.line ? writer->place : other->place;
     finding->variant = other->writes ? 0 : other->place.line;
     entry->lacks_lines |= other->place.line == 0;
     finding->kind = FINDING_DATA_RACE;
@@ -226,6 +260,13 @@ static void divergence_describe(struct log_entry *entry, struct finding *finding
             "work-item.");
 }
 
+static void unawaited_describe(struct log_entry *entry, struct finding *finding)
+{
+    group_copy_locate(entry->unit, finding);
+    finding_say(finding, "This copy is never waited for, or not on every path: the kernel ends "
+                         "with a copy still under way.");
+}
+
 /* Root causes first: a divergent barrier also shows as races. Other messages are no faults. In
  * particular, "Index exceeds static array size" also comes from walking a 2-D array as a flat one.
  */
@@ -240,6 +281,8 @@ static const struct fault_kind {
     {"Invalid memory ", FINDING_MISALIGNED, VERDICT_MEMORY_ERROR, misalignment_describe},
     {"Work-group divergence detected", FINDING_DIVERGENT_BARRIER, VERDICT_RACE,
      divergence_describe},
+    {"Work-item finished without waiting for events", FINDING_COPY_NOT_AWAITED, VERDICT_RACE,
+     unawaited_describe},
     {"Read-write data race", FINDING_DATA_RACE, VERDICT_RACE, race_describe},
     {"Write-write data race", FINDING_DATA_RACE, VERDICT_RACE, race_describe},
 };
@@ -284,7 +327,8 @@ void oclgrind_log_read(const char *log, const struct unit *unit, const struct pl
                        struct oclgrind_findings *found)
 {
     *found = (struct oclgrind_findings){.verdict = VERDICT_PASSED,
-                                        .gave_up = strstr(log, "OCLGRIND FATAL ERROR")};
+                                        .gave_up = strstr(log, "OCLGRIND FATAL ERROR") ||
+                                                   strstr(log, "suppressing further errors")};
     struct log_entry entry = {.unit = unit, .plan = plan};
     for (size_t i = 0; i < COUNT_OF(fault_kinds); i++) {
         const struct fault_kind *fault = &fault_kinds[i];
@@ -293,8 +337,10 @@ void oclgrind_log_read(const char *log, const struct unit *unit, const struct pl
                            (rest = entry_next(rest, fault->heading, &entry));
              read++) {
             struct finding finding = {.kind = fault->kind};
-            entry.lacks_lines = false;
+            entry.lacks_lines = entry.is_excused = false;
             fault->describe(&entry, &finding);
+            if (entry.is_excused)
+                continue;
             finding.shape = plan->shape;
             if (found->count == 0)
                 found->verdict = fault->verdict;

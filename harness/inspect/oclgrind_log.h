@@ -8,7 +8,7 @@
 
 struct oclgrind_findings {
     enum verdict verdict; /* memory-error, else race, else passed */
-    bool gave_up;         /* Oclgrind reported a failure of its own */
+    bool gave_up;         /* Oclgrind failed, or fell silent after too many messages */
     bool lacks_lines;     /* an unoptimised build would place the findings better */
     struct finding findings[OCLGRIND_FINDINGS_MOST]; /* root cause first; none has a detail */
     size_t count;

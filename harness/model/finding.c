@@ -19,6 +19,9 @@ const struct finding_type finding_types[FINDING_KIND_COUNT] = {
     {FINDING_PADDING_REFUSED, "padding-refused", "padding is not allowed",
      .topic = TOPIC_DECLARATION},
     {FINDING_LAUNCH_REFUSED, "launch-refused", "past the device's limits", .role = ROLE_FAULT},
+    {FINDING_WRONG_LAUNCH, "wrong-launch", "a right kernel with a wrong launch", .role = ROLE_FAULT,
+     .advice = "SGEMM_GLOBAL counts work-items, not work-groups, and its first size is the range "
+               "of get_global_id(0)."},
     {FINDING_STRAY_READ, "stray-read", "reads outside an array", .topic = TOPIC_MEMORY},
     {FINDING_STRAY_WRITE, "stray-write", "writes outside an array", .topic = TOPIC_MEMORY},
     {FINDING_INPUT_CHANGED, "input-changed", "changes A or B", .topic = TOPIC_MEMORY,
@@ -27,6 +30,10 @@ const struct finding_type finding_types[FINDING_KIND_COUNT] = {
     {FINDING_MISALIGNED, "misaligned", "a misaligned vector access", .topic = TOPIC_MEMORY},
     {FINDING_DIVERGENT_BARRIER, "divergent-barrier", "a barrier that some work-items miss",
      .role = ROLE_FAULT},
+    {FINDING_COPY_NOT_AWAITED, "copy-not-awaited", "a group copy that is not waited for",
+     .role = ROLE_FAULT,
+     .advice = "Pass each copy's event to wait_group_events before its data is used, and before "
+               "the kernel ends."},
     {FINDING_DATA_RACE, "data-race", "a data race", .role = ROLE_FAULT},
     {FINDING_WRONG_FENCE, "wrong-fence", "a barrier with the wrong fence", .role = ROLE_FAULT},
     {FINDING_CRASH, "crash", "crashes", .role = ROLE_FAULT},
@@ -56,6 +63,9 @@ const struct finding_type finding_types[FINDING_KIND_COUNT] = {
      .advice = "If that is not the launch you meant, declare yours with "
                "SGEMM_LOCAL and SGEMM_GLOBAL."},
     {FINDING_COMPILER_WARNING, "compiler-warning", "a compiler warning", .role = ROLE_SUSPECT},
+    {FINDING_NOT_LAUNCHED, "not-launched", "a kernel that is never launched", .role = ROLE_SUSPECT,
+     .advice = "To run more than one kernel, or to choose by shape, write a host function: "
+               "SGEMM_HOST { ... } with one SGEMM_LAUNCH for each."},
     {FINDING_PRINTF, "printf", "prints", .role = ROLE_NOTE},
     {FINDING_SIZE_UNDER_IF, "size-under-if", "M, N or K under #if", .role = ROLE_NOTE},
     {FINDING_EXCEEDS_COURSE_GPU, "exceeds-course-gpu", "past the course GPU's limits",

@@ -54,7 +54,7 @@ void finding_name_step(struct finding *finding, const struct plan *plan, size_t 
     const struct finding unnamed = *finding;
     finding_say(finding, "In %s: %s", step_shown(plan, step).text, unnamed.summary);
     if (finding->line == 0)
-        unit_locate(unit, plan->steps[step].line, finding);
+        unit_locate(unit, plan->steps[step].line + unit->shift, finding);
 }
 
 void geometry_round_up(struct geometry *geometry)

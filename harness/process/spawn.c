@@ -27,8 +27,13 @@ static const char *const set_to_folder[] = {"HOME", "TMPDIR", "XDG_CACHE_HOME", 
                                             "CUDA_CACHE_PATH"};
 /* Oclgrind's limits are raised, since the real device has judged the launch already. */
 static const char *const fixed[] = {
-    "PATH=/usr/bin:/bin",       "OCLGRIND_DATA_RACES=1",    "OCLGRIND_NUM_THREADS=2",
-    "OCLGRIND_MAX_ERRORS=1000", "OCLGRIND_MAX_WGSIZE=8192", "OCLGRIND_LOCAL_MEM_SIZE=16777216",
+    "PATH=/usr/bin:/bin",
+    "OCLGRIND_DATA_RACES=1",
+    "OCLGRIND_NUM_THREADS=2",
+    "OCLGRIND_MAX_ERRORS=1000",
+    "OCLGRIND_MAX_WGSIZE=8192",
+    "OCLGRIND_LOCAL_MEM_SIZE=16777216",
+    "OCLGRIND_CONSTANT_MEM_SIZE=1073741824",
 };
 
 bool oclgrind_find(char path[PATH_SIZE])

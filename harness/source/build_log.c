@@ -26,7 +26,13 @@ static const struct advice error_advice[] = {
     {"'SGEMM_M'", "SGEMM_M exists only if the file defines SGEMM_PER_SHAPE."},
     {"'SGEMM_N'", "SGEMM_N exists only if the file defines SGEMM_PER_SHAPE."},
     {"'SGEMM_K'", "SGEMM_K exists only if the file defines SGEMM_PER_SHAPE."},
-    {"'CEIL_DIV'", "CEIL_DIV is offered only to the SGEMM_ macros. To use it here, define it."},
+    {"'CEIL_DIV'", "CEIL_DIV is offered only to the SGEMM_ macros, and in a file with a host "
+                   "function. To use it here, define it."},
+    {"gemmgrade_sizes_in_brackets",
+     "Write each of SGEMM_LAUNCH's two sizes in brackets, as in (N, M), (16, 16)."},
+    {"gemmgrade_host_record", "SGEMM_LAUNCH and its kin work only inside SGEMM_HOST { ... }. A "
+                              "macro may wrap them, but a function may not."},
+    {"sgemm_buffer", "A host function only names buffers: it cannot read them or add to them."},
     {"by zero in preprocessor", "Under #if, a name that is not yet a macro counts as 0."},
     {"outermost scope", "Move the __local array to the top of the kernel."},
     {"variable length array", "An array's size must be a constant, such as a #define."},
@@ -179,9 +185,22 @@ static bool errors_add(const struct unit *unit, struct code *code, const char *l
     return read > 0 || raw_log_add(log, result, error);
 }
 
+static bool is_declared_local(const struct unit *unit, const struct token *name)
+{
+    struct lexer lexer = {.next = buffer_text(&unit->text)};
+    bool local = false;
+    for (struct token token; (token = lexer_next(&lexer)).kind != TOKEN_END;) {
+        if (local && token_equal(&token, name))
+            return true;
+        local = token_among(&token, "__local local") || (local && !token_among(&token, "; ) ="));
+    }
+    return false;
+}
+
 /* "May be uninitialized" is also said of a variable that a complete switch sets. It matters where
- * the line adds to the variable, as in "sum += x" or "sum = fma(a, b, sum)". */
-static bool is_idle_doubt(const struct message *message, const char *line)
+ * the line adds to the variable, as in "sum += x" or "sum = fma(a, b, sum)", unless that is a
+ * __local one, which another work-item may have set. */
+static bool is_idle_doubt(const struct unit *unit, const struct message *message, const char *line)
 {
     const char *quote = strchr(message->text, '\'');
     if (!quote || !strstr(message->text, "may be uninitialized"))
@@ -190,7 +209,7 @@ static bool is_idle_doubt(const struct message *message, const char *line)
     struct lexer lexer = {.next = line};
     for (struct token token; (token = lexer_next(&lexer)).kind != TOKEN_END; previous = token)
         if (token_equal(&previous, &name) && token_among(&token, "= +="))
-            return false;
+            return is_declared_local(unit, &name);
     return true;
 }
 
@@ -211,7 +230,8 @@ static bool warnings_add(const struct unit *unit, const char *log, struct result
         struct finding finding = {.kind = FINDING_COMPILER_WARNING};
         const char *advice = advice_for(warning_advice, message.text);
         if (!advice || !unit_locate(unit, message.line, &finding) ||
-            is_idle_doubt(&message, finding.source) || is_meant_rounding(&message, finding.source))
+            is_idle_doubt(unit, &message, finding.source) ||
+            is_meant_rounding(&message, finding.source))
             continue;
         summary_write(&finding, "warning", &message, advice);
         if (!result_add_finding(result, &finding, error))

@@ -1,5 +1,6 @@
 /* A submission as a compiler would see it: no comments, no dead #if branches, macros expanded.
- * It is a close reading and not a sure one, so it feeds guesses and advice, never a verdict. */
+ * It is a close reading and not a sure one, so it feeds guesses and advice, and is never the
+ * evidence for a verdict. */
 #ifndef SOURCE_CODE_H
 #define SOURCE_CODE_H
 
@@ -32,6 +33,12 @@ void code_free(struct code *code);
 bool function_take(struct span *rest, struct function *function);
 
 bool code_find_kernel(const struct code *code, const char *name, struct function *kernel);
+
+/* The first call of this name in a function's body, or NULL. */
+const struct token *call_find(struct span body, const struct token *name);
+
+/* The first inline assembly, or NULL. */
+const struct token *code_assembly(const struct code *code);
 
 /* The name in the macro's last live #define, or NULL. */
 const struct token *code_definition(struct code *code, const char *macro);

@@ -22,8 +22,7 @@ static bool name_extend(char name[SOURCE_NAME_SIZE], const char *path)
     return true;
 }
 
-static void names_resolve(const struct source_file *file, const char *operand,
-                          struct directive *directive)
+void include_names_fill(const char *file, const char *operand, struct directive *directive)
 {
     char path[SOURCE_NAME_SIZE];
     if (*operand != '"' && *operand != '<')
@@ -31,9 +30,9 @@ static void names_resolve(const struct source_file *file, const char *operand,
     int length = (int)strcspn(operand + 1, "\">\n");
     if (operand[1] == '/' || !text_format(path, sizeof path, "%.*s", length, operand + 1))
         return;
-    const char *slash = strrchr(file->name, '/');
-    text_format(directive->names[0], SOURCE_NAME_SIZE, "%.*s",
-                slash ? (int)(slash - file->name) : 0, file->name);
+    const char *slash = strrchr(file, '/');
+    text_format(directive->names[0], SOURCE_NAME_SIZE, "%.*s", slash ? (int)(slash - file) : 0,
+                file);
     for (size_t i = 0; i < COUNT_OF(directive->names); i++)
         if (!name_extend(directive->names[i], path))
             directive->names[i][0] = '\0';
@@ -89,8 +88,7 @@ static void line_read(struct lexer *lexer, struct token words[2])
     }
 }
 
-bool directive_next(struct lexer *lexer, const struct source_file *file,
-                    struct directive *directive)
+bool directive_next(struct lexer *lexer, const char *file, struct directive *directive)
 {
     for (struct token token; (token = lexer_next(lexer)).kind != TOKEN_END;) {
         if (!token.opens_line || !token_is(&token, "#"))
@@ -100,8 +98,10 @@ bool directive_next(struct lexer *lexer, const struct source_file *file,
         *directive = (struct directive){.start = token.text, .end = lexer->next};
         if (!directive_classify(words, &directive->kind))
             continue;
-        if (directive->kind == DIRECTIVE_INCLUDE)
-            names_resolve(file, words[1].text, directive);
+        if (directive->kind == DIRECTIVE_INCLUDE && words[1].kind == TOKEN_NAME)
+            directive->operand = words[1].text;
+        else if (directive->kind == DIRECTIVE_INCLUDE)
+            include_names_fill(file, words[1].text, directive);
         return true;
     }
     return false;

@@ -2,8 +2,9 @@
 #ifndef SOURCE_INCLUDE_H
 #define SOURCE_INCLUDE_H
 
-#include "harness/source/source.h"
 #include "harness/source/token.h"
+
+#define SOURCE_NAME_SIZE 128
 
 enum directive_kind {
     DIRECTIVE_INCLUDE,
@@ -20,10 +21,14 @@ struct directive {
     /* An include's file, relative to the kernel's folder; "" if its name leads out of it. The
      * first is as seen from the including file, the second from the kernel. */
     char names[2][SOURCE_NAME_SIZE];
+    const char *operand; /* where the macro of an "#include MACRO" begins; else NULL */
 };
 
-/* Finds the next such directive of `file`, whose text the lexer is reading. */
-bool directive_next(struct lexer *lexer, const struct source_file *file,
-                    struct directive *directive);
+/* Finds the next such directive of the file of this name, whose text the lexer is reading. */
+bool directive_next(struct lexer *lexer, const char *file, struct directive *directive);
+
+/* Fills the names of an include in the file of this name, from text that begins with "name" or
+ * <name>. */
+void include_names_fill(const char *file, const char *operand, struct directive *directive);
 
 #endif

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #define EXPANSION_DEEPEST 64
+#define QUOTED_TOKENS_MOST 16
 #define WORK_MOST TOKENS_MOST
 
 struct macro *macros_find(struct macros *macros, const struct token *name)
@@ -63,12 +64,28 @@ static void token_paste(struct macros *macros, struct token *left, const struct 
     left->length = (int)length;
 }
 
+/* What # makes of an argument, without the spaces that only a message would need. */
+static struct token argument_quoted(struct macros *macros, struct span argument)
+{
+    static const struct token quote = {.text = "\"", .length = 1, .kind = TOKEN_STRING};
+    struct token quoted = quote;
+    for (int i = 0; argument.at != argument.end && i < QUOTED_TOKENS_MOST; i++)
+        token_paste(macros, &quoted, span_take(&argument));
+    token_paste(macros, &quoted, &quote);
+    return quoted;
+}
+
 static void body_substitute(struct macros *macros, const struct macro *macro, struct span arguments,
                             struct tokens *out)
 {
     for (struct span body = macro->body; body.at != body.end && macros->work++ < WORK_MOST;) {
         bool joins = span_accept(&body, "##");
         struct span piece = arguments;
+        if (span_accept(&body, "#") && argument_find(macros, macro, span_peek(body, 0), &piece)) {
+            span_take(&body);
+            tokens_add(out, argument_quoted(macros, piece));
+            continue;
+        }
         const struct token *start = body.at;
         if (!argument_find(macros, macro, span_take(&body), &piece)) {
             piece = (struct span){start, body.at};

@@ -1,8 +1,9 @@
 #include "harness/source/source.h"
 
 #include "harness/base/file.h"
-#include "harness/source/include.h"
 
+#include <dirent.h>
+#include <fnmatch.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -11,6 +12,7 @@ struct loader {
     struct source *source;
     char folder[PATH_SIZE]; /* with every link resolved */
     size_t room;
+    bool includes_by_macro;
 };
 
 const struct source_file *source_find(const struct source *source, const char *name)
@@ -115,18 +117,53 @@ static bool header_load(struct loader *loader, const char *name, struct error *e
            file_load(loader, path, name, error);
 }
 
+static bool include_load(struct loader *loader, const struct directive *include,
+                         struct error *error)
+{
+    return header_load(loader, include->names[0], error) &&
+           (source_find(loader->source, include->names[0]) ||
+            header_load(loader, include->names[1], error));
+}
+
 static bool directives_follow(struct loader *loader, struct source_file *file, struct error *error)
 {
     struct lexer lexer = {.next = buffer_text(&file->text)};
-    for (struct directive directive; directive_next(&lexer, file, &directive);) {
+    for (struct directive directive; directive_next(&lexer, file->name, &directive);) {
         file->once |= directive.kind == DIRECTIVE_ONCE;
         loader->source->per_shape |= directive.kind == DIRECTIVE_PER_SHAPE;
-        if (!header_load(loader, directive.names[0], error) ||
-            (!source_find(loader->source, directive.names[0]) &&
-             !header_load(loader, directive.names[1], error)))
+        loader->includes_by_macro |= directive.operand != NULL;
+        if (!include_load(loader, &directive, error))
             return false;
     }
     return true;
+}
+
+/* Which file an "#include MACRO" means may depend on the shape and the device. So this loads each
+ * that it could mean: one that a string names, or a header beside the kernel. */
+static bool candidates_load(struct loader *loader, struct error *error)
+{
+    bool ok = true;
+    for (size_t i = 0; i < loader->source->file_count; i++) {
+        const struct source_file *file = &loader->source->files[i];
+        struct lexer lexer = {.next = buffer_text(&file->text)};
+        for (struct token token; ok && (token = lexer_next(&lexer)).kind != TOKEN_END;) {
+            struct directive include = {0};
+            if (token.kind == TOKEN_STRING)
+                include_names_fill(file->name, token.text, &include);
+            ok = include_load(loader, &include, error);
+        }
+    }
+    struct dirent **entries;
+    int count = scandir(loader->folder, &entries, NULL, alphasort);
+    if (count < 0)
+        return error_errno(error, "%s", loader->folder);
+    for (int i = 0; i < count; i++) {
+        if (ok && fnmatch("*.h", entries[i]->d_name, FNM_PERIOD) == 0)
+            ok = header_load(loader, entries[i]->d_name, error);
+        free(entries[i]);
+    }
+    free(entries);
+    return ok;
 }
 
 static bool kernel_load(struct loader *loader, const char *path, struct error *error)
@@ -154,7 +191,9 @@ bool source_load(const char *path, struct source *source, struct error *error)
     if (!kernel_load(&loader, path, error) || !header_load(&loader, LAUNCH_HEADER, error))
         return false;
     for (size_t i = 0; i < source->file_count; i++)
-        if (!directives_follow(&loader, &source->files[i], error))
+        if (!directives_follow(&loader, &source->files[i], error) ||
+            (loader.includes_by_macro && i + 1 == source->file_count &&
+             !candidates_load(&loader, error)))
             return false;
     return true;
 }
@@ -163,5 +202,6 @@ void source_free(struct source *source)
 {
     for (size_t i = 0; i < source->file_count; i++)
         buffer_free(&source->files[i].text);
+    buffer_free(&source->device_macros);
     source->file_count = 0;
 }

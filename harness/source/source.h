@@ -4,10 +4,10 @@
 #define SOURCE_SOURCE_H
 
 #include "harness/model/result.h"
+#include "harness/source/include.h"
 
 #define LAUNCH_HEADER "launch.h"
 #define SOURCE_FILES_MOST 32
-#define SOURCE_NAME_SIZE 128
 #define SOURCE_LARGEST (1 * MIB) /* all files together */
 
 struct source_file {
@@ -19,7 +19,8 @@ struct source_file {
 struct source {
     struct source_file files[SOURCE_FILES_MOST]; /* the kernel comes first */
     size_t file_count;
-    bool per_shape; /* it defines SGEMM_PER_SHAPE */
+    bool per_shape;              /* it defines SGEMM_PER_SHAPE */
+    struct buffer device_macros; /* directives that repeat the device's: see device_macros.h */
 };
 
 /* `path` is a kernel file or its folder. No such path is ERROR_INPUT. A file that cannot be a

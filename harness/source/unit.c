@@ -1,10 +1,12 @@
 #include "harness/source/unit.h"
 
-#include "harness/source/include.h"
+#include "harness/source/preprocess.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 #define LINE_SIZE 160
+#define COMPUTED_INCLUDES_MOST 32
 
 static const char warnings_prelude[] =
     "#ifdef __clang__\n"
@@ -16,11 +18,6 @@ static const char warnings_prelude[] =
     "#pragma clang diagnostic warning \"-Wfloat-conversion\"\n"
     "#endif\n";
 
-/* Oclgrind lacks this name. Only the first argument matters to it. */
-static const char oclgrind_prelude[] =
-    "#define work_group_barrier(...) barrier(GEMMGRADE_FIRST(__VA_ARGS__, 0))\n"
-    "#define GEMMGRADE_FIRST(first, ...) first\n";
-
 static const char include_refusal[] =
     "#error this header is not in the folder of the kernel, and nothing else can be included "
     "(OpenCL C needs no standard headers)";
@@ -28,6 +25,7 @@ static const char include_refusal[] =
 struct assembler {
     struct unit *unit;
     bool open[SOURCE_FILES_MOST];
+    int computed_includes;
     bool too_many_includes;
 };
 
@@ -55,6 +53,36 @@ static void lines_add(struct assembler *assembler, const char *text, const char 
 }
 
 static void file_add(struct assembler *assembler, const struct source_file *file);
+
+/* Names the file of an "#include MACRO" by the macros of the text so far. */
+static void include_compute(struct assembler *assembler, const struct source_file *file,
+                            struct directive *directive)
+{
+    struct unit *unit = assembler->unit;
+    struct tokens text = {0}, operand = {0}, expanded = {0};
+    struct macros *macros = calloc(1, sizeof *macros);
+    assembler->too_many_includes |= ++assembler->computed_includes > COMPUTED_INCLUDES_MOST;
+    if (macros && !assembler->too_many_includes) {
+        tokens_add_text(&text, buffer_text(&unit->source->device_macros));
+        tokens_add_text(&text, buffer_text(&unit->text));
+        preprocess(&(struct preprocessor){macros, &expanded, &expanded}, span_of(&text));
+        struct lexer lexer = {.next = directive->operand};
+        while (lexer.next < directive->end)
+            tokens_add(&operand, lexer_next(&lexer));
+        expanded.count = 0;
+        macros_expand(macros, span_of(&operand), &expanded);
+        char spelled[SOURCE_NAME_SIZE] = "";
+        for (size_t i = 0; i < expanded.count; i++)
+            text_join(spelled, sizeof spelled, "", token_spelled(&expanded.items[i]).text);
+        include_names_fill(file->name, spelled, directive);
+    }
+    unit->text.out_of_memory |=
+        !macros || text.out_of_memory || operand.out_of_memory || expanded.out_of_memory;
+    tokens_free(&text);
+    tokens_free(&operand);
+    tokens_free(&expanded);
+    free(macros);
+}
 
 /* Puts what the directive stands for in its place. `line` is where the file goes on. */
 static void directive_replace(struct assembler *assembler, const struct source_file *file,
@@ -85,11 +113,13 @@ static void file_add_text(struct assembler *assembler, const struct source_file 
     const char *rest = buffer_text(&file->text);
     struct lexer lexer = {.next = rest};
     section_begin(assembler, (struct unit_section){.file = file, .file_line = 1});
-    for (struct directive directive; directive_next(&lexer, file, &directive);) {
+    for (struct directive directive; directive_next(&lexer, file->name, &directive);) {
         assembler->unit->asks_to_unroll |= directive.kind == DIRECTIVE_UNROLL;
         if (directive_stays(assembler->unit, &directive))
             continue;
         text_add(assembler->unit, rest, (size_t)(directive.start - rest));
+        if (directive.operand)
+            include_compute(assembler, file, &directive);
         if (directive.kind != DIRECTIVE_UNROLL ||
             memchr(directive.start, '\n', (size_t)(directive.end - directive.start)))
             directive_replace(assembler, file, &directive, lexer.newlines + 1);
@@ -121,8 +151,8 @@ static void file_add(struct assembler *assembler, const struct source_file *file
 static void prelude_add(struct assembler *assembler)
 {
     const struct unit *unit = assembler->unit;
-    lines_add(assembler, unit->purpose == UNIT_FOR_DEVICE ? warnings_prelude : oclgrind_prelude,
-              NULL);
+    if (unit->purpose == UNIT_FOR_DEVICE)
+        lines_add(assembler, warnings_prelude, NULL);
     if (!unit->source->per_shape)
         return;
     char sizes[LINE_SIZE];
@@ -145,6 +175,11 @@ bool unit_assemble(const struct source *source, struct shape shape, enum unit_pu
                           .purpose = purpose,
                           .text = buffer_with_cap(UNIT_LARGEST)};
     struct assembler assembler = {.unit = unit};
+    if (frame.prelude)
+        lines_add(&assembler, frame.prelude, NULL);
+    unit->shift = unit->line_count;
+    if (purpose != UNIT_FOR_DEVICE)
+        unit->shift -= text_line_at(warnings_prelude, strlen(warnings_prelude)) - 1;
     prelude_add(&assembler);
     parts_add(&assembler, frame.opening);
     const struct source_file *launch_header = source_find(source, LAUNCH_HEADER);
@@ -166,7 +201,7 @@ void unit_free(struct unit *unit)
     buffer_free(&unit->text);
 }
 
-static const struct unit_section *section_at(const struct unit *unit, int line)
+const struct unit_section *unit_section_at(const struct unit *unit, int line)
 {
     static const struct unit_section nowhere;
     const struct unit_section *found = &nowhere;
@@ -178,7 +213,7 @@ static const struct unit_section *section_at(const struct unit *unit, int line)
 
 bool unit_locate(const struct unit *unit, int line, struct finding *finding)
 {
-    const struct unit_section *section = section_at(unit, line);
+    const struct unit_section *section = unit_section_at(unit, line);
     if (section->file)
         source_locate(section->file, section->file_line + line - section->first_line, finding);
     return section->file;
@@ -186,5 +221,5 @@ bool unit_locate(const struct unit *unit, int line, struct finding *finding)
 
 const char *unit_macro_at(const struct unit *unit, int line)
 {
-    return section_at(unit, line)->macro;
+    return unit_section_at(unit, line)->macro;
 }

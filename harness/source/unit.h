@@ -26,6 +26,7 @@ struct unit_part {
 /* What stands before and after the student's files. Each is NULL, or ends with an empty row. */
 struct unit_frame {
     const struct unit_part *opening, *closing;
+    const char *prelude; /* lines that come before all others, or NULL */
 };
 
 /* From `first_line` on, the unit's lines are those of `file` from `file_line` on. */
@@ -43,6 +44,7 @@ struct unit {
     bool asks_to_unroll;
     struct buffer text;
     int line_count;
+    int shift;        /* how much further down the student's lines are than in the device's unit */
     int closing_line; /* the first line after the student's files */
     struct unit_section sections[SECTIONS_MOST];
     size_t section_count;
@@ -53,6 +55,9 @@ struct unit {
 bool unit_assemble(const struct source *source, struct shape shape, enum unit_purpose purpose,
                    struct unit_frame frame, struct unit *unit, struct error *error);
 void unit_free(struct unit *unit);
+
+/* The section that holds a line of the unit; one with no file if there is no such line. */
+const struct unit_section *unit_section_at(const struct unit *unit, int line);
 
 /* Fills the finding's file, line and source from a line of the unit; false if the line is ours. */
 bool unit_locate(const struct unit *unit, int line, struct finding *finding);

@@ -1,6 +1,8 @@
 #include "harness/supervisor/build.h"
 
+#include "harness/inspect/simulated_unit.h"
 #include "harness/plan/host_record.h"
+#include "harness/source/device_macros.h"
 
 void build_init(struct build *build, const struct source *source)
 {
@@ -32,8 +34,8 @@ static bool unit_compile(struct build *build, struct session *session, struct sh
     struct error error;
     unit_free(&build->unit);
     buffer_clear(&build->log);
-    if (!unit_assemble(build->source, shape, purpose, frame_for(build->source), &build->unit,
-                       &error))
+    if (!(purpose == UNIT_FOR_DEVICE ? unit_assemble : simulated_unit_assemble)(
+            build->source, shape, purpose, frame_for(build->source), &build->unit, &error))
         return error.kind == ERROR_SUBMISSION
                    ? outcome_fail(outcome, VERDICT_BUILD_ERROR, FINDING_UNUSABLE_SOURCE, "%s",
                                   error.message)
@@ -65,5 +67,25 @@ bool build_ensure(struct build *build, struct session *session, struct shape sha
     bool ok = unit_compile(build, session, shape, purpose, outcome);
     build->generation = ok ? session->generation : 0;
     build->outcome = *outcome;
+    return ok;
+}
+
+bool build_learn_macros(struct source *source, struct session *session, struct result *result,
+                        struct error *error)
+{
+    struct buffer question = buffer_with_cap(UNIT_LARGEST);
+    bool ok = device_macros_ask(source, &question, error);
+    if (ok && question.length > 0) {
+        struct outcome refusal;
+        struct worker_request request = {REQUEST_BUILD, .attachment_length = question.length};
+        struct finding finding = {
+            FINDING_NOT_INSPECTED,
+            .summary = "The device's compiler did not tell its macros, so the side of an #if that "
+                       "is inspected may not be the one that the device runs."};
+        (void)session_ask(session, &request, question.data, &refusal);
+        ok = device_macros_learn(source, buffer_text(&session->link.payload)) ||
+             result_add_finding(result, &finding, error);
+    }
+    buffer_free(&question);
     return ok;
 }

@@ -21,6 +21,11 @@ void build_free(struct build *build);
 bool build_ensure(struct build *build, struct session *session, struct shape shape,
                   enum unit_purpose purpose, struct outcome *outcome);
 
+/* Fills the source's `device_macros`, or adds a finding that says why not. The session's worker
+ * must be running, and hold no program yet. Fails only for lack of memory. */
+bool build_learn_macros(struct source *source, struct session *session, struct result *result,
+                        struct error *error);
+
 /* Kills the worker, and forgets a build that failed. */
 void build_forget(struct build *build, struct session *session);
 

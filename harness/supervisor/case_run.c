@@ -6,6 +6,7 @@
 #include "harness/source/build_log.h"
 #include "harness/supervisor/inference.h"
 #include "harness/supervisor/inspection.h"
+#include "harness/supervisor/launch_doubt.h"
 #include "harness/supervisor/machine_check.h"
 #include "harness/supervisor/step_search.h"
 #include "harness/supervisor/timing.h"
@@ -144,6 +145,8 @@ static bool case_inspect(struct case_work *work)
     if (!inspected.finished)
         return !asked || inspection_skip(work, inspected.why_not);
     work->judged->inspection = INSPECTION_DONE;
+    if (work->outcome.verdict == VERDICT_PASSED)
+        inspection_blame_late_wait(&inspected);
     for (size_t i = 0; i < inspected.found.count; i++) {
         inspected.found.findings[i].shape = work->launch.shape;
         if (!finding_add(work, &inspected.found.findings[i]))
@@ -252,6 +255,15 @@ static bool failure_explain(struct case_work *work, enum verdict on_device)
     struct result *result = examination->result;
     struct outcome *outcome = &work->outcome;
     bool ran = kernel_ran(on_device);
+    bool is_first =
+        examination->explain && !examination->pattern_sought && ran && on_device != VERDICT_PASSED;
+    if (is_first && !launch_doubt(device, work->launch, outcome, result, &work->error))
+        return false;
+    /* Once the launch is known to be wrong, what it does to C teaches nothing. */
+    if (ran && result_finding(result, FINDING_WRONG_LAUNCH)) {
+        examination->pattern_sought = true;
+        return true;
+    }
     bool placed = ran && work->judged->inspection != INSPECTION_DONE && stray_is_placed(result);
     bool ok = true;
     bool is_guard_hit = outcome->verdict == VERDICT_MEMORY_ERROR && outcome->finding.line == 0;
@@ -261,7 +273,7 @@ static bool failure_explain(struct case_work *work, enum verdict on_device)
     outcome->finding.shape = work->launch.shape;
     if (outcome->verdict != VERDICT_WRONG_ANSWER) {
         ok = placed || finding_add(work, &outcome->finding);
-    } else if (placed || !examination->explain) {
+    } else if (placed || !examination->explain || !outcome->problem.c) {
         struct finding plain = outcome->finding;
         text_format(plain.summary, sizeof plain.summary, "Wrong at %s (M×N×K): %s",
                     shape_shown(plain.shape).text, outcome->finding.summary);
@@ -271,11 +283,9 @@ static bool failure_explain(struct case_work *work, enum verdict on_device)
     }
     if (ok && examination->explain && ran && on_device != VERDICT_PASSED)
         ok = scratch_explain(work);
-    if (!ok || !examination->explain || examination->pattern_sought || !ran ||
-        on_device == VERDICT_PASSED)
-        return ok;
-    examination->pattern_sought = true;
-    return pattern_explain(&launcher, work->launch.shape, result, &work->error);
+    examination->pattern_sought |= is_first;
+    return ok &&
+           (!is_first || pattern_explain(&launcher, work->launch.shape, result, &work->error));
 }
 
 static void case_conclude(struct case_work *work)

@@ -9,6 +9,7 @@ struct inspected {
     bool finished; /* a fault that was found counts as finishing */
     char why_not[200];
     struct oclgrind_findings found;
+    struct finding late_wait; /* has a line if the kernel copies by groups, and its C was wrong */
 };
 
 /* Whether Oclgrind gets through two work-groups of this shape in seconds. */
@@ -16,5 +17,8 @@ bool inspection_is_practical(struct shape shape);
 
 void inspection_run(struct simulator *simulator, const struct plan *plan,
                     struct inspected *inspected);
+
+/* For a case whose C was right on the device: makes a wrong one in the simulator a race. */
+void inspection_blame_late_wait(struct inspected *inspected);
 
 #endif

@@ -59,3 +59,9 @@ bool simulator_run(struct simulator *simulator, size_t step, bool quick, struct 
         .run = {step, 1, .loads = step == 0, .quick = quick && !passes_integers_on(plan, step)}};
     return session_ask(&simulator->session, &request, NULL, outcome);
 }
+
+bool simulator_fetch(struct simulator *simulator, struct outcome *outcome)
+{
+    struct worker_request request = {REQUEST_RUN, simulator->inputs.used, .run = {.fetches = true}};
+    return session_ask(&simulator->session, &request, NULL, outcome);
+}

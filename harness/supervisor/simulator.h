@@ -24,4 +24,7 @@ bool simulator_prepare(struct simulator *simulator, const struct plan *plan,
  */
 bool simulator_run(struct simulator *simulator, size_t step, bool quick, struct outcome *outcome);
 
+/* Brings the buffers back into `inputs`. */
+bool simulator_fetch(struct simulator *simulator, struct outcome *outcome);
+
 #endif

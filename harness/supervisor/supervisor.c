@@ -170,7 +170,8 @@ static bool source_examine(struct supervision *work, struct result *result, stru
     examination->why_not_inspected = work->order->no_inspection ? "inspection was switched off"
                                      : has_oclgrind             ? NULL
                                                                 : "Oclgrind is not installed";
-    bool ok = access_take_turn(&work->access, error) && confinement_settle(work, result, error);
+    bool ok = access_take_turn(&work->access, error) && confinement_settle(work, result, error) &&
+              build_learn_macros(&work->source, &device->session, result, error);
     simulator_init(&examination->simulator, device, work->oclgrind);
     ok = ok && source_review(&work->source, result, error) &&
          constant_arrays_review(&work->source, &assignment->course_gpu, result, error) &&

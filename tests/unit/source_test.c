@@ -90,6 +90,32 @@ START_TEST(includes_are_written_out_and_keep_their_lines)
 }
 END_TEST
 
+static const char *const computed_includes[] = {
+    "#define FILE \"sub/tile.inc\"\n#include FILE",
+    "#define SGEMM_PER_SHAPE\n#if SGEMM_M % 2\n#define FILE <tile8.h>\n#else\n#define FILE "
+    "\"other.h\"\n#endif\n#include FILE // why",
+    "#define QUOTE(x) #x\n#define NAME(side) QUOTE(tile##side.h)\n#include NAME(8)",
+};
+
+START_TEST(a_macro_may_name_the_file_to_include)
+{
+    scratch_write("sub/tile.inc", "wanted");
+    scratch_write("tile8.h", "wanted");
+    scratch_write("other.h", "unwanted");
+    ck_assert_str_eq(code_text(test_source(computed_includes[_i])), "wanted");
+}
+END_TEST
+
+START_TEST(prose_is_cut_after_a_word)
+{
+    char text[20];
+    ck_assert(!text_copy(text, sizeof text, "It reads outside everything."));
+    ck_assert_str_eq(text, "It reads outside…");
+    text_copy(text, sizeof text - 1, "It reads outside everything.");
+    ck_assert_str_eq(text, "It reads…");
+}
+END_TEST
+
 START_TEST(nothing_outside_the_folder_is_included)
 {
     const char *outside = scratch_write("outside.h", "private\n");
@@ -147,8 +173,7 @@ static const struct {
     {"", "void f() { float s[2][2];\ns[0][1] += 1; }", "array 's' is uninitialized"},
     {"", "void f() { float4 s[2];\ns[0].x = mad(a, b, s[0].x); }", "array 's' is uninitialized"},
     {"", "void f() { float s[2] = {0}, t[2]; s[0] += 1; float u[2]; zero(u); u[0] += 1; }", NULL},
-    {"", "#if 1 && defined(__AVX2__)\n#endif", "__AVX2__ differs from one compiler"},
-    {"", "#ifndef POCL_TUNING_H\n#define POCL_TUNING_H\n#endif", NULL},
+    {"", "#if __has_builtin(x)\n#endif", "__has_builtin differs from one compiler"},
     {"#define SGEMM_LOCAL TILE, TILE", "#define TILE 32\n#if TILE > 16 && !DEBUG\n#endif", NULL},
     {"#define SGEMM_PER_SHAPE\n#if SGEMM_M % 32\n#endif", "#if 0\n#if M\n#endif\n#endif", NULL},
 };
@@ -172,6 +197,9 @@ void tests_add(TCase *tests)
     tcase_add_loop_test(tests, every_encoding_gives_the_same_code, 0, COUNT_OF(spellings));
     tcase_add_test(tests, what_cannot_be_a_kernel_is_refused);
     tcase_add_test(tests, includes_are_written_out_and_keep_their_lines);
+    tcase_add_loop_test(tests, a_macro_may_name_the_file_to_include, 0,
+                        COUNT_OF(computed_includes));
+    tcase_add_test(tests, prose_is_cut_after_a_word);
     tcase_add_test(tests, nothing_outside_the_folder_is_included);
     tcase_add_test(tests, includes_that_multiply_are_refused);
     tcase_add_loop_test(tests, code_is_read_as_a_compiler_would, 0, COUNT_OF(readings));
