@@ -5,7 +5,11 @@
 
 #include <string.h>
 
-const char *const fault_class_names[FAULT_CLASS_COUNT] = {"index", "bound", "barrier", "sign"};
+const char *const fault_class_names[FAULT_CLASS_COUNT] = {[FAULT_INDEX] = "index",
+                                                          [FAULT_BOUND] = "bound",
+                                                          [FAULT_BARRIER] = "barrier",
+                                                          [FAULT_SIGN] = "sign",
+                                                          [FAULT_PLAN] = "plan"};
 
 enum where {
     ANYWHERE,
@@ -43,16 +47,36 @@ static const struct edit {
     {FAULT_BARRIER, ANYWHERE, NULL, "barrier", "(void)"},
     {FAULT_BARRIER, ANYWHERE, NULL, "barrier", "if (get_local_id(0) > 0) barrier"},
     {FAULT_BARRIER, ANYWHERE, NULL, "CLK_LOCAL_MEM_FENCE", "CLK_GLOBAL_MEM_FENCE"},
+    {FAULT_BARRIER, ANYWHERE, NULL, "wait_group_events", "if (0) wait_group_events"},
     {FAULT_SIGN, ANYWHERE, NULL, "+", "-"},
     {FAULT_SIGN, ANYWHERE, NULL, "-", "+"},
     {FAULT_SIGN, ANYWHERE, NULL, "+=", "-="},
+    {FAULT_PLAN, ANYWHERE, NULL, "M", "N"},
+    {FAULT_PLAN, ANYWHERE, NULL, "N", "M"},
+    {FAULT_PLAN, ANYWHERE, NULL, "N", "K"},
+    {FAULT_PLAN, ANYWHERE, NULL, "K", "N"},
+    {FAULT_PLAN, ANYWHERE, NULL, "K", "M"},
+    {FAULT_PLAN, ANYWHERE, NULL, "M", "(M - 1)"},
+    {FAULT_PLAN, ANYWHERE, NULL, "N", "(N - 1)"},
+    {FAULT_PLAN, ANYWHERE, NULL, "K", "(K - 1)"},
+    {FAULT_PLAN, ANYWHERE, NULL, "T", "T / 2"},
+    {FAULT_PLAN, ANYWHERE, NULL, "*", "+"},
+    {FAULT_PLAN, ANYWHERE, NULL, "||", "&&"},
+    {FAULT_PLAN, ANYWHERE, NULL, "0.0f", "1.0f"},
+    {FAULT_PLAN, ANYWHERE, NULL, "A", "B"},
+    {FAULT_PLAN, ANYWHERE, NULL, "B", "A"},
+    {FAULT_PLAN, ANYWHERE, ",", "turned", "again"},
+    {FAULT_PLAN, ANYWHERE, ",", "again", "turned"},
+    {FAULT_PLAN, ANYWHERE, ",", "product", "C"},
+    {FAULT_PLAN, ANYWHERE, "; {", "SGEMM_LAUNCH", "if (0) SGEMM_LAUNCH"},
+    {FAULT_PLAN, ANYWHERE, NULL, "SGEMM_FILL", "if (0) SGEMM_FILL"},
 };
 
 struct site {
     const char *kernel;
     struct token token, previous;
     int braces, subscripts;
-    bool in_directive, in_declaration;
+    bool in_directive, in_declaration, in_host;
 };
 
 static bool edit_applies(const struct edit *edit, const struct site *site)
@@ -60,7 +84,7 @@ static bool edit_applies(const struct edit *edit, const struct site *site)
     bool placed =
         edit->where == ANYWHERE || (edit->where == IN_SUBSCRIPT) == (site->subscripts > 0);
     return site->braces > 0 && !site->in_directive && !site->in_declaration && placed &&
-           token_is(&site->token, edit->from) &&
+           site->in_host == (edit->fault == FAULT_PLAN) && token_is(&site->token, edit->from) &&
            (!edit->after || token_among(&site->previous, edit->after));
 }
 
@@ -107,6 +131,8 @@ static void site_advance(struct site *site, struct token token)
 {
     site->braces += token_is(&site->token, "{") - token_is(&site->token, "}");
     site->subscripts += token_is(&site->token, "[") - token_is(&site->token, "]");
+    site->in_host = token_is(&token, "SGEMM_HOST") ||
+                    (site->in_host && (site->braces > 0 || token_is(&token, "{")));
     if (token.opens_line)
         site->in_directive = token_is(&token, "#");
     if (token.opens_line && token_among(&token, "__local float float4"))

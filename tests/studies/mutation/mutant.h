@@ -9,6 +9,7 @@ enum fault_class {
     FAULT_BOUND,
     FAULT_BARRIER,
     FAULT_SIGN,
+    FAULT_PLAN, /* in a host function */
     FAULT_CLASS_COUNT
 };
 extern const char *const fault_class_names[FAULT_CLASS_COUNT];

@@ -1,13 +1,16 @@
-# Are small faults caught? study.c says how it works. It takes minutes, so `make check` leaves it out.
+# Are small faults caught, and right kernels passed? Each study's .c file says how it works. They
+# take many minutes, so `make check` leaves them out.
 
 MUTATION_SEED ?= 1
+MUTATION = tests/studies/mutation
 
-.PHONY: mutation-study
-mutation-study: $(BUILD)/gemm-harness $(BUILD)/tests/studies/mutation/study
+.PHONY: mutation-study right-study
+mutation-study right-study: %-study: $(BUILD)/gemm-harness $(BUILD)/$(MUTATION)/%_study
 	@mkdir -p $(BUILD)/mutants
-	$(BUILD)/tests/studies/mutation/study $(BUILD)/gemm-harness $(BUILD)/mutants $(MUTATION_SEED) $(JOBS)
+	$(BUILD)/$(MUTATION)/$*_study $(BUILD)/gemm-harness $(BUILD)/mutants $(MUTATION_SEED) $(JOBS)
 
-$(BUILD)/tests/studies/mutation/study: $(COMMON_OBJECTS) \
-    $(call objects_of,$(wildcard tests/studies/mutation/*.c) harness/source/token.c)
+$(BUILD)/$(MUTATION)/mutation_study $(BUILD)/$(MUTATION)/right_study: \
+    $(BUILD)/%: $(BUILD)/obj/%.o $(call objects_of,$(filter-out %_study.c,$(wildcard $(MUTATION)/*.c))) \
+    $(COMMON_OBJECTS) $(call objects_of,harness/source/token.c)
 	@mkdir -p $(@D)
 	@$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(TEST_LIBS)

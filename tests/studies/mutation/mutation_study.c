@@ -1,0 +1,144 @@
+/* Are small faults caught? Puts them into right kernels, and runs each mutant through the harness.
+ *
+ *     mutation_study HARNESS FOLDER SEED JOBS
+ *
+ * Some changes leave a kernel right, so a mutant that passes the default cases is given the further
+ * ones. If it fails there, the default cases have missed a fault. The study fails on such a miss,
+ * if an unchanged kernel fails, or if fewer than BUILT_FEWEST mutants build. */
+#include "harness/base/macros.h"
+#include "harness/base/random.h"
+#include "tests/studies/mutation/generate.h"
+#include "tests/studies/mutation/mutant.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+#define BUILT_FEWEST 1000
+#define GENERATED_COUNT 20
+#define LAUNCH(local, global) "#define SGEMM_LOCAL " local "\n#define SGEMM_GLOBAL " global "\n"
+
+static const struct {
+    const char *path;
+    const char *launch; /* for a kernel that declares none */
+} written[] = {
+    {"reference/ladder/02-coalesced/kernel.cl", ""},
+    {"reference/ladder/03-shared-strip/kernel.cl", ""},
+    {"reference/ladder/04-local-tiles/kernel.cl", ""},
+    {"reference/ladder/05-several-outputs/kernel.cl", ""},
+    {"reference/ladder/06-fast-and-edge/kernel.cl", ""},
+    {"reference/ladder/07-vector-tile/kernel.cl", ""},
+    {"tests/kernels/launch/flat-blocks.cl", LAUNCH("64", "CEIL_DIV(M, 4) * CEIL_DIV(N, 4)")},
+    {"tests/kernels/launch/flat-tiles.cl",
+     LAUNCH("256", "CEIL_DIV(M, 16) * CEIL_DIV(N, 16) * 256")},
+    {"tests/kernels/launch/tile-56.cl", LAUNCH("8, 56", "CEIL_DIV(M, 7), N")},
+    {"tests/kernels/launch/register-block.cl",
+     LAUNCH("128, 1", "CEIL_DIV(N, 64) * 128, CEIL_DIV(M, 128)")},
+};
+
+static const int quotas[FAULT_CLASS_COUNT] = {[FAULT_INDEX] = 12,
+                                              [FAULT_BOUND] = 9,
+                                              [FAULT_BARRIER] = 3,
+                                              [FAULT_SIGN] = 6,
+                                              [FAULT_PLAN] = 10};
+
+static bool trials_plan(struct study *study, GError **error)
+{
+    GPtrArray *trials = study->trials;
+    for (size_t i = 0; i < COUNT_OF(written); i++) {
+        g_autofree char *text = NULL;
+        if (!g_file_get_contents(written[i].path, &text, NULL, error))
+            return false;
+        g_autofree char *whole = g_strconcat(text, written[i].launch, NULL);
+        g_ptr_array_add(trials, trial_new(written[i].path, whole));
+    }
+    if (!kernels_generate(study->seed, GENERATED_COUNT, trials, error))
+        return false;
+    for (guint i = 0, originals = trials->len; i < originals; i++) {
+        const struct trial_run *original = trials->pdata[i];
+        g_autoptr(GPtrArray) mutants =
+            mutants_draw(original->text, study->seed ^ random_hash_text(original->name), quotas);
+        for (guint j = 0; j < mutants->len; j++) {
+            const struct mutant *mutant = mutants->pdata[j];
+            g_autofree char *name = g_strdup_printf("%s\t%s", original->name, mutant->change);
+            struct trial_run *trial = trial_new(name, mutant->text);
+            trial->fault = (int)mutant->fault;
+            g_ptr_array_add(trials, trial);
+        }
+    }
+    return true;
+}
+
+static void trial_judge(const struct study *study, struct trial_run *trial)
+{
+    trial->verdict = trial_test(study, trial, trial->fault < 0 ? CASES_ALL : CASES_ON_DEVICE);
+    if (trial->fault >= 0 && trial->verdict == VERDICT_PASSED)
+        trial->verdict = trial_test(study, trial, CASES_INSPECTED);
+    if (trial->fault >= 0 && trial->verdict == VERDICT_PASSED)
+        trial->further = trial_test(study, trial, CASES_FURTHER);
+}
+
+/* What is wrong with this outcome, or NULL. */
+static const char *trial_objection(const struct trial_run *trial)
+{
+    bool passed = trial->verdict == VERDICT_PASSED;
+    if (trial->verdict == VERDICT_SYSTEM_ERROR || trial->further == VERDICT_SYSTEM_ERROR)
+        return "no result";
+    if (passed && trial->uninspected)
+        return "passed without being inspected";
+    if (trial->fault < 0)
+        return passed ? NULL : "right, but it failed";
+    return passed && trial->further != VERDICT_PASSED ? "wrong, but it passed" : NULL;
+}
+
+static void counts_print(int counts[VERDICT_COUNT][FAULT_CLASS_COUNT + 1])
+{
+    printf("%-14s", "");
+    for (int fault = 0; fault < FAULT_CLASS_COUNT; fault++)
+        printf("%8s", fault_class_names[fault]);
+    printf("%8s\n", "all");
+    for (int verdict = 0; verdict < VERDICT_COUNT; verdict++) {
+        if (counts[verdict][FAULT_CLASS_COUNT] == 0)
+            continue;
+        printf("%-14s", verdict_names[verdict]);
+        for (int fault = 0; fault <= FAULT_CLASS_COUNT; fault++)
+            printf("%8d", counts[verdict][fault]);
+        printf("\n");
+    }
+}
+
+static bool trials_report(const struct study *study)
+{
+    int counts[VERDICT_COUNT][FAULT_CLASS_COUNT + 1] = {{0}};
+    int built = 0, objections = 0;
+    for (guint i = 0; i < study->trials->len; i++) {
+        const struct trial_run *trial = study->trials->pdata[i];
+        const char *objection = trial_objection(trial);
+        if (objection)
+            printf("%s/%s.cl: %s: %s\n", study->folder, trial->key, objection, trial->name);
+        objections += objection != NULL;
+        if (trial->fault < 0)
+            continue;
+        counts[trial->verdict][trial->fault]++;
+        counts[trial->verdict][FAULT_CLASS_COUNT]++;
+        built += trial->verdict != VERDICT_BUILD_ERROR && trial->verdict != VERDICT_SYSTEM_ERROR;
+    }
+    counts_print(counts);
+    printf("%d mutants built (at least %d must); %d objections.\n", built, BUILT_FEWEST,
+           objections);
+    return built >= BUILT_FEWEST && objections == 0;
+}
+
+int main(int argc, char **argv)
+{
+    struct study study;
+    g_autoptr(GError) error = NULL;
+    g_autoptr(GPtrArray) trials = g_ptr_array_new_with_free_func(trial_free);
+    bool ok = study_open(&study, argc, argv, &error);
+    study.trials = trials;
+    study.judge = trial_judge;
+    if (!ok || !trials_plan(&study, &error) || !study_run(&study, &error)) {
+        fprintf(stderr, "%s\n", error->message);
+        return EXIT_FAILURE;
+    }
+    return trials_report(&study) ? EXIT_SUCCESS : EXIT_FAILURE;
+}
