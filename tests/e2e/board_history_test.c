@@ -79,6 +79,8 @@ START_TEST(an_upload_with_no_history_is_added_to_the_history)
     server_upload(&server, UPLOAD(.sequence = 3), sample_student("s", "x", 10, ""));
     ck_assert_str_eq(server_standings(&server), "1 s 10");
     ck_assert_int_eq(cJSON_GetArraySize(json_at(private_page("s"), "history")), 3);
+    server_upload(&server, EXCERPT(.keep = "best", .sequence = 4), at("t", 5, ""));
+    ck_assert_str_eq(server_standings(&server), "1 s 30, 2 t 5");
 }
 END_TEST
 

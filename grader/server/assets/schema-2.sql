@@ -16,6 +16,8 @@ ALTER TABLE students ADD COLUMN sequence INTEGER NOT NULL DEFAULT 0; -- of the u
 ALTER TABLE students ADD COLUMN dropped INTEGER NOT NULL DEFAULT 0; -- their run no longer has the id
 -- Their last upload had no history, so all that is known is that its attempt is the graded one.
 ALTER TABLE students ADD COLUMN last_is_graded INTEGER NOT NULL DEFAULT 1;
+-- The number of the attempt that the board shows, or 0. It is null until the server has chosen.
+ALTER TABLE students ADD COLUMN shown INTEGER;
 UPDATE students SET folded_id = fold(id), gflops = (
     SELECT gflops FROM attempts WHERE student = key ORDER BY upload DESC LIMIT 1);
 DROP INDEX students_by_folded_id;

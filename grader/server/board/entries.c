@@ -1,9 +1,12 @@
 #include "grader/server/board/entries.h"
 
-#include "grader/server/board/history.h"
-
 #include <math.h>
 #include <string.h>
+
+static const char live_sql[] =
+    "SELECT key student, name, off_board, hidden, excused, a.gflops, gflops_low, gflops_high, cases"
+    " FROM students LEFT JOIN attempts a ON student = key AND number = shown"
+    " WHERE board = ?1 AND NOT dropped ORDER BY key";
 
 /* A freeze keeps nobody in public whom staff or the roster have since taken off. */
 static const char frozen_sql[] =
@@ -55,7 +58,7 @@ static bool rows_load(struct database *database, const char *board, struct entri
     if (!head_read(row, "head", &entries->head, error))
         return false;
     if (!entries->frozen.text[0])
-        entries->rows = history_counted(database, board, entries->head.keep, error);
+        entries->rows = sql_rows(database, live_sql, values, error);
     else if (head_turn_back(row, &entries->head, error))
         entries->rows = sql_rows(database, frozen_sql, values, error);
     return entries->rows != NULL;

@@ -85,43 +85,44 @@ static struct attempt_facts row_facts(const cJSON *row)
     return facts;
 }
 
-/* Takes the first student's rows out of `rows`, and returns the one that stands for them. */
-static cJSON *rows_take_counted(cJSON *rows, enum board_keep keep)
+/* `*rows` starts with one student's attempts, and is moved past them. Returns the number of the one
+ * that counts, or 0. */
+static int64_t rows_choose(const cJSON **rows)
 {
-    const cJSON *first = rows->child;
+    const cJSON *first = *rows;
     g_autoptr(GArray) facts = g_array_new(FALSE, FALSE, sizeof(struct attempt_facts));
-    for (const cJSON *row = first; row_key(row, "student") == row_key(first, "student");
-         row = row->next)
-        g_array_append_vals(facts, (struct attempt_facts[]){row_facts(row)}, 1);
+    for (; row_key(*rows, "key") == row_key(first, "key"); *rows = (*rows)->next)
+        g_array_append_vals(facts, (struct attempt_facts[]){row_facts(*rows)}, 1);
     struct attempt_facts *attempts = (struct attempt_facts *)(void *)facts->data;
+    enum board_keep keep = row_flag(first, "keeps_best") ? KEEP_BEST : KEEP_LATEST;
     /* With no history to go by, the run folder's own choice of the latest attempt stands. */
     attempts[facts->len - 1].staff_chose |=
         keep == KEEP_LATEST && row_flag(first, "last_is_graded");
     size_t chosen = attempt_choose(attempts, facts->len, keep, row_time(first, "closing"));
-    cJSON *counted = cJSON_DetachItemFromArray(rows, chosen < facts->len ? (int)chosen : 0);
     if (chosen == facts->len)
-        cJSON_DeleteItemFromObjectCaseSensitive(counted, "gflops");
-    for (guint i = 1; i < facts->len; i++)
-        cJSON_DeleteItemFromArray(rows, 0);
-    return counted;
+        return 0;
+    for (; chosen > 0; chosen--)
+        first = first->next;
+    return row_key(first, "number");
 }
 
-cJSON *history_counted(struct database *database, const char *board, enum board_keep keep,
-                       struct error *error)
+bool histories_choose(struct database *database, const char *board, struct error *error)
 {
     g_autoptr(cJSON) rows = sql_rows(
         database,
-        "SELECT key student, name, off_board, hidden, excused, last_is_graded, holds, chosen,"
-        "  a.gflops, gflops_low, gflops_high, cases,"
-        "  0 + strftime('%s', submitted) time, 0 + strftime('%s', cutoff) closing"
+        "SELECT key, number, last_is_graded, holds, chosen, a.gflops,"
+        "  0 + strftime('%s', submitted) time, 0 + strftime('%s', cutoff) closing,"
+        "  (SELECT json_extract(head, '$.keep') = ?2 FROM boards WHERE name = ?1) keeps_best"
         " FROM students LEFT JOIN attempts a"
         "  ON student = key AND setup = (SELECT setup FROM boards WHERE name = ?1)"
-        " WHERE board = ?1 AND NOT dropped ORDER BY key, number",
-        SQL_VALUES(SQL_TEXT(board)), error);
-    cJSON *counted = rows ? cJSON_CreateArray() : NULL;
-    if (rows && !counted)
-        error_set(error, ERROR_SYSTEM, "out of memory");
-    while (counted && rows->child)
-        cJSON_AddItemToArray(counted, rows_take_counted(rows, keep));
-    return counted;
+        " WHERE board = ?1 AND shown IS NULL ORDER BY key, number",
+        SQL_VALUES(SQL_TEXT(board), SQL_TEXT(board_keep_names[KEEP_BEST])), error);
+    bool ok = rows != NULL;
+    for (const cJSON *row = ok ? rows->child : NULL; ok && row;) {
+        int64_t key = row_key(row, "key");
+        int64_t number = rows_choose(&row);
+        ok = sql_run(database, "UPDATE students SET shown = ?2 WHERE key = ?1",
+                     SQL_VALUES(SQL_INTEGER(key), SQL_INTEGER(number)), error);
+    }
+    return ok;
 }

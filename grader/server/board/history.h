@@ -17,9 +17,8 @@ struct history_change {
 bool history_store(struct database *database, const struct history_change *change,
                    struct error *error);
 
-/* A row for each student of the board, in the columns of frozen_entries and with "hidden". It has
- * the speed of the attempt that counts under `keep`, or null. NULL on failure. */
-cJSON *history_counted(struct database *database, const char *board, enum board_keep keep,
-                       struct error *error);
+/* Sets the column `shown` of each of the board's students for whom it is null, by attempt_choose.
+ * Whoever changes what the choice rests on makes it null, and calls this before committing. */
+bool histories_choose(struct database *database, const char *board, struct error *error);
 
 #endif

@@ -90,6 +90,10 @@ static const char frozen_names_sql[] =
     "  SELECT key, first_value(pseudonym) OVER (PARTITION BY f.name ORDER BY key) pseudonym"
     "  FROM frozen_entries f JOIN students ON key = student WHERE board = ?1) renamed"
     " WHERE renamed.key = student AND (SELECT names FROM boards WHERE name = ?1) <> ?5";
+static const char choices_sql[] =
+    "UPDATE students SET shown = NULL WHERE board = ?1 AND EXISTS (SELECT 1 FROM boards"
+    " WHERE name = ?1 AND (setup <> ?3 OR json_extract(head, '$.keep') <> json_extract(?2, "
+    "'$.keep')))";
 static const char head_sql[] =
     "INSERT INTO boards (name, head, setup, run, names, digest) VALUES (?1, ?2, ?3, ?4, ?5, '')"
     " ON CONFLICT DO UPDATE SET head = ?2, setup = ?3, run = ?4, names = ?5";
@@ -100,7 +104,8 @@ static bool head_store(const struct merging *merging, struct error *error)
     g_autoptr(cJSON) json = fields_write(board_head_fields, &upload->head);
     g_autofree char *head = cJSON_PrintUnformatted(json);
     return (head || error_memory(error)) &&
-           sql_run_each(merging->database, (const char *const[]){frozen_names_sql, head_sql, NULL},
+           sql_run_each(merging->database,
+                        (const char *const[]){frozen_names_sql, choices_sql, head_sql, NULL},
                         SQL_VALUES(SQL_TEXT(merging->board), SQL_TEXT(head),
                                    SQL_TEXT(merging->setup), SQL_TEXT(upload->run),
                                    SQL_TEXT(board_names_names[upload->names])),
@@ -123,7 +128,7 @@ static bool terms_store(const struct merging *merging, int64_t key,
     return sql_run(merging->database,
                    "UPDATE students SET id = ?2, nickname = ?3, team = ?4, off_board = ?5,"
                    "  excused = ?6, cutoff = nullif(?7, ''), run = ?8, sequence = ?9, dropped = 0,"
-                   "  due = nullif(?10, '')"
+                   "  due = nullif(?10, ''), shown = NULL"
                    " WHERE key = ?1 AND NOT (run IS ?8 AND sequence > ?9)",
                    SQL_VALUES(SQL_INTEGER(key), SQL_TEXT(student->id), SQL_TEXT(student->nickname),
                               SQL_TEXT(student->team), SQL_INTEGER(student->off_board),
@@ -226,6 +231,7 @@ bool merge_upload(struct database *database, const struct merge *merge,
     for (size_t i = 0; ok && i < upload->student_count; i++)
         ok = student_store(&merging, &upload->students[i], error);
     ok = ok && (!upload->complete || unnamed_drop(&merging, error)) &&
+         histories_choose(database, merge->board, error) &&
          public_names_assign(database, merge->board, error);
     return sql_finish(database, ok, error);
 }

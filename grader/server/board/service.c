@@ -1,5 +1,6 @@
 #include "grader/server/board/service.h"
 
+#include "grader/server/board/history.h"
 #include "grader/server/board/views.h"
 
 #include <errno.h>
@@ -61,13 +62,15 @@ static bool board_publish(struct service *service, const char *board, struct err
     return ok;
 }
 
+/* A database that has just been upgraded has not chosen which attempts to show. */
 static bool boards_publish(struct service *service, struct error *error)
 {
     g_autoptr(cJSON) rows = sql_rows(service->writer, "SELECT name FROM boards", NULL, error);
-    bool ok = rows != NULL;
+    bool ok = rows && sql_begin(service->writer, error);
     for (const cJSON *row = rows ? rows->child : NULL; ok && row; row = row->next)
-        ok = board_publish(service, json_member_text(row, "name"), error);
-    return ok;
+        ok = histories_choose(service->writer, json_member_text(row, "name"), error) &&
+             board_publish(service, json_member_text(row, "name"), error);
+    return sql_finish(service->writer, ok, error);
 }
 
 /* A second server would go on showing boards that the first has changed. */
