@@ -14,14 +14,16 @@ static bool calibrate_run(const struct arguments *arguments, struct error *error
         return false;
     /* These kernels are the course's own. */
     request.no_inspect = request.unconfined = true;
-    struct baseline baseline;
-    if (!machine_find(&request, &machine, error) ||
-        !calibrate_measure(path, &machine, &baseline, error) ||
-        !calibrate_save(path, &baseline, error))
+    if (!machine_find(&request, &machine, error))
+        return false;
+    machine.request.profile = machine.devices.devices[0].type == DEVICE_GPU;
+    struct calibration calibration;
+    if (!calibrate_measure(path, &machine, &calibration, error) ||
+        !calibrate_save(path, &calibration, error))
         return false;
     struct buffer out = buffer_with_cap(LISTING_LONGEST);
     safe_printf(&out, "%s now states the baseline and %zu rungs for %s.\n", path,
-                baseline.rung_count, baseline.device);
+                calibration.baseline.rung_count, calibration.baseline.device);
     return listing_finish(true, &out, error);
 }
 
@@ -29,7 +31,8 @@ const struct command calibrate_command = {
     .name = "calibrate",
     .summary = "Fix a device's baseline and rungs in the assignment",
     .details = "Times the reference kernel and each rung of the ladder, and writes their GFLOP/s\n"
-               "under \"baselines\". The other keys keep their values. Run it on a quiet machine,\n"
+               "under \"baselines\". On the course's GPU it also fits the profile's model, under\n"
+               "\"course_gpu\". The other keys keep their values. Run it on a quiet machine,\n"
                "before making the handout, so that students can predict their grade.\n",
     .flags =
         (const struct flag[]){

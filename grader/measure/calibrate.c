@@ -4,7 +4,8 @@
 #include "grader/course/course.h"
 #include "grader/measure/drift.h"
 #include "grader/measure/reference.h"
-#include "harness/model/points.h"
+#include "harness/model/standing.h"
+#include "harness/profile/fit.h"
 
 #include <math.h>
 #include <stdio.h>
@@ -14,9 +15,18 @@
 #define AGREEING 3
 #define TIMINGS_MOST 9
 
+/* How much wider the range is taken to be on a GPU other than the study's. */
+#define UNSTUDIED_MARGIN 1.1
+
 struct ladder {
     struct rung rungs[RUNGS_MOST];
     size_t count;
+};
+
+struct rung_samples {
+    struct fit_sample samples[RUNGS_MOST * PROFILE_SHAPES_MOST];
+    size_t count;
+    char why_not[sizeof((struct profile *)0)->reason]; /* of the first rung with no profile */
 };
 
 static const struct field step_fields[] = {
@@ -88,7 +98,7 @@ static bool baseline_measure(struct pool *pool, const GPtrArray *files, struct b
 }
 
 static bool rung_measure(struct pool *pool, const struct rung *rung, struct baseline *baseline,
-                         struct error *error)
+                         struct rung_samples *samples, struct error *error)
 {
     g_autofree char *folder = g_strconcat("reference/ladder/", rung->name, "/", NULL);
     g_autoptr(GPtrArray) files = stored_files_new();
@@ -98,6 +108,9 @@ static bool rung_measure(struct pool *pool, const struct rung *rung, struct base
               (result.verdict != VERDICT_SYSTEM_ERROR ||
                error_system(error, "%s: %s", rung->name, result.message));
     if (ok && result.verdict == VERDICT_PASSED) {
+        fit_samples_add(&result, samples->samples, &samples->count, COUNT_OF(samples->samples));
+        if (!samples->why_not[0])
+            text_copy(samples->why_not, sizeof samples->why_not, result.profile.reason);
         baseline->rungs[baseline->rung_count] = *rung;
         baseline->rungs[baseline->rung_count++].gflops = result.speed.gflops;
         fprintf(stderr, "%-20s %8s GFLOP/s\n", rung->name,
@@ -110,9 +123,38 @@ static bool rung_measure(struct pool *pool, const struct rung *rung, struct base
     return ok;
 }
 
-static bool calibrate_in(struct pool *pool, const char *assignment_path, struct baseline *baseline,
-                         struct error *error)
+/* The rungs are few and tame, so the range is never taken to be narrower than the study found it.
+ */
+static void model_fit(const struct assignment *assignment, const struct device *device,
+                      const struct rung_samples *samples, struct gpu_model *model)
 {
+    const struct course_gpu *course = &assignment->course_gpu;
+    if (!course_gpu_is(assignment, device->name)) {
+        fprintf(stderr,
+                "The profile's model was not fitted: \"course_gpu\" names %s, not this GPU.\n",
+                course->name[0] ? course->name : "nothing");
+        return;
+    }
+    if (samples->count == 0) {
+        fprintf(stderr, "The profile's model was not fitted: %s.\n",
+                samples->why_not[0] ? samples->why_not : "no rung was profiled at a timed shape");
+        return;
+    }
+    const struct gpu_model *row = gpu_model_named(device->name);
+    *model = row ? *row : *gpu_model_default();
+    model->fitted = row && row->fitted;
+    double margin = model->fitted ? 1 : UNSTUDIED_MARGIN;
+    double error = gpu_model_fit(model, samples->samples, samples->count);
+    model->spread = fmin(fmax(margin * gpu_model_default()->spread, error * error), 100);
+    text_copy(model->name, sizeof model->name, device->name);
+    fprintf(stderr, "The profile's model now has a median error of %.0f%% on the rungs.\n",
+            100 * (error - 1));
+}
+
+static bool calibrate_in(struct pool *pool, const char *assignment_path,
+                         struct calibration *calibration, struct error *error)
+{
+    struct baseline *baseline = &calibration->baseline;
     const struct device *device = &pool->machine->devices.devices[0];
     if (!assignment_is_timed(&pool->assignment, device->type))
         return error_input(error, "%s has no timed case for a %s", assignment_path,
@@ -123,36 +165,40 @@ static bool calibrate_in(struct pool *pool, const char *assignment_path, struct 
     struct ladder ladder = {0};
     bool ok =
         files && ladder_load(&ladder, error) && baseline_measure(pool, files, baseline, error);
+    struct rung_samples samples = {0};
     for (size_t i = 0; ok && i < ladder.count; i++)
-        ok = rung_measure(pool, &ladder.rungs[i], baseline, error);
+        ok = rung_measure(pool, &ladder.rungs[i], baseline, &samples, error);
+    if (ok && device->type == DEVICE_GPU)
+        model_fit(&pool->assignment, device, &samples, &calibration->model);
     return ok;
 }
 
 bool calibrate_measure(const char *assignment_path, const struct grading_machine *machine,
-                       struct baseline *baseline, struct error *error)
+                       struct calibration *calibration, struct error *error)
 {
     struct pool pool;
+    *calibration = (struct calibration){0};
     if (!pool_open(&pool, machine, assignment_path, error))
         return false;
-    bool ok = calibrate_in(&pool, assignment_path, baseline, error);
+    bool ok = calibrate_in(&pool, assignment_path, calibration, error);
     pool_close(&pool);
     return ok;
 }
 
 /* No measurement is good for more than five digits. */
-static double gflops_rounded(double gflops)
+static double five_digits(double number)
 {
     char text[G_ASCII_DTOSTR_BUF_SIZE];
-    return g_ascii_strtod(g_ascii_formatd(text, sizeof text, "%.5g", gflops), NULL);
+    return g_ascii_strtod(g_ascii_formatd(text, sizeof text, "%.5g", number), NULL);
 }
 
 /* The baseline takes the place of one for the same device, or else comes last. */
 static bool baseline_put(cJSON *json, struct baseline baseline, struct error *error)
 {
     for (size_t i = 0; i < baseline.speed_count; i++)
-        baseline.speeds[i].gflops = gflops_rounded(baseline.speeds[i].gflops);
+        baseline.speeds[i].gflops = five_digits(baseline.speeds[i].gflops);
     for (size_t i = 0; i < baseline.rung_count; i++)
-        baseline.rungs[i].gflops = gflops_rounded(baseline.rungs[i].gflops);
+        baseline.rungs[i].gflops = five_digits(baseline.rungs[i].gflops);
     cJSON *list = cJSON_GetObjectItemCaseSensitive(json, "baselines");
     if (!cJSON_IsArray(list)) {
         cJSON_DeleteItemFromObjectCaseSensitive(json, "baselines");
@@ -167,7 +213,23 @@ static bool baseline_put(cJSON *json, struct baseline baseline, struct error *er
            error_memory(error);
 }
 
-bool calibrate_save(const char *assignment_path, const struct baseline *baseline,
+static bool model_put(cJSON *json, const struct gpu_model *model, struct error *error)
+{
+    if (!model->fitted)
+        return true;
+    cJSON *gpu = cJSON_GetObjectItemCaseSensitive(json, "course_gpu");
+    cJSON *row = fields_write(gpu_model_fields, model), *number;
+    cJSON_ArrayForEach (number, row)
+        if (cJSON_IsNumber(number))
+            cJSON_SetNumberHelper(number, five_digits(number->valuedouble));
+    cJSON_DeleteItemFromObjectCaseSensitive(gpu, "model");
+    if (cJSON_AddItemToObject(gpu, "model", row))
+        return true;
+    cJSON_Delete(row);
+    return error_input(error, "the assignment no longer has \"course_gpu\"");
+}
+
+bool calibrate_save(const char *assignment_path, const struct calibration *calibration,
                     struct error *error)
 {
     char path[PATH_SIZE]; /* a link stays a link */
@@ -175,7 +237,8 @@ bool calibrate_save(const char *assignment_path, const struct baseline *baseline
         return error_errno(error, "cannot write %s", assignment_path);
     struct assignment edited;
     cJSON *json = json_load(path, ASSIGNMENT_LARGEST, error);
-    bool ok = json && baseline_put(json, *baseline, error) &&
+    bool ok = json && baseline_put(json, calibration->baseline, error) &&
+              model_put(json, &calibration->model, error) &&
               (assignment_from_json(json, &edited, error) ||
                error_context(error, "%s", assignment_path)) &&
               json_save(json, path, error);

@@ -1,16 +1,23 @@
-/* Fixes a device's baseline for the term: times the reference kernel and the ladder's rungs. */
+/* Fixes a device's baseline for the term: times the reference kernel and the ladder's rungs.
+ * On the course's GPU it also fits the profile's model to the rungs. */
 #ifndef MEASURE_CALIBRATE_H
 #define MEASURE_CALIBRATE_H
 
 #include "grader/measure/machine.h"
 #include "harness/model/assignment.h"
 
+struct calibration {
+    struct baseline baseline;
+    struct gpu_model
+        model; /* fitted to the rungs if this is the course's GPU, and otherwise zeros */
+};
+
 /* A rung that cannot run on this device is left out, with a notice. */
 bool calibrate_measure(const char *assignment_path, const struct grading_machine *machine,
-                       struct baseline *baseline, struct error *error);
+                       struct calibration *calibration, struct error *error);
 
 /* Puts it into the assignment's file, whose other keys keep their values and their order. */
-bool calibrate_save(const char *assignment_path, const struct baseline *baseline,
+bool calibrate_save(const char *assignment_path, const struct calibration *calibration,
                     struct error *error);
 
 #endif

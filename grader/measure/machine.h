@@ -11,6 +11,7 @@ struct machine_request {
     char device[DEVICE_NAME_SIZE]; /* as for device_choose, or "" */
     char model[DEVICE_NAME_SIZE];  /* preferred among the devices that fit, or "" */
     bool no_inspect;
+    bool profile;    /* even where nothing is inspected */
     bool unconfined; /* allowed, not asked for */
     bool no_speed;   /* a device that runs none of the timed cases is allowed */
     int jobs;        /* 0 to size the pool for the device */

@@ -61,7 +61,7 @@ const struct field workload_fields[] = {
 /* `make study-profile` prints these. Other GPUs borrow them, with `slower` times the cycles for a
  * pass: Turing's unit has half the paths to its memory. */
 #define H100_COSTS(slower) \
-    0.27, 1.0 * (slower), 1.0 * (slower), 3.0, 8, 4.0, 400, 600, 40, 20, 1.5, 3, 3
+    0.29, 1.01 * (slower), 1.0 * (slower), 2.57, 9.21, 4.5, 175, 296, 111, 13.6, 0.63, 3.76, 2.19
 #define UNFITTED_SPREAD 1.6
 
 static const struct gpu_model models[] = {

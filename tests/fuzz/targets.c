@@ -15,6 +15,7 @@ const struct fuzz_target fuzz_targets[] = {
     {"upload", fuzz_upload},
     {"reply", fuzz_reply},
     {"host-record", fuzz_host_record},
+    {"profile-record", fuzz_profile_record},
     {"oclgrind-log", fuzz_oclgrind_log},
     {"build-log", fuzz_build_log},
     {"source", fuzz_source},

@@ -17,9 +17,9 @@ struct fuzz_target {
 extern const struct fuzz_target fuzz_targets[]; /* ends with an empty row */
 
 fuzz_function fuzz_download, fuzz_sheet, fuzz_date, fuzz_assignment, fuzz_result, fuzz_upload,
-    fuzz_reply, fuzz_host_record, fuzz_oclgrind_log, fuzz_build_log, fuzz_source, fuzz_inference,
-    fuzz_similar, fuzz_submission, fuzz_worker_poll, fuzz_job_outcome, fuzz_job_order, fuzz_jobs,
-    fuzz_job_status, fuzz_link;
+    fuzz_reply, fuzz_host_record, fuzz_profile_record, fuzz_oclgrind_log, fuzz_build_log,
+    fuzz_source, fuzz_inference, fuzz_similar, fuzz_submission, fuzz_worker_poll, fuzz_job_outcome,
+    fuzz_job_order, fuzz_jobs, fuzz_job_status, fuzz_link;
 
 bool fuzz_target_run(const struct fuzz_target *target, const void *bytes, size_t count);
 

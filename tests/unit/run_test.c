@@ -85,15 +85,15 @@ static const struct {
 
 START_TEST(a_baseline_goes_in_and_the_rest_stays)
 {
-    static const struct baseline baseline = {
-        "A \"GPU\"", {{{8, 8, 8}, 1234.56}}, 1, {{"01", "First", "An idea.", 7}}, 1};
+    static const struct calibration calibration = {
+        {"A \"GPU\"", {{{8, 8, 8}, 1234.56}}, 1, {{"01", "First", "An idea.", 7}}, 1}};
     static struct assignment assignment;
     const char *path = scratch_write(
         "a.json", test_format("%s%s%s", edits[_i].before, edits[_i].old, edits[_i].after));
     struct error error;
-    assert_ok(calibrate_save(path, &baseline, &error), error);
+    assert_ok(calibrate_save(path, &calibration, &error), error);
     const char *once = test_read(path);
-    assert_ok(calibrate_save(path, &baseline, &error), error);
+    assert_ok(calibrate_save(path, &calibration, &error), error);
     ck_assert_str_eq(test_read(path), once);
 
     assert_ok(assignment_load(path, &assignment, &error), error);
