@@ -217,7 +217,7 @@ static bool history_read(const cJSON *list, const struct board_head *head,
         return error_input(error, "history: has more than %d entries", UPLOAD_HISTORY_LONGEST);
     upload_history_init(student, (size_t)cJSON_GetArraySize(list));
     size_t i = 0;
-    for (const cJSON *item = list->child; item; item = item->next, i++)
+    for (const cJSON *item = cJSON_GetArrayItem(list, 0); item; item = item->next, i++)
         if (!attempt_read(item, head, &student->history[i], error) ||
             !fields_read(item, history_fields, &student->history[i], UNKNOWN_KEYS_IGNORED, error))
             return error_context(error, "history[%zu]", i);
@@ -331,12 +331,18 @@ static bool student_write(cJSON *list, const struct upload_student *student)
     return ok;
 }
 
-bool upload_print(const struct upload *upload, struct buffer *out, struct error *error)
+cJSON *upload_to_json(const struct upload *upload)
 {
     g_autoptr(cJSON) json = fields_write(upload_fields, upload);
     cJSON *list = cJSON_AddArrayToObject(json, "students");
     bool ok = list != NULL;
     for (size_t i = 0; ok && i < upload->student_count; i++)
         ok = student_write(list, &upload->students[i]);
-    return json_print(ok ? json : NULL, out, error);
+    return ok ? g_steal_pointer(&json) : NULL;
+}
+
+bool upload_print(const struct upload *upload, struct buffer *out, struct error *error)
+{
+    g_autoptr(cJSON) json = upload_to_json(upload);
+    return json_print(json, out, error);
 }

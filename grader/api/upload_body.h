@@ -101,6 +101,9 @@ void upload_free(struct upload *upload);
  * that may become public is made safe to show. */
 bool upload_parse(const char *text, size_t length, struct upload *upload, struct error *error);
 
+/* It may point into the upload. NULL if memory ran out. */
+cJSON *upload_to_json(const struct upload *upload);
+
 /* Appends indented JSON. */
 bool upload_print(const struct upload *upload, struct buffer *out, struct error *error);
 

@@ -54,6 +54,7 @@ static const struct field job_fields[] = {
     {"submitted", FIELD_PARSED, MEMBER(struct job, submitted), .parse = timestamp_parse,
      .spell = timestamp_spell, .required = true},
     {"hands_in", FIELD_BOOL, MEMBER(struct job, hands_in), .required = true},
+    {"answered", FIELD_BOOL, MEMBER(struct job, answered)},
     {0},
 };
 

@@ -61,6 +61,7 @@ struct job {
     char label[SOURCE_NAME_SIZE];
     struct timestamp submitted;
     bool hands_in;
+    bool answered; /* it needs no worker */
     struct submission submission;
 };
 

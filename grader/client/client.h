@@ -8,11 +8,13 @@
 
 /* The rows for a command's flags that client_configure reads. */
 /* clang-format off */
-#define CLIENT_FLAGS(server_required) \
+#define CLIENT_ADDRESS_FLAGS(server_required) \
     {"--server", "URL", "the server, such as https://example.edu/gemm", .required = (server_required)}, \
     {"--token-file", "FILE", .help = "read the token from FILE, not from GEMMGRADE_TOKEN"}, \
     {"--cacert", "FILE", .help = "trust the certificate authority in FILE"}, \
-    {"--timeout", "SECONDS", .help = "give up on a try that makes no progress for so long (60)"}, \
+    {"--timeout", "SECONDS", .help = "give up on a try that makes no progress for so long (60)"}
+#define CLIENT_FLAGS(server_required) \
+    CLIENT_ADDRESS_FLAGS(server_required), \
     {"--retries", "N", .help = "try again up to N times (4)"}
 /* clang-format on */
 
@@ -29,6 +31,9 @@ struct client {
 /* Refuses, before anything is sent, an address that would expose the token. */
 bool client_configure(struct client *client, const struct arguments *arguments,
                       struct error *error);
+
+/* Reads the address alone, by the same rules. */
+bool client_read_address(struct client *client, const char *text, struct error *error);
 
 /* Makes calls share a connection, for a program that makes many. Undo it with client_close. */
 bool client_keep_connections(struct client *client, struct error *error);

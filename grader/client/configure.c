@@ -45,7 +45,7 @@ static bool url_check(CURLU *url, const char *text, struct client *client, struc
     return true;
 }
 
-static bool url_read(const char *text, struct client *client, struct error *error)
+bool client_read_address(struct client *client, const char *text, struct error *error)
 {
     CURLU *url = curl_url();
     bool ok = url ? url_check(url, text, client, error) : error_memory(error);
@@ -95,6 +95,6 @@ bool client_configure(struct client *client, const struct arguments *arguments, 
         return error_input(error, "--cacert: there is no file %s", client->cacert);
     return argument_number(arguments, "--timeout", 1, 3600, &client->timeout_seconds, error) &&
            argument_number(arguments, "--retries", 0, 20, &client->retries, error) &&
-           url_read(server, client, error) &&
+           client_read_address(client, server, error) &&
            token_read(argument_value(arguments, "--token-file"), client, error);
 }

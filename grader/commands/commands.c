@@ -22,6 +22,11 @@ const struct command *const server_commands[] = {
 };
 
 const struct command *const queue_commands[] = {
-    &queue_show_command,  &queue_pause_command, &queue_resume_command,
-    &queue_retry_command, &queue_drop_command,  NULL,
+    &work_command,
+    &queue_show_command,
+    &queue_pause_command,
+    &queue_resume_command,
+    &queue_retry_command,
+    &queue_drop_command,
+    NULL,
 };

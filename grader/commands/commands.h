@@ -11,8 +11,8 @@ extern const struct command init_command, handout_command, export_command, feedb
     token_add_command, token_list_command, token_revoke_command, link_list_command,
     link_revoke_command, board_freeze_command, board_unfreeze_command, board_hide_command,
     board_unhide_command, board_forget_command, board_readmit_command, board_delete_command,
-    queue_show_command, queue_pause_command, queue_resume_command, queue_retry_command,
-    queue_drop_command;
+    work_command, queue_show_command, queue_pause_command, queue_resume_command,
+    queue_retry_command, queue_drop_command;
 
 extern const struct command *const course_commands[];
 extern const struct command *const grading_commands[];

@@ -1,5 +1,6 @@
 #include "grader/commands/commands.h"
 #include "grader/commands/flags.h"
+#include "grader/dispatch/inbox.h"
 #include "grader/export/fill.h"
 #include "grader/export/plain.h"
 #include "grader/roll/roll_text.h"
@@ -74,6 +75,7 @@ static bool export_run(const struct arguments *arguments, struct error *error)
     struct gradebook *book = format ? gradebook_open(arguments->operands[0], error) : NULL;
     if (!book)
         return false;
+    inbox_warn(book);
     struct buffer out = buffer_with_cap(OUTPUT_LARGEST);
     bool ok = book_export(book, format, arguments, &out, error) && command_print(&out, error);
     buffer_free(&out);

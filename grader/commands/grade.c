@@ -2,10 +2,12 @@
 #include "grader/commands/flags.h"
 #include "grader/commands/grading.h"
 #include "grader/course/course.h"
+#include "grader/dispatch/inbox.h"
 #include "grader/dispatch/missing.h"
 #include "grader/dispatch/slurm.h"
 #include "grader/dispatch/slurm_job.h"
 #include "grader/dispatch/slurm_task.h"
+#include "grader/roll/roll_text.h"
 #include "grader/score/changes.h"
 #include "grader/score/standings.h"
 
@@ -18,7 +20,10 @@ struct order {
     struct slurm_request slurm;
     bool by_slurm;
     bool may_switch;
+    bool only_opens; /* a queue, in a run that has no device yet */
     GPtrArray *sbatch_options;
+    struct client client; /* its url is "" unless the queue is to be collected */
+    const char *board;    /* or NULL */
 };
 
 static bool sbatch_options_read(const struct arguments *arguments, GPtrArray *options,
@@ -43,6 +48,28 @@ static bool sbatch_options_read(const struct arguments *arguments, GPtrArray *op
     return true;
 }
 
+/* With no download, a run's attempts can only come from a queue. */
+static bool queue_read(struct order *order, struct error *error)
+{
+    struct admission *admission = &order->admission;
+    struct store store = {.lock = -1};
+    bool exists = order->run && store_is_at(order->run);
+    if (exists && !store_open(&store, order->run, STORE_READ, error))
+        return false;
+    struct store_path kept = store_copy_path(&store, COPY_ASSIGNMENT);
+    store_close(&store);
+    const char *path = admission->given[COPY_ASSIGNMENT];
+    struct assignment assignment;
+    if (!assignment_load(path ? path : exists ? kept.text : NULL, &assignment, error))
+        return false;
+    admission->may_be_empty = assignment.submit.per_hour > 0;
+    order->only_opens = admission->may_be_empty && !store.device.name[0];
+    return exists || (admission->may_be_empty && admission->given[COPY_ROSTER]) ||
+           error_input(error,
+                       "grade needs SOURCE, the folder or archive of submissions; or, to open "
+                       "a queue, --roster and an --assignment that has \"submit\"");
+}
+
 static bool order_read(const struct arguments *arguments, struct order *order, struct error *error)
 {
     order->run = argument_value(arguments, "--out");
@@ -52,8 +79,14 @@ static bool order_read(const struct arguments *arguments, struct order *order, s
     order->admission.encoding = argument_value(arguments, "--encoding");
     order->by_slurm = argument_value(arguments, "--slurm") != NULL;
     order->may_switch = argument_value(arguments, "--switch-device") != NULL;
-    if (!order->admission.source && !(order->run && store_is_at(order->run)))
-        return error_input(error, "grade needs SOURCE, the folder or archive of submissions");
+    order->board = argument_value(arguments, "--board");
+    if (!order->admission.source && !queue_read(order, error))
+        return false;
+    if (argument_value(arguments, "--server") && argument_value(arguments, "--dry-run"))
+        return error_input(error, "--dry-run collects nothing, so --server cannot go with it");
+    if (argument_value(arguments, "--server") &&
+        !client_configure(&order->client, arguments, error))
+        return false;
     if (!order->run && !argument_value(arguments, "--dry-run"))
         return error_input(error, "grade needs --out RUN, the folder to keep results in");
     long tasks = 0;
@@ -112,17 +145,55 @@ static GHashTable *scores_before(const char *run)
     return list;
 }
 
-static bool run_summarise(const char *run, GHashTable *before, struct error *error)
+static bool run_summarise(const struct order *order, GHashTable *before, struct error *error)
 {
-    struct gradebook *book = gradebook_open(run, error);
+    struct gradebook *book = gradebook_open(order->run, error);
     if (!book)
         return false;
     struct buffer out = buffer_with_cap(LISTING_LONGEST);
     bool ok = changes_announce(before, book, CHANGES_OF_SCORE, &out, error);
     standings_write_summary(book, &out);
     ok = listing_finish(ok, &out, error) && gradebook_check_whole(book, error);
+    if (!order->client.url[0])
+        inbox_warn(book);
     gradebook_free(book);
     return ok;
+}
+
+static bool order_collect(const struct order *order, const struct store *store, struct error *error)
+{
+    struct assignment assignment;
+    if (!assignment_load(store_copy_path(store, COPY_ASSIGNMENT).text, &assignment, error))
+        return false;
+    return inbox_collect(store,
+                         &(struct collection){&order->client, .board = order->board
+                                                                           ? order->board
+                                                                           : assignment.name},
+                         error);
+}
+
+/* It needs no device, so that a queue can be opened away from the GPU. Sets `*opened` unless the
+ * run turns out to have attempts to measure. */
+static bool order_open_queue(const struct order *order, bool *opened, struct error *error)
+{
+    struct store store = {.lock = -1};
+    struct gradebook *book = NULL;
+    bool ok = admission_check(&order->admission, !store_is_at(order->run), error) &&
+              store_open(&store, order->run, STORE_CREATE, error) &&
+              admission_apply(&order->admission, &store, error) &&
+              (book = gradebook_load(order->run, error));
+    *opened = ok && gradebook_manifest(book)->attempts->len == 0;
+    struct buffer out = buffer_with_cap(4 * PATH_SIZE);
+    if (*opened) {
+        warnings_print(book->warnings);
+        buffer_printf(&out,
+                      "The run has %zu students and no submissions yet. To open its queue:\n"
+                      "  gemm-grader upload %s --server URL\n",
+                      book->count, order->run);
+    }
+    gradebook_free(book);
+    store_close(&store);
+    return listing_finish(ok, &out, error);
 }
 
 /* A new folder is made only once the machine has been found fit. */
@@ -139,8 +210,9 @@ static bool order_carry_out(const struct order *order, struct error *error)
                                                  order->may_switch, &machine, error)) &&
         (exists || store_open(&store, order->run, STORE_CREATE, error)) &&
         admission_apply(&order->admission, &store, error) &&
+        (!order->client.url[0] || order_collect(order, &store, error)) &&
         order_measure(order, &store, order->by_slurm ? NULL : &machine, error) &&
-        run_summarise(order->run, before, error);
+        run_summarise(order, before, error);
     store_close(&store);
     return ok;
 }
@@ -151,8 +223,12 @@ static bool grade_run(const struct arguments *arguments, struct error *error)
     struct order order = {.sbatch_options = options};
     if (!order_read(arguments, &order, error))
         return false;
-    return argument_value(arguments, "--dry-run") ? order_rehearse(&order, error)
-                                                  : order_carry_out(&order, error);
+    if (argument_value(arguments, "--dry-run"))
+        return order_rehearse(&order, error);
+    bool opened = false;
+    if (order.only_opens && !order.client.url[0] && !order_open_queue(&order, &opened, error))
+        return false;
+    return opened || order_carry_out(&order, error);
 }
 
 const struct command grade_command = {
@@ -164,7 +240,8 @@ const struct command grade_command = {
         "Classroom download, unpacked or not. Only results that the run lacks are measured,\n"
         "so the same command resumes after a stop and picks up new submissions. Without\n"
         "SOURCE it finishes the submissions that the run has. The files given are copied\n"
-        "into the run folder, and serve until they are edited there or given anew.\n",
+        "into the run folder, and serve until they are edited there or given anew.\n"
+        "With --server it first collects whatever has been handed in to the queue.\n",
     .flags =
         (const struct flag[]){
             {"--out", "RUN",
@@ -182,6 +259,8 @@ const struct command grade_command = {
              .help = "grade on a device that runs no timed case, and leave speed out"},
             {"--switch-device",
              .help = "move the run to another device model, and measure everybody on it"},
+            CLIENT_FLAGS(false),
+            {"--board", "NAME", .help = "the board whose queue to collect (the assignment's name)"},
             {"--slurm", .help = "measure in a Slurm job array, and wait for it"},
             {"--sbatch", "OPTIONS", .help = "the site's options for sbatch", .repeats = true},
             {"--tasks", "N", .help = "the array's size; default: one task for 20 kernels"},
@@ -191,6 +270,7 @@ const struct command grade_command = {
         "gemm-grader grade submissions.zip --roster roster.csv --dry-run\n"
         "gemm-grader grade submissions.zip --roster roster.csv --out run\n"
         "gemm-grader grade --out run --overrides overrides.csv\n"
+        "gemm-grader grade --out run --server https://example.edu/gemm\n"
         "gemm-grader grade submissions.zip --out run --slurm --sbatch '--gres=gpu:1 -c 8'\n",
     .run = grade_run,
 };

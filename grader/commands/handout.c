@@ -1,5 +1,6 @@
 #include "grader/course/handout.h"
 
+#include "grader/client/client.h"
 #include "grader/commands/commands.h"
 #include "grader/commands/grading.h"
 #include "grader/course/pack.h"
@@ -21,6 +22,11 @@ static void handout_describe(const struct course *course, struct buffer *out)
     for (guint i = 1; i < course->skeleton->len; i++)
         buffer_printf(out, ", %s", ((const struct stored_file *)course->skeleton->pdata[i])->name);
     buffer_printf(out, "\n  Hidden cases left out: %zu\n", cases_withheld(assignment));
+    if (assignment->submit.per_hour > 0)
+        buffer_printf(out, "  make submit goes to: %s\n",
+                      assignment->submit.server[0]
+                          ? assignment->submit.server
+                          : "wherever the student's link leads (see --server)");
     size_t usable = 0;
     for (size_t i = 0; i < assignment->baseline_count; i++) {
         struct device device = {.type = DEVICE_GPU};
@@ -87,12 +93,31 @@ static bool product_make(const struct product *product, const struct course *cou
     return listing_finish(true, &out, error);
 }
 
+/* The address must be one that a student's link can have. `server` may be NULL. */
+static bool server_set(struct course *course, const char *server, struct error *error)
+{
+    struct submit_policy *submit = &course->assignment.submit;
+    cJSON *json = cJSON_GetObjectItemCaseSensitive(course->json, "submit");
+    if (server && submit->per_hour == 0)
+        return error_input(error, "--server needs an assignment that has \"submit\"");
+    if (server && !text_copy(submit->server, sizeof submit->server, server))
+        return error_input(error, "--server is too long");
+    if (!submit->server[0])
+        return true;
+    struct client client;
+    if (!client_read_address(&client, submit->server, error))
+        return !server && error_context(error, "submit.server");
+    cJSON_DeleteItemFromObjectCaseSensitive(json, "server");
+    return cJSON_AddStringToObject(json, "server", client.url) || error_memory(error);
+}
+
 static bool handout_run(const struct arguments *arguments, struct error *error)
 {
     const struct product *product =
         argument_value(arguments, "--gradescope") ? &for_gradescope : &for_students;
     struct course course;
     bool ok = course_load(argument_value(arguments, "--assignment"), &course, error) &&
+              server_set(&course, argument_value(arguments, "--server"), error) &&
               product_make(product, &course, arguments, error);
     course_free(&course);
     return ok;
@@ -112,6 +137,8 @@ const struct command handout_command = {
             {"--out", "F",
              .help = "a .tar.gz or .zip to write; default: NAME-handout.tar.gz, or "
                      "NAME-autograder.zip"},
+            {"--server", "URL",
+             .help = "the address for make submit; default: the assignment's submit.server"},
             {"--gradescope", .help = "make an autograder that marks correctness, hidden cases too"},
             {0},
         },

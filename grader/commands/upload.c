@@ -1,23 +1,8 @@
 #include "grader/client/client.h"
-#include "grader/client/collect.h"
+#include "grader/client/publish.h"
 #include "grader/commands/commands.h"
 
 #include <stdio.h>
-
-/* The run folder gives the same content the same number, so a repeat is the same bytes. */
-static bool body_compose(const struct gradebook *book, struct buffer *body, struct error *error)
-{
-    struct upload upload;
-    bool ok = upload_collect(book, &upload, error) && upload_print(&upload, body, error) &&
-              store_sequence(&book->store, body->data, body->length, &upload.sequence, error);
-    if (body->truncated || upload.student_count > UPLOAD_STUDENTS_MOST)
-        ok = error_input(error, "an upload holds at most %d students and %zu MiB",
-                         UPLOAD_STUDENTS_MOST, UPLOAD_LARGEST / MIB);
-    buffer_clear(body);
-    ok = ok && upload_print(&upload, body, error);
-    upload_free(&upload);
-    return ok;
-}
 
 static void unmeasured_warn(const struct gradebook *book)
 {
@@ -68,19 +53,22 @@ static bool upload_run(const struct arguments *arguments, struct error *error)
     struct client client;
     if (!dry && !client_configure(&client, arguments, error))
         return false;
-    struct gradebook *book = gradebook_open(arguments->operands[0], error);
-    if (!book)
+    struct publication publication;
+    if (!publication_for_staff(arguments->operands[0], &publication, error)) {
+        publication_free(&publication);
         return false;
+    }
+    const struct gradebook *book = publication.book;
     unmeasured_warn(book);
     const char *board = argument_value(arguments, "--board");
     struct buffer body = buffer_with_cap(UPLOAD_LARGEST);
     struct call call = {board ? board : book->assignment.name,
                         argument_value(arguments, "--force") ? "results?force=true" : "results",
                         .body = &body};
-    bool ok = body_compose(book, &body, error) &&
+    bool ok = upload_print(&publication.upload, &body, error) &&
               (dry ? command_print(&body, error) : body_send(&client, &call, error));
     buffer_free(&body);
-    gradebook_free(book);
+    publication_free(&publication);
     return ok;
 }
 

@@ -117,3 +117,15 @@ bool edition_write(const cJSON *json, enum edition edition, struct buffer *out, 
     cJSON_Delete(copy);
     return ok;
 }
+
+cJSON *edition_load(const char *path, struct error *error)
+{
+    struct buffer text = buffer_with_cap(2 * ASSIGNMENT_LARGEST);
+    cJSON *whole = json_load(path, ASSIGNMENT_LARGEST, error);
+    bool ok = whole && (edition_write(whole, EDITION_STUDENT, &text, error) ||
+                        error_context(error, "%s", path));
+    cJSON *edition = ok ? json_parse(text.data, text.length, error) : NULL;
+    cJSON_Delete(whole);
+    buffer_free(&text);
+    return edition;
+}

@@ -17,6 +17,9 @@ enum edition {
 bool edition_write(const cJSON *json, enum edition edition, struct buffer *out,
                    struct error *error);
 
+/* The students' edition of the assignment in this file, for cJSON_Delete, or NULL. */
+cJSON *edition_load(const char *path, struct error *error);
+
 /* Takes every case that is not `kept` out of the JSON of `assignment`. */
 bool cases_filter(cJSON *json, const struct assignment *assignment, case_set kept,
                   struct error *error);

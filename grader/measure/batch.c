@@ -6,6 +6,7 @@
 #include "grader/measure/watch.h"
 #include "harness/base/process.h"
 
+#include <math.h>
 #include <stdio.h>
 #include <time.h>
 
@@ -13,28 +14,34 @@
 #define PERIOD_SECONDS 300 /* between looks at the reference kernel */
 
 struct task {
-    const struct batch_item *item;
+    struct hash source;
+    char *label;
     struct record record; /* of its latest result that stands */
     case_set cases;       /* those that it lacks; the rest are carried over from another set-up */
     int system_errors;
     bool repeated_for_spread, repeated_for_drift;
     bool proved_faulty;
+    bool waiting;
 };
 
-struct work {
+struct batch_work {
     const struct batch *batch;
     struct pool pool;
     struct drift_watch watch;
     struct batch_progress progress;
     struct setups setups;
+    GPtrArray *tasks; /* until they are settled and their period has ended */
     GQueue waiting;
-    size_t marked;     /* results that drifted twice */
-    GPtrArray *period; /* the tasks that were timed since the last look */
+    size_t marked;        /* results that drifted twice */
+    GPtrArray *period;    /* the tasks that were timed since the last look */
+    double period_end;    /* after which nothing starts; infinite until something has */
+    double last_result;   /* when it came */
+    bool machine_doubted; /* a system error has stayed */
 };
 
-static struct result_key task_key(const struct work *work, const struct task *task)
+static struct result_key task_key(const struct batch_work *work, const struct task *task)
 {
-    return (struct result_key){work->setups.own, task->item->source};
+    return (struct result_key){work->setups.own, task->source};
 }
 
 /* A source that cannot be read counts as empty, and is reported when its turn comes. */
@@ -48,40 +55,66 @@ static size_t source_bytes(const struct store *store, struct hash source)
     return bytes;
 }
 
-static case_set work_cases(const struct work *work)
+static case_set work_cases(const struct batch_work *work)
 {
     return cases_on(&work->pool.assignment, work->setups.device.type);
 }
 
 /* A regrade measures everything anew. Otherwise a task needs only the cases that it lacks, which
  * may be none if another process got there first. */
-static bool task_find_cases(const struct work *work, struct task *task, struct error *error)
+static bool task_find_cases(const struct batch_work *work, struct task *task, struct error *error)
 {
     task->cases = work_cases(work);
     if (work->batch->standing != STANDING_COUNTS)
         return true;
     struct stored_result found;
-    bool ok =
-        setups_find(&work->setups, task->item->source, STANDING_COUNTS, task->cases, &found, error);
+    bool ok = setups_find(&work->setups, task->source, STANDING_COUNTS, task->cases, &found, error);
     if (record_suffices(&found.record, work->batch->machine->request.no_inspect))
         task->cases = found.lacking;
     result_free(&found.result);
     return ok;
 }
 
-static bool work_queue(struct work *work, struct task *tasks, struct error *error)
+static void task_free(void *task)
+{
+    g_free(((struct task *)task)->label);
+    g_free(task);
+}
+
+/* NULL on failure. The task is waiting if it has cases, but is not in the queue yet. */
+static struct task *task_new(struct batch_work *work, const struct batch_item *item,
+                             struct error *error)
+{
+    struct task *task = g_new(struct task, 1);
+    *task = (struct task){item->source, .label = g_strdup(item->label)};
+    g_ptr_array_add(work->tasks, task);
+    if (!task_find_cases(work, task, error))
+        return NULL;
+    task->waiting = task->cases != 0;
+    return task;
+}
+
+static void task_settle(const struct batch_work *work, const struct task *task, const char *problem)
+{
+    const struct batch_feeder *feeder = work->batch->feeder;
+    if (feeder)
+        feeder->on_settled(feeder->context,
+                           &(struct settled_item){task->source, problem, task->repeated_for_drift});
+}
+
+static bool work_queue(struct batch_work *work, struct error *error)
 {
     const struct batch *batch = work->batch;
     g_autoptr(GArray) sized = g_array_new(FALSE, FALSE, sizeof(struct sized_work));
     for (guint i = 0; i < batch->items->len; i++) {
-        struct task *task = &tasks[i];
-        task->item = &g_array_index(batch->items, struct batch_item, i);
-        if (!task_find_cases(work, task, error))
+        struct task *task =
+            task_new(work, &g_array_index(batch->items, struct batch_item, i), error);
+        if (!task)
             return false;
-        if (task->cases && work->setups.device.type == DEVICE_GPU) {
-            struct sized_work next = {task, source_bytes(batch->store, task->item->source)};
+        if (task->waiting && work->setups.device.type == DEVICE_GPU) {
+            struct sized_work next = {task, source_bytes(batch->store, task->source)};
             g_array_append_val(sized, next);
-        } else if (task->cases) {
+        } else if (task->waiting) {
             g_queue_push_tail(&work->waiting, task);
         }
     }
@@ -89,30 +122,43 @@ static bool work_queue(struct work *work, struct task *tasks, struct error *erro
     return true;
 }
 
-/* At most a poolful goes first: enough for a passing fault to pass, and no wait for the batch's
- * end, where the repeat would run alone. */
-static void work_repeat(struct work *work, struct task *task)
+bool batch_add(struct batch_work *work, const struct batch_item *item, struct error *error)
 {
-    g_queue_push_nth(&work->waiting, task, work->batch->machine->jobs);
-    work->progress.total++;
+    struct task *task = task_new(work, item, error);
+    if (task && task->waiting)
+        g_queue_push_tail(&work->waiting, task);
+    else if (task)
+        task_settle(work, task, NULL);
+    return task != NULL;
 }
 
-static bool work_start(struct work *work, struct task *task, struct error *error)
+/* At most a poolful goes first: enough for a passing fault to pass, and no wait for the batch's
+ * end, where the repeat would run alone. */
+static void work_repeat(struct batch_work *work, struct task *task)
 {
-    g_autoptr(GPtrArray) files = store_source_read(work->batch->store, task->item->source, error);
+    g_queue_push_nth(&work->waiting, task, work->batch->machine->jobs);
+    task->waiting = true;
+    work->progress.total += !work->batch->feeder;
+}
+
+static bool work_start(struct batch_work *work, struct task *task, struct error *error)
+{
+    task->waiting = false;
+    work->period_end = fmin(work->period_end, clock_seconds() + PERIOD_SECONDS);
+    g_autoptr(GPtrArray) files = store_source_read(work->batch->store, task->source, error);
     return files && pool_start(&work->pool, files, WORK_WHOLE, task->cases, task, error);
 }
 
 /* Stores the new cases together with those that are carried over, as one whole result. */
-static bool work_add(const struct work *work, const struct task *task, struct result *fresh,
+static bool work_add(const struct batch_work *work, const struct task *task, struct result *fresh,
                      enum standing standing, struct record *record, struct error *error)
 {
     const struct store *store = work->batch->store;
     case_set carried = fresh->verdict == VERDICT_SYSTEM_ERROR ? 0 : work_cases(work) & ~task->cases;
     struct stored_result whole;
-    bool ok = setups_carry(&work->setups, task->item->source, carried, &whole, error) &&
-              (!whole.lacking ||
-               error_system(error, "the results of %s changed meanwhile", task->item->label));
+    bool ok =
+        setups_carry(&work->setups, task->source, carried, &whole, error) &&
+        (!whole.lacking || error_system(error, "the results of %s changed meanwhile", task->label));
     whole.lacking = task->cases;
     ok =
         ok && stored_result_complete(&whole, fresh, &work->pool.assignment, error) &&
@@ -123,7 +169,7 @@ static bool work_add(const struct work *work, const struct task *task, struct re
 }
 
 /* The result is used up. */
-static bool work_store(struct work *work, struct task *task, struct result *result,
+static bool work_store(struct batch_work *work, struct task *task, struct result *result,
                        struct error *error)
 {
     /* A repeat is for a truer time. A fault that shows only sometimes is still a fault. */
@@ -141,7 +187,8 @@ static bool work_store(struct work *work, struct task *task, struct result *resu
 }
 
 /* Queues the task again if its result calls for that, and returns what to say of it. */
-static const char *work_judge(struct work *work, struct task *task, const struct result *result)
+static const char *work_judge(struct batch_work *work, struct task *task,
+                              const struct result *result)
 {
     if (result->verdict == VERDICT_SYSTEM_ERROR) {
         if (++task->system_errors < SYSTEM_ERROR_TRIES)
@@ -157,36 +204,28 @@ static const char *work_judge(struct work *work, struct task *task, const struct
     return "(unsteady: to be measured again)";
 }
 
-static bool work_collect(struct work *work, struct error *error)
+static bool work_collect(struct batch_work *work, struct error *error)
 {
     void *context = NULL;
     struct result result;
     bool ok = pool_wait(&work->pool, &context, &result, error);
     if (ok) {
         struct task *task = context;
-        progress_step(&work->progress, task->item->label, &result, work_judge(work, task, &result));
+        progress_step(&work->progress, task->label, &result, work_judge(work, task, &result));
+        g_autofree char *problem =
+            result.verdict == VERDICT_SYSTEM_ERROR ? g_strdup(result.message) : NULL;
         ok = work_store(work, task, &result, error);
+        work->last_result = clock_seconds();
+        work->machine_doubted |= problem && !task->waiting && work->batch->feeder;
+        if (ok && !task->waiting)
+            task_settle(work, task, problem);
     }
     result_free(&result);
     return ok;
 }
 
-static bool period_measure(struct work *work, struct error *error)
-{
-    double end = clock_seconds() + PERIOD_SECONDS;
-    for (;;) {
-        while (work->waiting.length > 0 && pool_has_room(&work->pool) && clock_seconds() < end)
-            if (!work_start(work, g_queue_pop_head(&work->waiting), error))
-                return false;
-        if (work->pool.running == 0)
-            return true;
-        if (!work_collect(work, error))
-            return false;
-    }
-}
-
 /* Each result is marked first, so that it is not trusted if its repeat never comes. */
-static bool period_doubt(struct work *work, struct error *error)
+static bool period_doubt(struct batch_work *work, struct error *error)
 {
     size_t repeated = 0;
     for (guint i = 0; i < work->period->len; i++) {
@@ -197,7 +236,7 @@ static bool period_doubt(struct work *work, struct error *error)
             continue;
         task->repeated_for_drift = true;
         repeated++;
-        if (!g_queue_find(&work->waiting, task))
+        if (!task->waiting)
             work_repeat(work, task);
     }
     work->marked += work->period->len - repeated;
@@ -206,21 +245,56 @@ static bool period_doubt(struct work *work, struct error *error)
     return true;
 }
 
-static bool work_finish(struct work *work, struct error *error)
+static bool period_is_over(const struct batch_work *work)
 {
-    while (work->waiting.length > 0) {
-        bool steady = true;
-        g_ptr_array_set_size(work->period, 0);
-        if (!period_measure(work, error) ||
-            (work->period->len > 0 && !watch_check(&work->watch, &steady, error)) ||
-            (!steady && !period_doubt(work, error)))
-            return false;
-    }
-    progress_end(&work->progress);
+    return work->machine_doubted || clock_seconds() >= work->period_end;
+}
+
+/* The pool must be empty. */
+static bool period_close(struct batch_work *work, struct error *error)
+{
+    bool steady = true;
+    if (((work->period->len > 0 || work->machine_doubted) &&
+         !watch_check(&work->watch, &steady, error)) ||
+        (!steady && !period_doubt(work, error)))
+        return false;
+    g_ptr_array_set_size(work->period, 0);
+    work->period_end = INFINITY;
+    work->machine_doubted = false;
+    for (guint i = work->tasks->len; i-- > 0;)
+        if (!((const struct task *)work->tasks->pdata[i])->waiting)
+            g_ptr_array_remove_index_fast(work->tasks, i);
     return true;
 }
 
-static void work_announce(const struct work *work)
+int batch_room(const struct batch_work *work)
+{
+    int room = work->batch->machine->jobs - work->pool.running - (int)work->waiting.length;
+    return period_is_over(work) ? 0 : MAX(room, 0);
+}
+
+bool batch_advance(struct batch_work *work, double seconds, struct error *error)
+{
+    while (work->waiting.length > 0 && pool_has_room(&work->pool) && !period_is_over(work))
+        if (!work_start(work, g_queue_pop_head(&work->waiting), error))
+            return false;
+    double lull = work->batch->feeder ? work->batch->feeder->lull_seconds : 0;
+    if (work->pool.running == 0 && work->tasks->len > 0 &&
+        (period_is_over(work) || clock_seconds() >= work->last_result + lull))
+        return period_close(work, error);
+    for (bool ended = true; ended; seconds = 0)
+        if (!pool_watch(&work->pool, seconds, &ended, error) ||
+            (ended && !work_collect(work, error)))
+            return false;
+    return true;
+}
+
+bool batch_was_stopped(const struct batch_work *work)
+{
+    return work->pool.stopped;
+}
+
+static void work_announce(const struct batch_work *work)
 {
     const struct grading_machine *machine = work->batch->machine;
     const struct assignment *assignment = &work->pool.assignment;
@@ -245,36 +319,71 @@ static void work_announce(const struct work *work)
     fputs("\n", stderr);
 }
 
-static bool work_run(struct work *work, struct task *tasks, struct error *error)
+struct batch_work *batch_open(const struct batch *batch, struct error *error)
 {
-    const struct batch *batch = work->batch;
-    if (!setups_open(&work->setups, batch->store, &work->pool.assignment,
-                     &batch->machine->devices.devices[0], error) ||
-        !setups_describe_own(&work->setups, error) || !work_queue(work, tasks, error))
-        return false;
-    work->progress = progress_begin(work->waiting.length);
-    work_announce(work);
-    return watch_begin(&work->watch, &work->setups, &work->pool, batch->baseline_standing, error) &&
-           work_finish(work, error);
+    struct batch_work *work = g_new0(struct batch_work, 1);
+    if (!pool_open(&work->pool, batch->machine, batch->assignment_path, error)) {
+        g_free(work);
+        return NULL;
+    }
+    work->batch = batch;
+    work->tasks = g_ptr_array_new_with_free_func(task_free);
+    work->period = g_ptr_array_new();
+    work->period_end = INFINITY;
+    work->pool.on_wait = batch->feeder ? batch->feeder->on_wait : NULL;
+    work->pool.wait_context = batch->feeder ? batch->feeder->context : NULL;
+    if ((!batch->public_only || pool_keep_public(&work->pool, batch->assignment_path, error)) &&
+        setups_open(&work->setups, batch->store, &work->pool.assignment,
+                    &batch->machine->devices.devices[0], error) &&
+        setups_describe_own(&work->setups, error))
+        return work;
+    batch_close(work);
+    return NULL;
+}
+
+void batch_close(struct batch_work *work)
+{
+    if (!work)
+        return;
+    if (work->batch->doubt) {
+        work->batch->doubt->marked = (int)work->marked;
+        text_copy(work->batch->doubt->cause, sizeof work->batch->doubt->cause, work->watch.doubt);
+    }
+    watch_end(&work->watch);
+    setups_close(&work->setups);
+    g_queue_clear(&work->waiting);
+    g_ptr_array_unref(work->period);
+    g_ptr_array_unref(work->tasks);
+    pool_close(&work->pool);
+    g_free(work);
+}
+
+static bool work_watch(struct batch_work *work, struct error *error)
+{
+    return watch_begin(&work->watch, &work->setups, &work->pool, work->batch->baseline_standing,
+                       error);
+}
+
+bool batch_check_machine(struct batch_work *work, struct error *error)
+{
+    bool steady; /* a drift is warned of, and there is no result yet for it to touch */
+    return work_watch(work, error) &&
+           (work->watch.mark_is_new || watch_check(&work->watch, &steady, error));
 }
 
 bool batch_measure(const struct batch *batch, struct error *error)
 {
-    struct work work = {.batch = batch};
-    if (!pool_open(&work.pool, batch->machine, batch->assignment_path, error))
-        return false;
-    work.period = g_ptr_array_new();
-    struct task *tasks = g_new0(struct task, batch->items->len + 1);
-    bool ok = work_run(&work, tasks, error);
-    if (batch->doubt) {
-        batch->doubt->marked = (int)work.marked;
-        text_copy(batch->doubt->cause, sizeof batch->doubt->cause, work.watch.doubt);
+    struct batch_work *work = batch_open(batch, error);
+    bool ok = work && work_queue(work, error);
+    if (ok) {
+        work->progress = progress_begin(work->waiting.length);
+        work_announce(work);
+        ok = work_watch(work, error);
     }
-    watch_end(&work.watch);
-    setups_close(&work.setups);
-    g_queue_clear(&work.waiting);
-    g_ptr_array_unref(work.period);
-    g_free(tasks);
-    pool_close(&work.pool);
+    while (ok && work->tasks->len > 0)
+        ok = batch_advance(work, PERIOD_SECONDS, error);
+    if (ok)
+        progress_end(&work->progress);
+    batch_close(work);
     return ok;
 }

@@ -3,12 +3,15 @@
 #include "grader/base/child.h"
 #include "grader/course/edition.h"
 #include "grader/store/store.h"
+#include "harness/base/process.h"
 
 #include <errno.h>
 #include <fcntl.h>
 #include <string.h>
 #include <sys/wait.h>
 #include <unistd.h>
+
+#define WAIT_SLICE_SECONDS 0.1
 
 struct pool_slot {
     GPid pid; /* 0 while it is free */
@@ -40,8 +43,7 @@ static bool pool_take_signals(struct pool *pool, struct error *error)
 bool pool_open(struct pool *pool, const struct grading_machine *machine,
                const char *assignment_path, struct error *error)
 {
-    pool->machine = machine;
-    pool->running = 0;
+    *pool = (struct pool){.machine = machine};
     if (!scratch_open(&pool->scratch, error))
         return false;
     pool->json = json_load(assignment_path, ASSIGNMENT_LARGEST, error);
@@ -64,6 +66,13 @@ void pool_close(struct pool *pool)
     cJSON_Delete(pool->json);
     scratch_close(&pool->scratch);
     (void)sigprocmask(SIG_SETMASK, &pool->usual_mask, NULL);
+}
+
+bool pool_keep_public(struct pool *pool, const char *assignment_path, struct error *error)
+{
+    cJSON_Delete(pool->json);
+    pool->json = edition_load(assignment_path, error);
+    return pool->json && assignment_from_json(pool->json, &pool->assignment, error);
 }
 
 bool pool_has_room(const struct pool *pool)
@@ -139,33 +148,60 @@ bool pool_start(struct pool *pool, const GPtrArray *files, enum pool_work work, 
 }
 
 /* Fails if we were told to stop. The harness may have been told too, so its result is not taken. */
-static bool pool_take_signal(const struct pool *pool, bool wait, struct error *error)
+static bool pool_take_signal(struct pool *pool, double seconds, struct error *error)
 {
-    int taken = sigtimedwait(&pool->awaited, NULL, &(struct timespec){.tv_sec = wait ? 60 : 0});
+    struct timespec patience = {.tv_nsec = (long)(1e9 * CLAMP(seconds, 0, WAIT_SLICE_SECONDS))};
+    int taken = sigtimedwait(&pool->awaited, NULL, &patience);
     if (taken == SIGCHLD || (taken < 0 && (errno == EAGAIN || errno == EINTR)))
         return true;
     if (taken < 0)
         return error_errno(error, "cannot wait for the harness");
+    pool->stopped = true;
     return error_system(error, "stopped (%s); the same command carries on from here",
                         strsignal(taken));
 }
 
+/* Finds the slot of a harness that has ended, or -1, and leaves the harness to be reaped. */
+static bool pool_find_ended(struct pool *pool, double seconds, int *slot, struct error *error)
+{
+    for (double end = clock_seconds() + seconds;;) {
+        for (*slot = 0; *slot < pool->machine->jobs; ++*slot) {
+            siginfo_t ended = {0};
+            GPid pid = pool->slots[*slot].pid;
+            if (pid > 0 && waitid(P_PID, (id_t)pid, &ended, WEXITED | WNOHANG | WNOWAIT) != 0)
+                return error_errno(error, "cannot wait for the harness");
+            if (ended.si_pid != 0)
+                return pool_take_signal(pool, 0, error);
+        }
+        *slot = -1;
+        double left = end - clock_seconds();
+        if (!pool_take_signal(pool, left, error))
+            return false;
+        if (left <= 0)
+            return true;
+    }
+}
+
+bool pool_watch(struct pool *pool, double seconds, bool *ended, struct error *error)
+{
+    int slot = -1;
+    bool ok = pool_find_ended(pool, seconds, &slot, error);
+    *ended = slot >= 0;
+    return ok;
+}
+
 static bool pool_reap(struct pool *pool, int *slot, int *status, struct error *error)
 {
-    do {
-        for (*slot = 0; *slot < pool->machine->jobs; ++*slot) {
-            GPid pid = pool->slots[*slot].pid;
-            pid_t ended = pid > 0 ? waitpid(pid, status, WNOHANG) : 0;
-            if (ended < 0)
-                return error_errno(error, "cannot wait for the harness");
-            if (ended > 0) {
-                pool->slots[*slot].pid = 0;
-                pool->running--;
-                return pool_take_signal(pool, false, error);
-            }
-        }
-    } while (pool_take_signal(pool, true, error));
-    return false;
+    for (*slot = -1; *slot < 0;) {
+        if (!pool_find_ended(pool, WAIT_SLICE_SECONDS, slot, error))
+            return false;
+        if (*slot < 0 && pool->on_wait)
+            pool->on_wait(pool->wait_context);
+    }
+    GPid pid = pool->slots[*slot].pid;
+    pool->slots[*slot].pid = 0;
+    pool->running--;
+    return waitpid(pid, status, 0) == pid || error_errno(error, "cannot wait for the harness");
 }
 
 static bool slot_result_is_sound(const struct pool *pool, int slot, int status,

@@ -18,6 +18,10 @@ struct pool {
     struct pool_slot *slots;
     int running;
     sigset_t awaited, usual_mask;
+    bool stopped; /* by a signal */
+    /* If it is set, this is called several times a second while pool_wait waits. */
+    void (*on_wait)(void *context);
+    void *wait_context;
 };
 
 /* Until it is closed, SIGINT, SIGTERM and SIGHUP make pool_wait fail instead of ending the program.
@@ -25,6 +29,9 @@ struct pool {
 bool pool_open(struct pool *pool, const struct grading_machine *machine,
                const char *assignment_path, struct error *error);
 void pool_close(struct pool *pool);
+
+/* Drops the cases that students may not know of. Call it before anything is started. */
+bool pool_keep_public(struct pool *pool, const char *assignment_path, struct error *error);
 
 bool pool_has_room(const struct pool *pool);
 
@@ -37,6 +44,10 @@ enum pool_work {
  * successive starts take the machine's devices in turn. */
 bool pool_start(struct pool *pool, const GPtrArray *files, enum pool_work work, case_set cases,
                 void *context, struct error *error);
+
+/* Waits up to `seconds` for one to end, and says whether pool_wait would now return at once. It
+ * fails as pool_wait does, even in an empty pool. */
+bool pool_watch(struct pool *pool, double seconds, bool *ended, struct error *error);
 
 /* Waits for one to end. A harness that leaves no sound result gives a system error as its result;
  * false means that the whole batch must stop. Free `result` whatever happens. */

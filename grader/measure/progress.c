@@ -46,9 +46,11 @@ void progress_step(struct batch_progress *progress, const char *label, const str
     if (progress->done < progress->total)
         text_format(left, sizeof left, "  about %s left",
                     duration_shown(each * (double)(progress->total - progress->done)).text);
-    text_format(line, sizeof line, "[%zu/%zu] %-20s %-12s %15s%s%s%s", progress->done,
-                progress->total, label, verdict_names[result->verdict], speed, left,
-                *remark ? "  " : "", remark);
+    char total[32] = "";
+    if (progress->total > 0)
+        text_format(total, sizeof total, "/%zu", progress->total);
+    text_format(line, sizeof line, "[%zu%s] %-20s %-12s %15s%s%s%s", progress->done, total, label,
+                verdict_names[result->verdict], speed, left, *remark ? "  " : "", remark);
     text_make_safe_line(line);
     fprintf(stderr, "%s\n", g_strchomp(line));
 }

@@ -1,5 +1,7 @@
 #include "grader/score/gradebook.h"
 
+#include "grader/base/json_cleanup.h"
+#include "grader/course/edition.h"
 #include "grader/roll/doubts.h"
 #include "grader/roll/roll_text.h"
 #include "grader/store/setups.h"
@@ -11,6 +13,12 @@
 /* No kernel is this many times as fast as a sound baseline. */
 #define SHARE_BEYOND_BELIEF 3
 
+struct gradebook_view {
+    bool with_proposed;
+    bool public_only;
+    GHashTable *ids; /* NULL for everybody */
+};
+
 struct gradebook_inner {
     struct policy policy;
     struct manifest manifest;
@@ -21,7 +29,7 @@ struct gradebook_inner {
     GHashTable *histories; /* from a history on the roll to its GArray of struct graded_attempt */
     GHashTable *by_id;     /* the book's grades */
     GStringChunk *texts;
-    bool with_proposed;
+    struct gradebook_view view;
 };
 
 static void gradebook_take_cases(struct gradebook *book)
@@ -43,7 +51,7 @@ static bool gradebook_fetch(const struct gradebook *book, struct hash source, ca
 {
     const struct setups *setups = &book->inner->setups;
     *proposed = false;
-    if (book->inner->with_proposed) {
+    if (book->inner->view.with_proposed) {
         if (!setups_find(setups, source, STANDING_PROPOSED, cases, found, error))
             return false;
         *proposed = found->record.name[0] != '\0';
@@ -174,13 +182,32 @@ static bool gradebook_take_grade(struct gradebook *book, struct student *student
     return true;
 }
 
+/* Teammates share one history. NULL stands for all. */
+static GHashTable *histories_wanted(const struct gradebook *book)
+{
+    if (!book->inner->view.ids)
+        return NULL;
+    GHashTable *wanted = g_hash_table_new(NULL, NULL);
+    g_autoptr(GList) ids = g_hash_table_get_keys(book->inner->view.ids);
+    for (const GList *id = ids; id; id = id->next) {
+        const struct student *student = roll_find(&book->inner->roll, SITE_PLAIN, id->data);
+        if (student)
+            g_hash_table_add(wanted, student->history);
+    }
+    return wanted;
+}
+
 static bool gradebook_take_grades(struct gradebook *book, struct error *error)
 {
     const GPtrArray *students = book->inner->roll.students;
     book->grades = g_new0(struct grade, students->len + 1);
-    for (; book->count < students->len; book->count++) {
-        struct grade *grade = &book->grades[book->count];
-        if (!gradebook_take_grade(book, students->pdata[book->count], grade, error))
+    g_autoptr(GHashTable) wanted = histories_wanted(book);
+    for (guint i = 0; i < students->len; i++) {
+        struct student *student = students->pdata[i];
+        if (wanted && !g_hash_table_contains(wanted, student->history))
+            continue;
+        struct grade *grade = &book->grades[book->count++];
+        if (!gradebook_take_grade(book, student, grade, error))
             return false;
         book->measured = MAX_OF(book->measured, grade->measured);
     }
@@ -251,6 +278,19 @@ static void gradebook_doubt_grades(struct gradebook *book)
                        unmeasured ? unmeasured : waiting, book->store.folder);
 }
 
+static bool gradebook_keep_public(struct gradebook *book, struct error *error)
+{
+    g_autoptr(cJSON) json =
+        edition_load(store_copy_path(&book->store, COPY_ASSIGNMENT).text, error);
+    struct buffer text = buffer_with_cap(2 * ASSIGNMENT_LARGEST);
+    buffer_add(&text, book->device.name);
+    bool ok = json && assignment_from_json(json, &book->assignment, error) &&
+              json_print(json, &text, error);
+    book->edition = hash_of(buffer_text(&text), text.length);
+    buffer_free(&text);
+    return ok;
+}
+
 static bool gradebook_fill(struct gradebook *book, struct error *error)
 {
     struct gradebook_inner *inner = book->inner;
@@ -268,7 +308,8 @@ static bool gradebook_fill(struct gradebook *book, struct error *error)
     book->roster = &inner->policy.roster;
     book->intake_notes = inner->manifest.notes;
     book->device = book->store.device;
-    if (!setups_open(&inner->setups, &book->store, &book->assignment, &book->device, error))
+    if ((inner->view.public_only && !gradebook_keep_public(book, error)) ||
+        !setups_open(&inner->setups, &book->store, &book->assignment, &book->device, error))
         return false;
     book->setup = inner->setups.own;
     book->measured = book->baseline_measured = TIME_NONE;
@@ -281,7 +322,8 @@ static bool gradebook_fill(struct gradebook *book, struct error *error)
     return true;
 }
 
-static struct gradebook *gradebook_read(const char *folder, bool with_proposed, struct error *error)
+static struct gradebook *gradebook_read(const char *folder, struct gradebook_view view,
+                                        struct error *error)
 {
     struct gradebook *book = g_new0(struct gradebook, 1);
     book->measurements = g_ptr_array_new_with_free_func(g_free);
@@ -290,7 +332,7 @@ static struct gradebook *gradebook_read(const char *folder, bool with_proposed, 
     book->inner->by_id = g_hash_table_new(g_str_hash, g_str_equal);
     book->inner->histories = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_array_unref);
     book->inner->texts = g_string_chunk_new(4 * KIB);
-    book->inner->with_proposed = with_proposed;
+    book->inner->view = view;
     if (store_open(&book->store, folder, STORE_READ, error) && gradebook_fill(book, error))
         return book;
     gradebook_free(book);
@@ -299,12 +341,19 @@ static struct gradebook *gradebook_read(const char *folder, bool with_proposed, 
 
 struct gradebook *gradebook_load(const char *run_folder, struct error *error)
 {
-    return gradebook_read(run_folder, false, error);
+    return gradebook_read(run_folder, (struct gradebook_view){0}, error);
 }
 
 struct gradebook *gradebook_load_proposed(const char *run_folder, struct error *error)
 {
-    return gradebook_read(run_folder, true, error);
+    return gradebook_read(run_folder, (struct gradebook_view){.with_proposed = true}, error);
+}
+
+struct gradebook *gradebook_load_public(const char *run_folder, GHashTable *ids,
+                                        struct error *error)
+{
+    return gradebook_read(run_folder, (struct gradebook_view){.public_only = true, .ids = ids},
+                          error);
 }
 
 struct gradebook *gradebook_open(const char *run_folder, struct error *error)
@@ -396,14 +445,26 @@ const struct manifest *gradebook_manifest(const struct gradebook *book)
     return &book->inner->manifest;
 }
 
+static bool result_find(const struct gradebook *book, struct hash source, enum standing standing,
+                        const char *label, struct result *result, struct error *error)
+{
+    struct stored_result found;
+    bool ok = setups_find(&book->inner->setups, source, standing,
+                          cases_on(&book->assignment, book->device.type), &found, error) &&
+              (!found.lacking || error_input(error, "%s has no result", label));
+    *result = found.result;
+    return ok;
+}
+
 bool gradebook_result(const struct gradebook *book, const struct grade *grade,
                       struct result *result, struct error *error)
 {
-    struct stored_result found;
-    bool ok = setups_find(&book->inner->setups, grade->source,
-                          grade->proposed ? STANDING_PROPOSED : STANDING_COUNTS,
-                          cases_on(&book->assignment, book->device.type), &found, error) &&
-              (!found.lacking || error_input(error, "%s has no result", grade->id));
-    *result = found.result;
-    return ok;
+    return result_find(book, grade->source, grade->proposed ? STANDING_PROPOSED : STANDING_COUNTS,
+                       grade->id, result, error);
+}
+
+bool gradebook_source_result(const struct gradebook *book, struct hash source,
+                             struct result *result, struct error *error)
+{
+    return result_find(book, source, STANDING_COUNTS, source.text, result, error);
 }

@@ -10,7 +10,8 @@ struct gradebook {
     struct assignment assignment;
     const struct roster *roster; /* empty if the run has none */
     struct device device;
-    struct hash setup;                         /* the key of the results that count */
+    struct hash setup;   /* the key of the results that count */
+    struct hash edition; /* of the assignment and the device, from gradebook_load_public */
     const struct baseline *baseline;           /* NULL if it has yet to be measured */
     bool baseline_stated;                      /* by the assignment, not measured in this run */
     int64_t baseline_measured;                 /* TIME_NONE if it is stated */
@@ -36,6 +37,12 @@ struct gradebook *gradebook_open(const char *run_folder, struct error *error);
 /* The same as gradebook_load, as it would be if the results of `regrade` were applied. */
 struct gradebook *gradebook_load_proposed(const char *run_folder, struct error *error);
 
+/* The same as gradebook_load, under the students' edition of the assignment: nothing in it depends
+ * on a hidden case. Unless `ids` is NULL, it has only the students whose ids are its keys, and
+ * their teammates. */
+struct gradebook *gradebook_load_public(const char *run_folder, GHashTable *ids,
+                                        struct error *error);
+
 void gradebook_free(struct gradebook *book);
 
 /* Fails, as the machine's fault, if any score still awaits a measurement. */
@@ -59,5 +66,9 @@ const struct manifest *gradebook_manifest(const struct gradebook *book);
 /* Loads the full result, hidden cases and all. Free it whether or not this succeeds. */
 bool gradebook_result(const struct gradebook *book, const struct grade *grade,
                       struct result *result, struct error *error);
+
+/* The same, for the result that counts of any source. */
+bool gradebook_source_result(const struct gradebook *book, struct hash source,
+                             struct result *result, struct error *error);
 
 #endif

@@ -6,10 +6,15 @@
 
 #define SEQUENCE_FORMAT "gemmgrade-sequence"
 
+struct store_path store_state_path(const struct store *store, const char *name)
+{
+    return path_within(store->folder, "state/%s", name);
+}
+
 bool store_state_open(const struct store *store, const char *name, struct store_state *state,
                       struct error *error)
 {
-    state->path = path_within(store->folder, "state/%s", name);
+    state->path = store_state_path(store, name);
     state->lock = -1;
     if (!folder_create(path_within(store->folder, "state").text, error))
         return false;

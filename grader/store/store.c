@@ -25,6 +25,11 @@ static const struct field run_fields[] = {
     {0},
 };
 
+struct store_path store_header_path(const struct store *store)
+{
+    return path_within(store->folder, RUN_FILE);
+}
+
 bool store_save(const struct store *store, struct error *error)
 {
     return fields_save(path_within(store->folder, RUN_FILE).text, RUN_FORMAT, run_fields, store,

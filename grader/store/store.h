@@ -45,6 +45,9 @@ void store_adding_end(int lock);
 /* Records a change to `device`, `references`, `skeleton` or `encoding`. */
 bool store_save(const struct store *store, struct error *error);
 
+/* The file that store_save writes. */
+struct store_path store_header_path(const struct store *store);
+
 /* The copies that the TA may edit. Only the assignment always exists. */
 enum store_copy {
     COPY_ASSIGNMENT,
@@ -120,6 +123,9 @@ struct store_state {
 bool store_state_open(const struct store *store, const char *name, struct store_state *state,
                       struct error *error);
 void store_state_close(struct store_state *state);
+
+/* Its path, for a reader who will not wait. */
+struct store_path store_state_path(const struct store *store, const char *name);
 
 /* Makes a new folder for one Slurm job's script, list and logs. */
 bool store_job_folder(const struct store *store, struct store_path *folder, struct error *error);

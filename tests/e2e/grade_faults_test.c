@@ -1,59 +1,13 @@
 /* `grade` and `regrade` on a machine that misbehaves. See scripted-harness. */
-#include "tests/support/class.h"
+#include "tests/support/scripted.h"
 
 #include <signal.h>
 #include <sys/stat.h>
 #include <sys/wait.h>
 
-#define grader(...) test_run(scratch_path("bin/gemm-grader"), __VA_ARGS__)
 #define RUN scratch_path("run")
 #define GRADE_WORDS \
     "grade", scratch_path("class"), "--out", RUN, "--assignment", scratch_path("a.json")
-#define DEVICE(name, type, index) \
-    "{\"name\":\"" name "\",\"type\":\"" type "\",\"driver\":\"1\",\"index\":" #index "}"
-#define CPU DEVICE("Test CPU", "cpu", 0)
-
-static void doctor_says(const char *devices, const char *oclgrind, const char *confined)
-{
-    scratch_write("bin/doctor.json",
-                  test_format("{\"format\":\"gemmgrade-doctor/1\",\"devices\":[%s],\"oclgrind\":%s,"
-                              "\"confined\":%s,\"confinement\":\"no Landlock\"}",
-                              devices, oclgrind, confined));
-}
-
-static void run_does(const char *name, int run, const char *script)
-{
-    scratch_write(test_format("bin/%s.%d", name, run), script);
-    if (strcmp(name, "reference") != 0)
-        scratch_write(test_format("class/%s/kernel.cl", name), name);
-}
-
-static void run_gives_result(const char *name, int run, const struct result *result)
-{
-    const char *path = scratch_path(test_format("bin/%s.%d.json", name, run));
-    cJSON *json = result_to_json(result);
-    struct error error;
-    assert_ok(json_save(json, path, &error), error);
-    cJSON_Delete(json);
-    run_does(name, run,
-             test_format("cp '%s' \"$json\"; exit %d", path, result->verdict != VERDICT_PASSED));
-}
-
-static void run_gives(const char *name, int run, double gflops)
-{
-    struct result result;
-    class_result(&(struct classmate_result){name, gflops}, &result);
-    run_gives_result(name, run, &result);
-}
-
-static int runs_of(const char *name)
-{
-    g_auto(GStrv) lines = g_strsplit(test_read(scratch_path("bin/calls")), "\n", -1);
-    int count = 0;
-    for (char **line = lines; *line; line++)
-        count += g_str_has_prefix(*line, test_format("%s ", name));
-    return count;
-}
 
 static const cJSON *entry_of(const char *id)
 {
@@ -68,25 +22,6 @@ static const cJSON *entry_of(const char *id)
 
 #define assert_score(id, score) ck_assert_double_eq(json_number_at(entry_of(id), "score"), score)
 #define flag_count(id) cJSON_GetArraySize(json_at(entry_of(id), "review"))
-
-static struct finished succeeded(struct finished finished)
-{
-    assert_exit(finished, 0);
-    return finished;
-}
-
-static void machine_make(void)
-{
-    scratch_write("bin/calls", "");
-    succeeded(test_run("cp", (GRADER), scratch_path("bin")));
-    succeeded(test_run("cp", "tests/e2e/scripted-harness", scratch_path("bin/gemm-harness")));
-    scratch_write("tmp/keep", "");
-    g_setenv("TMPDIR", scratch_path("tmp"), TRUE);
-    scratch_write("a.json", class_assignment(""));
-    doctor_says(CPU, "true", "true");
-    run_gives("reference", 1, 100);
-    run_gives("a", 1, 50);
-}
 
 START_TEST(a_machine_that_cannot_inspect_or_confine_is_refused)
 {

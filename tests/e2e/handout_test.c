@@ -1,5 +1,5 @@
 #include "harness/base/file.h"
-#include "tests/support/support.h"
+#include "tests/support/queue.h"
 
 #include <stdio.h>
 #include <sys/stat.h>
@@ -12,7 +12,8 @@ static const char assignment[] =
     "{\"name\": \"plain\", \"group\": \"correctness\", \"shape\": \"32x32x32\", \"points\": 6},"
     "{\"name\": \"secret-name\", \"group\": \"odd\", \"shape\": \"37x41x43\", \"points\": 3,"
     " \"hidden\": true}], \"parts\": [{\"name\": \"report\", \"points\": 4}],"
-    "\"late\": {\"due\": \"2030-03-01 23:59\", \"penalty_per_day\": 0.25}}";
+    "\"late\": {\"due\": \"2030-03-01 23:59\", \"penalty_per_day\": 0.25},"
+    "\"submit\": {\"per_hour\": 10}}";
 
 static const char *course_make(void)
 {
@@ -26,8 +27,9 @@ static const char *course_make(void)
 START_TEST(a_student_unpacks_the_handout_and_make_test_passes)
 {
     const char *archive = scratch_path("hw3.tar.gz");
-    struct finished run =
-        test_run(GRADER, "handout", "--assignment", course_make(), "--out", archive);
+    struct server server = server_start(NULL);
+    struct finished run = test_run(GRADER, "handout", "--assignment", course_make(), "--out",
+                                   archive, "--server", server.url);
     assert_exit(run, 0);
     assert_contains(run.out, "Hidden cases left out: 1");
     run = test_run("tar", "-xzf", archive, "-C", scratch_path("our course"));
@@ -48,6 +50,15 @@ START_TEST(a_student_unpacks_the_handout_and_make_test_passes)
     run = test_run("grep", "-rlE", "37x41x43|secret-name", folder);
     assert_exit(run, 1);
     assert_contains(test_read(test_format("%s/docs/student.md", folder)), "make test");
+
+    /* The handout knows the server and the board, so the link's secret is enough. */
+    queue_open_run(&server, assignment, "s1");
+    work_command_start(&server, GRADER, "1", scratch_path("worker.log"));
+    run = test_run(GRADER, "link", "list", "hw3", "--server", server.url);
+    g_setenv("GEMMGRADE_LINK", strchr(run.out, '#') + 1, true);
+    run = test_run("make", "-C", folder, QUICK_BUILD, "submit");
+    assert_exit(run, 0);
+    assert_contains(run.out, "Points: 6 of 6");
 }
 END_TEST
 

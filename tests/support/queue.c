@@ -1,8 +1,53 @@
 #include "tests/support/queue.h"
 
+#include "harness/base/file.h"
+
+#include <signal.h>
 #include <string.h>
 
 #define AWAIT_SECONDS 60
+
+void server_revive(struct server *server, const char *lease_seconds)
+{
+    const char *address = test_format("127.0.0.1:%d", server->port);
+    server->pid =
+        background_start((const char *const[]){GRADER, "serve", "--db", server->database,
+                                               "--listen", address, "--lease", lease_seconds, NULL},
+                         server->log);
+    server->url = log_await(server->log, "Listening on ");
+}
+
+struct server server_start_lasting(const char *lease_seconds)
+{
+    struct server server = server_start(NULL);
+    background_stop(server.pid, SIGTERM);
+    socket_reserve(&server.port);
+    server_revive(&server, lease_seconds);
+    return server;
+}
+
+void queue_open_run(const struct server *server, const char *assignment, const char *ids)
+{
+    const char *run = scratch_path("run");
+    struct finished opened =
+        test_run(GRADER, "grade", "--out", run, "--assignment", scratch_write("a.json", assignment),
+                 "--roster", scratch_write("roster.csv", test_format("id\n%s\n", ids)));
+    assert_exit(opened, 0);
+    struct finished uploaded = test_run(GRADER, "upload", run, "--server", server->url);
+    assert_exit(uploaded, 0);
+}
+
+GPid work_command_start(const struct server *server, const char *program, const char *jobs,
+                        const char *log)
+{
+    const char *token = scratch_path("worker.token");
+    if (!path_is_file(token))
+        scratch_write("worker.token", worker_token(server, "gpu"));
+    return background_start((const char *const[]){program, "work", scratch_path("run"), "--server",
+                                                  server->url, "--token-file", token, "--jobs",
+                                                  jobs, "--device", "cpu", "--unconfined", NULL},
+                            log);
+}
 
 const char *student_link(const struct server *server, const char *id)
 {

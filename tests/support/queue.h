@@ -4,6 +4,17 @@
 
 #include "tests/support/web.h"
 
+/* Starts a server whose port is kept for it, so that server_revive can bring it back there. */
+struct server server_start_lasting(const char *lease_seconds);
+void server_revive(struct server *server, const char *lease_seconds);
+
+/* Opens a queue as staff do, in the scratch folder's run/. `ids` are the roster's lines. */
+void queue_open_run(const struct server *server, const char *assignment, const char *ids);
+
+/* Starts `program` as a worker of that run, with `jobs` slots. */
+GPid work_command_start(const struct server *server, const char *program, const char *jobs,
+                        const char *log);
+
 /* A student's whole private link, and the header that sends its secret. */
 const char *student_link(const struct server *server, const char *id);
 const char *student_header(const struct server *server, const char *id);

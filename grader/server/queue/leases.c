@@ -93,7 +93,8 @@ static cJSON *jobs_describe(const struct queue *queue, const cJSON *rows, struct
          row = row->next) {
         cJSON *job = NULL;
         ok = sql_row(queue->database,
-                     "SELECT job, id, jobs.name, submitted, hands_in 'hands_in?', files FROM jobs"
+                     "SELECT job, id, jobs.name, submitted, hands_in 'hands_in?',"
+                     " state = 'done' 'answered?', files FROM jobs"
                      " JOIN sources USING (student, source) JOIN students ON key = student"
                      " WHERE job = ?1",
                      SQL_VALUES(SQL_TEXT(json_member_text(row, "job"))), &job, error);

@@ -1,4 +1,5 @@
-# `make check-slurm`: grade --slurm on a real Slurm of one node, which it installs, starts and stops.
+# `make check-slurm`: grade --slurm, and a worker, on a real Slurm of one node, which it installs,
+# starts and stops.
 
 .PHONY: check-slurm
 check-slurm:

@@ -1,5 +1,7 @@
-/* `grade --slurm` on the cluster that with-cluster starts. It has no default partition. */
+/* `grade --slurm` and `work` on the cluster that with-cluster starts. It has no default partition.
+ */
 #include "tests/support/class.h"
+#include "tests/support/queue.h"
 
 #include <fcntl.h>
 #include <stdio.h>
@@ -118,6 +120,35 @@ START_TEST(a_refused_job_says_why)
 }
 END_TEST
 
+START_TEST(a_worker_runs_as_a_job_and_leaves_when_it_is_cancelled)
+{
+    struct server server = server_start(NULL);
+    queue_open_run(&server,
+                   class_assignment(", \"reference\": {\"cpu\": \"reference\"},"
+                                    " \"submit\": {\"per_hour\": 5}"),
+                   "s0");
+    g_setenv("GEMMGRADE_TOKEN", worker_token(&server, "node"), true);
+    const char *log = scratch_write("worker.log", "");
+    struct finished sent =
+        test_run("sbatch", "--parsable", "--partition=grading", "--cpus-per-task=2", "--output",
+                 log, "--wrap",
+                 test_format("exec %s work '%s' --server %s --device cpu --unconfined", GRADER,
+                             scratch_path("run"), server.url));
+    assert_exit(sent, 0);
+    g_setenv("GEMMGRADE_LINK", student_link(&server, "s0"), true);
+    struct finished submitted = test_run(HARNESS, "submit", scratch_path("class/s0"));
+    assert_exit(submitted, 0);
+    assert_contains(submitted.out, "Rank: 1 of 1");
+    ck_assert_int_eq(test_run("scancel", g_strchomp(test_keep(g_strdup(sent.out)))).status, 0);
+    log_await(log, "Stopped.");
+    const cJSON *queue =
+        test_json(test_run(GRADER, "queue", "show", "sgemm", "--json", "--server", server.url,
+                           "--token-file", scratch_write("ta.token", server.token))
+                      .out);
+    ck_assert_int_eq(cJSON_GetArraySize(json_at(queue, "workers")), 0);
+}
+END_TEST
+
 void tests_add(TCase *tests)
 {
     tcase_add_checked_fixture(tests, class_make, NULL);
@@ -125,4 +156,5 @@ void tests_add(TCase *tests)
     tcase_add_test(tests, a_requeued_task_skips_what_it_finished);
     tcase_add_test(tests, a_node_of_another_model_measures_nothing);
     tcase_add_test(tests, a_refused_job_says_why);
+    tcase_add_test(tests, a_worker_runs_as_a_job_and_leaves_when_it_is_cancelled);
 }
