@@ -211,7 +211,7 @@ static bool history_read(const cJSON *list, const struct board_head *head,
 {
     if ((!list || cJSON_IsNull(list)) && !student->history_only)
         return true;
-    if (!cJSON_IsArray(list))
+    if (!list || !cJSON_IsArray(list))
         return error_input(error, "history: must be a list in [ ]");
     if (cJSON_GetArraySize(list) > UPLOAD_HISTORY_LONGEST)
         return error_input(error, "history: has more than %d entries", UPLOAD_HISTORY_LONGEST);
