@@ -11,8 +11,7 @@ static bool excess_describe(const struct course_gpu *gpu, const char *what, doub
     if (!gpu->name[0] || limit == 0 || amount <= limit)
         return false;
     *finding = (struct finding){.kind = FINDING_EXCEEDS_COURSE_GPU};
-    finding_say(finding,
-                "This will not launch on the course's %s: %s %.0f %s, and the limit there is %d.",
+    finding_say(finding, "The course's %s may refuse this: %s %.0f %s, and the limit there is %d.",
                 gpu->name, what, amount, unit, limit);
     return true;
 }
