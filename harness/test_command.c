@@ -30,6 +30,17 @@ static void wait_show(void)
             is_terminal(STDERR_FILENO) ? ERASE_LINE : "");
 }
 
+static void fault_show(const struct finding *fault)
+{
+    char place[sizeof fault->file + 16] = "", line[sizeof place + sizeof fault->summary];
+    if (fault->file[0])
+        text_format(place, sizeof place, "%s:%d: ", fault->file, fault->line);
+    text_format(line, sizeof line, "%s%s", place, fault->summary);
+    text_make_safe_line(line);
+    fprintf(stderr, "%sFirst fault, at %s: %s\n", is_terminal(STDERR_FILENO) ? ERASE_LINE : "",
+            shape_shown(fault->shape).text, line);
+}
+
 static bool seed_read(const char *text, uint64_t *seed, struct error *error)
 {
     if (!text)
@@ -125,7 +136,8 @@ static bool result_deliver(const struct arguments *arguments, const struct assig
 static bool profile_is_wanted(const struct arguments *arguments, const struct test_order *order)
 {
     bool by_group = argument_value(arguments, "--group") != NULL;
-    return assignment_device_type(order->assignment) == DEVICE_GPU && !order->no_inspection &&
+    return assignment_device_type(order->assignment) == DEVICE_GPU &&
+           (!order->no_inspection || argument_value(arguments, "--profile")) &&
            !argument_value(arguments, "--no-profile") && !order->fail_fast &&
            order->shape_count == 0 && (!by_group || order->groups[GROUP_TIMED]);
 }
@@ -142,6 +154,9 @@ static bool test_run(const struct arguments *arguments, struct error *error)
         .fail_fast = argument_value(arguments, "--fail-fast") != NULL,
         .announce_wait = argument_value(arguments, "--quiet") ? NULL : wait_show,
         .announce = argument_value(arguments, "--quiet") ? NULL : progress_show,
+        .announce_fault = argument_value(arguments, "--quiet") ? NULL : fault_show,
+        /* A result that a program asks for may be scored, so its times are taken in full. */
+        .hurried = getenv("GEMMGRADE_VIA_MAKE") || !argument_value(arguments, "--json"),
     };
     if (!selection_read(arguments, &order, error) ||
         !seed_read(argument_value(arguments, "--seed"), &order.seed, error) ||
@@ -175,6 +190,7 @@ static const struct flag flags[] = {
      .help = "also write the result as JSON; with -, print it instead of the report"},
     {"--fail-fast", .help = "stop at the first failing case, without explaining it"},
     {"--no-inspect", .help = "do not use Oclgrind; the result says so"},
+    {"--profile", .help = "predict the speed on the course's GPU even with --no-inspect"},
     {"--no-profile", .help = "do not predict the speed on the course's GPU"},
     {"--require-confinement", .help = "exit 3 rather than run the kernel unconfined"},
     {"--quiet", .help = "show no progress"},

@@ -89,6 +89,13 @@ double assignment_part_points(const struct assignment *assignment)
     return points;
 }
 
+bool speed_is_beside_the_point(const struct assignment *assignment, const struct device *device,
+                               const struct baseline *baseline)
+{
+    return device->type == DEVICE_CPU && !baseline &&
+           assignment_device_type(assignment) == DEVICE_GPU;
+}
+
 bool baseline_from_result(const struct result *result, struct baseline *baseline,
                           struct error *error)
 {

@@ -43,6 +43,11 @@ bool speed_needs_baseline(const struct speed_curve *curve);
 /* What the parts that staff mark are worth in all. */
 double assignment_part_points(const struct assignment *assignment);
 
+/* The course grades on a GPU, and this is a CPU whose speed is not scored. `baseline` may be NULL.
+ */
+bool speed_is_beside_the_point(const struct assignment *assignment, const struct device *device,
+                               const struct baseline *baseline);
+
 /* Makes a baseline, with no rungs, of a reference kernel's result; fails unless that passed. */
 bool baseline_from_result(const struct result *result, struct baseline *baseline,
                           struct error *error);

@@ -15,12 +15,10 @@ static void verdict_write(const struct printer *printer, enum verdict verdict)
     print_inked(printer, ink, verdict_names[verdict]);
 }
 
-/* The course grades on a GPU, and this is a CPU whose speed is not scored. */
-static bool speed_is_beside_the_point(const struct printer *printer)
+static bool speed_steps_back(const struct printer *printer)
 {
     const struct report *report = printer->report;
-    return report->result->device.type == DEVICE_CPU && !report->baseline &&
-           assignment_device_type(report->assignment) == DEVICE_GPU;
+    return speed_is_beside_the_point(report->assignment, &report->result->device, report->baseline);
 }
 
 static void case_write(const struct printer *printer, const struct case_result *shown, double share)
@@ -68,8 +66,7 @@ static void group_write(const struct printer *printer, enum case_group group,
         print_text(printer, "%*s%.4g of %.4g points", 15 - (int)strlen(verdict_names[verdict]), "",
                    round(points->groups[group].earned * 100) / 100, points->groups[group].possible);
     print_text(printer, "\n");
-    bool shows_speeds =
-        group == GROUP_TIMED && (result->partial || !speed_is_beside_the_point(printer));
+    bool shows_speeds = group == GROUP_TIMED && (result->partial || !speed_steps_back(printer));
     /* Where all passed or all failed, a list would add nothing to the line above. */
     for (size_t i = 0; passed > 0 && i < result->case_count; i++) {
         const struct case_result *next = &result->cases[i];
@@ -91,7 +88,7 @@ void score_write(const struct printer *printer, const struct points *points)
     if (isfinite(result->speed.gflops))
         print_text(
             printer,
-            speed_is_beside_the_point(printer)
+            speed_steps_back(printer)
                 ? "This CPU ran it at %s GFLOP/s, which tells nothing about its speed on a GPU.\n"
                 : "Speed: %s GFLOP/s overall.\n",
             text_of_gflops(result->speed.gflops).text);

@@ -5,7 +5,6 @@
 #include "harness/explain/failure.h"
 #include "harness/source/build_log.h"
 #include "harness/supervisor/inference.h"
-#include "harness/supervisor/inspection.h"
 #include "harness/supervisor/launch_doubt.h"
 #include "harness/supervisor/machine_check.h"
 #include "harness/supervisor/step_search.h"
@@ -122,28 +121,32 @@ static bool stray_is_placed(const struct result *result)
     return false;
 }
 
+static void fault_announce(void *context, const struct finding *fault)
+{
+    struct examination *examination = context;
+    if (examination->announce_fault && !atomic_exchange(&examination->fault_announced, true))
+        examination->announce_fault(fault);
+}
+
+/* Explaining takes seconds, so the bare fault is shown first. */
+static void outcome_announce(struct case_work *work)
+{
+    work->outcome.finding.shape = work->launch.shape;
+    if (!work->test_case->hidden)
+        fault_announce(work->examination, &work->outcome.finding);
+}
+
 /* What an inspection finds replaces what the device showed, since it is the root cause. */
-static bool case_inspect(struct case_work *work)
+static bool inspection_collect(struct case_work *work, struct inspection_job *job)
 {
     struct examination *examination = work->examination;
-    /* A guard hit is a memory error whatever Oclgrind finds, so it needs a line only once. */
-    bool unexplained = work->outcome.verdict == VERDICT_MEMORY_ERROR
-                           ? !stray_is_placed(examination->result)
-                           : work->outcome.verdict != VERDICT_PASSED;
-    bool asked = work->test_case->inspect;
-    if (!kernel_ran(work->outcome.verdict) || !work->outcome.problem.c ||
-        !(asked ||
-          (unexplained && examination->explain && inspection_is_practical(work->launch.shape))))
-        return true;
-    if (examination->why_not_inspected)
-        return !asked || inspection_skip(work, examination->why_not_inspected);
     struct inspected inspected;
     struct time_account *account = &examination->device.access->account;
     double *phase = account_enter(account, &account->spent.inspecting);
-    inspection_run(&examination->simulator, &examination->device.planner.plan, &inspected);
+    inspectors_collect(&examination->inspectors, job, &inspected);
     account_enter(account, phase);
     if (!inspected.finished)
-        return !asked || inspection_skip(work, inspected.why_not);
+        return !work->test_case->inspect || inspection_skip(work, inspected.why_not);
     work->judged->inspection = INSPECTION_DONE;
     if (work->outcome.verdict == VERDICT_PASSED)
         inspection_blame_late_wait(&inspected);
@@ -159,14 +162,39 @@ static bool case_inspect(struct case_work *work)
     return true;
 }
 
+static bool case_inspect(struct case_work *work)
+{
+    struct examination *examination = work->examination;
+    /* A guard hit is a memory error whatever Oclgrind finds, so it needs a line only once. */
+    bool unexplained = work->outcome.verdict == VERDICT_MEMORY_ERROR
+                           ? !stray_is_placed(examination->result)
+                           : work->outcome.verdict != VERDICT_PASSED;
+    bool asked = work->test_case->inspect;
+    if (!kernel_ran(work->outcome.verdict) || !work->outcome.problem.c ||
+        !(asked ||
+          (unexplained && examination->explain && inspection_is_practical(work->launch.shape))))
+        return true;
+    if (examination->why_not_inspected)
+        return !asked || inspection_skip(work, examination->why_not_inspected);
+    struct fault_listener listener = {work->test_case->hidden ? NULL : fault_announce, examination};
+    struct inspection_job *job = inspectors_submit(
+        &examination->inspectors, &examination->device.planner.plan, listener, &work->error);
+    if (!job)
+        return false;
+    if (!examination->overlaps || work->outcome.verdict != VERDICT_PASSED ||
+        work->test_case->group == GROUP_TIMED)
+        return inspection_collect(work, job);
+    examination->open_cases[examination->open_count++] =
+        (struct open_case){work->test_case, work->judged, job};
+    return true;
+}
+
 /* A kernel may keep FP32's range on small shapes alone, so every timed shape gets wide inputs once.
  */
 static bool range_check(struct case_work *work)
 {
     struct runner *device = &work->examination->device;
     struct launch wide = {work->launch.shape, .style = STYLE_WIDE};
-    if (work->launch.style == STYLE_WIDE)
-        return true;
     bool ok = runner_launch(device, &wide, &work->outcome);
     work->judged->error_ratio =
         fmax(work->judged->error_ratio, work->outcome.worst.units / device->assignment->tolerance);
@@ -177,9 +205,12 @@ static bool case_time(struct case_work *work)
 {
     struct finding finding = {.kind = FINDING_DISTURBED};
     struct runner *device = &work->examination->device;
+    double first_seconds = work->outcome.seconds;
     if (!range_check(work))
         return true;
-    if (!timing_measure(device, work->launch, work->judged, &work->outcome))
+    if (!(work->examination->times_roughly
+              ? timing_estimate(device, work->launch, first_seconds, work->judged, &work->outcome)
+              : timing_measure(device, work->launch, work->judged, &work->outcome)))
         work->judged->error_ratio = work->outcome.worst.units / device->assignment->tolerance;
     text_copy(finding.summary, sizeof finding.summary,
               "The times stayed far apart when measured again. The machine may have been busy, or "
@@ -288,6 +319,16 @@ static bool failure_explain(struct case_work *work, enum verdict on_device)
            (!is_first || pattern_explain(&launcher, work->launch.shape, result, &work->error));
 }
 
+static bool failure_report(struct case_work *work, enum verdict on_device)
+{
+    if (!machine_rule_out(work))
+        return false;
+    /* Whatever stops a launch is explained at once. */
+    if (kernel_ran(work->outcome.verdict))
+        outcome_announce(work);
+    return failure_explain(work, on_device);
+}
+
 static void case_conclude(struct case_work *work)
 {
     const struct finding *finding = &work->outcome.finding;
@@ -314,6 +355,8 @@ void case_run(struct examination *examination, const struct test_case *test_case
     if (device_prepare(&work))
         device_launch(&work);
     enum verdict on_device = work.outcome.verdict;
+    if (on_device == VERDICT_WRONG_ANSWER || on_device == VERDICT_MEMORY_ERROR)
+        outcome_announce(&work);
     bool ok = case_inspect(&work);
     if (ok && work.outcome.verdict == VERDICT_PASSED && test_case->group == GROUP_TIMED) {
         ok = case_time(&work);
@@ -322,11 +365,33 @@ void case_run(struct examination *examination, const struct test_case *test_case
     account_enter(&access->account, &access->account.spent.explaining);
     if (ok && work.outcome.verdict != VERDICT_PASSED &&
         work.outcome.verdict != VERDICT_SYSTEM_ERROR)
-        ok = machine_rule_out(&work) && failure_explain(&work, on_device);
+        ok = failure_report(&work, on_device);
     if (!ok)
         (void)outcome_blame_machine(&work.outcome, &work.error);
     /* It must not run while another test is timed. One that cannot be stopped has been killed. */
     if (access_is_cpu(access) && examination->device.session.link.worker.pid != 0)
         worker_pause(&examination->device.session.link.worker);
     case_conclude(&work);
+}
+
+void findings_assign(struct result *result, size_t first, const struct case_result *judged)
+{
+    for (size_t i = first; i < result->finding_count; i++)
+        text_copy(result->findings[i].case_name, CASE_NAME_SIZE, judged->name);
+}
+
+void open_cases_close(struct examination *examination)
+{
+    for (size_t i = 0; i < examination->open_count; i++) {
+        const struct open_case *open = &examination->open_cases[i];
+        struct case_work work = {examination, open->test_case, open->judged,
+                                 .launch.shape = open->test_case->shape};
+        size_t known = examination->result->finding_count;
+        outcome_init(&work.outcome);
+        if (!inspection_collect(&work, open->job))
+            (void)outcome_blame_machine(&work.outcome, &work.error);
+        case_conclude(&work);
+        findings_assign(examination->result, known, open->judged);
+    }
+    examination->open_count = 0;
 }

@@ -2,10 +2,11 @@
 
 #include "harness/supervisor/execution.h"
 
-void simulator_init(struct simulator *simulator, const struct runner *runner, const char *oclgrind)
+void simulator_init(struct simulator *simulator, const struct runner *runner, const char *oclgrind,
+                    const char *folder_name)
 {
     struct session_setup setup = runner->session.setup;
-    setup.folder_name = "simulator";
+    setup.folder_name = folder_name;
     setup.oclgrind = oclgrind;
     session_init(&simulator->session, setup);
     build_init(&simulator->build, runner->build.source);
@@ -19,17 +20,25 @@ void simulator_free(struct simulator *simulator)
     build_free(&simulator->build);
 }
 
+bool shape_is_shallow(struct shape shape)
+{
+    return shape.k < SHAPE_ALIGNMENT;
+}
+
+bool simulator_build(struct simulator *simulator, struct shape shape, struct outcome *outcome)
+{
+    outcome_init(outcome);
+    return build_ensure(&simulator->build, &simulator->session, shape,
+                        shape_is_shallow(shape) ? UNIT_FOR_OCLGRIND_ROLLED : UNIT_FOR_OCLGRIND,
+                        outcome);
+}
+
 bool simulator_prepare(struct simulator *simulator, const struct plan *plan,
                        struct outcome *outcome)
 {
     struct session *session = &simulator->session;
-    /* Rolled loops take Oclgrind up to five times as long, so only shallow shapes get them. */
-    enum unit_purpose purpose =
-        plan->shape.k < SHAPE_ALIGNMENT ? UNIT_FOR_OCLGRIND_ROLLED : UNIT_FOR_OCLGRIND;
-    outcome_init(outcome);
     session_make_room(session, layout_of_plan(plan).size);
-    if (!build_ensure(&simulator->build, session, plan->shape, purpose, outcome) ||
-        !plan_bind(plan, session, outcome))
+    if (!simulator_build(simulator, plan->shape, outcome) || !plan_bind(plan, session, outcome))
         return false;
     simulator->inputs.shape = plan->shape;
     simulator->inputs.used = plan->asked;

@@ -12,8 +12,16 @@ struct simulator {
 };
 
 /* It is confined as the runner's worker is, so start that first. `oclgrind` is the program. */
-void simulator_init(struct simulator *simulator, const struct runner *runner, const char *oclgrind);
+void simulator_init(struct simulator *simulator, const struct runner *runner, const char *oclgrind,
+                    const char *folder_name);
 void simulator_free(struct simulator *simulator);
+
+/* Shallow shapes are built with their loops rolled, which takes Oclgrind up to five times as long.
+ */
+bool shape_is_shallow(struct shape shape);
+
+/* Only builds the program. */
+bool simulator_build(struct simulator *simulator, struct shape shape, struct outcome *outcome);
 
 /* Builds the program, binds the plan, draws the inputs and empties the log. */
 bool simulator_prepare(struct simulator *simulator, const struct plan *plan,

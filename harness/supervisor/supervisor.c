@@ -3,10 +3,11 @@
 #include "harness/base/version.h"
 #include "harness/explain/course_limits.h"
 #include "harness/explain/review.h"
+#include "harness/model/points.h"
 #include "harness/process/spawn.h"
 #include "harness/supervisor/case_run.h"
-#include "harness/supervisor/inspection.h"
 #include "harness/supervisor/machine_check.h"
+#include "harness/supervisor/profile_job.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -19,6 +20,7 @@ struct supervision {
     struct device_access access;
     char oclgrind[PATH_SIZE];
     struct examination examination;
+    struct profile_job profile;
     struct test_case cases[CASES_MOST];
     size_t case_count;
     int timeouts[2]; /* of other cases, and of timed ones */
@@ -84,8 +86,19 @@ static bool confinement_settle(struct supervision *work, struct result *result, 
     return result->confined || result_add_finding(result, &notice, error);
 }
 
+static bool has_background(const struct supervision *work)
+{
+    return work->examination.open_count > 0 || work->profile.has_thread;
+}
+
+static void background_finish(struct supervision *work)
+{
+    open_cases_close(&work->examination);
+    profile_job_wait(&work->profile);
+}
+
 /* A fault of the machine gets one more try, on a new worker. So does a time limit that was passed
- * while other tests shared the CPU, and then with the CPU to itself. */
+ * while other work shared the CPU, and then with the CPU to itself. */
 static bool case_run_fairly(struct supervision *work, size_t index, struct result *result,
                             struct error *error)
 {
@@ -95,26 +108,41 @@ static bool case_run_fairly(struct supervision *work, size_t index, struct resul
     size_t known = result->finding_count;
     int overruns = device->session.overruns;
     work->access.alone = false;
-    if (!access_take_turn(&work->access, error))
+    /* Work in the background must not go on while another test has its turn. */
+    if (!has_background(work) && !access_take_turn(&work->access, error))
         return false;
     case_run(&work->examination, &work->cases[index], judged);
-    work->access.alone = access_is_cpu(&work->access) && device->session.overruns > overruns &&
-                         judged->verdict != VERDICT_PASSED &&
-                         device_lock_is_wanted(&work->access.lock);
+    bool overran = judged->verdict != VERDICT_PASSED && device->session.overruns > overruns;
+    work->access.alone =
+        access_is_cpu(&work->access) &&
+        (has_background(work) ? overran || judged->verdict == VERDICT_TIMEOUT
+                              : overran && device_lock_is_wanted(&work->access.lock));
     if (work->access.alone || judged->verdict == VERDICT_SYSTEM_ERROR) {
         *judged = untried;
         result_keep_findings(result, known);
+        background_finish(work);
+        known = result->finding_count;
         build_forget(&device->build, &device->session);
         if (!access_take_turn(&work->access, error))
             return false;
         case_run(&work->examination, &work->cases[index], judged);
     }
+    /* What a failing machine showed is not about the submission. */
+    if (judged->verdict == VERDICT_SYSTEM_ERROR)
+        result_keep_findings(result, known);
     if (judged->verdict == VERDICT_TIMEOUT ||
         (judged->verdict == VERDICT_BUILD_ERROR && device->session.overruns > overruns))
         work->timeouts[judged->group == GROUP_TIMED]++;
-    for (; known < result->finding_count; known++)
-        text_copy(result->findings[known].case_name, CASE_NAME_SIZE, judged->name);
+    findings_assign(result, known, judged);
     return true;
+}
+
+static bool machine_has_failed(const struct result *result)
+{
+    for (size_t i = 0; i < result->case_count; i++)
+        if (result->cases[i].verdict == VERDICT_SYSTEM_ERROR)
+            return true;
+    return false;
 }
 
 /* Returns why this case is to be skipped, or NULL. A kernel that is merely too slow for the timed
@@ -122,10 +150,10 @@ static bool case_run_fairly(struct supervision *work, size_t index, struct resul
 static const char *skip_reason(const struct supervision *work, const struct test_case *next,
                                const struct result *result)
 {
+    if (machine_has_failed(result))
+        return "the machine failed";
     for (size_t i = 0; i < result->case_count; i++) {
         enum verdict verdict = result->cases[i].verdict;
-        if (verdict == VERDICT_SYSTEM_ERROR)
-            return "the machine failed";
         if (work->order->fail_fast && verdict != VERDICT_PASSED && verdict != VERDICT_SKIPPED)
             return "an earlier case failed";
     }
@@ -133,25 +161,60 @@ static const char *skip_reason(const struct supervision *work, const struct test
     return timeouts >= TIMEOUTS_MOST ? "two had timed out" : NULL;
 }
 
-static bool cases_run(struct supervision *work, struct result *result, struct error *error)
+/* Runs either the visible cases or the hidden ones. `done` counts both. */
+static bool cases_run(struct supervision *work, bool hidden, size_t *done, struct result *result,
+                      struct error *error)
 {
     const struct test_order *order = work->order;
-    size_t done = 0;
-    for (int hidden = 0; hidden <= 1; hidden++)
-        for (size_t i = 0; i < work->case_count; i++) {
-            if (work->cases[i].hidden != hidden)
-                continue;
-            const char *skip = skip_reason(work, &work->cases[i], result);
-            if (skip) {
-                text_copy(result->cases[i].message, sizeof result->cases[i].message, skip);
-                continue;
-            }
-            if (order->announce)
-                order->announce(&work->cases[i], done++, work->case_count, &result->device);
-            if (!case_run_fairly(work, i, result, error))
-                return false;
+    struct examination *examination = &work->examination;
+    for (size_t i = 0; i < work->case_count; i++) {
+        const struct test_case *next = &work->cases[i];
+        if (next->hidden != hidden)
+            continue;
+        const char *skip = skip_reason(work, next, result);
+        if (skip) {
+            text_copy(result->cases[i].message, sizeof result->cases[i].message, skip);
+            continue;
         }
+        if (order->announce)
+            order->announce(next, (*done)++, work->case_count, &result->device);
+        if (next->group == GROUP_TIMED && !examination->times_roughly &&
+            access_is_cpu(&work->access))
+            background_finish(work);
+        if (!case_run_fairly(work, i, result, error))
+            return false;
+        if (examination->overlaps && !hidden && result->cases[i].verdict == VERDICT_PASSED)
+            profile_job_begin(&work->profile, &examination->device);
+    }
     return true;
+}
+
+/* While the device's compiler works, the inspectors build for their first cases. */
+static void inspectors_prepare(struct supervision *work)
+{
+    bool warmed[2] = {false, false}; /* for deep shapes, and for shallow ones */
+    for (size_t i = 0; i < work->case_count; i++) {
+        const struct test_case *next = &work->cases[i];
+        bool *is_warm = &warmed[shape_is_shallow(next->shape)];
+        if (next->inspect && !next->hidden && !*is_warm) {
+            inspectors_warm(&work->examination.inspectors, next->shape);
+            *is_warm = true;
+        }
+    }
+}
+
+/* A visible case is closed before a hidden one runs, which could otherwise claim its finding. */
+static bool cases_run_all(struct supervision *work, struct result *result, struct error *error)
+{
+    struct examination *examination = &work->examination;
+    size_t done = 0;
+    if (examination->overlaps && !examination->why_not_inspected)
+        inspectors_prepare(work);
+    bool ok = cases_run(work, false, &done, result, error);
+    open_cases_close(examination);
+    ok = ok && cases_run(work, true, &done, result, error);
+    open_cases_close(examination);
+    return ok;
 }
 
 static bool source_examine(struct supervision *work, struct result *result, struct error *error)
@@ -166,19 +229,30 @@ static bool source_examine(struct supervision *work, struct result *result, stru
     for (size_t i = 0; i < work->case_count; i++)
         session_make_room(&device->session, layout_of(work->cases[i].shape).size);
     examination->result = result;
+    examination->overlaps = work->order->hurried && !work->order->fail_fast;
+    examination->times_roughly =
+        work->order->hurried && !result->partial &&
+        speed_is_beside_the_point(assignment, &result->device,
+                                  assignment_baseline(assignment, &result->device));
+    examination->announce_fault = work->order->announce_fault;
     examination->explain = !work->order->fail_fast;
     examination->why_not_inspected = work->order->no_inspection ? "inspection was switched off"
                                      : has_oclgrind             ? NULL
                                                                 : "Oclgrind is not installed";
     bool ok = access_take_turn(&work->access, error) && confinement_settle(work, result, error) &&
               build_learn_macros(&work->source, &device->session, result, error);
-    simulator_init(&examination->simulator, device, work->oclgrind);
+    inspectors_init(&examination->inspectors, device, work->oclgrind);
     ok = ok && source_review(&work->source, result, error) &&
          constant_arrays_review(&work->source, &assignment->course_gpu, result, error) &&
-         cases_run(work, result, error) &&
-         outcome_review(&work->source, device->planner.declaration.kernel, result, error);
+         (work->order->profile.untried ||
+          (cases_run_all(work, result, error) &&
+           outcome_review(&work->source, device->planner.declaration.kernel, result, error)));
+    account_enter(&work->access.account, &work->access.account.spent.inspecting);
+    if (ok && !machine_has_failed(result))
+        profile_job_finish(&work->profile, device, result);
     account_enter(&work->access.account, &work->access.account.spent.starting);
-    simulator_free(&examination->simulator);
+    profile_job_free(&work->profile);
+    inspectors_free(&examination->inspectors);
     runner_free(device);
     return ok;
 }
@@ -219,6 +293,7 @@ bool supervisor_test(const struct test_order *order, struct result *result, stru
     if (!work)
         return error_memory(error);
     work->order = order;
+    profile_job_init(&work->profile, order);
     text_format(result->seed, sizeof result->seed, "%llx", (unsigned long long)order->seed);
     text_copy(result->harness_version, sizeof result->harness_version, GEMMGRADE_VERSION);
     bool ran = supervision_run(work, result, error);

@@ -12,6 +12,7 @@
  *
  *     supervisor.c   which cases run, and in what order
  *     case_run.c     one case: launch, inspect, time, explain
+ *     inspectors.c   the threads that run Oclgrind
  *     runner.c       one launch, for which it uses the four below
  *     planner.c      the plan for a shape
  *     execution.c    one run of a plan, under the clock
@@ -46,7 +47,12 @@ struct test_order {
     bool no_inspection;
     bool require_confinement;
     bool fail_fast;
+    /* A student is waiting. Inspections and the profile then run beside the cases, and a speed that
+     * tells nothing about the course's GPU is measured only roughly. */
+    bool hurried;
     struct profile_order profile;
+    /* Called once, perhaps on another thread, as soon as a visible case fails. May be NULL. */
+    void (*announce_fault)(const struct finding *fault);
     void (*announce_wait)(void); /* the first time that the device is busy; may be NULL */
                                  /* Called before each case. May be NULL. */
     void (*announce)(const struct test_case *next, size_t done, size_t count,

@@ -11,6 +11,10 @@
 /* The least that a repeat on a GPU is charged, for its transfers and checks. */
 #define GPU_TURN_SECONDS 0.06
 
+/* A rough timing ends at either of these. */
+#define ROUGH_REPEATS 5
+#define ROUGH_SECONDS 0.3
+
 /* Shorter, but alike modulo the alignment, so that a kernel takes the same path. */
 static int side_shortened(int side, int divisor)
 {
@@ -102,4 +106,21 @@ bool timing_measure(struct runner *runner, struct launch launch, struct case_res
     return access_hold(access, DEVICE_CPU, HOLD_SHARED, &error)
                ? ok
                : outcome_blame_machine(outcome, &error);
+}
+
+bool timing_estimate(struct runner *runner, struct launch launch, double first_seconds,
+                     struct case_result *timed, struct outcome *outcome)
+{
+    struct stopwatch stopwatch = {.count = 0};
+    double spent = first_seconds + outcome->seconds;
+    stopwatch_add(&stopwatch, first_seconds);
+    stopwatch_add(&stopwatch, outcome->seconds);
+    for (; stopwatch.count < ROUGH_REPEATS && spent < ROUGH_SECONDS; spent += outcome->seconds) {
+        if (!runner_launch(runner, &launch, outcome))
+            return false;
+        stopwatch_add(&stopwatch, outcome->seconds);
+    }
+    timed->speed = stopwatch_speed(&stopwatch, launch.shape, DEVICE_CPU);
+    timed->repeats = stopwatch.count;
+    return true;
 }

@@ -14,4 +14,10 @@ bool timing_predict(struct runner *runner, const struct launch *launch, double b
 bool timing_measure(struct runner *runner, struct launch launch, struct case_result *timed,
                     struct outcome *outcome);
 
+/* The same where the speed hardly matters. Other work may be running, and the two launches that
+ * have checked the case count as repeats: one took `first_seconds`, and the other is the outcome.
+ * Only a quick kernel gets more. */
+bool timing_estimate(struct runner *runner, struct launch launch, double first_seconds,
+                     struct case_result *timed, struct outcome *outcome);
+
 #endif
