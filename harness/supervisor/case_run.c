@@ -196,6 +196,8 @@ static bool range_check(struct case_work *work)
     struct runner *device = &work->examination->device;
     struct launch wide = {work->launch.shape, .style = STYLE_WIDE};
     bool ok = runner_launch(device, &wide, &work->outcome);
+    if (!ok)
+        work->launch = wide; /* which is then the launch to explain */
     work->judged->error_ratio =
         fmax(work->judged->error_ratio, work->outcome.worst.units / device->assignment->tolerance);
     return ok;
