@@ -6,8 +6,8 @@ const struct command *const course_commands[] = {&init_command, &calibrate_comma
                                                  &handout_command, NULL};
 
 const struct command *const grading_commands[] = {
-    &grade_command,  &rank_command,       &show_command, &regrade_command,
-    &attach_command, &slurm_task_command, NULL,
+    &grade_command,  &rank_command,   &show_command,       &regrade_command,
+    &attach_command, &choose_command, &slurm_task_command, NULL,
 };
 
 const struct command *const export_commands[] = {&export_command, &feedback_command, NULL};

@@ -34,8 +34,15 @@ static bool sheet_export(const struct gradebook *book, const struct form_request
                          struct buffer *out, struct error *error)
 {
     struct form form;
+    struct site_scale scale;
     struct buffer account = buffer_with_cap(OUTPUT_LARGEST);
-    bool ok = form_load(request, &form, error) && sheet_fill(&form, book, out, &account, error);
+    bool ok =
+        form_load(request, &form, error) && sheet_fill(&form, book, out, &account, &scale, error);
+    struct error unsaved;
+    if (ok && request->site != SITE_PLAIN && !site_scale_save(&book->store, &scale, &unsaved))
+        g_ptr_array_add(
+            request->file.warnings,
+            g_strdup_printf("feedback will not give the site's figure: %s", unsaved.message));
     warnings_print(request->file.warnings);
     fputs(buffer_text(&account), stderr);
     buffer_free(&account);
@@ -52,7 +59,8 @@ static bool book_export(const struct gradebook *book, const struct format *forma
         .site = format->site,
         .column = argument_value(arguments, "--column"),
         .name = book->assignment.name,
-        .title = book->assignment.title};
+        .title = book->assignment.title,
+        .unscaled = argument_value(arguments, "--unscaled") != NULL};
     struct store_path copy = store_copy_path(&book->store, COPY_SHEET);
     if (!request.file.path && format->site == SITE_MOODLE && path_is_file(copy.text))
         request.file.path = copy.text;
@@ -88,9 +96,10 @@ const struct command export_command = {
     .operands = "RUN",
     .summary = "Print the grades as CSV, or fill in a course site's sheet",
     .details =
-        "With --sheet, only the grade cells change, scaled to the sheet's maximum. A student\n"
-        "with no score keeps the cell as it was. Rows and students that match nothing are\n"
-        "listed on standard error. Send the output to a new file, not to the sheet itself.\n",
+        "With --sheet, only the grade cells change, scaled to the sheet's maximum, and Moodle's\n"
+        "empty comment cells. A student with no final score keeps the cell as it was. Rows and\n"
+        "students that match nothing are listed on standard error. Send the output to a new\n"
+        "file, not to the sheet itself.\n",
     .flags =
         (const struct flag[]){
             {.name = "--format",
@@ -101,6 +110,8 @@ const struct command export_command = {
             {.name = "--column",
              .value = "HEADING",
              .help = "the column to fill, if the sheet has several"},
+            {.name = "--unscaled",
+             .help = "write the scores as they are, whatever the sheet's maximum"},
             ENCODING_FLAG,
             {0}},
     .examples = "gemm-grader export run --format csv > grades.csv\n"

@@ -9,10 +9,10 @@ static bool feedback_run(const struct arguments *arguments, struct error *error)
     if (!book)
         return false;
     const char *folder = argument_value(arguments, "--out");
-    bool ok = feedback_files_write(book, folder, error);
+    size_t count = 0;
+    bool ok = feedback_files_write(book, folder, &count, error);
     if (ok)
-        fprintf(stderr, "Wrote %zu feedback file%s to %s.\n", book->count,
-                book->count == 1 ? "" : "s", folder);
+        fprintf(stderr, "Wrote %zu feedback file%s to %s.\n", count, count == 1 ? "" : "s", folder);
     gradebook_free(book);
     return ok;
 }
@@ -23,7 +23,8 @@ const struct command feedback_command = {
     .summary = "Write each student's feedback to a file",
     .details =
         "A file holds the report and the score. Hidden cases show only their verdicts, until the\n"
-        "assignment releases them.\n",
+        "assignment releases them. Run export first, so that feedback can give the score as the\n"
+        "course site will show it.\n",
     .flags =
         (const struct flag[]){
             {.name = "--out", .value = "DIR", .help = "the folder to write to", .required = true},

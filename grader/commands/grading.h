@@ -5,8 +5,8 @@
 #include "grader/measure/machine.h"
 #include "harness/base/command.h"
 
-extern const struct command grade_command, regrade_command, attach_command, rank_command,
-    show_command, calibrate_command, slurm_task_command;
+extern const struct command grade_command, regrade_command, attach_command, choose_command,
+    rank_command, show_command, calibrate_command, slurm_task_command;
 
 #define LISTING_LONGEST (256 * MIB)
 

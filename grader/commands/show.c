@@ -1,6 +1,17 @@
 #include "grader/commands/grading.h"
+#include "grader/export/site_score.h"
 #include "grader/score/explain.h"
 #include "grader/score/feedback.h"
+
+static bool feedback_write(const struct gradebook *book, const struct grade *grade,
+                           struct buffer *out, struct error *error)
+{
+    struct site_scale scale;
+    if (!site_scale_load(book, &scale, error) || !gradebook_feedback(book, grade, out, error))
+        return false;
+    site_score_write(&scale, grade, out);
+    return true;
+}
 
 static bool show_run(const struct arguments *arguments, struct error *error)
 {
@@ -9,9 +20,9 @@ static bool show_run(const struct arguments *arguments, struct error *error)
         return false;
     struct buffer out = buffer_with_cap(LISTING_LONGEST);
     const struct grade *grade = gradebook_require(book, arguments->operands[1], error);
-    bool ok = grade && (argument_value(arguments, "--feedback")
-                            ? gradebook_feedback(book, grade, &out, error)
-                            : explain_grade(book, grade, &out, error));
+    bool ok = grade &&
+              (argument_value(arguments, "--feedback") ? feedback_write(book, grade, &out, error)
+                                                       : explain_grade(book, grade, &out, error));
     gradebook_free(book);
     return listing_finish(ok, &out, error);
 }

@@ -1,71 +1,114 @@
 #include "grader/export/feedback_files.h"
+
+#include "grader/export/feedback_names.h"
 #include "grader/score/feedback.h"
 
-#include "grader/base/pattern.h"
-
+#include <archive.h>
+#include <archive_entry.h>
+#include <math.h>
 #include <string.h>
+#include <time.h>
 
-#define WORD_SIZE 100
-#define ENDING ".txt"
+struct feedback_folder {
+    const struct gradebook *book;
+    const char *path;
+    struct site_scale scale;
+    GHashTable *taken;  /* the names written, in lower case: some file systems ignore it */
+    GHashTable *shared; /* the names of the teams' files */
+    struct buffer text;
+};
 
-/* Keeps letters, digits and, after the first character, those in `allowed`. */
-static char *word_make_safe(const char *text, const char *allowed)
-{
-    char cut[WORD_SIZE];
-    text_copy(cut, sizeof cut, text);
-    text_make_safe_line(cut);
-    GString *safe = g_string_new(NULL);
-    for (const char *at = cut; *at; at = g_utf8_next_char(at)) {
-        gunichar character = g_utf8_get_char(at);
-        if (g_unichar_isalnum(character) || (safe->len > 0 && strchr(allowed, *at)))
-            g_string_append_unichar(safe, character);
-        else if (safe->len > 0)
-            g_string_append_c(safe, '-');
-    }
-    if (safe->len == 0)
-        g_string_append(safe, "student");
-    return g_string_free(safe, FALSE);
-}
-
-/* Canvas's number for the file that the student uploaded, or NULL. */
-static char *canvas_upload(const struct grade *grade)
-{
-    static struct pattern numbers = {
-        .text = "(^|/)(?!(late_)?anon_)[^/]*?_(?<id>[0-9]{1,20})_(?<upload>[0-9]{1,20})_"};
-    g_autoptr(GMatchInfo) match =
-        grade->site == SITE_CANVAS ? pattern_match(&numbers, grade->origin) : NULL;
-    g_autofree char *id = match ? match_group(match, "id") : NULL;
-    return id && strcmp(id, grade->site_id) == 0 ? match_group(match, "upload") : NULL;
-}
-
-char *feedback_file_name(const struct grade *grade)
-{
-    static struct pattern windows_device = {.text = "^(con|prn|aux|nul|com[0-9]|lpt[0-9])(\\.|$)"};
-    if (grade->site == SITE_MOODLE && *grade->site_id) {
-        g_autofree char *name = word_make_safe(grade->name, " ");
-        g_autofree char *participant = word_make_safe(grade->site_id, "");
-        return g_strdup_printf("%s_%s_assignsubmission_file_feedback" ENDING, name, participant);
-    }
-    g_autofree char *upload = canvas_upload(grade);
-    if (upload) {
-        g_autofree char *name = word_make_safe(grade->id, ".@");
-        /* Canvas takes the first two numbers that stand between underscores. */
-        return g_strdup_printf("feedback-%s_%s_%s_report" ENDING, name, grade->site_id, upload);
-    }
-    g_autofree char *id = word_make_safe(grade->id, "._@");
-    return g_strconcat(pattern_matches(&windows_device, id) ? "student-" : "", id, ENDING, NULL);
-}
-
-/* Some file systems ignore letter case. */
 static char *name_claim(GHashTable *taken, const char *wanted)
 {
     char *name = g_strdup(wanted);
+    const char *ending = strrchr(wanted, '.');
     for (int copy = 2; !g_hash_table_add(taken, text_fold(name)); copy++) {
         g_free(name);
-        name =
-            g_strdup_printf("%.*s~%d" ENDING, (int)(strlen(wanted) - strlen(ENDING)), wanted, copy);
+        name = g_strdup_printf("%.*s~%d%s", (int)(ending - wanted), wanted, copy, ending);
     }
     return name;
+}
+
+/* Writes an archive, of the kind that the path's ending says, that holds the text. */
+static bool archive_save(const char *path, const struct buffer *text, struct error *error)
+{
+    struct archive *archive = archive_write_new();
+    struct archive_entry *header = archive_entry_new();
+    bool ok = (archive && header) || error_memory(error);
+    if (ok) {
+        archive_entry_set_pathname(header, "feedback.txt");
+        archive_entry_set_mode(header, AE_IFREG | 0644);
+        archive_entry_set_size(header, (la_int64_t)text->length);
+        archive_entry_set_mtime(header, time(NULL), 0);
+        ok = (archive_write_set_format_filter_by_ext(archive, path) == ARCHIVE_OK &&
+              archive_write_open_filename(archive, path) == ARCHIVE_OK &&
+              archive_write_header(archive, header) == ARCHIVE_OK &&
+              archive_write_data(archive, buffer_text(text), text->length) ==
+                  (la_ssize_t)text->length &&
+              archive_write_close(archive) == ARCHIVE_OK) ||
+             error_system(error, "cannot write %s: %s", path,
+                          archive_error_string(archive) ? archive_error_string(archive)
+                                                        : "libarchive failed");
+    }
+    archive_entry_free(header);
+    archive_write_free(archive);
+    return ok;
+}
+
+static bool text_save(struct feedback_folder *folder, const char *wanted, struct error *error)
+{
+    g_autofree char *name = name_claim(folder->taken, wanted);
+    char path[PATH_SIZE];
+    if (!buffer_check(&folder->text, error) || !path_join(path, folder->path, name, error))
+        return false;
+    return g_str_has_suffix(name, ".txt")
+               ? file_write(path, buffer_text(&folder->text), folder->text.length, error)
+               : archive_save(path, &folder->text, error);
+}
+
+static bool marks_differ(const struct grade *a, const struct grade *b)
+{
+    for (size_t i = 0; i < PARTS_MOST; i++)
+        if (a->marks[i] != b->marks[i] && !(isnan(a->marks[i]) && isnan(b->marks[i])))
+            return true;
+    return false;
+}
+
+/* Whether anything in a teammate's feedback is theirs alone, and so not for the others to read. */
+static bool teammates_differ(const struct gradebook *book, const struct grade *grade)
+{
+    for (const struct grade *other = book->grades; other < book->grades + book->count; other++)
+        if (strcmp(other->team, grade->team) == 0 &&
+            (other->score != grade->score || other->adjust != grade->adjust ||
+             marks_differ(other, grade) || strcmp(other->reason, grade->reason) != 0 ||
+             strcmp(other->comment, grade->comment) != 0))
+            return true;
+    return false;
+}
+
+static bool student_write(struct feedback_folder *folder, const struct grade *grade,
+                          struct error *error)
+{
+    const struct gradebook *book = folder->book;
+    struct site_feedback site = feedback_site_name(grade, gradebook_attempt(book, grade));
+    g_autofree char *site_name = site.name;
+    g_autofree char *own_name = feedback_own_name(grade);
+    buffer_clear(&folder->text);
+    if (!gradebook_feedback(book, grade, &folder->text, error))
+        return false;
+    site_score_write(&folder->scale, grade, &folder->text);
+    if (!text_save(folder, site_name && !site.is_shared ? site_name : own_name, error))
+        return false;
+    if (!site_name || !site.is_shared || !g_hash_table_add(folder->shared, g_strdup(site_name)))
+        return true;
+    if (teammates_differ(book, grade)) {
+        buffer_clear(&folder->text);
+        if (!gradebook_kernel_feedback(book, grade, &folder->text, error))
+            return false;
+        buffer_add(&folder->text,
+                   "Score:      each of you has your own, which this file does not show\n");
+    }
+    return text_save(folder, site_name, error);
 }
 
 static int ids_compare(const void *left, const void *right)
@@ -74,7 +117,8 @@ static int ids_compare(const void *left, const void *right)
                   (*(const struct grade *const *)right)->id);
 }
 
-bool feedback_files_write(const struct gradebook *book, const char *folder, struct error *error)
+bool feedback_files_write(const struct gradebook *book, const char *path, size_t *count,
+                          struct error *error)
 {
     /* By id and not by rank, so that a numbered name stays with its student from run to run. */
     g_autoptr(GPtrArray) grades = g_ptr_array_new();
@@ -82,17 +126,16 @@ bool feedback_files_write(const struct gradebook *book, const char *folder, stru
         g_ptr_array_add(grades, &book->grades[i]);
     g_ptr_array_sort(grades, ids_compare);
     g_autoptr(GHashTable) taken = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    struct buffer text = buffer_with_cap(FEEDBACK_LONGEST);
-    bool ok = folder_create(folder, error);
-    for (guint i = 0; ok && i < grades->len; i++) {
-        g_autofree char *wanted = feedback_file_name(grades->pdata[i]);
-        g_autofree char *name = name_claim(taken, wanted);
-        char path[PATH_SIZE];
-        buffer_clear(&text);
-        ok = gradebook_feedback(book, grades->pdata[i], &text, error) &&
-             path_join(path, folder, name, error) &&
-             file_write(path, buffer_text(&text), text.length, error);
-    }
-    buffer_free(&text);
+    g_autoptr(GHashTable) shared = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    struct feedback_folder folder = {.book = book,
+                                     .path = path,
+                                     .taken = taken,
+                                     .shared = shared,
+                                     .text = buffer_with_cap(FEEDBACK_LONGEST)};
+    bool ok = site_scale_load(book, &folder.scale, error) && folder_create(path, error);
+    for (guint i = 0; ok && i < grades->len; i++)
+        ok = student_write(&folder, grades->pdata[i], error);
+    *count = g_hash_table_size(taken);
+    buffer_free(&folder.text);
     return ok;
 }

@@ -1,14 +1,13 @@
-/* One file of feedback for each student, in a folder. */
+/* A file of feedback for each student, in a folder, under the name by which the site takes it back.
+ */
 #ifndef EXPORT_FEEDBACK_FILES_H
 #define EXPORT_FEEDBACK_FILES_H
 
-#include "grader/score/gradebook.h"
+#include "grader/export/site_score.h"
 
-/* "ID.txt", or for a Canvas or Moodle download the name by which that site hands a file back; safe
- * on any system, though two students' may be alike. Free it with g_free. */
-char *feedback_file_name(const struct grade *grade);
-
-/* Makes the folder, and replaces files of the same names. A name that is taken gets a number. */
-bool feedback_files_write(const struct gradebook *book, const char *folder, struct error *error);
+/* Makes the folder, and replaces files of the same names. A name that is taken gets a number.
+ * `count` is how many files it wrote. */
+bool feedback_files_write(const struct gradebook *book, const char *path, size_t *count,
+                          struct error *error);
 
 #endif

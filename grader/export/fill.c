@@ -11,10 +11,13 @@
 enum remark {
     REMARK_BY_NAME,
     REMARK_REPLACED,
+    REMARK_ABOVE,
     REMARK_ZERO,
     REMARK_EXCUSED,
     REMARK_SITE_EXCUSED,
     REMARK_UNGRADED,
+    REMARK_UNMARKED,
+    REMARK_COMMENT_KEPT,
     REMARK_ROW_UNMATCHED,
     REMARK_GRADE_UNMATCHED,
     REMARK_COUNT,
@@ -23,11 +26,15 @@ enum remark {
 static const char *const remark_titles[REMARK_COUNT] = {
     [REMARK_BY_NAME] = "Matched by name alone",
     [REMARK_REPLACED] = "The sheet held another grade, now replaced",
+    [REMARK_ABOVE] = "Above the sheet's maximum, which the site may refuse",
     [REMARK_ZERO] = "Given 0, with no kernel to grade",
     [REMARK_EXCUSED] = "Excused, which this sheet cannot say: left as they were",
     [REMARK_SITE_EXCUSED] =
         "Excused in the sheet, and given no score by an override: left as they were",
     [REMARK_UNGRADED] = "Not graded yet: left as they were",
+    [REMARK_UNMARKED] = "With a part that has no mark yet: left as they were",
+    [REMARK_COMMENT_KEPT] =
+        "The sheet holds another comment, which stays in place of the override's",
     [REMARK_ROW_UNMATCHED] = "In the sheet but not in the run: left as they were",
     [REMARK_GRADE_UNMATCHED] = "In the run but not in the sheet: their grades are NOT in it",
 };
@@ -35,8 +42,9 @@ static const char *const remark_titles[REMARK_COUNT] = {
 struct filling {
     const struct form *form;
     GArray *edits;
-    size_t row_count;                 /* of students */
-    double maximum;                   /* the last one scaled to, or NAN */
+    size_t row_count; /* of students */
+    size_t filled_count;
+    struct site_scale *scale;         /* that of the last row filled */
     GPtrArray *remarks[REMARK_COUNT]; /* of char * */
 };
 
@@ -65,10 +73,27 @@ static void cell_set(struct filling *filling, size_t row, const struct grade *gr
     if (form->decimal_comma)
         g_strdelimit(edit.text, ".", ',');
     g_array_append_val(filling->edits, edit);
+    filling->filled_count++;
     const char *before = table_text(&form->table, row, form->grade_column);
     g_autofree char *change = g_strdup_printf("%s, now %s", before, edit.text);
     if (cell_differs(before, edit.text))
         remark_add(filling, REMARK_REPLACED, grade->id, grade->name, change);
+}
+
+static void comment_set(struct filling *filling, size_t row, const struct grade *grade)
+{
+    const struct form *form = filling->form;
+    const char *before = table_text(&form->table, row, form->comment_column);
+    if (!*grade->comment || form->comment_column <= form->grade_column ||
+        strcmp(before, grade->comment) == 0)
+        return;
+    if (!cell_is_blank(before)) {
+        remark_add(filling, REMARK_COMMENT_KEPT, grade->id, grade->name, "");
+        return;
+    }
+    /* Moodle reads the cell as HTML. */
+    struct cell_edit edit = {row, form->comment_column, g_markup_escape_text(grade->comment, -1)};
+    g_array_append_val(filling->edits, edit);
 }
 
 static bool score_set(struct filling *filling, size_t row, const struct grade *grade,
@@ -77,11 +102,12 @@ static bool score_set(struct filling *filling, size_t row, const struct grade *g
     double maximum = NAN;
     if (!form_maximum(filling->form, row, &maximum, error))
         return false;
-    bool scales = maximum > 0 && grade->maximum > 0;
-    if (scales)
-        filling->maximum = maximum;
-    cell_set(filling, row, grade,
-             points_shown(scales ? grade->score / grade->maximum * maximum : grade->score).text);
+    filling->scale->maximum = maximum > 0 ? maximum : NAN;
+    double score = site_score(filling->scale, grade);
+    cell_set(filling, row, grade, points_shown(score).text);
+    comment_set(filling, row, grade);
+    if (score > filling->scale->maximum)
+        remark_add(filling, REMARK_ABOVE, grade->id, grade->name, points_shown(score).text);
     if (grade->verdict == VERDICT_MISSING && grade->score == 0)
         remark_add(filling, REMARK_ZERO, grade->id, grade->name, grade->message);
     return true;
@@ -112,6 +138,8 @@ static bool row_fill(struct filling *filling, size_t row, struct row_match match
     else if (isnan(grade->score))
         remark_add(filling, grade->state == GRADE_EXCUSED ? REMARK_EXCUSED : REMARK_UNGRADED,
                    grade->id, grade->name, grade->review[REVIEW_UNUSABLE] ? grade->message : "");
+    else if (grade->review[REVIEW_UNMARKED])
+        remark_add(filling, REMARK_UNMARKED, grade->id, grade->name, "");
     else
         return score_set(filling, row, grade, error);
     return true;
@@ -142,14 +170,18 @@ static void account_write(const struct filling *filling, const struct gradebook 
                           struct buffer *account)
 {
     const struct form *form = filling->form;
-    safe_printf(account, "Filled %u of %zu rows in the column \"%s\"", filling->edits->len,
+    safe_printf(account, "Filled %zu of %zu rows in the column \"%s\"", filling->filled_count,
                 filling->row_count, table_text(&form->table, 0, form->grade_column));
-    if (isnan(filling->maximum))
+    double maximum = filling->scale->maximum;
+    if (isnan(maximum))
         safe_printf(account, ", out of %s: the sheet states no maximum.\n",
                     points_shown(book->maximum).text);
-    else if (filling->maximum != book->maximum)
+    else if (maximum != book->maximum && form->unscaled)
+        safe_printf(account, ", unscaled: the assignment is out of %s, and the sheet out of %s.\n",
+                    points_shown(book->maximum).text, points_shown(maximum).text);
+    else if (maximum != book->maximum)
         safe_printf(account, ", scaled from %s to %s.\n", points_shown(book->maximum).text,
-                    points_shown(filling->maximum).text);
+                    points_shown(maximum).text);
     else
         safe_printf(account, ", out of %s.\n", points_shown(book->maximum).text);
     for (size_t i = 0; i < REMARK_COUNT; i++) {
@@ -167,15 +199,16 @@ static void edit_clear(void *edit)
 }
 
 bool sheet_fill(const struct form *form, const struct gradebook *book, struct buffer *out,
-                struct buffer *account, struct error *error)
+                struct buffer *account, struct site_scale *scale, struct error *error)
 {
     g_autoptr(GArray) edits = g_array_new(FALSE, FALSE, sizeof(struct cell_edit));
     g_array_set_clear_func(edits, edit_clear);
-    struct filling filling = {.form = form, .edits = edits, .maximum = NAN};
+    struct filling filling = {.form = form, .edits = edits, .scale = scale};
+    *scale = (struct site_scale){form->site, NAN, form->unscaled};
     for (size_t i = 0; i < REMARK_COUNT; i++)
         filling.remarks[i] = g_ptr_array_new_with_free_func(g_free);
     bool ok =
-        rows_fill(&filling, book, error) &&
+        matches_check_teams(form, book, error) && rows_fill(&filling, book, error) &&
         table_write(&form->table, (const struct cell_edit *)edits->data, edits->len, out, error);
     if (ok)
         account_write(&filling, book, account);

@@ -3,11 +3,11 @@
 #define EXPORT_FILL_H
 
 #include "grader/export/form.h"
-#include "grader/score/gradebook.h"
+#include "grader/export/site_score.h"
 
 /* Appends the filled sheet to `out`, and to `account` lines on what was and was not filled.
- * Scores are scaled to the sheet's maximum. A student with no score keeps the cell as it was. */
+ * `scale` says how the scores were scaled. A student with no score keeps the cell as it was. */
 bool sheet_fill(const struct form *form, const struct gradebook *book, struct buffer *out,
-                struct buffer *account, struct error *error);
+                struct buffer *account, struct site_scale *scale, struct error *error);
 
 #endif

@@ -2,15 +2,13 @@
 
 #include "grader/base/pattern.h"
 #include "grader/sheet/columns.h"
+#include "grader/sheet/worksheet.h"
 
 #include <math.h>
 #include <string.h>
 
 #define GRADE_HEADINGS \
     "grade|score|note|bewertung|calificación|nota|valutazione|cijfer|성적|점수|評点|成绩"
-#define MAXIMUM_HEADINGS                                                                       \
-    "maximum grade|note maximale|bestwertung|calificación máxima|nota máxima|voto massimo|" \
-    "maximumcijfer|최고 성적|최대 성적|最大評点|最高成绩"
 #define USERNAME_HEADINGS "username|nom d'utilisateur|benutzername|nombre de usuario|사용자명"
 
 static bool is_canvas_item(const char *heading)
@@ -61,18 +59,32 @@ static bool canvas_maximum_find(struct form *form, struct error *error)
     return true;
 }
 
+static bool plain_maximum_find(struct form *form, struct error *error)
+{
+    (void)error;
+    if (heading_is_percentage(table_text(&form->table, 0, form->grade_column)))
+        form->maximum = 100;
+    return true;
+}
+
 static bool moodle_maximum_find(struct form *form, struct error *error)
 {
-    if (!column_find(&form->table, MAXIMUM_HEADINGS, &form->maximum_column, error))
-        return false;
-    /* In any language, Moodle puts it next to the grade. */
-    if (form->maximum_column < 0 &&
-        !is_grade_heading(table_text(&form->table, 0, form->grade_column)))
-        form->maximum_column = form->grade_column + 1;
-    if (heading_is(table_text(&form->table, 0, form->grade_column + 1), "scale"))
+    static struct pattern number = {.text = "^[0-9][0-9.,' ]*$"};
+    const struct table *table = &form->table;
+    int next = form->grade_column + 1;
+    if (heading_is(table_text(table, 0, next), "scale"))
         return error_input(error,
                            "%s grades on a scale of words; set the assignment to points in Moodle",
-                           form->table.file.path);
+                           table->file.path);
+    if (!column_find(table, "maximum grade", &form->maximum_column, error))
+        return false;
+    /* In any language, Moodle puts it next to the grade. */
+    bool holds_numbers = false;
+    for (size_t row = 1; row < table_height(table); row++)
+        holds_numbers |= pattern_matches(&number, table_text(table, row, next));
+    if (form->maximum_column < 0 &&
+        (holds_numbers || !is_grade_heading(table_text(table, 0, form->grade_column))))
+        form->maximum_column = next;
     return true;
 }
 
@@ -92,7 +104,7 @@ static const struct site_form {
     heading_test *takes_grades;
     bool (*maximum_find)(struct form *form, struct error *error);
 } site_forms[SITE_COUNT] = {
-    [SITE_PLAIN] = {ID_HEADINGS, -1, is_grade_heading, NULL},
+    [SITE_PLAIN] = {ID_HEADINGS, -1, is_grade_heading, plain_maximum_find},
     [SITE_CANVAS] = {"id", 1, is_canvas_item, canvas_maximum_find},
     [SITE_MOODLE] = {"identifier|identifiant|identificador|식별자|id", 0, is_grade_heading,
                      moodle_maximum_find},
@@ -159,6 +171,10 @@ static bool grade_column_fail(const struct table *table, const struct form_reque
 static bool id_column_find(struct form *form, struct error *error)
 {
     const struct site_form *site = &site_forms[form->site];
+    if (form->site == SITE_MOODLE && worksheet_find(&form->table).is_recognised) {
+        form->id_column = 0;
+        return true;
+    }
     if (!column_find(&form->table, site->id_headings, &form->id_column, error))
         return false;
     const char *in_its_place = table_text(&form->table, 0, site->id_place);
@@ -185,23 +201,37 @@ static bool commas_mark_decimals(const struct table *table)
 
 bool form_load(const struct form_request *request, struct form *form, struct error *error)
 {
-    *form =
-        (struct form){.site = request->site, .maximum_column = -1, .maximum = NAN, .first_row = 1};
+    *form = (struct form){.site = request->site,
+                          .maximum_column = -1,
+                          .comment_column = -1,
+                          .maximum = NAN,
+                          .first_row = 1,
+                          .unscaled = request->unscaled};
     if (!table_load(&request->file, heading_is_known, &form->table, error))
         return false;
     form->grade_column = grade_column_seek(&form->table, request);
+    struct worksheet worksheet = worksheet_find(&form->table);
+    bool is_moodle = form->site == SITE_MOODLE;
+    if (is_moodle && form->grade_column < 0 && !request->column)
+        form->grade_column = worksheet.grade;
     if (form->grade_column < 0)
         return grade_column_fail(&form->table, request, error);
     if (!id_column_find(form, error) ||
         !column_find(&form->table, NAME_HEADINGS, &form->name_column, error))
         return false;
+    if (is_moodle && form->name_column < 0)
+        form->name_column = worksheet.name;
+    if (is_moodle && !column_find(&form->table, "feedback comments", &form->comment_column, error))
+        return false;
+    if (is_moodle && form->comment_column < 0)
+        form->comment_column = worksheet.comments;
     if (form->grade_column == form->id_column || form->grade_column == form->name_column)
         return error_input(error,
                            "%s: that column says who the students are, so it cannot take grades",
                            request->file.path);
     form->decimal_comma = commas_mark_decimals(&form->table);
     const struct site_form *site = &site_forms[form->site];
-    return !site->maximum_find || site->maximum_find(form, error);
+    return site->maximum_find(form, error);
 }
 
 bool form_maximum(const struct form *form, size_t row, double *maximum, struct error *error)
@@ -219,9 +249,5 @@ bool form_maximum(const struct form *form, size_t row, double *maximum, struct e
 const char *form_id(const struct form *form, size_t row)
 {
     const char *id = table_text(&form->table, row, form->id_column);
-    size_t number = strlen(id);
-    while (number > 0 && g_ascii_isdigit(id[number - 1]))
-        number--;
-    /* The word before Moodle's number is translated. */
-    return form->site == SITE_MOODLE && id[number] ? id + number : id;
+    return form->site == SITE_MOODLE ? worksheet_number(id) : id;
 }

@@ -14,7 +14,9 @@ struct form {
     int maximum_column; /* where each row states its own, else -1 */
     double maximum;     /* where the sheet states one for all, else NAN */
     size_t first_row;   /* of the students */
+    int comment_column; /* where the site takes a comment for the student, else -1 */
     bool decimal_comma;
+    bool unscaled;
 };
 
 struct form_request {
@@ -22,6 +24,7 @@ struct form_request {
     enum site site;           /* plain, Canvas, Moodle or Blackboard */
     const char *column;       /* the grade column's heading, or enough of it; NULL to look for it */
     const char *name, *title; /* the assignment's, to look for it by */
+    bool unscaled;            /* scores go in as they are, whatever the sheet's maximum */
 };
 
 /* Free `form->table` whether or not this succeeds. */

@@ -51,7 +51,13 @@ static const struct grade *grade_known_as(const struct matcher *matcher, enum si
 static const struct grade *row_by_download(const struct matcher *matcher, size_t row)
 {
     g_autofree char *key = id_key(form_id(matcher->form, row));
-    return index_find(matcher->by_site_id, key);
+    const struct grade *grade = index_find(matcher->by_site_id, key);
+    /* Moodle's number for a team may also be a participant's. A roster has settled that already. */
+    const char *name = table_text(&matcher->form->table, row, matcher->form->name_column);
+    bool is_anothers = grade && grade->site == SITE_MOODLE &&
+                       !roster_find(matcher->book->roster, SITE_PLAIN, grade->id) &&
+                       names_compare_words(grade->name, name) != NAMES_ALIKE;
+    return is_anothers ? NULL : grade;
 }
 
 static const struct grade *row_by_own_id(const struct matcher *matcher, size_t row)
@@ -141,6 +147,33 @@ struct matches matches_find(const struct form *form, const struct gradebook *boo
     for (size_t i = 0; i < COUNT_OF(indexes); i++)
         g_clear_pointer(&indexes[i], g_hash_table_unref);
     return matcher.matches;
+}
+
+bool matches_check_teams(const struct form *form, const struct gradebook *book, struct error *error)
+{
+    g_autoptr(GHashTable) unjoined = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    for (const struct grade *grade = book->grades; grade < book->grades + book->count; grade++)
+        if (form->site == SITE_MOODLE && grade->site == SITE_MOODLE && !*grade->site_team &&
+            *grade->name)
+            g_hash_table_add(unjoined, name_squeeze(grade->name));
+    const struct table *table = &form->table;
+    for (size_t row = form->first_row; g_hash_table_size(unjoined) > 0 && row < table_height(table);
+         row++) {
+        g_autofree char *name = name_squeeze(table_text(table, row, form->name_column));
+        g_hash_table_remove(unjoined, name);
+    }
+    for (size_t row = form->first_row; g_hash_table_size(unjoined) > 0 && row < table_height(table);
+         row++)
+        for (int column = MAX_OF(form->name_column, 0) + 1; column < form->grade_column; column++) {
+            g_autofree char *group = name_squeeze(table_text(table, row, column));
+            if (g_hash_table_contains(unjoined, group))
+                return error_input(error,
+                                   "\"%s\" is a team, and the run does not know its students. Tell "
+                                   "it with: gemm-grader grade --out %s --sheet %s",
+                                   table_text(table, row, column), book->store.folder,
+                                   table->file.path);
+        }
+    return true;
 }
 
 void matches_free(struct matches *matches)

@@ -21,4 +21,8 @@ struct matches {
 struct matches matches_find(const struct form *form, const struct gradebook *book);
 void matches_free(struct matches *matches);
 
+/* Fails if Moodle's worksheet shows that what the run takes for a student is a team. */
+bool matches_check_teams(const struct form *form, const struct gradebook *book,
+                         struct error *error);
+
 #endif

@@ -45,13 +45,24 @@ static void row_write(const struct gradebook *book, const struct grade *grade, s
     cell_add(out, points_cell(grade->penalty).text);
     cell_add(out, grade->reason);
     cell_add(out, review);
+    cell_add(out, grade->team);
+    cell_add(out, grade->section);
+    cell_add(out, number_cell(has_time ? (double)grade->late.free_days_used : NAN).text);
+    /* A number that we wrote is no formula, even with a minus sign. */
+    buffer_printf(out, ",%s", points_cell(grade->adjust).text);
+    cell_add(out, grade->comment);
+    for (size_t i = 0; i < book->assignment.part_count; i++)
+        cell_add(out, points_cell(grade->marks[i]).text);
     buffer_add(out, "\n");
 }
 
 void plain_write(const struct gradebook *book, struct buffer *out)
 {
     buffer_add(out, "id,rank,score,verdict,gflops,name,state,maximum,points,submitted,days_late,"
-                    "penalty,reason,review\n");
+                    "penalty,reason,review,team,section,free_days_used,adjust,comment");
+    for (size_t i = 0; i < book->assignment.part_count; i++)
+        cell_add(out, book->assignment.parts[i].name);
+    buffer_add(out, "\n");
     for (size_t i = 0; i < book->count; i++)
         row_write(book, &book->grades[i], out);
 }

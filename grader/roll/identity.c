@@ -1,5 +1,7 @@
 #include "grader/roll/identity.h"
 
+#include "grader/base/pattern.h"
+
 #include <string.h>
 
 #define WORD_BREAKS " _-.,()[]"
@@ -25,25 +27,46 @@ static bool names_disagree(const char *one, const char *other)
     return *one && *other && strcmp(one_key, other_key) != 0;
 }
 
-/* The site's grade sheet gives a student's login or e-mail address beside the site's own id. */
-static const struct roster_entry *student_by_sheet(const struct policy *policy,
-                                                   const struct attempt *attempt,
-                                                   const struct roster_entry *by_id)
+const struct roster_entry *identity_sheet_row(const struct policy *policy, enum site site,
+                                              const char *id)
 {
     const struct roster *sheet = &policy->sheet_students;
-    if (site_invents_ids(attempt->site) &&
-        (attempt->site == SITE_MOODLE) != roster_has_column(sheet, SITE_MOODLE))
-        return NULL;
-    const struct roster_entry *row = roster_find(sheet, attempt->site, attempt->id);
-    if (!row)
-        return NULL;
+    bool is_other_site =
+        site_invents_ids(site) && (site == SITE_MOODLE) != roster_has_column(sheet, SITE_MOODLE);
+    return is_other_site ? NULL : roster_find(sheet, site, id);
+}
+
+static const struct roster_entry *student_by_ids(const struct roster *roster, const char *lines)
+{
+    g_auto(GStrv) ids = g_strsplit(lines, "\n", -1);
+    struct sole sole = {0};
+    for (char **id = ids; *id; id++)
+        if (**id)
+            sole_offer(&sole, roster_find(roster, SITE_PLAIN, *id));
+    return sole.is_spoilt ? NULL : sole.entry;
+}
+
+struct identity identity_by_ids(const struct roster *roster, const char *ids, const char *name)
+{
+    static struct pattern domain = {.text = "@.*"};
+    const struct roster_entry *by_id = student_by_ids(roster, ids);
+    if (by_id)
+        return (struct identity){by_id, NULL};
+    g_autofree char *logins = pattern_remove(&domain, ids);
+    const struct roster_entry *by_login = student_by_ids(roster, logins);
+    if (by_login)
+        return (struct identity){by_login, "by the first part of an e-mail address"};
+    return (struct identity){*name ? roster_find_name(roster, name) : NULL, "by name"};
+}
+
+/* The site's grade sheet gives a student's login or e-mail address beside the site's own id. */
+static const struct roster_entry *student_by_sheet(const struct policy *policy,
+                                                   const struct roster_entry *row,
+                                                   const struct roster_entry *by_id)
+{
     if (by_id && *row->name && strcmp(by_id->name, row->name) == 0)
         return by_id;
-    g_auto(GStrv) ids = g_strsplit(row->other_ids, "\n", -1);
-    struct sole sole = {0};
-    for (char **id = ids; *id && **id; id++)
-        sole_offer(&sole, roster_find(&policy->roster, SITE_PLAIN, *id));
-    return sole.is_spoilt ? NULL : sole.entry;
+    return student_by_ids(&policy->roster, row->other_ids);
 }
 
 /* For names that students chose, such as "s101_hw3" and "s101 (1)". An id with no digit is not
@@ -75,23 +98,24 @@ static struct identity participant_identify(const struct roster *roster,
                    : (struct identity){by_id, "by number, though the names differ"};
 }
 
-struct identity identity_of(const struct policy *policy, const struct attempt *attempt)
+struct identity identity_of(const struct policy *policy, enum site site, const char *id,
+                            const char *name)
 {
     const struct roster *roster = &policy->roster;
-    enum site site = attempt->site;
     if (roster->count == 0)
         return (struct identity){0};
-    const struct roster_entry *by_id = roster_find(roster, site, attempt->id);
+    const struct roster_entry *by_id = roster_find(roster, site, id);
     if (by_id && (!site_invents_ids(site) || roster_has_column(roster, site)))
         return (struct identity){by_id, NULL};
-    const struct roster_entry *by_sheet = student_by_sheet(policy, attempt, by_id);
+    const struct roster_entry *row = identity_sheet_row(policy, site, id);
+    const struct roster_entry *by_sheet = row ? student_by_sheet(policy, row, by_id) : NULL;
     if (by_sheet)
         return (struct identity){by_sheet, NULL};
     if (site == SITE_MOODLE)
-        return participant_identify(roster, by_id, attempt->name);
+        return participant_identify(roster, by_id, name);
     if (site != SITE_PLAIN)
         return (struct identity){by_id, NULL};
-    const struct roster_entry *within = student_within(roster, attempt->id);
+    const struct roster_entry *within = student_within(roster, id);
     return within ? (struct identity){within, "by the id within it"}
-                  : (struct identity){roster_find_name(roster, attempt->id), "by name"};
+                  : (struct identity){roster_find_name(roster, id), "by name"};
 }

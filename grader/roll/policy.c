@@ -41,8 +41,7 @@ bool policy_load(const struct policy_paths *paths, struct policy *policy, struct
     const struct sheet_file *times = &files[COPY_TIMES];
     struct sheet_file sheet_quietly = {.path = sheet->path, .encoding = sheet->encoding};
     struct error unfit; /* whoever the sheet then fails to place is listed */
-    if (*roster->path && *sheet->path &&
-        !roster_load(&sheet_quietly, &policy->sheet_students, &unfit))
+    if (*sheet->path && !roster_load(&sheet_quietly, &policy->sheet_students, &unfit))
         roster_free(&policy->sheet_students);
     return (!*roster->path || roster_load(roster, &policy->roster, error)) &&
            (!*overrides->path ||

@@ -2,7 +2,7 @@
 
 #include "grader/base/index.h"
 #include "grader/roll/doubts.h"
-#include "grader/roll/identity.h"
+#include "grader/roll/senders.h"
 #include "grader/roll/teams.h"
 
 #include <string.h>
@@ -28,6 +28,7 @@ void roll_free(struct roll *roll)
     g_clear_pointer(&roll->teams, g_hash_table_unref);
     g_clear_pointer(&roll->students, g_ptr_array_unref);
     g_clear_pointer(&roll->warnings, g_ptr_array_unref);
+    g_clear_pointer(&roll->texts, g_string_chunk_free);
 }
 
 bool student_is_stranger(const struct roll *roll, const struct student *student)
@@ -42,6 +43,7 @@ static struct student *roll_add(struct roll *roll, const char *id, const struct 
                                 .name = entry ? entry->name : "",
                                 .entry = entry,
                                 .team = entry ? entry->team : "",
+                                .site_team = "",
                                 .attempts = g_ptr_array_new(),
                                 .notes = g_string_new(""),
                                 .listed_time = TIME_NONE};
@@ -69,39 +71,110 @@ struct student *roll_find(const struct roll *roll, enum site site, const char *i
         site == SITE_PLAIN ? roll->by_key : roll->by_site[SITE_PLAIN], key);
 }
 
-static struct student *roll_student_of(struct roll *roll, const struct attempt *attempt)
+static struct student *roll_student_of(struct roll *roll, const struct sender *sender,
+                                       enum site site)
 {
-    struct identity identity = identity_of(roll->policy, attempt);
+    struct identity identity = sender->identity;
     if (identity.entry) {
         struct student *student = g_hash_table_lookup(roll->by_id, identity.entry->id);
         if (identity.doubt)
             g_string_append_printf(student->notes, "Matched \"%s\" to the roster %s.\n",
-                                   *attempt->name ? attempt->name : attempt->id, identity.doubt);
+                                   *sender->name ? sender->name : sender->id, identity.doubt);
         return student;
     }
     /* A stranger's id on the site may be some student's own id, and must not take their grade. */
-    g_autofree char *id = g_strdup(attempt->id);
+    g_autofree char *id = g_strdup(sender->id);
     struct student *student;
     while ((student = g_hash_table_lookup(roll->by_id, id)) && student->entry) {
-        char *longer = g_strdup_printf("%s-%s", site_names[attempt->site], id);
+        char *longer = g_strdup_printf("%s-%s", site_names[site], id);
         g_free(id);
         id = longer;
     }
     return student ? student : roll_add(roll, id, NULL);
 }
 
+static struct student *roll_take_sender(struct roll *roll, const struct sender *sender,
+                                        const struct attempt *attempt, const char *team)
+{
+    struct student *student = roll_student_of(roll, sender, attempt->site);
+    if (*sender->site_id) {
+        index_add(&roll->by_key, id_key(sender->site_id), student);
+        index_add(&roll->by_site[attempt->site], id_key(sender->site_id), student);
+    }
+    if (!*student->name)
+        student->name = g_string_chunk_insert_const(roll->texts, sender->name);
+    if (!*attempt->job) {
+        student->site = attempt->site;
+        student->site_id = g_string_chunk_insert_const(roll->texts, sender->site_id);
+        student->site_team = g_string_chunk_insert_const(roll->texts, team);
+    }
+    return student;
+}
+
+/* The students of a site's team take the name of any team that one of them is in already. One who
+ * is in another team stays there, and staff are told. */
+static void roll_join(struct roll *roll, const GPtrArray *students, const struct attempt *attempt,
+                      const char *site_team)
+{
+    const char *team = g_string_chunk_insert_const(roll->texts, site_team);
+    for (guint i = students->len; i-- > 0;)
+        if (*((const struct student *)students->pdata[i])->team)
+            team = ((const struct student *)students->pdata[i])->team;
+    g_autofree char *key = team_key(team);
+    for (guint i = 0; i < students->len; i++) {
+        struct student *student = students->pdata[i];
+        g_autofree char *own = team_key(student->team);
+        if (!*student->team)
+            student->team = team;
+        else if (strcmp(own, key) != 0)
+            roll_warn(roll,
+                      "%s handed in %s with the team \"%s\", but is in \"%s\" and does not share "
+                      "its score. Set the roster's column \"team\"",
+                      student->id, attempt->origin, team, student->team);
+    }
+}
+
+/* Returns the student under whom it is filed. */
+static struct student *roll_take_attempt(struct roll *roll, struct attempt *attempt,
+                                         enum team_sign *sign)
+{
+    struct senders senders = senders_find(roll->policy, attempt);
+    g_autoptr(GPtrArray) students = g_ptr_array_new();
+    for (guint i = 0; i < senders.list->len; i++)
+        g_ptr_array_add(students,
+                        roll_take_sender(roll, &g_array_index(senders.list, struct sender, i),
+                                         attempt, senders.team));
+    if (*senders.team)
+        roll_join(roll, students, attempt, senders.team);
+    struct student *first = students->pdata[0];
+    g_ptr_array_add(first->attempts, attempt);
+    *sign = senders.sign;
+    senders_free(&senders);
+    return first;
+}
+
+static void team_sign_tell(struct roll *roll, const struct attempt *attempt, enum team_sign sign)
+{
+    roll_warn(roll,
+              "\"%s\" is not the name of %s's student %s, %s. If it and others like it are teams, "
+              "give the roster a column \"team\"%s",
+              attempt->name, site_titles[attempt->site], attempt->id,
+              sign == TEAM_SIGN_UNPLACED ? "so its files are given to nobody"
+                                         : "who alone is graded on its files",
+              attempt->site == SITE_MOODLE ? ", or give Moodle's worksheet with --sheet" : "");
+}
+
 static void roll_take_attempts(struct roll *roll, const struct manifest *manifest)
 {
     const struct attempt *stranger = NULL;
     size_t strange_count = 0;
+    enum team_sign told = TEAM_SIGN_NONE;
     for (guint i = 0; i < manifest->attempts->len; i++) {
         struct attempt *attempt = manifest->attempts->pdata[i];
-        struct student *student = roll_student_of(roll, attempt);
-        g_ptr_array_add(student->attempts, attempt);
-        index_add(&roll->by_key, id_key(attempt->id), student);
-        index_add(&roll->by_site[attempt->site], id_key(attempt->id), student);
-        if (!*student->name)
-            student->name = attempt->name;
+        enum team_sign sign;
+        const struct student *student = roll_take_attempt(roll, attempt, &sign);
+        if (sign != TEAM_SIGN_NONE && sign != told)
+            team_sign_tell(roll, attempt, told = sign);
         if (student_is_stranger(roll, student)) {
             stranger = attempt;
             strange_count++;
@@ -193,6 +266,7 @@ bool roll_call(const struct policy *policy, const struct manifest *manifest, str
     *roll = (struct roll){.policy = policy,
                           .students = g_ptr_array_new_with_free_func(student_free),
                           .warnings = g_ptr_array_new_with_free_func(g_free),
+                          .texts = g_string_chunk_new(KIB),
                           .by_id = g_hash_table_new(g_str_hash, g_str_equal)};
     for (guint i = 0; i < policy->warnings->len; i++)
         roll_warn(roll, "%s", (const char *)policy->warnings->pdata[i]);

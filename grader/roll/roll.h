@@ -13,6 +13,7 @@ struct roll {
     GPtrArray *students; /* of struct student, by id */
     GPtrArray *warnings; /* of char * */
     GHashTable *teams;   /* see teams_gather */
+    GStringChunk *texts; /* the students' ids and names that only a site's files give */
     GHashTable *by_id;
     GHashTable *by_key;
     GHashTable *by_site[SITE_COUNT]; /* by what that site's download calls them */

@@ -18,8 +18,11 @@ struct dated_attempt {
 struct student {
     char *id;
     const char *name;
-    const struct roster_entry *entry;     /* NULL if the roster lacks them */
-    const char *team;                     /* "" if they work alone */
+    const struct roster_entry *entry; /* NULL if the roster lacks them */
+    const char *team;                 /* "" if they work alone */
+    const char *site_team; /* their team as the site of their last download has it, or "" */
+    const char *site_id; /* that site's id for them, "" if it is not known; NULL with no download */
+    enum site site;
     const struct override *override;      /* or NULL */
     const struct override *team_override; /* a row under their team's name, or NULL */
     GPtrArray *attempts;                  /* their own, in the order in which they were recorded */

@@ -19,8 +19,8 @@ static bool feedback_report(const struct gradebook *book, const struct grade *gr
     return ok;
 }
 
-bool gradebook_feedback(const struct gradebook *book, const struct grade *grade, struct buffer *out,
-                        struct error *error)
+bool gradebook_kernel_feedback(const struct gradebook *book, const struct grade *grade,
+                               struct buffer *out, struct error *error)
 {
     if (grade->verdict == VERDICT_MISSING)
         safe_printf(out, "%s: no kernel was graded: %s\n", grade->id, grade->message);
@@ -33,6 +33,14 @@ bool gradebook_feedback(const struct gradebook *book, const struct grade *grade,
     if (grade->source.text[0])
         safe_printf(out, "File:       %s%s\n", grade->origin,
                     grade->review[REVIEW_ATTACHED] ? ", with a launch.h from staff" : "");
+    return buffer_check(out, error);
+}
+
+bool gradebook_feedback(const struct gradebook *book, const struct grade *grade, struct buffer *out,
+                        struct error *error)
+{
+    if (!gradebook_kernel_feedback(book, grade, out, error))
+        return false;
     explain_score(book, grade, out);
     return buffer_check(out, error);
 }

@@ -10,4 +10,8 @@
 bool gradebook_feedback(const struct gradebook *book, const struct grade *grade, struct buffer *out,
                         struct error *error);
 
+/* Only the first part of that, which teammates share. */
+bool gradebook_kernel_feedback(const struct gradebook *book, const struct grade *grade,
+                               struct buffer *out, struct error *error);
+
 #endif

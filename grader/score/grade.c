@@ -129,6 +129,7 @@ void grade_begin(struct grade *grade, const struct student *student,
                             .team = student->team,
                             .section = entry ? entry->section : "",
                             .site_id = "",
+                            .site_team = student->site_team,
                             .off_board = entry && entry->off_board,
                             .state = GRADE_MISSING,
                             .origin = "",
@@ -181,6 +182,8 @@ static void grade_take_attempt(struct grade *grade, const struct student *studen
     enum attempt_state state = attempt_state_of(attempt);
     grade->site = named ? named->site : attempt->site;
     grade->site_id = named ? named->id : "";
+    if (student->site_id && student->site == grade->site)
+        grade->site_id = student->site_id;
     grade->origin = attempt->origin;
     grade->marked_late = attempt->marked_late;
     grade->review[REVIEW_ATTACHED] = attempt->attachment.source.text[0] != '\0';

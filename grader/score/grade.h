@@ -83,13 +83,14 @@ struct graded_attempt attempt_grade(const struct dated_attempt *dated, const str
  * A moment (see date.h) is TIME_NONE if there is none. */
 struct grade {
     const char *id;
-    const char *name;     /* from the roster, else from the download, else "" */
-    const char *nickname; /* or "" */
-    const char *team;     /* or "" */
-    const char *section;  /* or "" */
-    enum site site;       /* of the download */
-    const char *site_id;  /* what the download calls the student, or "" */
-    bool off_board;       /* asked to be left off the public board */
+    const char *name;      /* from the roster, else from the download, else "" */
+    const char *nickname;  /* or "" */
+    const char *team;      /* or "" */
+    const char *section;   /* or "" */
+    enum site site;        /* of the download */
+    const char *site_id;   /* what the download calls the student, or "" */
+    const char *site_team; /* what it calls the team that handed in together, or "" */
+    bool off_board;        /* asked to be left off the public board */
 
     enum grade_state state;
     enum verdict verdict; /* `missing` with no kernel, `system-error` if not measured */

@@ -440,6 +440,24 @@ const struct measurement *gradebook_measurement(const struct gradebook *book, st
     return g_hash_table_lookup(book->inner->by_source, source.text);
 }
 
+GPtrArray *gradebook_all_attempts(const struct gradebook *book, const struct grade *grade)
+{
+    const struct roll *roll = &book->inner->roll;
+    g_autoptr(GHashTable) theirs = g_hash_table_new(NULL, NULL);
+    for (guint i = 0; i < roll->students->len; i++) {
+        const struct student *student = roll->students->pdata[i];
+        bool shares =
+            student->id == grade->id || (*grade->team && strcmp(student->team, grade->team) == 0);
+        for (guint j = 0; shares && j < student->attempts->len; j++)
+            g_hash_table_add(theirs, student->attempts->pdata[j]);
+    }
+    GPtrArray *attempts = g_ptr_array_new();
+    for (guint i = 0; i < book->inner->manifest.attempts->len; i++)
+        if (g_hash_table_contains(theirs, book->inner->manifest.attempts->pdata[i]))
+            g_ptr_array_add(attempts, book->inner->manifest.attempts->pdata[i]);
+    return attempts;
+}
+
 const struct manifest *gradebook_manifest(const struct gradebook *book)
 {
     return &book->inner->manifest;

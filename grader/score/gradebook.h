@@ -63,6 +63,10 @@ const struct measurement *gradebook_measurement(const struct gradebook *book, st
 struct attempt *gradebook_attempt(const struct gradebook *book, const struct grade *grade);
 const struct manifest *gradebook_manifest(const struct gradebook *book);
 
+/* All the attempts of a student and of their teammates, withdrawn ones too, in the manifest's
+ * order. Free the list with g_ptr_array_unref. */
+GPtrArray *gradebook_all_attempts(const struct gradebook *book, const struct grade *grade);
+
 /* Loads the full result, hidden cases and all. Free it whether or not this succeeds. */
 bool gradebook_result(const struct gradebook *book, const struct grade *grade,
                       struct result *result, struct error *error);

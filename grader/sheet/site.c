@@ -97,12 +97,17 @@ static bool name_holds_word_of(const char *squeezed, const char *name)
     return false;
 }
 
-bool names_are_unlike(const char *one, const char *other)
+enum likeness names_compare_words(const char *in_download, const char *on_record)
 {
-    g_autofree char *numbered = g_strconcat(one, "0", NULL);
-    g_autofree char *a = name_squeeze(one);
-    g_autofree char *b = name_squeeze(other);
-    return *a && *b && !participant_number(numbered) &&
-           g_unichar_get_script(g_utf8_get_char(a)) == g_unichar_get_script(g_utf8_get_char(b)) &&
-           !name_holds_word_of(a, other) && !name_holds_word_of(b, one);
+    g_autofree char *numbered = g_strconcat(in_download, "0", NULL);
+    g_autofree char *a = name_squeeze(in_download);
+    g_autofree char *b = name_squeeze(on_record);
+    /* Canvas runs a name's words together, and so does a Korean or Chinese roster. */
+    if (!*a || !*b || participant_number(numbered) || name_holds_word_of(a, on_record) ||
+        (!strchr(on_record, ' ') && name_holds_word_of(b, in_download)) || strcmp(a, b) == 0)
+        return NAMES_ALIKE;
+    bool one_script =
+        g_unichar_get_script(g_utf8_get_char(a)) == g_unichar_get_script(g_utf8_get_char(b));
+    return one_script || !g_unichar_isalpha(g_utf8_get_char(a)) ? NAMES_UNLIKE
+                                                                : NAMES_OTHER_SCRIPTS;
 }

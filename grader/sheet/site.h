@@ -43,8 +43,13 @@ char *name_key(const char *name);
 /* Only the letters and digits of a name, as a site may write it in a file's name. */
 char *name_squeeze(const char *name);
 
-/* Whether two names cannot be one person's: they are in one script, and neither holds a word of the
- * other. A name that is empty, or that a site shows in place of a hidden one, may be anybody's. */
-bool names_are_unlike(const char *one, const char *other);
+enum likeness {
+    NAMES_ALIKE,         /* one holds a word of the other, or one is empty or hidden by the site */
+    NAMES_OTHER_SCRIPTS, /* so they may still be one person's */
+    NAMES_UNLIKE,
+};
+
+/* Whether a name in a download and a name on record could be one person's. */
+enum likeness names_compare_words(const char *in_download, const char *on_record);
 
 #endif

@@ -27,12 +27,17 @@ static bool ids_share_a_word(const struct table *table)
     return length > 0;
 }
 
+static size_t cells_matching(const struct table *table, int column, struct pattern *cell)
+{
+    size_t count = 0;
+    for (size_t row = 1; row < table_height(table); row++)
+        count += pattern_matches(cell, table_text(table, row, column));
+    return count;
+}
+
 static bool column_holds(const struct table *table, int column, struct pattern *cell)
 {
-    for (size_t row = 1; row < table_height(table); row++)
-        if (!pattern_matches(cell, table_text(table, row, column)))
-            return false;
-    return true;
+    return cells_matching(table, column, cell) == table_height(table) - 1;
 }
 
 /* The maximum is one number in every row, and follows the grades. */
@@ -47,13 +52,16 @@ static bool is_maximum(const struct table *table, int column)
     return pattern_matches(&positive, first) && column_holds(table, column - 1, &grade);
 }
 
-/* The first column of times from `column` on, or -1. A time that is absent is a dash. */
+/* The first column from `column` on that mostly holds times, or -1. A time that is absent is a
+ * dash, and a status may end in the date of an extension. */
 static int time_column(const struct table *table, int column)
 {
-    static struct pattern time = {.text = "^-$|^(?=.{1,80}$)(?=.*[0-9]{4}).*[0-9]:[0-9]{2}"};
-    while (column < table_width(table) && !column_holds(table, column, &time))
-        column++;
-    return column < table_width(table) ? column : -1;
+    static struct pattern time = {
+        .text = "^-$|^[0-9]{5}[.,][0-9]+$|^(?!.*(: |：| - )).{0,60}[0-9]:[0-9]{2}"};
+    for (; column < table_width(table); column++)
+        if (2 * cells_matching(table, column, &time) >= table_height(table) - 1)
+            return column;
+    return -1;
 }
 
 struct worksheet worksheet_find(const struct table *table)
@@ -74,7 +82,11 @@ struct worksheet worksheet_find(const struct table *table)
         sheet.submitted = first_time;
     if (second_time >= 0 && second_time + 2 == table_width(table))
         sheet.comments = second_time + 1;
-    if (first_time != 1 && column_holds(table, 1, &name))
+    /* Under blind marking there are no names, and one status repeats in their place. */
+    bool repeats = table_height(table) > 3 &&
+                   strcmp(table_text(table, 1, 1), table_text(table, 2, 1)) == 0 &&
+                   strcmp(table_text(table, 1, 1), table_text(table, 3, 1)) == 0;
+    if (first_time != 1 && !repeats && column_holds(table, 1, &name))
         sheet.name = 1;
     /* Ids such as s101 share a word too, so a word that we do not know needs more evidence. */
     const char *id = table_text(table, 1, 0);

@@ -81,8 +81,14 @@ bool fuzz_download(const struct buffer *input)
 static void form_examine(const struct form *form, const struct roster *roster,
                          const struct buffer *input)
 {
-    static struct grade grade = {
-        .id = "1", .name = "Un", .site_id = "", .message = "", .score = 7.5, .maximum = 10};
+    static struct grade grade = {.id = "1",
+                                 .name = "Un",
+                                 .site_id = "",
+                                 .site_team = "",
+                                 .comment = "",
+                                 .message = "",
+                                 .score = 7.5,
+                                 .maximum = 10};
     static struct gradebook book = {.grades = &grade, .count = 1, .maximum = 10};
     book.roster = roster;
     struct error error;
@@ -90,7 +96,8 @@ static void form_examine(const struct form *form, const struct roster *roster,
     struct buffer account = buffer_with_cap(MIB);
     fuzz_require(table_write(&form->table, NULL, 0, &out, &error));
     fuzz_require(out.length == input->length && memcmp(out.data, input->data, out.length) == 0);
-    fuzz_require(sheet_fill(form, &book, &out, &account, &error) || error.kind == ERROR_INPUT);
+    fuzz_require(sheet_fill(form, &book, &out, &account, &(struct site_scale){0}, &error) ||
+                 error.kind == ERROR_INPUT);
     fuzz_require(text_is_safe(buffer_text(&account)));
     buffer_free(&out);
     buffer_free(&account);

@@ -69,3 +69,17 @@ const char *folder_make(const char *name, const struct packed *entries)
     }
     return scratch_path(name);
 }
+
+const char *archive_first_text(const char *path)
+{
+    struct archive *archive = archive_read_new();
+    struct archive_entry *header = NULL;
+    archive_read_support_format_all(archive);
+    archive_read_support_filter_all(archive);
+    ck_assert_int_eq(archive_read_open_filename(archive, path, 4096), ARCHIVE_OK);
+    ck_assert_int_eq(archive_read_next_header(archive, &header), ARCHIVE_OK);
+    char *text = test_keep(g_malloc0((size_t)archive_entry_size(header) + 1));
+    ck_assert_int_ge(archive_read_data(archive, text, (size_t)archive_entry_size(header)), 0);
+    archive_read_free(archive);
+    return text;
+}

@@ -21,4 +21,7 @@ const char *archive_make(const char *name, const struct packed *entries);
 /* The same as an unpacked folder. */
 const char *folder_make(const char *name, const struct packed *entries);
 
+/* What an archive's first file holds. */
+const char *archive_first_text(const char *path);
+
 #endif

@@ -1,4 +1,4 @@
-#include "grader/export/feedback_files.h"
+#include "grader/export/feedback_names.h"
 #include "grader/export/fill.h"
 #include "tests/support/support.h"
 
@@ -10,6 +10,9 @@ static struct grade grade_of(const char *id, const char *name, enum site site, d
                           .name = name,
                           .site = site,
                           .site_id = id,
+                          .team = "",
+                          .site_team = "",
+                          .comment = "",
                           .message = "",
                           .state = isnan(score) ? GRADE_UNGRADED : GRADE_GRADED,
                           .verdict = VERDICT_PASSED,
@@ -42,7 +45,8 @@ static const char *export_text(struct export export)
     struct form form;
     struct error error;
     struct buffer out = buffer_with_cap(MIB);
-    bool ok = form_load(&request, &form, &error) && sheet_fill(&form, &book, &out, &out, &error);
+    bool ok = form_load(&request, &form, &error) &&
+              sheet_fill(&form, &book, &out, &out, &(struct site_scale){0}, &error);
     const char *text = test_format("%s", ok ? buffer_text(&out) : error.message);
     table_free(&form.table);
     buffer_free(&out);
@@ -175,14 +179,25 @@ START_TEST(feedback_names_are_safe_on_any_system)
                                            {"학생", "학생.txt"}};
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         struct grade grade = grade_of(cases[i][0], "", SITE_PLAIN, 0);
-        ck_assert_str_eq(test_keep(feedback_file_name(&grade)), cases[i][1]);
+        ck_assert_str_eq(test_keep(feedback_own_name(&grade)), cases[i][1]);
     }
     struct grade grade = grade_of("12", "Student_99/One", SITE_MOODLE, 0);
-    ck_assert_str_eq(test_keep(feedback_file_name(&grade)),
+    ck_assert_str_eq(test_keep(feedback_site_name(&grade, NULL).name),
                      "Student-99-One_12_assignsubmission_file_feedback.txt");
-    grade = grade_of("12", "", SITE_CANVAS, 0);
-    grade.origin = "hw_1_2/one_LATE_12_345_work_6_7_.zip/kernel.cl";
-    ck_assert_str_eq(test_keep(feedback_file_name(&grade)), "feedback-12_12_345_report.txt");
+}
+END_TEST
+
+START_TEST(canvas_takes_feedback_back_under_its_own_numbers)
+{
+    static const char *const cases[][3] = {
+        {"12", "one_12_345_kernel.cl", "feedback-12_12_345_report.txt"},
+        {"12", "hw_1_2/one_LATE_12_345_work_6_7_.ZIP/kernel.cl", "feedback-12_12_345_report.zip"},
+        {"12", "team_1_12_345_work.tar-1.gz/kernel.cl", "feedback-12_12_345_report.tar.gz"},
+        {"aB3xZ", "LATE_anon_aB3xZ_345_kernel.cl", "anon_aB3xZ_345_report.txt"},
+    };
+    struct grade grade = grade_of(cases[_i][0], "", SITE_CANVAS, 0);
+    struct attempt attempt = {.site = SITE_CANVAS, .origin = (char *)cases[_i][1]};
+    ck_assert_str_eq(test_keep(feedback_site_name(&grade, &attempt).name), cases[_i][2]);
 }
 END_TEST
 
@@ -195,5 +210,6 @@ void tests_add(TCase *tests)
     tcase_add_test(tests, rows_match_by_other_ids_but_never_by_another_sites_number);
     tcase_add_test(tests, moodle_rows_match_by_a_name_that_nobody_shares);
     tcase_add_test(tests, a_maximum_that_cannot_be_read_stops_the_export);
+    tcase_add_loop_test(tests, canvas_takes_feedback_back_under_its_own_numbers, 0, 4);
     tcase_add_test(tests, feedback_names_are_safe_on_any_system);
 }

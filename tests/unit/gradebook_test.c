@@ -207,7 +207,8 @@ START_TEST(moodles_numbers_take_nobodys_grade_or_time)
     ck_assert_int_eq(grade_for("1")->late.days, 2);
     ck_assert_str_eq(grade_for("2")->site_id, "1");
     ck_assert_int_eq(grade_for("2")->late.days, 0);
-    assert_contains(grade_for("3")->notes, "though the names differ");
+    ck_assert_int_eq(grade_for("3")->state, GRADE_MISSING);
+    assert_contains(warnings(), "\"Other Name\" is not the name of Moodle's student 3");
 }
 END_TEST
 

@@ -31,18 +31,21 @@ static const char *roster_described(const char *path)
 
 static const char *overrides_described(const char *csv)
 {
-    static const struct assignment no_parts;
+    static const struct assignment course = {.parts = {{"report", 20}}, .part_count = 1};
+    g_autoptr(GPtrArray) warnings = g_ptr_array_new_with_free_func(g_free);
     struct overrides overrides;
     struct error error;
     const char *text = "";
-    bool ok = overrides_load(
-        &(struct sheet_file){scratch_write("overrides.csv", csv), .zone = "Europe/Paris"},
-        &no_parts, &overrides, &error);
+    bool ok = overrides_load(&(struct sheet_file){scratch_write("overrides.csv", csv),
+                                                  .zone = "Europe/Paris", .warnings = warnings},
+                             &course, &overrides, &error);
     for (const struct override *item = overrides.items;
          ok && item < overrides.items + overrides.count; item++)
         text = test_format(
             "%s%s|%s|%gh|%d|%g|%s\n", text, item->id, date_shown(item->due, "Europe/Paris").text,
             (double)item->extra_seconds / 3600, item->excused, item->score, item->reason);
+    for (guint i = 0; i < warnings->len; i++)
+        text = test_format("%swarning: %s\n", text, (const char *)warnings->pdata[i]);
     overrides_free(&overrides);
     return test_format("%s", ok ? text : error.message);
 }
@@ -209,10 +212,49 @@ START_TEST(doubtful_overrides_are_refused)
         {"id,score\ns1,-5\n", "not a change"},
         {"id,score\ns1,+5\n", "not a change"},
         {"id,score,excused\ns1,5,yes\n", "both excused and given a score"},
+        {"id,extension\ns1,18.03\n", "could be a date or a number of days"},
+        {"id;extension\ns1;3,18\n", "could be a date or a number of days"},
+        {"id,extension\ns1,18.5\n", "could be a date or a number of days"},
+        {"id,Score (%)\ns1,85\n", "holds percentages"},
+        {"id,% grade\ns1,85\n", "holds percentages"},
+        {"id,Report %\ns1,85\n", "holds percentages"},
+        {"id,Adjust (%)\ns1,5\n", "holds percentages"},
+        {"id,Score (/10)\ns1,8\n", "is unknown"},
+        {"id,report\ns1,8\ns1,9\n", "two different marks"},
+        {"id,adjust\ns1,-2\ns1,-2\n", "two adjustments"},
         {"id,reason\ns1,ill\n", "no column headed extension"},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++)
         assert_contains(overrides_described(cases[i][0]), cases[i][1]);
+}
+END_TEST
+
+START_TEST(no_cell_is_misread_or_passed_over_quietly)
+{
+    ck_assert_str_eq(overrides_described("id,extension\ns1,1.5\ns2,0.25\ns3,2.10 days\n"),
+                     "s1||36h|0|nan|\ns2||6h|0|nan|\ns3||50.4h|0|nan|\n");
+    assert_contains(overrides_described("id,extension\ns1,318\n"),
+                    "line 2: took the extension \"318\" as a length");
+    assert_contains(overrides_described("id,name,score,bonus,empty\ns1,One,,,\ns2,Two,50,5,\n"),
+                    "line 3: \"5\" has no effect, because its column, \"bonus\", is not used");
+    ck_assert_str_eq(overrides_described("id,name,email,score,empty\ns1,One,one@example.org,50,\n"),
+                     "s1||0h|0|50|\n");
+    ck_assert_str_eq(overrides_described("id,extension,tz\ns1,2026-03-20 12:00,Asia/Seoul\n"),
+                     "s1|2026-03-20 04:00:00 +01:00|0h|0|nan|\n");
+    ck_assert_str_eq(times_described("id,time,Zeitzone\ns1,2026-03-14 09:00,\ns2,2026-03-14 "
+                                     "09:00,Asia/Seoul\ns3,2026-03-14 09:00,UTC-5\n"),
+                     "plain s1=2026-03-14 09:00 s2=2026-03-14 00:00 s3=2026-03-14 14:00");
+    assert_contains(times_described("id,time,time zone\ns1,2026-03-14 09:00,PST\n"),
+                    "the time zone \"PST\" is unknown");
+    ck_assert_str_eq(times_described("canvas,time\n101,2026-03-14T09:00:00Z\n"),
+                     "canvas 101=2026-03-14 09:00");
+    static const char *const footers[] = {"Total: 6",   "Total students,6",
+                                          "6 students", "Count=6",
+                                          "총 6명",     "Teilnehmer: 6\nPrinted: 14 March"};
+    for (size_t i = 0; i < COUNT_OF(footers); i++)
+        ck_assert_str_eq(roster_described(scratch_write(
+                             "roster.csv", test_format("id,name\ntotal1,One\n%s\n", footers[i]))),
+                         "total1|One||0\n");
 }
 END_TEST
 
@@ -347,6 +389,7 @@ void tests_add(TCase *tests)
     tcase_add_test(tests, students_are_found_by_any_id_but_sites_never_mix);
     tcase_add_test(tests, overrides_are_merged_by_student);
     tcase_add_test(tests, doubtful_overrides_are_refused);
+    tcase_add_test(tests, no_cell_is_misread_or_passed_over_quietly);
     tcase_add_test(tests, times_come_from_a_list_or_from_moodle);
     tcase_add_test(tests, dates_in_many_spellings);
     tcase_add_test(tests, dates_keep_to_their_zone);
