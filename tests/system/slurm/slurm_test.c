@@ -107,7 +107,7 @@ START_TEST(a_node_of_another_model_measures_nothing)
     struct finished mixed = test_run(GRADE_WORDS, SITE_OPTIONS);
     assert_exit(mixed, 3);
     assert_contains(mixed.err, ", not Test CPU, so its share is still to do");
-    assert_contains(mixed.out, "1 passed, 6 system-error");
+    assert_contains(mixed.err, "nobody was measured");
 }
 END_TEST
 
