@@ -21,7 +21,8 @@ const struct command rank_command = {
     .operands = "RUN",
     .summary = "List the class, best first",
     .details = "A kernel is ranked if it passes every case. Speeds that measurement cannot tell\n"
-               "apart share a rank. Scores follow the policy that the run folder holds now.\n",
+               "apart share a rank, and a team has one rank. Scores follow the rules that the run\n"
+               "folder holds now.\n",
     .flags = (const struct flag[]){{"--json", .help = "print JSON"}, {0}},
     .examples = "gemm-grader rank run\n"
                 "gemm-grader rank run --json\n",

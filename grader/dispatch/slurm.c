@@ -89,7 +89,18 @@ static void note_report(const struct slurm_note *note, int task, const char *mod
     buffer_free(&out);
 }
 
-/* A run with no device takes that of its first task. */
+/* A run with no device takes that of its first task, whose warning of a missing GPU would otherwise
+ * stand only in its log. */
+static bool device_adopt(struct store *store, const struct slurm_job *job,
+                         const struct device *device, struct error *error)
+{
+    const struct grading_machine node = {.request = job->machine, .devices = {{*device}, 1}};
+    struct assignment assignment;
+    return assignment_load(store_copy_path(store, COPY_ASSIGNMENT).text, &assignment, error) &&
+           machine_check_fit(&node, &assignment, error) &&
+           measure_adopt_device(store, device, error);
+}
+
 static bool job_review(struct store *store, const struct slurm_job *job, const char *folder,
                        int status, struct error *error)
 {
@@ -104,7 +115,8 @@ static bool job_review(struct store *store, const struct slurm_job *job, const c
                             "sbatch ended with status %d, and no task reported back. The nodes "
                             "must see this program and %s; any logs are there",
                             status, folder);
-    if (!store->device.name[0] && !measure_adopt_device(store, &notes[0].device, error))
+    if (!store->device.name[0] && notes[0].device.name[0] &&
+        !device_adopt(store, job, &notes[0].device, error))
         return false;
     for (int task = 0; task < job->tasks; task++)
         note_report(&notes[task], task, store->device.name);
