@@ -60,8 +60,9 @@ const struct field workload_fields[] = {
 
 /* `make study-profile` prints these. Other GPUs borrow them, with `slower` times the cycles for a
  * pass: Turing's unit has half the paths to its memory. */
-#define H100_COSTS(slower) \
-    0.29, 1.01 * (slower), 1.0 * (slower), 2.57, 9.21, 4.5, 175, 296, 111, 13.6, 0.63, 3.76, 2.19
+#define H100_COSTS(slower)                                                                        \
+    0.293, 1.01 * (slower), 0.977 * (slower), 2.62, 8.43, 4.5, 149, 318, 97.8, 9.89, 0.275, 4.21, \
+        1.56
 #define UNFITTED_SPREAD 1.6
 
 static const struct gpu_model models[] = {

@@ -321,5 +321,5 @@ bool access_has_conflicts(const struct line_access *access)
 
 double registers_wanted(double sums, double for_loads)
 {
-    return fmax(32, 16 + 1.3 * sums + for_loads);
+    return fmax(32, 8 * round((16 + 1.3 * sums + for_loads) / 8 + 0.2));
 }

@@ -5,6 +5,7 @@
 #include <string.h>
 
 #define CONTEXT_LINES 2
+#define LINE_SHOWN 160
 
 struct listing {
     const struct analysed_plan *plan;
@@ -56,7 +57,9 @@ static bool is_near_an_access(const struct analysis *analysis, int line)
 static void source_write(const struct listing *listing, const struct analysis *analysis)
 {
     struct finding last = {0};
-    for (int line = 1; line <= listing->unit->line_count; line++) {
+    const char *rest = buffer_text(&listing->unit->text);
+    char text[LINE_SHOWN + 1];
+    for (int line = 1; text_take_line(&rest, text, sizeof text); line++) {
         struct finding place = {0};
         if (!is_near_an_access(analysis, line) || !unit_locate(listing->unit, line, &place))
             continue;
@@ -64,7 +67,7 @@ static void source_write(const struct listing *listing, const struct analysis *a
             buffer_printf(listing->out, "  %s\n", place.file);
         else if (place.line != last.line + 1)
             buffer_add(listing->out, "     …\n");
-        buffer_printf(listing->out, "  %4d  %s\n", place.line, place.source);
+        buffer_printf(listing->out, "  %4d  %s\n", place.line, text);
         EACH_ACCESS (access, analysis)
             if (access->line == line && access->requests > 0)
                 access_write(listing, access);

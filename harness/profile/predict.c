@@ -41,8 +41,8 @@ static void residency_find(const struct workload *workload, const struct gpu_mod
         [RESIDENCY_GROUPS] = gpu->groups,
         [RESIDENCY_LOCAL_MEMORY] =
             floor(gpu->local_kib * KIB / (workload->local_bytes + GROUP_LOCAL_BYTES)),
-        /* The registers are an estimate, so their limit is not rounded to whole groups. */
-        [RESIDENCY_REGISTERS] = by_registers,
+
+        [RESIDENCY_REGISTERS] = floor(by_registers),
         [RESIDENCY_GRID] = ceil(workload->groups / gpu->units),
     };
     size_t least = 0;

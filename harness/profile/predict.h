@@ -12,7 +12,7 @@
 #define REGISTERS_MOST 255 /* for a work-item */
 #define REGISTERS_IN_UNIT 65536
 /* The compiler saves registers by starting only about this many operands' loads ahead. */
-#define OPERANDS_AHEAD 6
+#define OPERANDS_AHEAD 9
 
 struct prediction {
     double seconds;

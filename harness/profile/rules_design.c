@@ -34,7 +34,7 @@ static void copies_add(struct workload *workload, double outputs)
     workload->barriers = 2 * steps;
     workload->trips = fmax(steps, workload->fmas / 64);
     workload->other_instructions = COPY_INSTRUCTIONS * copies + 4 * workload->trips;
-    workload->registers = registers_wanted(outputs, 3 * copies / steps);
+    workload->registers = registers_wanted(outputs, 2 * copies / steps);
 }
 
 /* Keeps the number of warps in the grid. */

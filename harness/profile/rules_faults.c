@@ -8,15 +8,22 @@
 #define MATRIX_ROW_LEAST 512
 #define TILE_ROW_LEAST 64
 
-/* Between the first two lanes whose addresses differ. */
-static long stride_of(const struct line_access *access)
+/* The first lane whose address differs from those before it, or else the first lane. */
+static int first_change(const struct line_access *access)
 {
     const struct lanes *lanes = &access->lanes;
-    uint32_t first = lanes->addresses[__builtin_ctz(lanes->active)];
-    for (int lane = 0; lane < WARP_LANES; lane++)
-        if (lane_is_active(lanes, lane) && lanes->addresses[lane] != first)
-            return labs((long)lanes->addresses[lane] - (long)first);
-    return 0;
+    int first = __builtin_ctz(lanes->active);
+    for (int lane = first; lane < WARP_LANES; lane++)
+        if (lane_is_active(lanes, lane) && lanes->addresses[lane] != lanes->addresses[first])
+            return lane;
+    return first;
+}
+
+static long stride_of(const struct line_access *access)
+{
+    const uint32_t *addresses = access->lanes.addresses;
+    return labs((long)addresses[first_change(access)] -
+                (long)addresses[__builtin_ctz(access->lanes.active)]);
 }
 
 static double waste_of(const struct line_access *access)
@@ -42,30 +49,32 @@ static const char *verb_of(const struct line_access *access)
 static void uncoalesced_explain(struct advice_trial *trial, const struct line_access *worst)
 {
     const struct analysis *analysis = trial->analysis;
-    long stride = stride_of(worst), floats = stride / (long)sizeof(float);
+    long stride = stride_of(worst);
     bool copies = !worst->writes && analysis_words(analysis, SITE_LOCAL, true) > 0;
+    bool are_neighbours = first_change(worst) == 1 && analysis->group_width > 1;
     char why[120];
-    if (stride >= MATRIX_ROW_LEAST) {
+    if (stride >= MATRIX_ROW_LEAST && are_neighbours) {
         text_format(why, sizeof why, "neighbouring work-items %s different rows",
                     worst->writes ? "write" : "read");
         advice_suggest(
-            trial, analysis->group_width == 1
-                       ? "Make the work-group 32 wide in the dimension that runs along a row "
-                         "of C, and let that be dimension 0."
-                   : copies ? "Let dimension 0 run along a row, so that neighbouring work-items "
-                              "copy neighbouring elements of the tile."
-                            : "Let dimension 0 run along a row of C: take the column from id 0 "
-                              "and the row from id 1, and swap the sizes in the launch to match.");
-    } else if (stride > worst->bytes) {
-        text_format(why, sizeof why, "neighbouring work-items are %ld floats apart", floats);
+            trial, copies ? "Let dimension 0 run along a row, so that neighbouring work-items "
+                            "copy neighbouring elements of the tile."
+                          : "Let dimension 0 run along a row of C: take the column from id 0 "
+                            "and the row from id 1, and swap the sizes in the launch to match.");
+    } else if (stride < MATRIX_ROW_LEAST && stride > worst->bytes) {
+        text_format(why, sizeof why, "neighbouring work-items are %ld floats apart",
+                    stride / (long)sizeof(float));
         advice_suggest(trial,
-                       "Let neighbouring work-items take neighbouring floats, with each one's "
-                       "own columns a work-group's width apart. Or use a float4 pointer where "
-                       "the rows are aligned: vload4 is made as four separate reads.");
+                       "Let neighbouring work-items take neighbouring floats, with each one's own "
+                       "columns a work-group's width apart. Or use a float4 pointer where the rows "
+                       "are aligned: vload4 is made as four separate reads.");
     } else {
-        text_format(why, sizeof why, "a warp's 32 work-items lie in several short rows");
-        advice_suggest(trial, "Make the %s wider, so that a warp lies along one row.",
-                       copies ? "tile" : "work-group");
+        text_format(why, sizeof why, "the 32 work-items of a warp lie in several rows");
+        advice_suggest(trial, copies
+                                  ? "Make the tile and the work-group wider, so that a warp "
+                                    "copies one or two long rows."
+                                  : "Make the work-group 32 wide in dimension 0, as in 32×8, and "
+                                    "let that dimension run along a row of C.");
     }
     advice_say(trial, "%s %s %s %.0f cache lines where %.0f would do: %s.", verb_of(worst),
                access_name(worst), worst->writes ? "touches" : "fetches",
@@ -90,11 +99,35 @@ bool uncoalesced_remove(struct advice_trial *trial)
     return true;
 }
 
-/* Whether the lanes that collide lie along one row of the tile, and not in several. */
+/* Lanes collide either along one row of a tile, or down several. Each has its own cure. */
 static bool collides_along_row(const struct line_access *access)
 {
     long stride = stride_of(access);
-    return stride > access->bytes && stride < TILE_ROW_LEAST + access->bytes - 4;
+    return access_has_conflicts(access) && stride > access->bytes &&
+           stride < TILE_ROW_LEAST + access->bytes - 4;
+}
+
+static bool collides_down_rows(const struct line_access *access)
+{
+    return access_has_conflicts(access) && !collides_along_row(access);
+}
+
+static void conflict_cure_add(struct advice_trial *trial, const struct line_access *access)
+{
+    char cure[200];
+    bool is_wide = access->bytes > sizeof(float);
+    if (collides_along_row(access))
+        text_format(cure, sizeof cure,
+                    "In %s, neighbours are %ld floats apart: give them neighbouring %s, with each "
+                    "one's own a work-group's width apart.",
+                    access_name(access), stride_of(access) / (long)sizeof(float),
+                    access->bytes == 16 ? "float4s" : "columns");
+    else
+        text_format(
+            cure, sizeof cure,
+            "Make the rows of %s %s longer, as in [32][%d], so that each starts in another bank.",
+            access_name(access), is_wide ? "four floats" : "one float", is_wide ? 36 : 33);
+    text_join(trial->advice.remedy, sizeof trial->advice.remedy, " ", cure);
 }
 
 bool bank_conflicts_remove(struct advice_trial *trial)
@@ -103,25 +136,18 @@ bool bank_conflicts_remove(struct advice_trial *trial)
     if (!worst)
         return false;
     EACH_ACCESS (access, trial->analysis)
-        if (access_has_conflicts(access) && collides_along_row(access) == collides_along_row(worst))
-            trial->changed.local_passes -= waste_of(access);
+        trial->changed.local_passes -= access_has_conflicts(access) ? waste_of(access) : 0;
     trial->advice.line = worst->line;
     advice_say(trial,
                "%s %s takes %.2g passes through the banks where %.2g would do: work-items of one "
                "warp want different addresses in one bank.",
                verb_of(worst), access_name(worst), worst->passes.actual / worst->requests,
                worst->passes.ideal / worst->requests);
-    if (collides_along_row(worst))
-        advice_suggest(trial,
-                       "Neighbouring work-items are %ld floats apart. Give them neighbouring "
-                       "columns, with each one's own columns a work-group's width apart.",
-                       stride_of(worst) / (long)sizeof(float));
-    else
-        advice_suggest(trial,
-                       "Make the rows of %s %s longer, as in [32][%d], so that each starts in "
-                       "another bank.",
-                       access_name(worst), worst->bytes > 4 ? "four floats" : "one float",
-                       worst->bytes > 4 ? 36 : 33);
+    conflict_cure_add(trial, worst);
+    const struct line_access *other = worst_of(
+        trial->analysis, collides_along_row(worst) ? collides_down_rows : collides_along_row);
+    if (other && waste_of(other) > waste_of(worst) / 8)
+        conflict_cure_add(trial, other);
     return true;
 }
 

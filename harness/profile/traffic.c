@@ -62,7 +62,7 @@ static void waits_count(struct traffic *traffic, const struct warp_requests *req
         }
         last = next;
         loads++;
-        registers += 2.5 + next->bytes / 8.0;
+        registers += 1 + next->bytes / 4.0;
         traffic->most_registers = fmax(traffic->most_registers, registers);
     }
     traffic->most_waits = fmax(traffic->most_waits, waits);

@@ -50,6 +50,8 @@ Value LLVMGetCalledValue(Value);
 unsigned LLVMGetAlignment(Value);
 unsigned LLVMGetDebugLocLine(Value);
 const char *LLVMGetValueName2(Value, size_t *);
+const void *LLVMGetFirstUse(Value);
+Value LLVMGetUser(const void *);
 Value LLVMIsAInstruction(Value);
 Value LLVMIsAArgument(Value);
 Value LLVMIsAConstantExpr(Value);

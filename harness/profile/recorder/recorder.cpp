@@ -209,11 +209,24 @@ class Recorder : public Plugin
     std::vector<Running> running;
     std::vector<double> totals, entries;
     double weight = 1;
-    uint32_t products = 0;
+    uint32_t products = 0, last_line = 0;
     uint64_t barriers = 0;
     uint32_t guard = 0, reported_guard = 0, guards = 0;
 
     // ---- Sites ----
+
+    // The optimiser drops the line of an instruction that it moves or merges. The line that uses
+    // its value is then the best guess, or else the last that ran.
+    uint32_t line_of(Value instruction) const
+    {
+        for (int depth = 0; instruction && depth < 3; depth++) {
+            if (const unsigned line = LLVMGetDebugLocLine(instruction))
+                return line;
+            const void *use = LLVMGetFirstUse(instruction);
+            instruction = use ? LLVMGetUser(use) : nullptr;
+        }
+        return last_line;
+    }
 
     int site_add(site_kind kind)
     {
@@ -223,7 +236,7 @@ class Recorder : public Plugin
         }
         record_site site{};
         site.kind = uint8_t(kind);
-        site.line = LLVMGetDebugLocLine(node->value);
+        site.line = line_of(node->value);
         site.loop = uint16_t(running.empty() ? 0 : running.back().head->loop_site + 1);
         // The arithmetic of one line is counted together, however far it was unrolled.
         const bool shared = kind == SITE_FMA || kind == SITE_MULTIPLY || kind == SITE_ADD;
@@ -282,6 +295,8 @@ class Recorder : public Plugin
     void describe()
     {
         node->described = true;
+        if (const unsigned line = LLVMGetDebugLocLine(node->value))
+            last_line = line;
         node->opcode = LLVMGetInstructionOpcode(node->value);
         for (int i = 0; i < LLVMGetNumOperands(node->value); i++)
             node->operands.push_back(node_at(*node->frame, operand_of(node->value, i)));
@@ -464,7 +479,6 @@ class Recorder : public Plugin
         if (node->loop_site == NO_SITE) {
             node->loop_site = site_add(SITE_LOOP);
             record_site &site = sites[size_t(node->loop_site)];
-            site.line = LLVMGetDebugLocLine(LLVMGetBasicBlockTerminator(block));
             site.unroll = node->heads->unroll;
             site.depends = UINT64_MAX;
         }
