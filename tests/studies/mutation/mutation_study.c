@@ -41,6 +41,14 @@ static const int quotas[FAULT_CLASS_COUNT] = {[FAULT_INDEX] = 12,
                                               [FAULT_SIGN] = 6,
                                               [FAULT_PLAN] = 10};
 
+/* Mixes the kernels, so that the first minutes of a study are a fair sample of it. */
+static int trials_compare(const void *left, const void *right)
+{
+    guint64 a = random_hash_text((*(struct trial_run *const *)left)->text);
+    guint64 b = random_hash_text((*(struct trial_run *const *)right)->text);
+    return (a > b) - (a < b);
+}
+
 static bool trials_plan(struct study *study, GError **error)
 {
     GPtrArray *trials = study->trials;
@@ -65,6 +73,7 @@ static bool trials_plan(struct study *study, GError **error)
             g_ptr_array_add(trials, trial);
         }
     }
+    g_ptr_array_sort(trials, trials_compare);
     return true;
 }
 
