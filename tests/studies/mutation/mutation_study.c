@@ -14,19 +14,27 @@
 #include <stdlib.h>
 
 #define BUILT_FEWEST 1000
-#define GENERATED_COUNT 20
+#define GENERATED_COUNT 12
 #define LAUNCH(local, global) "#define SGEMM_LOCAL " local "\n#define SGEMM_GLOBAL " global "\n"
 
 static const struct {
     const char *path;
     const char *launch; /* for a kernel that declares none */
 } written[] = {
+    {"reference/ladder/01-naive/kernel.cl", ""},
     {"reference/ladder/02-coalesced/kernel.cl", ""},
     {"reference/ladder/03-shared-strip/kernel.cl", ""},
     {"reference/ladder/04-local-tiles/kernel.cl", ""},
     {"reference/ladder/05-several-outputs/kernel.cl", ""},
     {"reference/ladder/06-fast-and-edge/kernel.cl", ""},
-    {"reference/ladder/07-vector-tile/kernel.cl", ""},
+    {"tests/kernels/launch/columns-first.cl", LAUNCH("32, 8", "N, M")},
+    {"tests/kernels/launch/flat-cells.cl", LAUNCH("64", "M * N")},
+    {"tests/kernels/launch/grid-stride.cl", LAUNCH("8, 8", "32, 16")},
+    {"tests/kernels/launch/group-per-cell.cl", LAUNCH("8, 1", "N * 8, M")},
+    {"tests/kernels/launch/interleaved-rows.cl", LAUNCH("16, 16", "CEIL_DIV(M, 4), N")},
+    {"tests/kernels/launch/padded-tiles.cl", LAUNCH("24, 24", "N, M")},
+    {"tests/kernels/launch/shares-by-size.cl", LAUNCH("32, 8", "N, CEIL_DIV(M, 8)")},
+    {"tests/kernels/launch/whole-rows.cl", LAUNCH("64", "M")},
     {"tests/kernels/launch/flat-blocks.cl", LAUNCH("64", "CEIL_DIV(M, 4) * CEIL_DIV(N, 4)")},
     {"tests/kernels/launch/flat-tiles.cl",
      LAUNCH("256", "CEIL_DIV(M, 16) * CEIL_DIV(N, 16) * 256")},
@@ -35,18 +43,22 @@ static const struct {
      LAUNCH("128, 1", "CEIL_DIV(N, 64) * 128, CEIL_DIV(M, 128)")},
 };
 
-static const int quotas[FAULT_CLASS_COUNT] = {[FAULT_INDEX] = 12,
-                                              [FAULT_BOUND] = 9,
-                                              [FAULT_BARRIER] = 3,
-                                              [FAULT_SIGN] = 6,
-                                              [FAULT_PLAN] = 10};
+/* The generated kernels share many lines, so fewer mutants are drawn from each. */
+static const int written_quotas[FAULT_CLASS_COUNT] = {
+    [FAULT_INDEX] = 32, [FAULT_BOUND] = 16, [FAULT_BARRIER] = 4, [FAULT_SIGN] = 12};
+static const int generated_quotas[FAULT_CLASS_COUNT] = {
+    [FAULT_INDEX] = 5, [FAULT_BOUND] = 4, [FAULT_BARRIER] = 4, [FAULT_SIGN] = 3, [FAULT_PLAN] = 10};
 
-/* Mixes the kernels, so that the first minutes of a study are a fair sample of it. */
-static int trials_compare(const void *left, const void *right)
+/* The unchanged kernels come first. The rest are mixed, so that any first part is a fair sample. */
+static guint64 trial_place(const void *item)
 {
-    guint64 a = random_hash_text((*(struct trial_run *const *)left)->text);
-    guint64 b = random_hash_text((*(struct trial_run *const *)right)->text);
-    return (a > b) - (a < b);
+    const struct trial_run *trial = *(struct trial_run *const *)item;
+    return trial->fault < 0 ? 0 : random_hash_text(trial->text);
+}
+
+static int trials_compare(const void *a, const void *b)
+{
+    return (trial_place(a) > trial_place(b)) - (trial_place(a) < trial_place(b));
 }
 
 static bool trials_plan(struct study *study, GError **error)
@@ -64,7 +76,8 @@ static bool trials_plan(struct study *study, GError **error)
     for (guint i = 0, originals = trials->len; i < originals; i++) {
         const struct trial_run *original = trials->pdata[i];
         g_autoptr(GPtrArray) mutants =
-            mutants_draw(original->text, study->seed ^ random_hash_text(original->name), quotas);
+            mutants_draw(original->text, study->seed ^ random_hash_text(original->name),
+                         i < COUNT_OF(written) ? written_quotas : generated_quotas);
         for (guint j = 0; j < mutants->len; j++) {
             const struct mutant *mutant = mutants->pdata[j];
             g_autofree char *name = g_strdup_printf("%s\t%s", original->name, mutant->change);
