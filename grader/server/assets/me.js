@@ -114,6 +114,8 @@ function draw([student, board, queue]) {
   drawFigures(figures, board, entry, figures === student ? "graded" : "latest");
   drawForm(queue);
   followJobs(queue?.jobs ?? []);
+  // The feedback often repeats the job in view, so the list of jobs goes between them.
+  if (queue?.jobs.length) byId("progress").after(byId("graded"));
   byId("graded").hidden = figures !== student;
   byId("feedback").replaceChildren(reportElement(student.feedback || "There is none."));
   drawProgress(itemsOf(student.history, queue?.jobs ?? []), board);

@@ -74,8 +74,8 @@ export function drawProgress(items, board) {
   const table = /** @type {HTMLTableElement} */ (byId("history"));
   table.tBodies[0].replaceChildren(...items.map(itemRow).reverse());
   drawChart({
-    dots: items.flatMap(({ time, gflops }) =>
-      gflops === null
+    dots: items.flatMap(({ time, verdict, gflops }) =>
+      gflops === null || verdict !== "passed"
         ? []
         : [{ label: timeElement(time).innerText, gflops, emphasis: /** @type {const} */ ("") }],
     ),
