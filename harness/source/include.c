@@ -88,9 +88,29 @@ static void line_read(struct lexer *lexer, struct token words[2])
     }
 }
 
+/* Takes a block in braces, unless something else comes next or the block holds a directive. */
+static bool plain_block_take(struct lexer *lexer)
+{
+    struct lexer ahead = *lexer;
+    int depth = 0;
+    do {
+        struct token token = lexer_next(&ahead);
+        if (token.kind == TOKEN_END || token_among(&token, "# SGEMM_HOST") ||
+            (depth == 0 && !token_is(&token, "{")))
+            return false;
+        depth += token_is(&token, "{") - token_is(&token, "}");
+    } while (depth > 0);
+    *lexer = ahead;
+    return true;
+}
+
 bool directive_next(struct lexer *lexer, const char *file, struct directive *directive)
 {
     for (struct token token; (token = lexer_next(lexer)).kind != TOKEN_END;) {
+        if (token.opens_line && token_is(&token, "SGEMM_HOST") && plain_block_take(lexer)) {
+            *directive = (struct directive){DIRECTIVE_HOST, token.text, .end = lexer->next};
+            return true;
+        }
         if (!token.opens_line || !token_is(&token, "#"))
             continue;
         struct token words[2];

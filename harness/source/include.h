@@ -12,6 +12,7 @@ enum directive_kind {
     DIRECTIVE_UNROLL,    /* #pragma unroll */
     DIRECTIVE_LINE,      /* would spoil our map of lines */
     DIRECTIVE_BRACKETED, /* a launch macro whose list, in brackets, would be one value */
+    DIRECTIVE_HOST,      /* no directive, but a whole host function that has none inside it */
     DIRECTIVE_PER_SHAPE  /* #define SGEMM_PER_SHAPE */
 };
 

@@ -6,6 +6,7 @@
 #include <string.h>
 
 #define LINE_SIZE 160
+#define MOVED_HOSTS_MOST 8
 #define COMPUTED_INCLUDES_MOST 32
 
 static const char warnings_prelude[] =
@@ -26,6 +27,8 @@ struct assembler {
     struct unit *unit;
     bool open[SOURCE_FILES_MOST];
     int computed_includes;
+    struct directive moved_hosts[MOVED_HOSTS_MOST]; /* see host_move */
+    size_t moved_count;
     bool too_many_includes;
 };
 
@@ -102,10 +105,37 @@ static void directive_replace(struct assembler *assembler, const struct source_f
     section_begin(assembler, (struct unit_section){.file = file, .file_line = line});
 }
 
-static bool directive_stays(const struct unit *unit, const struct directive *directive)
+/* launch.h is read first, but a host function there must see the kernel's macros, as the launch
+ * macros do. So it is moved to the end, and leaves a macro that says whether its place was live. */
+static void host_move(struct assembler *assembler, const struct directive *host)
 {
+    buffer_printf(&assembler->unit->text, "#define GEMMGRADE_HOST_%zu", assembler->moved_count);
+    assembler->moved_hosts[assembler->moved_count++] = *host;
+}
+
+static void moved_hosts_add(struct assembler *assembler, const struct source_file *file)
+{
+    for (size_t i = 0; i < assembler->moved_count; i++) {
+        const struct directive *host = &assembler->moved_hosts[i];
+        char opening[LINE_SIZE];
+        text_format(opening, sizeof opening,
+                    "#ifdef GEMMGRADE_HOST_%zu\n#undef M\n#undef N\n#undef K\n", i);
+        lines_add(assembler, opening, NULL);
+        int line = text_line_at(file->text.data, (size_t)(host->start - file->text.data));
+        section_begin(assembler, (struct unit_section){.file = file, .file_line = line});
+        text_add(assembler->unit, host->start, (size_t)(host->end - host->start));
+        text_add(assembler->unit, "\n#endif\n", strlen("\n#endif\n"));
+    }
+}
+
+static bool directive_stays(const struct assembler *assembler, const struct source_file *file,
+                            const struct directive *directive)
+{
+    if (directive->kind == DIRECTIVE_HOST)
+        return strcmp(file->name, LAUNCH_HEADER) != 0 || assembler->moved_count == MOVED_HOSTS_MOST;
     return directive->kind == DIRECTIVE_PER_SHAPE ||
-           (directive->kind == DIRECTIVE_UNROLL && unit->purpose != UNIT_FOR_OCLGRIND_ROLLED);
+           (directive->kind == DIRECTIVE_UNROLL &&
+            assembler->unit->purpose != UNIT_FOR_OCLGRIND_ROLLED);
 }
 
 static void file_add_text(struct assembler *assembler, const struct source_file *file)
@@ -115,9 +145,11 @@ static void file_add_text(struct assembler *assembler, const struct source_file 
     section_begin(assembler, (struct unit_section){.file = file, .file_line = 1});
     for (struct directive directive; directive_next(&lexer, file->name, &directive);) {
         assembler->unit->asks_to_unroll |= directive.kind == DIRECTIVE_UNROLL;
-        if (directive_stays(assembler->unit, &directive))
+        if (directive_stays(assembler, file, &directive))
             continue;
         text_add(assembler->unit, rest, (size_t)(directive.start - rest));
+        if (directive.kind == DIRECTIVE_HOST)
+            host_move(assembler, &directive);
         if (directive.operand)
             include_compute(assembler, file, &directive);
         if (directive.kind != DIRECTIVE_UNROLL ||
@@ -186,6 +218,8 @@ bool unit_assemble(const struct source *source, struct shape shape, enum unit_pu
     if (launch_header)
         file_add(&assembler, launch_header);
     file_add(&assembler, &source->files[0]);
+    if (launch_header)
+        moved_hosts_add(&assembler, launch_header);
     unit->closing_line = unit->line_count + 1;
     parts_add(&assembler, frame.closing);
     if (assembler.too_many_includes || unit->text.truncated)

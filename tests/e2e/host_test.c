@@ -86,10 +86,26 @@ START_TEST(without_inspection_launches_find_the_step_and_the_buffer)
 }
 END_TEST
 
+START_TEST(a_host_function_in_launch_h_sees_the_kernels_macros)
+{
+    scratch_write("launch.h", "#define SCALE 1\n#if SCALE\nSGEMM_HOST {\n"
+                              "    SGEMM_LAUNCH(NAME, (1), (SIDE), A, B, C);\n}\n"
+                              "#else\nSGEMM_HOST { }\n#endif\n");
+    const char *kernel = scratch_write(
+        "kernel.cl", "#define SIDE 1\n#define NAME one\n"
+                     "kernel void one(global float *A, global float *B, global float *C) {\n"
+                     "    *C = SCALE * *A * *B;\n}\n");
+    struct tested tested =
+        harness_test(kernel, "--assignment", assignment_with(case_with("odd", "1x1x1", ""), ""));
+    assert_verdict(tested, "passed");
+}
+END_TEST
+
 void tests_add(TCase *tests)
 {
     tcase_add_test(tests, a_plan_with_every_kind_of_step_passes_and_is_inspected);
     tcase_add_test(tests, each_mistake_in_a_host_function_is_a_launch_error);
     tcase_add_test(tests, inspection_names_the_line_the_step_and_the_buffer);
+    tcase_add_test(tests, a_host_function_in_launch_h_sees_the_kernels_macros);
     tcase_add_test(tests, without_inspection_launches_find_the_step_and_the_buffer);
 }
