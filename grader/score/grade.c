@@ -65,7 +65,8 @@ void measurement_take(struct measurement *measurement, const struct result *resu
     measurement->inspection_off = record->inspection_off;
     measurement->speed = result->speed;
     review[REVIEW_DISTURBED] = record->drifted || result_is_disturbed(result);
-    review[REVIEW_NOT_INSPECTED] = result_finding(result, FINDING_NOT_INSPECTED) != NULL;
+    review[REVIEW_NOT_INSPECTED] =
+        !result->inspected || result_finding(result, FINDING_NOT_INSPECTED) != NULL;
     review[REVIEW_POCL_BUG] = result_finding(result, FINDING_POCL_BUG) != NULL;
     review[REVIEW_OTHER_KERNELS] = result_finding(result, FINDING_OTHER_KERNELS) != NULL;
     review[REVIEW_UNCONFINED] = result_finding(result, FINDING_UNCONFINED) != NULL;

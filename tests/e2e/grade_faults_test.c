@@ -428,11 +428,13 @@ START_TEST(slurms_tasks_share_one_baseline_and_a_slow_node_is_named)
     assert_exit(refused, 2);
     assert_contains(refused.err, "--tasks sets its size");
 
+    scratch_write("a.json", class_assignment(", \"course_gpu\": {\"name\": \"Big GPU\"}"));
     run_gives("b", 1, 25);
     run_gives("reference", 3, 50);
     const char *told = succeeded(grader(GRADE_WORDS, "--slurm", "--tasks", "2")).err;
     assert_contains(told, "on the node node1: the reference kernel has drifted from 100 to 50");
     assert_lacks(told, "node0");
+    assert_contains(told, "no GPU was found");
     assert_score("a", 80);
     ck_assert_int_eq(flag_count("a"), 0);
     ck_assert_str_eq(json_text_at(entry_of("b"), "review.0"), "disturbed");
