@@ -2,8 +2,8 @@
 #ifndef SUPERVISOR_PROFILE_JOB_H
 #define SUPERVISOR_PROFILE_JOB_H
 
+#include "harness/supervisor/order.h"
 #include "harness/supervisor/profiling.h"
-#include "harness/supervisor/supervisor.h"
 
 #include <pthread.h>
 
