@@ -22,6 +22,8 @@ char *path_decode(const char *raw, struct name_encoding *encoding)
 {
     g_auto(GStrv) parts = g_strsplit(raw, "/", -1);
     for (char **part = parts; *part; part++) {
+        if (g_str_is_ascii(*part))
+            continue;
         struct decoded decoded = text_from_bytes(*part, strlen(*part), encoding->given, "CP437");
         if (!decoded.text)
             continue;

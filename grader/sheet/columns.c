@@ -187,10 +187,13 @@ bool id_check_intact(const char *id, struct error *error)
 
 bool number_parse(const char *text, double *value, struct error *error)
 {
-    static struct pattern doubtful = {.text = "^[1-9][0-9]{0,2},[0-9]{3}$"};
+    static struct pattern doubtful = {.text = "^[-+]?[1-9][0-9]{0,2},[0-9]{3}$"};
     static struct pattern grouped = {.text = "^[1-9][0-9]{0,2}([, '][0-9]{3})+(\\.[0-9]+)?$"};
     static struct pattern grouped_by_points = {.text = "^[0-9]{1,3}([. ][0-9]{3})+,[0-9]+$"};
-    g_autofree char *folded = text_fold(text);
+    g_autofree char *typed = text_fold(text);
+    g_autofree char *folded = text_starts_with(typed, "−")
+                                  ? g_strconcat("-", typed + strlen("−"), NULL)
+                                  : g_strdup(typed);
     if (pattern_matches(&doubtful, folded))
         return error_input(error,
                            "the comma in \"%s\" could mark thousands or decimals; write the "

@@ -130,6 +130,12 @@ static bool ids_add(struct roster *roster, const struct roster_sheet *sheet, siz
                     site == SITE_PLAIN ? student->id : row_text(sheet, row, (int)site), student,
                     error))
             return false;
+    for (int site = 0; site < SITE_COUNT; site++) {
+        struct error damage;
+        if (!cell_is_blank(row_text(sheet, row, site)) &&
+            !id_check_intact(row_text(sheet, row, site), &damage))
+            table_warn(&sheet->table, row, "%s", damage.message);
+    }
     g_autoptr(GString) others = g_string_new(NULL);
     for (guint i = 0; i < sheet->alias_columns->len; i++) {
         int column = g_array_index(sheet->alias_columns, int, i);

@@ -72,7 +72,9 @@ struct worksheet worksheet_find(const struct table *table)
         return sheet;
     /* The time of the submission comes first, and the time of the grade second. */
     int first_time = time_column(table, 1);
-    for (int column = 2; column < (first_time < 0 ? table_width(table) : first_time); column++)
+    /* At most one column lies between the maximum and that time. */
+    for (int column = MAX_OF(first_time - 2, 2);
+         column < (first_time < 0 ? table_width(table) : first_time); column++)
         if (is_maximum(table, column)) {
             sheet.grade = column - 1;
             sheet.maximum = column;

@@ -3,6 +3,7 @@
 #include "grader/store/files.h"
 
 #include <stdarg.h>
+#include <string.h>
 
 static const char *const state_names[] = {"ready", "empty", "refused", NULL};
 static const char *const decision_names[] = {"none", "chosen", "withdrawn", NULL};
@@ -36,8 +37,7 @@ static const struct field attempt_fields[] = {
     {"state", FIELD_CHOICE, MEMBER(struct attempt, state), .choices = state_names},
     {TEXT_FIELD(struct attempt, problem)},
     {TEXT_FIELD(struct attempt, notes)},
-    {"attachment", FIELD_OBJECT, MEMBER(struct attempt, attachment), .fields = attachment_fields,
-     .required = true},
+    {"attachment", FIELD_OBJECT, MEMBER(struct attempt, attachment), .fields = attachment_fields},
     {"other_ids", FIELD_LONG_TEXT, MEMBER(struct attempt, other_ids)},
     {"submitters", FIELD_LONG_TEXT, MEMBER(struct attempt, submitters)},
     {"job", FIELD_LONG_TEXT, MEMBER(struct attempt, job)},
@@ -138,9 +138,38 @@ void attempt_decide(struct attempt *attempt, struct decision decision)
     text_make_safe_line(attempt->decision.reason);
 }
 
+bool attempts_are_alike(const struct attempt *a, const struct attempt *b)
+{
+    char *const *a_texts[] = TEXTS_OF(a);
+    char *const *b_texts[] = TEXTS_OF(b);
+    for (size_t i = 0; i < COUNT_OF(a_texts); i++)
+        if (strcmp(*a_texts[i], *b_texts[i]) != 0)
+            return false;
+    return a->site == b->site && a->time == b->time && g_strcmp0(a->clock, b->clock) == 0 &&
+           a->marked_late == b->marked_late && a->state == b->state && a->practice == b->practice &&
+           hash_equal(a->source, b->source) && a->attachment.time == b->attachment.time &&
+           hash_equal(a->attachment.source, b->attachment.source) &&
+           a->decision.kind == b->decision.kind && a->decision.time == b->decision.time &&
+           hash_equal(a->decision.source, b->decision.source);
+}
+
+/* What few attempts have is left out of the rest. */
 cJSON *attempt_to_json(const struct attempt *attempt)
 {
-    return fields_write(attempt_fields, attempt);
+    const struct {
+        const char *key;
+        bool is_needed;
+    } seldom[] = {{"other_ids", *attempt->other_ids},
+                  {"submitters", *attempt->submitters},
+                  {"job", *attempt->job},
+                  {"practice", attempt->practice},
+                  {"attachment", attempt->attachment.source.text[0] || *attempt->attachment.reason},
+                  {"decision", attempt->decision.kind != DECISION_NONE}};
+    cJSON *json = fields_write(attempt_fields, attempt);
+    for (size_t i = 0; i < COUNT_OF(seldom); i++)
+        if (!seldom[i].is_needed)
+            cJSON_DeleteItemFromObjectCaseSensitive(json, seldom[i].key);
+    return json;
 }
 
 struct attempt *attempt_from_json(const cJSON *json, struct error *error)

@@ -77,6 +77,9 @@ const char *attempt_problem(const struct attempt *attempt);
 /* Replaces staff's decision with a copy of this one. */
 void attempt_decide(struct attempt *attempt, struct decision decision);
 
+/* Whether every field is the same. */
+bool attempts_are_alike(const struct attempt *a, const struct attempt *b);
+
 /* As the run folder keeps it. Both give NULL on failure. */
 cJSON *attempt_to_json(const struct attempt *attempt);
 struct attempt *attempt_from_json(const cJSON *json, struct error *error);

@@ -119,29 +119,27 @@ bool manifest_load(const struct store *store, struct manifest *manifest, struct 
            queued_attempts_load(store, manifest->attempts, error);
 }
 
-/* Equal for attempts that are alike in every field. */
-static char *attempt_digest(const struct attempt *attempt)
+static guint attempt_hash(const void *pointer)
 {
-    cJSON *json = attempt_to_json(attempt);
-    char *text = cJSON_PrintUnformatted(json);
-    if (!text)
-        g_error("out of memory"); /* as every GLib allocation would */
-    char *digest = g_strdup(hash_of(text, strlen(text)).text);
-    cJSON_free(text);
-    cJSON_Delete(json);
-    return digest;
+    const struct attempt *attempt = pointer;
+    return g_str_hash(attempt->id) ^ g_str_hash(attempt->source.text) ^
+           g_int64_hash(&attempt->time);
 }
 
-/* The places of the attempts in a list, by their digests. */
+static gboolean attempt_equal(const void *a, const void *b)
+{
+    return attempts_are_alike(a, b);
+}
+
+/* A table from an attempt to the places in the list of those like it. */
 static GHashTable *places_index(const GPtrArray *attempts)
 {
     GHashTable *places =
-        g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)g_queue_free);
+        g_hash_table_new_full(attempt_hash, attempt_equal, NULL, (GDestroyNotify)g_queue_free);
     for (guint i = 0; i < attempts->len; i++) {
-        g_autofree char *digest = attempt_digest(attempts->pdata[i]);
-        if (!g_hash_table_contains(places, digest))
-            g_hash_table_insert(places, g_strdup(digest), g_queue_new());
-        g_queue_push_tail(g_hash_table_lookup(places, digest), &attempts->pdata[i]);
+        if (!g_hash_table_contains(places, attempts->pdata[i]))
+            g_hash_table_insert(places, attempts->pdata[i], g_queue_new());
+        g_queue_push_tail(g_hash_table_lookup(places, attempts->pdata[i]), &attempts->pdata[i]);
     }
     return places;
 }
@@ -149,8 +147,7 @@ static GHashTable *places_index(const GPtrArray *attempts)
 /* Where the earlier list has this attempt, or -1. No place is given twice. */
 static int place_take(GHashTable *places, const GPtrArray *earlier, const struct attempt *attempt)
 {
-    g_autofree char *digest = attempt_digest(attempt);
-    GQueue *alike = g_hash_table_lookup(places, digest);
+    GQueue *alike = g_hash_table_lookup(places, attempt);
     gpointer *place = alike ? g_queue_pop_head(alike) : NULL;
     return place ? (int)(place - earlier->pdata) : -1;
 }

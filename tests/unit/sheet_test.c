@@ -221,7 +221,7 @@ START_TEST(doubtful_overrides_are_refused)
         {"id,Adjust (%)\ns1,5\n", "holds percentages"},
         {"id,Score (/10)\ns1,8\n", "is unknown"},
         {"id,report\ns1,8\ns1,9\n", "two different marks"},
-        {"id,adjust\ns1,-2\ns1,-2\n", "two adjustments"},
+        {"id,adjust\ns1,−2\ns1,-2\n", "two adjustments"},
         {"id,reason\ns1,ill\n", "no column headed extension"},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++)
