@@ -9,7 +9,7 @@ GRADER_OBJECTS := $(BUILD)/obj/builtin_files.o \
     $(call objects_of,$(filter-out grader/main.c $(ASSET_FILES),$(call files_below,grader,%.c)))
 
 # The reference kernels, what a handout is made of, and every file in a folder named assets.
-BUILTIN_FILES := $(sort $(wildcard reference/*.json reference/*.cl) docs/student.md docs/launch.md \
+BUILTIN_FILES := $(sort $(wildcard reference/*.json reference/skeleton.*) docs/student.md docs/launch.md docs/cuda.md \
     $(shell find harness reference/ladder reference/baseline -type f ! -name '.*') $(ASSET_FILES))
 
 .PHONY: grader

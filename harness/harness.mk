@@ -28,10 +28,11 @@ objects_below = $(call objects_of,$(call files_below,$(1),%.c))
 # The first rule is what a bare `make` builds.
 harness: $(BUILD)/gemm-harness
 include harness/profile/recorder/recorder.mk
+include harness/worker/cuda/runtime/runtime.mk
 
 COMMON_OBJECTS := $(call objects_below,harness/base harness/model harness/report) \
     $(BUILD)/obj/default_assignment.o
-HARNESS_OBJECTS := $(RECORDER_IMAGE) \
+HARNESS_OBJECTS := $(RECORDER_IMAGE) $(CUDA_RUNTIME_TEXT) \
     $(filter-out $(COMMON_OBJECTS),$(call objects_below,$(wildcard harness/*)))
 HARNESS_MAIN = $(call objects_of,$(wildcard harness/*.c))
 
@@ -58,7 +59,7 @@ $(BUILD)/obj/default_assignment.o: $(ASSIGNMENT_BUILT_IN)
 
 -include $(call files_below,$(BUILD)/obj,%.d)
 
-KERNEL ?= submissions/mine/kernel.cl
+KERNEL ?= submissions/mine
 quoted = '$(subst ','\'',$(1))'
 # Only the command line sets these: a shell may have a DEVICE or a GROUP of its own.
 test_option = $(if $(filter command,$(origin $(2))),$(1) $(call quoted,$($(2))))

@@ -11,6 +11,8 @@ static const struct field machine_fields[] = {
     {"confinement", FIELD_TEXT, MEMBER(struct machine_report, confinement)},
     {"inspection", FIELD_TEXT, MEMBER(struct machine_report, inspection)},
     {"profiling", FIELD_TEXT, MEMBER(struct machine_report, profiling)},
+    {"cuda_on_gpu", FIELD_BOOL, MEMBER(struct machine_report, cuda_on_gpu)},
+    {"cuda", FIELD_TEXT, MEMBER(struct machine_report, cuda)},
     {"fault", FIELD_TEXT, MEMBER(struct machine_report, fault)},
     {0},
 };
@@ -35,6 +37,8 @@ static void machine_write_text(const struct machine_report *machine, bool device
         buffer_printf(out, "Submitting   %s\n",
                       can_submit() ? "yes: libcurl"
                                    : "no: it needs libcurl. Try: sudo apt install curl");
+    if (!devices_only)
+        buffer_printf(out, "CUDA         %s\n", machine->cuda);
     if (devices_only || machine->fault[0])
         return;
     if (machine->oclgrind)

@@ -1,4 +1,5 @@
 /* gemm-harness test. */
+#include "harness/base/file.h"
 #include "harness/base/random.h"
 #include "harness/command_output.h"
 #include "harness/commands.h"
@@ -11,6 +12,7 @@
 #include <string.h>
 #include <unistd.h>
 
+#define USUAL_FOLDER "submissions/mine" /* what `make test` tests */
 #define ERASE_LINE "\r\033[K"
 
 static void progress_show(const struct test_case *next, size_t done, size_t count,
@@ -95,7 +97,7 @@ static void repeat_spell(const struct arguments *arguments, bool by_make, struct
     if (!by_make) {
         word_add_quoted(out, "", arguments->program);
         word_add_quoted(out, "test ", path);
-    } else if (strcmp(path, "submissions/mine/kernel.cl") != 0) {
+    } else if (strcmp(path, USUAL_FOLDER) != 0) {
         word_add_quoted(out, "KERNEL=", path);
     }
     for (size_t i = 0; i < COUNT_OF(carried); i++)
@@ -111,6 +113,11 @@ static void text_write(const struct arguments *arguments, const struct assignmen
     repeat_spell(arguments, by_make, &repeat);
     struct report report = {assignment, result, assignment_baseline(assignment, &result->device),
                             .subject = arguments->operands[0], .colour = colour_is_wanted()};
+    char file[PATH_SIZE];
+    if (by_make && path_is_folder(report.subject) && result->verdict != VERDICT_MISSING &&
+        text_format(file, sizeof file, "%s/%s", report.subject,
+                    languages[result->language].kernel_file))
+        report.subject = file;
     *(by_make ? &report.repeat_options : &report.repeat_command) = buffer_text(&repeat);
     if (!result->partial) {
         buffer_add(out, "The course's rules:\n");
@@ -171,6 +178,8 @@ static bool test_run(const struct arguments *arguments, struct error *error)
     ok = ok && result_deliver(arguments, &assignment, &result, error);
     if (ok && result.verdict == VERDICT_SYSTEM_ERROR)
         ok = error_system(error, "%s", report_message(&assignment, &result));
+    else if (ok && result.verdict == VERDICT_SKIPPED)
+        ok = error_system(error, "nothing was tested, as that takes a GPU");
     else if (ok && result.verdict != VERDICT_PASSED)
         ok = error_submission(error, "%s", "");
     result_free(&result);
@@ -189,7 +198,7 @@ static const struct flag flags[] = {
     {"--json", "F",
      .help = "also write the result as JSON; with -, print it instead of the report"},
     {"--fail-fast", .help = "stop at the first failing case, without explaining it"},
-    {"--no-inspect", .help = "do not use Oclgrind; the result says so"},
+    {"--no-inspect", .help = "do not look for races and stray reads; the result says so"},
     {"--profile", .help = "predict the speed on the course's GPU even with --no-inspect"},
     {"--no-profile", .help = "do not predict the speed on the course's GPU"},
     {"--require-confinement", .help = "exit 3 rather than run the kernel unconfined"},
@@ -201,7 +210,7 @@ const struct command test_command = {
     .name = "test",
     .operands = "PATH",
     .summary = "Check and time a kernel",
-    .details = "PATH is a kernel file, or a folder that holds kernel.cl.\n"
+    .details = "PATH is a kernel file, or a folder that holds one. Its ending tells its language.\n"
                "With --shape, --group or --fail-fast the result is partial, and is not scored.\n",
     .flags = flags,
     .examples = "gemm-harness test submissions/mine\n"

@@ -84,20 +84,29 @@ static void draft_take_skeleton(struct run_draft *draft, const char *assignment)
     struct error unusable; /* the built-in one then serves */
     if (assignment) {
         struct course course;
-        if (course_load(assignment, &course, &unusable) && course.skeleton_path[0])
-            draft->skeleton = g_ptr_array_ref(course.skeleton);
+        bool loaded = course_load(assignment, &course, &unusable);
+        for (size_t i = 0; loaded && i < LANGUAGE_COUNT; i++) {
+            GPtrArray *files = course.skeletons[i].files;
+            if (!course.skeletons[i].path[0])
+                continue;
+            const struct stored_file *kernel = stored_files_find(files, languages[i].kernel_file);
+            if (draft->skeleton)
+                stored_files_put(draft->skeleton, kernel->name, kernel->data, kernel->size);
+            else
+                draft->skeleton = g_ptr_array_ref(files);
+        }
         course_free(&course);
     }
     if (!draft->skeleton && draft->store && draft->store->skeleton.text[0])
         draft->skeleton = store_source_read(draft->store, draft->store->skeleton, &unusable);
 }
 
-static const char *draft_skeleton_text(const struct run_draft *draft)
+static const char *draft_skeleton_text(const struct run_draft *draft,
+                                       const struct language *language)
 {
     const struct stored_file *own =
-        draft->skeleton ? stored_files_find(draft->skeleton, "kernel.cl") : NULL;
-    const struct builtin_file *built_in = builtin_find(BUILTIN_SKELETON);
-    return own ? own->data : built_in->data;
+        draft->skeleton ? stored_files_find(draft->skeleton, language->kernel_file) : NULL;
+    return own ? own->data : builtin_skeleton(language)->data;
 }
 
 static bool submission_store(const struct attempt *attempt, const GPtrArray *files, void *context,
@@ -129,9 +138,11 @@ static bool draft_take_download(struct run_draft *draft, const char *source, str
                                      .zone = draft->policy.assignment.late.time_zone,
                                      .encoding = draft->paths.encoding,
                                      .leave_out = draft->store ? draft->store->folder : NULL,
-                                     .skeleton = draft_skeleton_text(draft),
+                                     .accepted = draft->policy.assignment.languages,
                                      .visit = submission_store,
                                      .context = draft};
+    for (size_t i = 0; i < LANGUAGE_COUNT; i++)
+        request.skeletons[i] = draft_skeleton_text(draft, &languages[i]);
     bool ok = intake_read(&request, &draft->manifest, error);
     if (ok) {
         const struct attempt *first = draft->manifest.attempts->pdata[0];

@@ -96,7 +96,7 @@ static bool files_store(const struct amendment *amendment, struct hash *source, 
     struct attempt *given = attempt_new(SITE_PLAIN, "");
     g_autoptr(GPtrArray) files = stored_files_new();
     bool ok = intake_read_loose(amendment->paths, amendment->path_count, amendment->store->encoding,
-                                given, files, error) &&
+                                &amendment->book->assignment.languages, given, files, error) &&
               (given->state == ATTEMPT_READY ||
                error_input(error, "the files given cannot be graded: %s", given->problem)) &&
               store_source_add(amendment->store, files, source, error);

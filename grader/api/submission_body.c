@@ -31,8 +31,7 @@ static void kernel_name(struct submission *submission, const char *name)
     for (const char *letter = name; *letter; letter++)
         if (*letter == '/' || *letter == '\\')
             last = letter + 1;
-    g_autofree char *folded = g_ascii_strdown(last, -1);
-    submission->kernel = g_str_has_suffix(folded, ".cu") ? "kernel.cu" : "kernel.cl";
+    submission->kernel = language_of_file(last)->kernel_file;
     text_copy(submission->label, sizeof submission->label, *last ? last : submission->kernel);
     text_make_safe_line(submission->label);
 }
@@ -47,7 +46,7 @@ static bool header_name_check(const struct submission *submission, const char *n
     text_make_safe_line(safe);
     if (strcmp(safe, name) != 0 || strpbrk(name, "\\:"))
         return error_input(error, "\"%s\" cannot be a header's name; rename it", safe);
-    if (strcmp(name, "kernel.cl") == 0 || strcmp(name, "kernel.cu") == 0)
+    if (name_is_kernel_file(name))
         return error_input(error, "only the kernel, which comes first, may be named %s", name);
     return !stored_files_find(submission->files, name) ||
            error_input(error, "two files are named %s", name);

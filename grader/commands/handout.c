@@ -14,14 +14,23 @@ static size_t cases_withheld(const struct assignment *assignment)
     return count;
 }
 
+static void skeleton_describe(const struct course *course, enum language_id id, struct buffer *out)
+{
+    const struct skeleton *skeleton = &course->skeletons[id];
+    buffer_printf(out, "  Skeleton: %s", skeleton->path[0] ? skeleton->path : "the built-in one");
+    for (guint i = 1; i < skeleton->files->len; i++)
+        buffer_printf(out, ", %s", ((const struct stored_file *)skeleton->files->pdata[i])->name);
+    if (course->assignment.languages.count > 1)
+        buffer_printf(out, " (%s)", languages[id].title);
+    buffer_add(out, "\n");
+}
+
 static void handout_describe(const struct course *course, struct buffer *out)
 {
     const struct assignment *assignment = &course->assignment;
-    buffer_printf(out, "  Skeleton: %s",
-                  course->skeleton_path[0] ? course->skeleton_path : "the built-in one");
-    for (guint i = 1; i < course->skeleton->len; i++)
-        buffer_printf(out, ", %s", ((const struct stored_file *)course->skeleton->pdata[i])->name);
-    buffer_printf(out, "\n  Hidden cases left out: %zu\n", cases_withheld(assignment));
+    for (size_t i = 0; i < assignment->languages.count; i++)
+        skeleton_describe(course, assignment->languages.ids[i], out);
+    buffer_printf(out, "  Hidden cases left out: %zu\n", cases_withheld(assignment));
     if (assignment->submit.per_hour > 0)
         buffer_printf(out, "  make submit goes to: %s\n",
                       assignment->submit.server[0]
@@ -128,7 +137,7 @@ const struct command handout_command = {
     .summary = "Make the students' archive, or a Gradescope autograder",
     .details =
         "The students' archive holds the harness, a guide, the public cases, the baseline's\n"
-        "figures, and the skeleton.cl that lies beside the assignment (else the built-in one).\n"
+        "figures, and the skeletons that lie beside the assignment (else the built-in ones).\n"
         "It holds no solution and no hidden case.\n",
     .flags =
         (const struct flag[]){

@@ -98,7 +98,7 @@ const struct command similar_command = {
     .flags =
         (const struct flag[]){
             {"--against", "PATH", .repeats = true,
-             .help = "also compare with a run folder, a download or a .cl file; may be repeated"},
+             .help = "also compare with a run folder, a download or a kernel; may be repeated"},
             {"--skeleton", "F", .repeats = true,
              .help = "also discount this code, which the course gave out; may be repeated"},
             ENCODING_FLAG,

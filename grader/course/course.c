@@ -1,6 +1,6 @@
 #include "grader/course/course.h"
 
-#include "grader/base/builtin.h"
+#include "grader/base/json_cleanup.h"
 #include "harness/source/source.h"
 
 #include <math.h>
@@ -40,26 +40,63 @@ static bool path_claim(char out[PATH_SIZE], const char *folder, const char *name
             error_input(error, "%s is there already; nothing was changed", out));
 }
 
-bool course_create(const char *folder, struct error *error)
+const struct builtin_file *builtin_skeleton(const struct language *language)
 {
-    char assignment_path[PATH_SIZE], skeleton_path[PATH_SIZE];
-    const struct builtin_file *skeleton = builtin_find(BUILTIN_SKELETON);
-    return path_claim(assignment_path, folder, COURSE_ASSIGNMENT, error) &&
-           path_claim(skeleton_path, folder, COURSE_SKELETON, error) &&
-           folder_create(folder, error) &&
-           file_replace(skeleton_path, skeleton->data, skeleton->size, error) &&
-           file_replace(assignment_path, default_assignment_text, strlen(default_assignment_text),
-                        error);
+    g_autofree char *path = g_strconcat("reference/", language->skeleton_file, NULL);
+    return builtin_find(path);
+}
+
+/* The default assignment keeps its layout, which is made for editing, so only lines are changed. */
+static bool assignment_word(const struct language *only, const struct cuda_setup *cuda,
+                            GString *text, struct error *error)
+{
+    static const char usual[] = "\"languages\": [\"opencl\", \"cuda\"],";
+    g_autoptr(GString) lines = g_string_new(usual);
+    if (only) {
+        g_autofree char *title = g_strdup_printf("multiplication in %s\"", only->title);
+        g_string_replace(text, "multiplication on a GPU\"", title, 1);
+        g_string_printf(lines, "\"languages\": [\"%s\"],", language_names[only->id]);
+    }
+    if (cuda) {
+        g_autoptr(cJSON) json = fields_write(cuda_setup_fields, cuda);
+        char *spelled = cJSON_PrintUnformatted(json);
+        if (!spelled)
+            return error_memory(error);
+        g_string_append_printf(lines, "\n  \"cuda\": %s,", spelled);
+        cJSON_free(spelled);
+    }
+    g_string_replace(text, usual, lines->str, 1);
+    return true;
+}
+
+bool course_create(const char *folder, const struct language *only, const struct cuda_setup *cuda,
+                   struct error *error)
+{
+    char assignment_path[PATH_SIZE], skeleton_paths[LANGUAGE_COUNT][PATH_SIZE];
+    const struct language *first = only ? only : languages;
+    size_t count = only ? 1 : LANGUAGE_COUNT;
+    g_autoptr(GString) text = g_string_new(default_assignment_text);
+    bool ok = assignment_word(only, cuda, text, error) &&
+              path_claim(assignment_path, folder, COURSE_ASSIGNMENT, error);
+    for (size_t i = 0; ok && i < count; i++)
+        ok = path_claim(skeleton_paths[i], folder, first[i].skeleton_file, error);
+    ok = ok && folder_create(folder, error);
+    for (size_t i = 0; ok && i < count; i++) {
+        const struct builtin_file *skeleton = builtin_skeleton(&first[i]);
+        ok = file_replace(skeleton_paths[i], skeleton->data, skeleton->size, error);
+    }
+    return ok && file_replace(assignment_path, text->str, text->len, error);
 }
 
 /* Takes what the harness would, so that students get what staff have tried. */
-static bool skeleton_read(struct course *course, struct error *error)
+static bool skeleton_read(const struct language *language, struct skeleton *skeleton,
+                          struct error *error)
 {
     struct source source;
-    bool ok = source_load(course->skeleton_path, &source, error);
+    bool ok = source_load(skeleton->path, &source, error);
     for (size_t i = 0; ok && i < source.file_count; i++) {
         const struct source_file *file = &source.files[i];
-        stored_files_put(course->skeleton, i == 0 ? "kernel.cl" : file->name,
+        stored_files_put(skeleton->files, i == 0 ? language->kernel_file : file->name,
                          buffer_text(&file->text), file->text.length);
     }
     source_free(&source);
@@ -68,25 +105,28 @@ static bool skeleton_read(struct course *course, struct error *error)
     return ok;
 }
 
-static bool skeleton_load(const char *assignment_path, struct course *course, struct error *error)
+static bool skeleton_load(const char *assignment_path, const struct language *language,
+                          struct skeleton *skeleton, struct error *error)
 {
     if (assignment_path) {
         char folder[PATH_SIZE];
         path_folder(folder, assignment_path);
-        if (!path_join(course->skeleton_path, folder, COURSE_SKELETON, error))
+        if (!path_join(skeleton->path, folder, language->skeleton_file, error))
             return false;
-        if (path_is_file(course->skeleton_path))
-            return skeleton_read(course, error);
+        if (path_is_file(skeleton->path))
+            return skeleton_read(language, skeleton, error);
     }
-    course->skeleton_path[0] = '\0';
-    builtins_put(course->skeleton, BUILTIN_SKELETON, "kernel.cl");
+    const struct builtin_file *built_in = builtin_skeleton(language);
+    skeleton->path[0] = '\0';
+    stored_files_put(skeleton->files, language->kernel_file, built_in->data, built_in->size);
     return true;
 }
 
 bool course_load(const char *assignment_path, struct course *course, struct error *error)
 {
     const char *text = default_assignment_text;
-    course->skeleton = stored_files_new();
+    for (size_t i = 0; i < LANGUAGE_COUNT; i++)
+        course->skeletons[i] = (struct skeleton){stored_files_new(), ""};
     course->json = assignment_path ? json_load(assignment_path, ASSIGNMENT_LARGEST, error)
                                    : json_parse(text, strlen(text), error);
     if (!course->json)
@@ -94,11 +134,16 @@ bool course_load(const char *assignment_path, struct course *course, struct erro
     if (!assignment_from_json(course->json, &course->assignment, error))
         return error_context(error, "%s",
                              assignment_path ? assignment_path : "the built-in assignment");
-    return skeleton_load(assignment_path, course, error);
+    for (size_t i = 0; i < LANGUAGE_COUNT; i++)
+        if (language_is_listed(&course->assignment.languages, languages[i].id) &&
+            !skeleton_load(assignment_path, &languages[i], &course->skeletons[i], error))
+            return false;
+    return true;
 }
 
 void course_free(struct course *course)
 {
     cJSON_Delete(course->json);
-    g_ptr_array_unref(course->skeleton);
+    for (size_t i = 0; i < LANGUAGE_COUNT; i++)
+        g_ptr_array_unref(course->skeletons[i].files);
 }

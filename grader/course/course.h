@@ -1,33 +1,40 @@
-/* A course's own folder: its assignment.json, and beside it the skeleton that students start from.
+/* A course's own folder: its assignment.json, and beside it the skeletons that students start from.
  */
 #ifndef COURSE_COURSE_H
 #define COURSE_COURSE_H
 
+#include "grader/base/builtin.h"
 #include "grader/store/store.h"
 #include "harness/base/file.h"
 #include "harness/model/assignment.h"
 
 #define COURSE_ASSIGNMENT "assignment.json"
-#define COURSE_SKELETON "skeleton.cl"
-#define BUILTIN_SKELETON "reference/skeleton.cl"
+
+struct skeleton {
+    GPtrArray *files;     /* of struct stored_file: the kernel, then its launch.h and headers */
+    char path[PATH_SIZE]; /* "" for the built-in one */
+};
 
 struct course {
     cJSON *json; /* the assignment as it was written */
     struct assignment assignment;
-    GPtrArray *skeleton; /* of struct stored_file: kernel.cl, then its launch.h and headers */
-    char skeleton_path[PATH_SIZE]; /* "" for the built-in one */
+    struct skeleton skeletons[LANGUAGE_COUNT]; /* empty for a language that is not accepted */
 };
 
 /* Adds the built-in files whose paths start with `from` to a list of struct stored_file. Their
  * names there have `to` in its place. */
 void builtins_put(GPtrArray *files, const char *from, const char *to);
 
+const struct builtin_file *builtin_skeleton(const struct language *language);
+
 /* Fails if a share of the baseline is so large that it must have been meant as a percentage. */
 bool course_check_thresholds(const struct assignment *assignment, struct error *error);
 
-/* Writes the default assignment and skeleton into `folder`, which it makes. If either file is
- * there already, it changes nothing. */
-bool course_create(const char *folder, struct error *error);
+/* Writes the default assignment and its skeletons into `folder`, which it makes. If any of those
+ * files is there already, it changes nothing. With `only`, the course has that one language.
+ * `cuda` may be NULL. */
+bool course_create(const char *folder, const struct language *only, const struct cuda_setup *cuda,
+                   struct error *error);
 
 /* `assignment_path` is NULL for the built-in course. Free it whether or not this succeeds. */
 bool course_load(const char *assignment_path, struct course *course, struct error *error);

@@ -71,24 +71,25 @@ static int nodes_compare(const void *left, const void *right)
                   (*(struct tree_node *const *)right)->name);
 }
 
-static void node_measure(struct tree_node *node)
+static void node_measure(struct tree_node *node, const struct language_list *accepted)
 {
     if (!node->children) {
-        node->has_work = path_is_work(node->name) || path_role(node->name) == FILE_STAND_IN;
+        node->has_work =
+            path_is_work(node->name, accepted) || path_role(node->name, accepted) == FILE_STAND_IN;
         return;
     }
     g_ptr_array_sort(node->children, nodes_compare);
     size_t loose = 0;
     for (guint i = 0; i < node->children->len; i++) {
         struct tree_node *child = node->children->pdata[i];
-        node_measure(child);
+        node_measure(child, accepted);
         node->has_work |= child->has_work;
         if (child->children)
             node->inside += folder_students(child);
         else if (child->has_work && file_name_is_generic(child->name))
             node->has_own_kernel = true;
         else
-            loose += path_is_work(child->name);
+            loose += path_is_work(child->name, accepted);
     }
     /* One file alone, or a couple beside a kernel.cl, are likelier one student's than several's. */
     if (loose >= LOOSE_FILES_FOR_A_CLASS || (!node->has_own_kernel && node->inside + loose > 1))
@@ -225,7 +226,8 @@ static void students_mark(struct inventory *inventory, struct tree_node *node)
                     inventory->found.notes,
                     g_strdup_printf("Took %s as a folder of several students.", child->name));
             students_mark(inventory, child);
-        } else if (is_folder || (path_is_work(child->name) && !file_name_is_generic(child->name))) {
+        } else if (is_folder || (path_is_work(child->name, &inventory->accepted) &&
+                                 !file_name_is_generic(child->name))) {
             child->attempt = inventory_attempt(inventory, id, id);
         }
     }
@@ -254,7 +256,7 @@ void inventory_settle_by_folders(struct inventory *inventory)
     node_make_folder(top);
     for (guint i = 0; i < inventory->placements->len; i++)
         tree_add(top, inventory->placements->pdata[i]);
-    node_measure(top);
+    node_measure(top, &inventory->accepted);
     if (top->has_own_kernel && top->inside == 0)
         top->attempt = inventory_attempt(inventory, top->name, top->name);
     else

@@ -79,7 +79,7 @@ static struct site_fit site_fit_count(const struct inventory *inventory, enum si
     for (guint i = 0; i < inventory->placements->len; i++) {
         const struct placement *placement = inventory->placements->pdata[i];
         g_autoptr(GMatchInfo) match = site_match(site, placement->path);
-        bool is_kernel = path_is_work(placement->path);
+        bool is_kernel = path_is_work(placement->path, &inventory->accepted);
         struct name_reading reading = match ? match_read(match, NULL) : (struct name_reading){0};
         bool fits = match && !numbers_are_sizes(&reading);
         fit.unnamed += !fits && is_kernel;

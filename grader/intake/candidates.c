@@ -17,7 +17,21 @@ static bool text_is_skeleton(const char *text, const char *skeleton)
     }
 }
 
-static bool candidates_list(const struct unpacker *unpacker, const char *skeleton,
+/* A .cl file is OpenCL whatever it holds. Any other is told by its words, and then by its name. */
+static const struct language *language_judge(const struct language_list *accepted, const char *name,
+                                             const char *text)
+{
+    static struct pattern cuda = {.text = "\\b__global__\\b"};
+    static struct pattern opencl = {.text = "\\b(__kernel|kernel\\s+void)\\b"};
+    const struct language *found = language_of_file(name);
+    if (!g_str_has_suffix(name, languages[LANGUAGE_OPENCL].ending))
+        found = pattern_matches(&cuda, text)     ? &languages[LANGUAGE_CUDA]
+                : pattern_matches(&opencl, text) ? &languages[LANGUAGE_OPENCL]
+                                                 : found;
+    return language_choose(accepted, found->ending);
+}
+
+static bool candidates_list(const struct unpacker *unpacker, const char *const *skeletons,
                             GArray *candidates, struct error *error)
 {
     static struct pattern kernel = {.text = "\\b(__kernel|kernel\\s+void|__global__)\\b"};
@@ -33,6 +47,15 @@ static bool candidates_list(const struct unpacker *unpacker, const char *skeleto
                                       .is_aside = path_is_aside(file->path),
                                       .has_kernel = pattern_matches(&kernel, text),
                                       .has_sgemm = text_contains_folded(text, "sgemm")};
+        candidate.language = language_judge(unpacker->accepted, candidate.name, text);
+        candidate.is_preferred = candidate.language->id == unpacker->accepted->ids[0];
+        candidate.is_foreign =
+            !language_is_listed(unpacker->accepted, language_of_file(candidate.name)->id) &&
+            file->role == FILE_KERNEL;
+        /* CUDA's entry point may be a course's own. */
+        candidate.has_sgemm |=
+            candidate.language->id == LANGUAGE_CUDA && text_contains_folded(text, "matmul");
+        const char *skeleton = skeletons[candidate.language->id];
         candidate.is_skeleton = skeleton && text_is_skeleton(text, skeleton);
         g_array_append_val(candidates, candidate);
     }
@@ -65,12 +88,15 @@ static int candidates_compare(const void *left, const void *right)
         {a->file->size > 0 || a->file->too_large, b->file->size > 0 || b->file->too_large},
         {!a->is_aside, !b->is_aside},
         {a->file->role == FILE_KERNEL, b->file->role == FILE_KERNEL},
+        {!a->is_foreign, !b->is_foreign},
         {a->file->role == FILE_STAND_IN, b->file->role == FILE_STAND_IN},
-        {strcmp(a->name, KERNEL_NAME) == 0, strcmp(b->name, KERNEL_NAME) == 0},
+        {strcmp(a->name, a->language->kernel_file) == 0,
+         strcmp(b->name, b->language->kernel_file) == 0},
         {a->has_kernel, b->has_kernel},
         {a->has_sgemm, b->has_sgemm},
         {a->file->sequence, b->file->sequence},
         {strcmp(path_name(a->folder), "mine") == 0, strcmp(path_name(b->folder), "mine") == 0},
+        {a->is_preferred, b->is_preferred},
         {-path_depth(a_path), -path_depth(b_path)},
         {strcmp(path_name(a_path), a->name) == 0, strcmp(path_name(b_path), b->name) == 0},
         {strcmp(a_path, b_path), 0}, /* v2 before v1 */
@@ -112,11 +138,12 @@ static void candidate_clear(void *pointer)
     g_free(candidate->folder);
 }
 
-GArray *candidates_rank(const struct unpacker *unpacker, const char *skeleton, struct error *error)
+GArray *candidates_rank(const struct unpacker *unpacker, const char *const *skeletons,
+                        struct error *error)
 {
     g_autoptr(GArray) candidates = g_array_new(FALSE, FALSE, sizeof(struct candidate));
     g_array_set_clear_func(candidates, candidate_clear);
-    if (!candidates_list(unpacker, skeleton, candidates, error))
+    if (!candidates_list(unpacker, skeletons, candidates, error))
         return NULL;
     g_array_sort(candidates, candidates_compare);
     skeleton_pass_over((struct candidate *)candidates->data, candidates->len);

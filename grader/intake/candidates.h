@@ -4,12 +4,13 @@
 
 #include "grader/intake/unpack.h"
 
-#define KERNEL_NAME "kernel.cl"
-
 struct candidate {
     const struct unpacked_file *file;
     char *name; /* by path_original_name */
     char *folder;
+    const struct language *language; /* that it would be graded in */
+    bool is_preferred;               /* that is the assignment's first */
+    bool is_foreign; /* it is named as a kernel of a language that is not accepted */
     bool is_aside;
     bool has_kernel, has_sgemm;
     bool is_skeleton; /* as it was handed out, but for spaces and line ends */
@@ -18,7 +19,8 @@ struct candidate {
 };
 
 /* An array of struct candidate, the likeliest first; NULL if the machine failed. */
-GArray *candidates_rank(const struct unpacker *unpacker, const char *skeleton, struct error *error);
+GArray *candidates_rank(const struct unpacker *unpacker, const char *const *skeletons,
+                        struct error *error);
 
 bool could_be_kernel(const struct candidate *candidate);
 

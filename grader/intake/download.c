@@ -116,10 +116,10 @@ struct archive_trial {
 static bool archive_try(const struct walk_entry *entry, void *context, struct error *error)
 {
     struct archive_trial *trial = context;
-    if (entry->kind != ENTRY_FILE || path_role(entry->path) != FILE_ARCHIVE)
+    if (entry->kind != ENTRY_FILE || !path_is_archive(entry->path))
         return true;
     struct inventory alone;
-    inventory_init(&alone, "");
+    inventory_init(&alone, "", trial->tally.download->inventory.accepted);
     trial->tally.inventory = &alone;
     if (archive_enter(
             entry, (struct download_visit){trial->tally.download, entry_list, &trial->tally, NULL},
@@ -137,7 +137,7 @@ static size_t archives_count(const struct inventory *inventory)
     size_t count = 0;
     for (guint i = 0; i < inventory->placements->len; i++) {
         const struct placement *placement = inventory->placements->pdata[i];
-        count += placement->kind == ENTRY_FILE && path_role(placement->path) == FILE_ARCHIVE;
+        count += placement->kind == ENTRY_FILE && path_is_archive(placement->path);
     }
     return count;
 }
@@ -160,7 +160,7 @@ static void sections_open(struct download *download, const char *name)
     for (guint i = 0; i < readable->len; i++)
         g_hash_table_add(download->opened, g_strdup(readable->pdata[i]));
     struct inventory opened;
-    inventory_init(&opened, name);
+    inventory_init(&opened, name, closed->accepted);
     if (!download_list(download, &opened, &ignored) ||
         opened.found.attempts->len + (opened.site != SITE_PLAIN) <= closed->found.attempts->len) {
         g_hash_table_remove_all(download->opened);
@@ -175,7 +175,8 @@ static void sections_open(struct download *download, const char *name)
 }
 
 bool download_open(struct download *download, const char *path, const char *leave_out,
-                   struct name_encoding *encoding, struct error *error)
+                   struct name_encoding *encoding, struct language_list accepted,
+                   struct error *error)
 {
     *download =
         (struct download){.path = path,
@@ -184,7 +185,7 @@ bool download_open(struct download *download, const char *path, const char *leav
                           .opened = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL)};
     g_autofree char *absolute = g_canonicalize_filename(path, NULL);
     g_autofree char *name = path_decode(path_name(absolute), encoding);
-    inventory_init(&download->inventory, name);
+    inventory_init(&download->inventory, name, accepted);
     if (!download_list(download, &download->inventory, error))
         return false;
     sections_open(download, name);

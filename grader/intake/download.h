@@ -20,7 +20,8 @@ struct download {
 
 /* Close it whether or not this succeeds. `leave_out` and `encoding` are as in a walk. */
 bool download_open(struct download *download, const char *path, const char *leave_out,
-                   struct name_encoding *encoding, struct error *error);
+                   struct name_encoding *encoding, struct language_list accepted,
+                   struct error *error);
 void download_close(struct download *download);
 
 /* Visits the entries that the inventory names. An opened archive appears as a folder. */

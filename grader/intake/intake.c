@@ -48,7 +48,7 @@ static bool attempt_finish(const struct intake *intake, struct attempt *attempt,
 {
     const struct intake_request *request = intake->request;
     g_autoptr(GPtrArray) files = stored_files_new();
-    if (!files_select(g_hash_table_lookup(intake->unpackers, attempt), request->skeleton, files,
+    if (!files_select(g_hash_table_lookup(intake->unpackers, attempt), request->skeletons, files,
                       error))
         return false;
     text_cut(&attempt->id);
@@ -62,18 +62,20 @@ static bool attempt_finish(const struct intake *intake, struct attempt *attempt,
 static bool attempts_read(struct intake *intake, struct error *error)
 {
     GPtrArray *attempts = intake->download.inventory.found.attempts;
+    const struct language_list *accepted = &intake->download.inventory.accepted;
+    const struct language *first = &languages[accepted->ids[0]];
     if (attempts->len == 0)
-        return error_input(
-            error,
-            "%s holds no submission; expected ID/kernel.cl, ID.cl or ID.zip for each "
-            "student, or a course site's download",
-            intake->request->path);
+        return error_input(error,
+                           "%s holds no submission; expected ID/%s, ID%s or ID.zip for each "
+                           "student, or a course site's download",
+                           intake->request->path, first->kernel_file, first->ending);
     FILE *spool = spool_open(error);
     if (!spool)
         return false;
     for (guint i = 0; i < attempts->len; i++)
-        g_hash_table_insert(intake->unpackers, attempts->pdata[i],
-                            unpacker_new(attempts->pdata[i], spool, intake->download.encoding));
+        g_hash_table_insert(
+            intake->unpackers, attempts->pdata[i],
+            unpacker_new(attempts->pdata[i], spool, intake->download.encoding, accepted));
     bool ok = download_walk(&intake->download, entry_unpack, intake, error);
     g_ptr_array_sort(attempts, attempts_compare);
     for (guint i = 0; ok && i < attempts->len; i++)
@@ -115,9 +117,11 @@ bool intake_read(const struct intake_request *request, struct manifest *manifest
     g_autoptr(GHashTable) unpackers = g_hash_table_new_full(NULL, NULL, NULL, unpacker_free);
     struct intake intake = {.request = request, .unpackers = unpackers};
     struct inventory *inventory = &intake.download.inventory;
-    bool ok =
-        download_open(&intake.download, request->path, request->leave_out, &encoding, error) &&
-        zone_check(request->zone, error) && attempts_read(&intake, error);
+    struct language_list accepted = request->accepted;
+    accepted.count = MAX_OF(accepted.count, 1);
+    bool ok = download_open(&intake.download, request->path, request->leave_out, &encoding,
+                            accepted, error) &&
+              zone_check(request->zone, error) && attempts_read(&intake, error);
     if (ok)
         unplaced_note(inventory);
     encoding_tell(&encoding);
@@ -146,17 +150,18 @@ static bool loose_path_unpack(const char *path, struct unpacker *unpacker, struc
 }
 
 bool intake_read_loose(const char *const *paths, size_t count, const char *encoding,
-                       struct attempt *attempt, GPtrArray *files, struct error *error)
+                       const struct language_list *accepted, struct attempt *attempt,
+                       GPtrArray *files, struct error *error)
 {
     FILE *spool = spool_open(error);
     if (!spool)
         return false;
     struct name_encoding names = {.given = encoding};
-    struct unpacker *unpacker = unpacker_new(attempt, spool, &names);
+    struct unpacker *unpacker = unpacker_new(attempt, spool, &names, accepted);
     bool ok = true;
     for (size_t i = 0; ok && i < count; i++)
         ok = loose_path_unpack(paths[i], unpacker, error);
-    ok = ok && files_select(unpacker, NULL, files, error);
+    ok = ok && files_select(unpacker, (const char *[LANGUAGE_COUNT]){0}, files, error);
     encoding_tell(&names);
     unpacker_free(unpacker);
     (void)fclose(spool);

@@ -13,7 +13,8 @@ struct intake_request {
     const char *zone;      /* of the times in file names: see date.h */
     const char *encoding;  /* of the names: see text_from_bytes */
     const char *leave_out; /* a folder that may lie within `path`, such as the run's; or NULL */
-    const char *skeleton;  /* the kernel that was handed out, or NULL */
+    struct language_list accepted;         /* if it is empty, OpenCL alone */
+    const char *skeletons[LANGUAGE_COUNT]; /* the kernels that were handed out; each may be NULL */
     /* Receives each attempt's submission, a list of struct stored_file that lasts only for the call
      * and is empty unless the attempt is ready. Returning false ends the intake. */
     bool (*visit)(const struct attempt *attempt, const GPtrArray *files, void *context,
@@ -29,6 +30,7 @@ bool intake_read(const struct intake_request *request, struct manifest *manifest
 /* Reads files, folders and archives as one new attempt, by the same rules, and puts its submission
  * into `files`. The attempt's state says whether there was one. */
 bool intake_read_loose(const char *const *paths, size_t count, const char *encoding,
-                       struct attempt *attempt, GPtrArray *files, struct error *error);
+                       const struct language_list *accepted, struct attempt *attempt,
+                       GPtrArray *files, struct error *error);
 
 #endif

@@ -12,10 +12,11 @@ static void placement_free(void *pointer)
     g_free(placement);
 }
 
-void inventory_init(struct inventory *inventory, const char *name)
+void inventory_init(struct inventory *inventory, const char *name, struct language_list accepted)
 {
     *inventory =
-        (struct inventory){.name = path_stem(name),
+        (struct inventory){.accepted = accepted,
+                           .name = path_stem(name),
                            .placements = g_ptr_array_new_with_free_func(placement_free),
                            .found = manifest_empty(),
                            .by_path = g_hash_table_new(g_str_hash, g_str_equal),

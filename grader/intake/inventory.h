@@ -5,6 +5,7 @@
 
 #include "grader/intake/walk.h"
 #include "grader/store/manifest.h"
+#include "harness/model/language.h"
 
 struct placement {
     char *path;
@@ -16,6 +17,7 @@ struct placement {
 
 struct inventory {
     enum site site;
+    struct language_list accepted;
     char *name;            /* the download's own, less any extension */
     GPtrArray *placements; /* of struct placement; by path once sorted */
     struct manifest found; /* the attempts, as far as names tell */
@@ -24,7 +26,7 @@ struct inventory {
 };
 
 /* Start, add each entry, then sort. `name` is a clean path's last part. */
-void inventory_init(struct inventory *inventory, const char *name);
+void inventory_init(struct inventory *inventory, const char *name, struct language_list accepted);
 void inventory_add(struct inventory *inventory, const char *path, enum entry_kind kind);
 void inventory_sort(struct inventory *inventory);
 void inventory_free(struct inventory *inventory);

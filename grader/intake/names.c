@@ -9,6 +9,7 @@
 #define ARCHIVE_ENDING "\\.(zip|7z|rar|egg|alz|tgz|tbz2?|txz|tar(-[0-9]+)?)$"
 #define COMPRESSED_ENDING "\\.(gz|bz2|xz|zst)$"
 #define KERNEL_ENDING "\\.(cl|ocl|opencl)(\\.txt)*$"
+#define CUDA_ENDING "\\.cu(\\.txt)*$"
 
 char *path_clean(const char *text)
 {
@@ -40,26 +41,35 @@ bool path_is_junk(const char *path)
     return pattern_matches(&junk, path) && !path_climbs(path);
 }
 
-enum file_role path_role(const char *path)
+bool path_is_archive(const char *path)
+{
+    static struct pattern archive = {.text = ARCHIVE_ENDING "|" COMPRESSED_ENDING};
+    return pattern_matches(&archive, path_name(path));
+}
+
+enum file_role path_role(const char *path, const struct language_list *accepted)
 {
     static struct {
         struct pattern pattern;
         enum file_role role;
+        bool needs_cuda;
     } roles[] = {
-        {{.text = KERNEL_ENDING}, FILE_KERNEL},
-        {{.text = "\\.(h|hpp|clh|inc|inl|def)(\\.txt)*$|^launch.*\\.txt$"}, FILE_HEADER},
-        {{.text = ARCHIVE_ENDING "|" COMPRESSED_ENDING}, FILE_ARCHIVE},
-        {{.text = "(kernel|gemm|matmul).*\\.(txt|c|cpp|cu)$|^kernel$"}, FILE_STAND_IN},
+        {{.text = CUDA_ENDING}, FILE_KERNEL, true},
+        {{.text = "\\.cuh(\\.txt)*$"}, FILE_HEADER, true},
+        {{.text = KERNEL_ENDING}, FILE_KERNEL, false},
+        {{.text = "\\.(h|hpp|clh|inc|inl|def)(\\.txt)*$|^launch.*\\.txt$"}, FILE_HEADER, false},
+        {{.text = "(kernel|gemm|matmul).*\\.(txt|c|cpp|cu)$|^kernel$"}, FILE_STAND_IN, false},
     };
     for (size_t i = 0; i < COUNT_OF(roles); i++)
-        if (pattern_matches(&roles[i].pattern, path_name(path)))
+        if ((!roles[i].needs_cuda || language_is_listed(accepted, LANGUAGE_CUDA)) &&
+            pattern_matches(&roles[i].pattern, path_name(path)))
             return roles[i].role;
-    return FILE_OTHER;
+    return path_is_archive(path) ? FILE_ARCHIVE : FILE_OTHER;
 }
 
-bool path_is_work(const char *path)
+bool path_is_work(const char *path, const struct language_list *accepted)
 {
-    enum file_role role = path_role(path);
+    enum file_role role = path_role(path, accepted);
     return role == FILE_KERNEL || role == FILE_ARCHIVE;
 }
 
@@ -80,13 +90,13 @@ bool path_is_aside(const char *path)
 char *path_uncompressed(const char *path)
 {
     static struct pattern ending = {
-        .text = "((?<=\\.cl|\\.h)(-[0-9]+| ?\\([0-9]+\\)))?" COMPRESSED_ENDING};
+        .text = "((?<=\\.c[lu]|\\.h)(-[0-9]+| ?\\([0-9]+\\)))?" COMPRESSED_ENDING};
     return pattern_remove(&ending, path);
 }
 
 char *path_stem(const char *path)
 {
-    static struct pattern ending = {.text = ARCHIVE_ENDING "|" KERNEL_ENDING};
+    static struct pattern ending = {.text = ARCHIVE_ENDING "|" KERNEL_ENDING "|" CUDA_ENDING};
     g_autofree char *name = path_uncompressed(path_name(path));
     return pattern_remove(&ending, name);
 }
@@ -95,7 +105,7 @@ char *path_original_name(const char *path)
 {
     static struct pattern added = {
         .text = "(-[0-9]{1,3}| ?\\([0-9]+\\)|[-_ ]?[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}){1,3}"
-                "(?=\\.[a-z.]+$)|(?<=\\.cl|\\.h)(\\.txt|\\.cl){1,3}$"};
+                "(?=\\.[a-z.]+$)|(?<=\\.c[lu]|\\.h)(\\.txt|\\.c[lu]){1,3}$"};
     g_autofree char *lower = g_ascii_strdown(path_name(path), -1);
     return pattern_remove(&added, lower);
 }

@@ -2,7 +2,7 @@
 #ifndef INTAKE_NAMES_H
 #define INTAKE_NAMES_H
 
-#include <stdbool.h>
+#include "harness/model/language.h"
 
 #define ENTRY_PATH_LONGEST 1024
 
@@ -21,10 +21,13 @@ char *path_clean(const char *text);
 /* These take a clean path. */
 bool path_climbs(const char *path);
 bool path_is_junk(const char *path);
-enum file_role path_role(const char *path);
+bool path_is_archive(const char *path);
+
+/* A file of CUDA is a kernel only where the assignment accepts that language. */
+enum file_role path_role(const char *path, const struct language_list *accepted);
 
 /* Whether it is a kernel or an archive, and so could be all that a student handed in. */
-bool path_is_work(const char *path);
+bool path_is_work(const char *path, const struct language_list *accepted);
 
 /* Whether a kernel could have been saved under this name, as under solution.txt. */
 bool path_is_text(const char *path);

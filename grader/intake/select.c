@@ -87,7 +87,7 @@ static bool companion_take(struct picker *picker, const char *name, struct error
     /* No folder in it has a dot, and the file has one, so that no name is both. */
     static struct pattern safe = {.text = "^(?=.{1,100}$)([^./:]+/)*[^./:][^/:]*\\.[a-z]+$"};
     if (!pattern_matches(&safe, name) || strlen(name) > ATTEMPT_ID_LONGEST ||
-        stored_files_find(picker->files, name))
+        name_is_kernel_file(name) || stored_files_find(picker->files, name))
         return true;
     struct companion found = companion_find(picker, name);
     struct candidate *candidate = found.candidate;
@@ -153,7 +153,8 @@ static bool kernel_pick(struct picker *picker, struct error *error)
     struct attempt *attempt = picker->unpacker->attempt;
     picker->kernel = candidate_at(picker, 0);
     attempt_text_set(&attempt->origin, "%s", picker->kernel->file->origin);
-    if (!candidate_take(picker, candidate_at(picker, 0), KERNEL_NAME, error) ||
+    if (!candidate_take(picker, candidate_at(picker, 0), picker->kernel->language->kernel_file,
+                        error) ||
         !companion_take(picker, LAUNCH_HEADER, error) || !stored_files_check(picker->files, error))
         return false;
     choice_note(picker);
@@ -169,9 +170,12 @@ static bool kernel_pick(struct picker *picker, struct error *error)
 static bool absence_explain(const struct unpacker *unpacker, struct error *error)
 {
     struct attempt *attempt = unpacker->attempt;
+    char endings[32] = "";
+    for (size_t i = 0; i < unpacker->accepted->count; i++)
+        text_join(endings, sizeof endings, " or ", languages[unpacker->accepted->ids[i]].ending);
     if (*attempt->origin)
         attempt_text_set(&attempt->problem,
-                         "no kernel (a .cl file) is among what was handed in, such as %s",
+                         "no kernel (a %s file) is among what was handed in, such as %s", endings,
                          path_name(attempt->origin));
     else
         attempt_text_set(&attempt->problem, "no file was handed in");
@@ -180,12 +184,12 @@ static bool absence_explain(const struct unpacker *unpacker, struct error *error
                             "an archive in it cannot be opened, and no kernel lies outside that");
 }
 
-bool files_select(struct unpacker *unpacker, const char *skeleton, GPtrArray *files,
+bool files_select(struct unpacker *unpacker, const char *const *skeletons, GPtrArray *files,
                   struct error *error)
 {
     if (unpacker->attempt->state == ATTEMPT_REFUSED)
         return true;
-    g_autoptr(GArray) candidates = candidates_rank(unpacker, skeleton, error);
+    g_autoptr(GArray) candidates = candidates_rank(unpacker, skeletons, error);
     if (!candidates)
         return false;
     struct picker picker = {.unpacker = unpacker, .files = files, .candidates = candidates};

@@ -6,9 +6,9 @@
 #include "grader/intake/unpack.h"
 
 /* Puts them into `files`, a list of struct stored_file, and settles the attempt's state, source and
- * origin. `skeleton` is the text that was handed out, or NULL. Only the machine can make it fail.
+ * origin. `skeletons` are as in an intake_request. Only the machine can make it fail.
  */
-bool files_select(struct unpacker *unpacker, const char *skeleton, GPtrArray *files,
+bool files_select(struct unpacker *unpacker, const char *const *skeletons, GPtrArray *files,
                   struct error *error);
 
 #endif

@@ -48,12 +48,14 @@ static void unpacked_file_free(void *pointer)
     g_free(file);
 }
 
-struct unpacker *unpacker_new(struct attempt *attempt, FILE *spool, struct name_encoding *encoding)
+struct unpacker *unpacker_new(struct attempt *attempt, FILE *spool, struct name_encoding *encoding,
+                              const struct language_list *accepted)
 {
     struct unpacker *unpacker = g_new(struct unpacker, 1);
     *unpacker = (struct unpacker){.attempt = attempt,
                                   .spool = spool,
                                   .encoding = encoding,
+                                  .accepted = accepted,
                                   .files = g_ptr_array_new_with_free_func(unpacked_file_free)};
     return unpacker;
 }
@@ -152,7 +154,7 @@ static bool archive_take(const struct entry_position *at, const struct buffer *b
                         .context = &outer};
     g_autofree char *lone_name = path_uncompressed(path_name(at->path));
     /* Any bytes pass for one file, a damaged archive's too, so only these names may be one. */
-    if (path_role(lone_name) != FILE_ARCHIVE)
+    if (!path_is_archive(lone_name))
         walk.lone_name = lone_name;
     if (!unpacked_count(at->unpacker, bytes->length, error))
         return false;
@@ -170,7 +172,7 @@ static bool entry_take(const struct entry_position *at, const struct walk_entry 
                        struct error *error)
 {
     struct unpacker *unpacker = at->unpacker;
-    enum file_role role = path_role(at->path);
+    enum file_role role = path_role(at->path, unpacker->accepted);
     if (++unpacker->entry_count > UNPACK_ENTRIES_MOST)
         return error_submission(error, "it has more than %d files and folders",
                                 UNPACK_ENTRIES_MOST);

@@ -29,6 +29,7 @@ struct unpacker {
     struct attempt *attempt;
     FILE *spool;
     struct name_encoding *encoding;
+    const struct language_list *accepted;
     GPtrArray *files;  /* of struct unpacked_file */
     bool has_unopened; /* an archive that is damaged, locked or of an unknown kind */
     size_t entry_count, note_count;
@@ -38,7 +39,8 @@ struct unpacker {
 /* A temporary file with no name, for any number of attempts. */
 FILE *spool_open(struct error *error);
 
-struct unpacker *unpacker_new(struct attempt *attempt, FILE *spool, struct name_encoding *encoding);
+struct unpacker *unpacker_new(struct attempt *attempt, FILE *spool, struct name_encoding *encoding,
+                              const struct language_list *accepted);
 void unpacker_free(void *pointer);
 
 /* Refuses the attempt for this error, unless the error is the machine's: then it returns false. */

@@ -108,11 +108,16 @@ static GPtrArray *slot_command(const struct pool *pool, int slot, enum pool_work
     return words;
 }
 
-static bool slot_write_assignment(const struct pool *pool, int slot, case_set cases,
-                                  struct error *error)
+static bool slot_write_assignment(const struct pool *pool, int slot, enum pool_work work,
+                                  case_set cases, struct error *error)
 {
     g_autofree char *path = slot_path(pool, slot, "assignment.json");
     cJSON *json = cJSON_Duplicate(pool->json, true);
+    /* The reference kernels are timed whichever languages the students may use. */
+    if (work == WORK_TIMED_ONLY && cJSON_HasObjectItem(json, "languages") &&
+        !cJSON_ReplaceItemInObjectCaseSensitive(
+            json, "languages", cJSON_CreateStringArray(language_names, LANGUAGE_COUNT)))
+        g_clear_pointer(&json, cJSON_Delete);
     bool ok = (json || error_memory(error)) &&
               cases_filter(json, &pool->assignment, cases, error) && json_save(json, path, error);
     cJSON_Delete(json);
@@ -131,7 +136,7 @@ bool pool_start(struct pool *pool, const GPtrArray *files, enum pool_work work, 
     g_autofree char *log = slot_path(pool, slot, "log");
     if (!folder_remove(folder, error) || !scratch_check_room(&pool->scratch, error) ||
         !folder_create(temporary, error) || !stored_files_write(files, kernel, error) ||
-        !slot_write_assignment(pool, slot, cases, error))
+        !slot_write_assignment(pool, slot, work, cases, error))
         return false;
     int output = open(log, O_WRONLY | O_CREAT | O_CLOEXEC, 0600);
     if (output < 0)
@@ -207,7 +212,7 @@ static bool pool_reap(struct pool *pool, int *slot, int *status, struct error *e
 static bool slot_result_is_sound(const struct pool *pool, int slot, int status,
                                  const struct result *result)
 {
-    if (result->verdict == VERDICT_SYSTEM_ERROR)
+    if (result->verdict == VERDICT_SYSTEM_ERROR || result->verdict == VERDICT_SKIPPED)
         return true;
     return status == (result->verdict == VERDICT_PASSED ? ERROR_NONE : ERROR_SUBMISSION) &&
            strcmp(result->device.name, slot_device(pool, slot)->name) == 0 &&
@@ -243,5 +248,8 @@ bool pool_wait(struct pool *pool, void **context, struct result *result, struct 
     if (!result_load(path, result, &unreadable) ||
         !slot_result_is_sound(pool, slot, child_status(status), result))
         slot_explain_loss(pool, slot, child_status(status), result);
+    /* CUDA that only a GPU can run is this machine's lack, and stays unmeasured. */
+    if (result->verdict == VERDICT_SKIPPED)
+        result->verdict = VERDICT_SYSTEM_ERROR;
     return result->verdict == VERDICT_PASSED || scratch_check_room(&pool->scratch, error);
 }

@@ -15,14 +15,24 @@ static bool files_take(GPtrArray *files, const char *name, const char *path, str
     return ok;
 }
 
+/* If the folder has none, the path that an error should name. */
+static char *kernel_find(const char *folder)
+{
+    for (size_t i = 0; i < LANGUAGE_COUNT; i++) {
+        g_autofree char *path = g_build_filename(folder, languages[i].kernel_file, NULL);
+        if (path_is_file(path))
+            return g_steal_pointer(&path);
+    }
+    return g_build_filename(folder, languages[0].kernel_file, NULL);
+}
+
 /* `path` is a kernel or its folder; the headers beside it come too. */
 static GPtrArray *reference_read(const char *path, struct error *error)
 {
-    g_autofree char *kernel =
-        path_is_folder(path) ? g_build_filename(path, "kernel.cl", NULL) : g_strdup(path);
+    g_autofree char *kernel = path_is_folder(path) ? kernel_find(path) : g_strdup(path);
     g_autofree char *folder = g_path_get_dirname(kernel);
     g_autoptr(GPtrArray) files = stored_files_new();
-    if (!files_take(files, "kernel.cl", kernel, error))
+    if (!files_take(files, language_of_file(kernel)->kernel_file, kernel, error))
         return NULL;
     g_autoptr(GDir) listing = g_dir_open(folder, 0, NULL);
     for (const char *name; listing && (name = g_dir_read_name(listing));) {

@@ -59,12 +59,14 @@ static bool files_add(GPtrArray *documents, const char *id, enum origin origin,
 bool corpus_add_built_in(GPtrArray *documents, struct error *error)
 {
     for (const struct builtin_file *file = builtin_files; file->path; file++) {
-        if (!text_starts_with(file->path, "reference/") || !g_str_has_suffix(file->path, ".cl"))
+        const struct language *language = language_of_file(file->path);
+        if (!text_starts_with(file->path, "reference/") ||
+            !g_str_has_suffix(file->path, language->ending))
             continue;
-        bool skeleton = strcmp(file->path, BUILTIN_SKELETON) == 0;
+        bool skeleton = file == builtin_skeleton(language);
         g_autofree char *id = g_path_get_dirname(file->path + strlen("reference/"));
         g_autoptr(GPtrArray) files = stored_files_new();
-        stored_files_put(files, "kernel.cl", file->data, file->size);
+        stored_files_put(files, language->kernel_file, file->data, file->size);
         if (!files_add(documents, id, skeleton ? ORIGIN_SKELETON : ORIGIN_REFERENCE, files, error))
             return false;
     }
@@ -81,7 +83,7 @@ static bool against_read(GPtrArray *documents, const char *path, const char *enc
                          struct error *error)
 {
     g_autofree char *folded = g_ascii_strdown(path, -1);
-    if (g_str_has_suffix(folded, ".cl") && !path_is_folder(path))
+    if (g_str_has_suffix(folded, language_of_file(folded)->ending) && !path_is_folder(path))
         return documents_add(documents, path_name(path), ORIGIN_AGAINST, path, error);
     if (store_is_at(path)) {
         struct gradebook *book = gradebook_load(path, error);
@@ -93,6 +95,7 @@ static bool against_read(GPtrArray *documents, const char *path, const char *enc
     }
     const struct intake_request request = {.path = path,
                                            .zone = "UTC",
+                                           .accepted = every_language,
                                            .encoding = encoding,
                                            .visit = attempt_add,
                                            .context = documents};

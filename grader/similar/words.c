@@ -5,7 +5,8 @@
 #include <string.h>
 
 static const char ignored[] = "( ) { } ++ const restrict volatile inline static private int uint "
-                              "unsigned signed long ulong short ushort size_t bool void";
+                              "unsigned signed long ulong short ushort size_t bool void constexpr "
+                              "auto device host forceinline";
 
 /* What the language names. Vector widths are left off. */
 static const char reserved[] =
@@ -14,11 +15,16 @@ static const char reserved[] =
     "CLK_LOCAL_MEM_FENCE CLK_GLOBAL_MEM_FENCE get_global_id get_local_id get_group_id "
     "get_local_size get_global_size get_num_groups vload vstore mad min max clamp select dot "
     "mad24 mul24 prefetch async_work_group_copy async_work_group_strided_copy wait_group_events "
-    "event_t printf asm";
+    "event_t printf asm template threadIdx blockIdx blockDim gridDim dim3 shfl_sync shfl_down_sync "
+    "shfl_xor_sync syncwarp ldg atomicAdd reinterpret_cast cudaMalloc cudaMemcpy cudaMemcpyAsync "
+    "cudaMemset cudaFree";
 
 /* "," is ";" so that it makes no difference how declarations are grouped. */
 static const char *const synonyms[][2] = {
-    {"fma", "mad"}, {"work_group_barrier", "barrier"}, {">", "<"}, {">=", "<="}, {",", ";"},
+    {"fma", "mad"},      {"work_group_barrier", "barrier"},
+    {">", "<"},          {">=", "<="},
+    {",", ";"},          {"fmaf", "mad"},
+    {"shared", "local"}, {"syncthreads", "barrier"},
 };
 
 static uint32_t symbol_of(const char *text, size_t length)

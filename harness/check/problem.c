@@ -9,6 +9,7 @@
 
 /* Signalling, so that even arithmetic which passes a NaN through changes its bits. */
 #define GUARD_WORD 0x7fa5c3e1U
+#define QUIET_BIT 0x400000U
 #define GUARD_FLOATS (GUARD_BYTES / sizeof(float))
 #define WIDEST_EXPONENT 15
 #define CHUNK 1024
@@ -82,11 +83,21 @@ void problem_values(const struct problem *problem, enum matrix matrix, size_t ro
             out[i] = out[i] < 0 ? -1.0F : 1.0F;
 }
 
+/* Arithmetic makes a signalling NaN quiet, so only a copy can have brought one here. */
+bool problem_cell_is_garbage(const struct problem *problem, int row, int column, float before)
+{
+    const float *cell = &problem->c[(size_t)row * (size_t)problem->shape.n + (size_t)column];
+    uint32_t word;
+    memcpy(&word, cell, sizeof word);
+    return *cell == before || (isnan(*cell) && !(word & QUIET_BIT) && word != GUARD_WORD &&
+                               problem->plan && plan_copies_to_c(problem->plan));
+}
+
 bool problem_cell_is_unwritten(const struct problem *problem, int row, int column)
 {
     float before;
     problem_values(problem, MATRIX_C, (size_t)row, (size_t)column, 1, &before);
-    return problem->c[(size_t)row * (size_t)problem->shape.n + (size_t)column] == before;
+    return problem_cell_is_garbage(problem, row, column, before);
 }
 
 struct pass {

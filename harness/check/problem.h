@@ -37,7 +37,9 @@ void problem_draw(struct problem *problem, void *memory);
 void problem_values(const struct problem *problem, enum matrix matrix, size_t row, size_t column,
                     size_t count, float *out);
 
-/* Whether this cell of C holds what it held before the launch. */
+/* Whether this cell of C holds what it held before the launch, or a copy of scratch's garbage. The
+ * first takes what it held, for a caller that has drawn a whole row. */
+bool problem_cell_is_garbage(const struct problem *problem, int row, int column, float before);
 bool problem_cell_is_unwritten(const struct problem *problem, int row, int column);
 
 /* The floats of a scratch buffer that still hold their garbage. */

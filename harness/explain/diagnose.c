@@ -39,8 +39,7 @@ struct unwritten unwritten_find(const struct problem *problem)
             int count = MIN_OF(CHUNK, shape.n - first);
             problem_values(problem, MATRIX_C, (size_t)row, (size_t)first, (size_t)count, before);
             for (int column = first; column < first + count; column++)
-                if (cell_now(problem, (struct position){(size_t)row, (size_t)column}) ==
-                    before[column - first])
+                if (problem_cell_is_garbage(problem, row, column, before[column - first]))
                     found = (struct unwritten){found.count + 1, MIN_OF(found.first_row, row), row,
                                                MIN_OF(found.first_column, column),
                                                MAX_OF(found.last_column, column)};
@@ -107,6 +106,12 @@ static const struct {
      "The kernel takes all three matrices as transposed (column-major). They are row-major: "
      "A[row * K + k], B[k * N + col], C[row * N + col]."},
 };
+
+bool finding_is_column_major(const struct finding *cause)
+{
+    struct mistake made = mistakes[cause->variant].made;
+    return made.a_transposed && made.b_transposed && made.c_transposed;
+}
 
 static bool is_never_written(const struct wrong_product *wrong, struct finding *cause)
 {

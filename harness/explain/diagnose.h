@@ -15,6 +15,9 @@ struct wrong_product {
  * Reduced precision is never proved by one product: see errors_are_slight. */
 bool diagnose_cause(const struct wrong_product *wrong, struct finding *cause);
 
+/* For a cause of kind FINDING_TRANSPOSED: whether all three matrices are. */
+bool finding_is_column_major(const struct finding *cause);
+
 /* Whether most cells are further off than FP32 leaves them, and none further than 8 bits would. */
 bool errors_are_slight(const struct wrong_product *wrong);
 

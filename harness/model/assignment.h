@@ -182,6 +182,7 @@ struct cuda_setup {
     struct course_header headers[8];
     size_t header_count;
 };
+extern const struct field cuda_setup_fields[];
 
 struct assignment {
     char format[48];

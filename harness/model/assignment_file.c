@@ -143,7 +143,7 @@ static const struct field header_fields[] = {
     {0},
 };
 
-static const struct field cuda_fields[] = {
+const struct field cuda_setup_fields[] = {
     {"call", FIELD_TEXT, MEMBER(struct cuda_setup, call)},
     {"headers", FIELD_LIST, LIST_MEMBER(struct cuda_setup, headers, header_count),
      .fields = header_fields},
@@ -156,7 +156,7 @@ static const struct field assignment_fields[] = {
     {"title", FIELD_TEXT, MEMBER(struct assignment, title)},
     {"languages", FIELD_LIST, LIST_MEMBER(struct assignment, languages.ids, languages.count),
      .choices = language_names},
-    {"cuda", FIELD_OBJECT, MEMBER(struct assignment, cuda), .fields = cuda_fields},
+    {"cuda", FIELD_OBJECT, MEMBER(struct assignment, cuda), .fields = cuda_setup_fields},
     {"tolerance", FIELD_NUMBER, MEMBER(struct assignment, tolerance), .low = 8, .high = 1e6},
     {"c_starts", FIELD_CHOICE, MEMBER(struct assignment, c_starts), .choices = c_starts_names},
     {"allow_padding", FIELD_BOOL, MEMBER(struct assignment, allow_padding)},

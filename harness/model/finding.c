@@ -6,6 +6,22 @@ const struct finding_type finding_types[FINDING_KIND_COUNT] = {
     {FINDING_UNUSABLE_SOURCE, "unusable-source", "the file cannot be used", .topic = TOPIC_BUILD},
     {FINDING_CUDA_SOURCE, "cuda-source", "CUDA instead of OpenCL", .topic = TOPIC_BUILD},
     {FINDING_BUILD_FAILED, "build-failed", "does not compile", .topic = TOPIC_BUILD},
+    {FINDING_LIBRARY_CALL, "library-call", "calls a library", .topic = TOPIC_BUILD,
+     .advice = "The product must come from your own kernels, on one GPU. Your main may use a "
+               "library, since it is ignored."},
+    {FINDING_NO_ENTRY_POINT, "no-entry-point", "no entry point", .topic = TOPIC_BUILD,
+     .advice =
+         "Launch your kernel from void sgemm(const float *A, const float *B, float *C, int M, "
+         "int N, int K), or name a function of your own: #define SGEMM_CALL my_product(A, B, "
+         "C, M, N, K)"},
+    {FINDING_CANNOT_RECORD, "cannot-record", "host code that cannot be recorded",
+     .topic = TOPIC_DECLARATION},
+    {FINDING_HOST_TOUCHES_MATRIX, "host-touches-matrix", "host code that reads or writes a matrix",
+     .topic = TOPIC_DECLARATION,
+     .advice = "Host code only says what the GPU is to do, and never sees the numbers. Use a "
+               "kernel, cudaMemcpy or cudaMemset for this."},
+    {FINDING_HOST_STOPPED, "host-stopped", "host code that exits or crashes",
+     .topic = TOPIC_DECLARATION},
     {FINDING_BAD_DECLARATION, "bad-declaration", "a mistake in the launch macros",
      .topic = TOPIC_DECLARATION},
     {FINDING_BAD_PLAN, "bad-plan", "a mistake in the host function", .topic = TOPIC_DECLARATION},
@@ -42,6 +58,7 @@ const struct finding_type finding_types[FINDING_KIND_COUNT] = {
                "all the work."},
     {FINDING_WRONG_ANSWER, "wrong-answer", "a wrong answer", .role = ROLE_FAULT},
     {FINDING_TRANSPOSED, "transposed", "a transposed matrix", .role = ROLE_FAULT},
+    {FINDING_COLUMN_MAJOR, "column-major", "a column-major program", .role = ROLE_FAULT},
     {FINDING_ADDS_TO_C, "adds-to-c", "adds to C", .role = ROLE_FAULT},
     {FINDING_NEVER_WRITTEN, "never-written", "leaves cells unwritten", .role = ROLE_FAULT},
     {FINDING_ALL_ZEROS, "all-zeros", "writes only zeros", .role = ROLE_FAULT},
@@ -70,6 +87,8 @@ const struct finding_type finding_types[FINDING_KIND_COUNT] = {
     {FINDING_SIZE_UNDER_IF, "size-under-if", "M, N or K under #if", .role = ROLE_NOTE},
     {FINDING_EXCEEDS_COURSE_GPU, "exceeds-course-gpu", "past the course GPU's limits",
      .role = ROLE_NOTE},
+    {FINDING_NEEDS_GPU, "needs-gpu", "can be run only on a GPU", .role = ROLE_NOTE,
+     .advice = "That is no fault of yours. Use `make submit` to test it on the course's GPU."},
     {FINDING_NOT_INSPECTED, "not-inspected", "not inspected", .role = ROLE_REVIEW},
     {FINDING_POCL_BUG, "pocl-bug", "may have met a PoCL bug", .role = ROLE_REVIEW},
     {FINDING_OTHER_KERNELS, "other-kernels", "may rely on another kernel for odd sizes",

@@ -6,7 +6,7 @@
 #include <string.h>
 #include <strings.h>
 
-#define REWORDED_LONGEST (2 * KIB)
+#define REWORDED_LONGEST (8 * KIB)
 
 const char *const language_names[LANGUAGE_COUNT + 1] = {"opencl", "cuda"};
 
@@ -38,9 +38,12 @@ static const struct wording cuda_words[] = {
 };
 
 const struct language languages[LANGUAGE_COUNT] = {
-    {LANGUAGE_OPENCL, "OpenCL", ".cl", "kernel.cl", "skeleton.cl", false, opencl_words},
-    {LANGUAGE_CUDA, "CUDA", ".cu", "kernel.cu", "skeleton.cu", true, cuda_words},
+    {LANGUAGE_OPENCL, "OpenCL", ".cl", "kernel.cl", "skeleton.cl", "docs/launch.md", false,
+     opencl_words},
+    {LANGUAGE_CUDA, "CUDA", ".cu", "kernel.cu", "skeleton.cu", "docs/cuda.md", true, cuda_words},
 };
+
+const struct language_list every_language = {{LANGUAGE_OPENCL, LANGUAGE_CUDA}, LANGUAGE_COUNT};
 
 bool language_is_listed(const struct language_list *list, enum language_id id)
 {

@@ -22,6 +22,7 @@ struct language {
     const char *ending;          /* of its files' names, with the dot */
     const char *kernel_file;     /* a submission's main file, in a folder or a run */
     const char *skeleton_file;   /* beside a course's assignment, and in reference/ */
+    const char *guide;           /* the page on how a submission is launched */
     bool has_standard_headers;   /* an #include may name a header that is not the student's */
     const struct wording *words; /* ends with an empty row */
 };
@@ -32,6 +33,8 @@ struct language_list {
     enum language_id ids[LANGUAGE_COUNT];
     size_t count;
 };
+
+extern const struct language_list every_language;
 
 bool language_is_listed(const struct language_list *list, enum language_id id);
 

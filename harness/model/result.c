@@ -167,3 +167,19 @@ void result_conclude(struct result *result)
     text_copy(result->message, sizeof result->message, deciding->message);
     result->speed = speed_overall(result);
 }
+
+#define REWORD(text) language_reword(result->language, text, sizeof(text))
+
+void result_reword(struct result *result)
+{
+    REWORD(result->message);
+    REWORD(result->profile.reason);
+    for (size_t i = 0; i < result->case_count; i++)
+        REWORD(result->cases[i].message);
+    for (size_t i = 0; i < result->finding_count; i++)
+        REWORD(result->findings[i].summary);
+    for (size_t i = 0; i < result->profile.advice_count; i++) {
+        REWORD(result->profile.advice[i].summary);
+        REWORD(result->profile.advice[i].remedy);
+    }
+}

@@ -112,6 +112,9 @@ bool result_awaits_gpu(const struct result *result);
 /* Derives the top verdict, message, speed and `inspected` from the cases. */
 void result_conclude(struct result *result);
 
+/* Puts its messages, findings and advice into the words of its language. */
+void result_reword(struct result *result);
+
 /* NULL if memory ran out. */
 cJSON *result_to_json(const struct result *result);
 

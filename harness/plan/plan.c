@@ -1,5 +1,7 @@
 #include "harness/plan/plan.h"
 
+#include <string.h>
+
 struct sides sides_of(struct shape shape, enum matrix matrix)
 {
     return (struct sides){(size_t)(matrix == MATRIX_B ? shape.k : shape.m),
@@ -24,6 +26,14 @@ bool step_uses(const struct step *step, size_t buffer)
         return step->to == buffer || (step->kind == STEP_COPY && step->from == buffer);
     for (size_t i = 0; i < step->argument_count; i++)
         if (step->arguments[i].kind == ARGUMENT_BUFFER && step->arguments[i].buffer == buffer)
+            return true;
+    return false;
+}
+
+bool plan_copies_to_c(const struct plan *plan)
+{
+    for (size_t i = 0; i < plan->step_count; i++)
+        if (plan->steps[i].kind == STEP_COPY && plan->steps[i].to == MATRIX_C)
             return true;
     return false;
 }
@@ -55,6 +65,19 @@ void finding_name_step(struct finding *finding, const struct plan *plan, size_t 
     finding_say(finding, "In %s: %s", step_shown(plan, step).text, unnamed.summary);
     if (finding->line == 0)
         unit_locate(unit, plan->steps[step].line + unit->shift, finding);
+}
+
+void finding_name_other(struct finding *finding, const struct unit *unit, int line)
+{
+    struct finding other = {0};
+    const struct finding unnamed = *finding;
+    if (!unit_locate(unit, line, &other))
+        return;
+    if (other.line == finding->line && strcmp(other.file, finding->file) == 0)
+        finding_say(finding, "%s Both do so at this line.", unnamed.summary);
+    else
+        finding_say(finding, "%s The other does so at %s:%d.", unnamed.summary, other.file,
+                    other.line);
 }
 
 void geometry_round_up(struct geometry *geometry)

@@ -6,6 +6,8 @@
 
 #include "harness/source/unit.h"
 
+#include <stdint.h>
+
 #define KERNEL_NAME_SIZE 128
 #define PARAMETERS_MOST 32
 #define PLAN_BUFFERS_MOST 64
@@ -43,6 +45,7 @@ struct argument {
     size_t buffer; /* its place in the plan's table */
     size_t size;   /* in bytes, of local memory or of the scalar that follows */
     unsigned char bytes[8];
+    int64_t offset;   /* in bytes, from the buffer's start; only CUDA has one */
     bool is_constant; /* the kernel reads the buffer as constant memory */
 };
 
@@ -52,20 +55,29 @@ enum step_kind {
     STEP_FILL,
 };
 
+/* Where the first row of a copy or a fill lies in its buffer, and how far apart the rows are. */
+struct rows_start {
+    size_t offset, pitch;
+};
+
 struct step {
     enum step_kind kind;
     int line; /* of the unit, where host code asks for the step; 0 if macros or inference did */
 
     /* A launch. */
     char kernel[KERNEL_NAME_SIZE];
+    uint64_t handle; /* by which a CUDA back end knows the kernel */
     struct geometry geometry;
     struct argument arguments[PARAMETERS_MOST];
     size_t argument_count;
     size_t local_memory_bytes; /* for each work-group, with its local arguments */
 
-    /* A copy or a fill writes the first `bytes` of buffer `to`. */
+    /* A copy or a fill writes a row of `bytes` in buffer `to`. Only CUDA asks for further rows, or
+     * for one that is not at the start. */
     size_t to, from, bytes;
     float value;
+    struct rows_start to_start, from_start;
+    size_t further_rows;
 };
 
 struct plan {
@@ -88,6 +100,8 @@ void plan_init(struct plan *plan, struct shape shape);
 /* Whether a launch is given this buffer, or a copy or a fill names it. */
 bool step_uses(const struct step *step, size_t buffer);
 
+bool plan_copies_to_c(const struct plan *plan);
+
 struct plan_words {
     char text[KERNEL_NAME_SIZE + 32];
 };
@@ -102,6 +116,9 @@ struct plan_words step_shown(const struct plan *plan, size_t step);
  * place. A launch that macros declare has no name, so that changes nothing. */
 void finding_name_step(struct finding *finding, const struct plan *plan, size_t step,
                        const struct unit *unit);
+
+/* Ends the summary of a race with the place of its other side, if that line of the unit has one. */
+void finding_name_other(struct finding *finding, const struct unit *unit, int line);
 
 /* Writes a finding's summary, and is false. */
 #define fault_describe(fault, ...) (finding_say(fault, __VA_ARGS__), error_false())

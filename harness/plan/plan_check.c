@@ -40,16 +40,24 @@ static bool range_check(const struct plan *plan, size_t buffer, size_t bytes, st
                           plan->buffers[buffer].bytes / sizeof(float));
 }
 
+static size_t rows_end(const struct step *step, struct rows_start start)
+{
+    return start.offset + step->further_rows * start.pitch + step->bytes;
+}
+
 static bool write_check(const struct plan *plan, const struct step *step, struct finding *fault)
 {
+    size_t to_end = rows_end(step, step->to_start), from_end = rows_end(step, step->from_start);
+    bool are_apart =
+        step->bytes > 0 && (to_end <= step->from_start.offset || from_end <= step->to_start.offset);
     if (step->to == MATRIX_A || step->to == MATRIX_B)
         return fault_describe(fault, "It would change %s. Only C and scratch may be written.",
                               buffer_shown(plan, step->to).text);
-    if (step->kind == STEP_COPY && step->from == step->to)
+    if (step->kind == STEP_COPY && step->from == step->to && !are_apart)
         return fault_describe(fault, "It copies %s onto itself.",
                               buffer_shown(plan, step->to).text);
-    return range_check(plan, step->to, step->bytes, fault) &&
-           (step->kind != STEP_COPY || range_check(plan, step->from, step->bytes, fault));
+    return range_check(plan, step->to, to_end, fault) &&
+           (step->kind != STEP_COPY || range_check(plan, step->from, from_end, fault));
 }
 
 bool plan_check(const struct plan *plan, const struct unit *unit, const struct limits *limits,

@@ -15,19 +15,20 @@
  */
 #define STACK_BYTES (64 * MIB)
 #define VARIABLES_MOST 48
+#define WRAPPER_WORDS_MOST 12
 
 /* What finds and selects drivers. Nothing that changes how a kernel is built. */
 static const char *const inherited[] = {
     "OCL_ICD_FILENAMES",    "OCL_ICD_VENDORS",   "OPENCL_VENDOR_PATH",     "LD_LIBRARY_PATH",
     "CUDA_VISIBLE_DEVICES", "CUDA_DEVICE_ORDER", "ROCR_VISIBLE_DEVICES",   "GPU_DEVICE_ORDINAL",
     "RUSTICL_ENABLE",       "POCL_DEVICES",      "POCL_MAX_PTHREAD_COUNT", "POCL_CPU_MAX_CU_COUNT",
-    "OCLGRIND_DISABLE_PCH", "OCLGRIND_PCH_DIR",
+    "OCLGRIND_DISABLE_PCH", "OCLGRIND_PCH_DIR",  TOOLKIT_VARIABLE,
 };
 static const char *const set_to_folder[] = {"HOME", "TMPDIR", "XDG_CACHE_HOME", "POCL_CACHE_DIR",
                                             "CUDA_CACHE_PATH"};
 /* Oclgrind's limits are raised, since the real device has judged the launch already. */
 static const char *const fixed[] = {
-    "PATH=/usr/bin:/bin",
+    ("PATH=" WORKER_PATH),
     "OCLGRIND_DATA_RACES=1",
     "OCLGRIND_NUM_THREADS=2",
     "OCLGRIND_MAX_ERRORS=1000",
@@ -38,9 +39,14 @@ static const char *const fixed[] = {
 
 bool oclgrind_find(char path[PATH_SIZE])
 {
-    for (const char *list = getenv("PATH"); list && *list;) {
+    return program_find(getenv("PATH"), "oclgrind", path);
+}
+
+bool program_find(const char *list, const char *name, char path[PATH_SIZE])
+{
+    while (list && *list) {
         size_t length = strcspn(list, ":");
-        if (*list == '/' && text_format(path, PATH_SIZE, "%.*s/oclgrind", (int)length, list) &&
+        if (*list == '/' && text_format(path, PATH_SIZE, "%.*s/%s", (int)length, list, name) &&
             path_is_file(path) && access(path, X_OK) == 0)
             return true;
         list += length + (list[length] == ':');
@@ -92,14 +98,18 @@ static bool child_prepare(const int descriptors[DESCRIPTOR_FIRST_FREE])
            signal(SIGPIPE, SIG_DFL) != SIG_ERR;
 }
 
-pid_t worker_spawn(const char *folder, const char *oclgrind,
+pid_t worker_spawn(const char *folder, const char *const *wrapper,
                    const int descriptors[DESCRIPTOR_FIRST_FREE], struct error *error)
 {
     char program[PATH_SIZE];
     const char *variables[VARIABLES_MOST];
     struct buffer all = buffer_with_cap(256 * KIB);
-    const char *words[] = {oclgrind, program, "worker", NULL};
-    const char *const *command = oclgrind ? words : words + 1;
+    const char *command[WRAPPER_WORDS_MOST + 3] = {0};
+    size_t count = 0;
+    for (; wrapper && wrapper[count] && count < WRAPPER_WORDS_MOST; count++)
+        command[count] = wrapper[count];
+    command[count] = program;
+    command[count + 1] = "worker";
     pid_t pid = -1;
     if (process_program(program, error) && environment_make(folder, &all, variables, error)) {
         pid = fork();

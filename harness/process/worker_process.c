@@ -16,7 +16,7 @@
 
 #define PRINTED_KEPT (2 * KIB)
 #define LOG_KEPT (1 * MIB)
-#define PROCESSES_MOST 8
+#define PROCESSES_MOST 12 /* nvcc has six at once */
 #define SPARE_THREADS 128 /* beyond a few for each core */
 #define FOLDER_LARGEST (256 * MIB)
 #define STOPPING_SECONDS 10
@@ -99,6 +99,14 @@ void worker_kill(struct worker *worker)
         descriptor_close(ours[i]);
 }
 
+void worker_finish(struct worker *worker)
+{
+    descriptor_close(&worker->requests);
+    if (worker->pid > 0)
+        change_await(worker, WEXITED, STOPPING_SECONDS);
+    worker_kill(worker);
+}
+
 enum worker_status worker_end(struct worker *worker, enum worker_status status, const char *why)
 {
     if (why)
@@ -129,7 +137,7 @@ enum worker_status worker_start(struct worker *worker)
         theirs[i] = ends[i != DESCRIPTOR_REQUESTS];
         ok = ok && (fcntl(*ours[i], F_SETFL, O_NONBLOCK) == 0 || error_errno(why, "fcntl"));
     }
-    pid_t pid = ok ? worker_spawn(worker->folder, worker->setup.oclgrind, theirs, why) : -1;
+    pid_t pid = ok ? worker_spawn(worker->folder, worker->setup.wrapper, theirs, why) : -1;
     for (int i = STDOUT_FILENO; i <= DESCRIPTOR_REPLIES; i++)
         descriptor_close(&theirs[i]);
     worker->pid = MAX_OF(pid, 0);

@@ -18,9 +18,9 @@ enum worker_status {
 
 struct worker_setup {
     const struct keeper *keeper;
-    const char *folder_name; /* within the keeper's folder; kept from one worker to the next */
-    const char *oclgrind;    /* the program to run it under, or NULL */
-    int arena;               /* a descriptor, or -1 */
+    const char *folder_name;    /* within the keeper's folder; kept from one worker to the next */
+    const char *const *wrapper; /* as for worker_spawn, or NULL */
+    int arena;                  /* a descriptor, or -1 */
     size_t memory_bytes;
 };
 
@@ -41,6 +41,9 @@ void worker_free(struct worker *worker);
 
 enum worker_status worker_start(struct worker *worker);
 void worker_kill(struct worker *worker);
+
+/* Lets it end by itself, so that a wrapper can finish its log, and then kills what is left. */
+void worker_finish(struct worker *worker);
 
 /* Returns once every thread of the worker has stopped. */
 enum worker_status worker_pause(struct worker *worker);

@@ -9,8 +9,10 @@ void print_text(const struct printer *printer, const char *format, ...)
     char text[8 * KIB];
     va_list list;
     va_start(list, format);
-    if (vsnprintf(text, sizeof text, format, list) >= 0)
+    if (vsnprintf(text, sizeof text, format, list) >= 0) {
+        language_reword(printer->report->result->language, text, sizeof text);
         text_append_safe(printer->out, text, strlen(text));
+    }
     va_end(list);
 }
 

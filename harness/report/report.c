@@ -27,7 +27,7 @@ static void message_write(const struct printer *printer)
         if (finding_type(result->findings[i].kind)->role == ROLE_FAULT &&
             !printer_hides(printer, result->findings[i].case_name))
             return;
-    if (result->verdict != VERDICT_PASSED)
+    if (result->verdict != VERDICT_PASSED && result->verdict != VERDICT_SKIPPED)
         print_text(printer, "\n%s\n", message);
 }
 
@@ -35,10 +35,26 @@ static void skipped_write(const struct printer *printer)
 {
     const struct result *result = printer->report->result;
     for (size_t i = 0; i < result->case_count; i++)
-        if (result->cases[i].verdict == VERDICT_SKIPPED && result->cases[i].message[0]) {
+        if (result->cases[i].verdict == VERDICT_SKIPPED && result->cases[i].message[0] &&
+            !result->cases[i].left_for_gpu) {
             print_text(printer, "\nSome cases were skipped: %s.\n", result->cases[i].message);
             return;
         }
+}
+
+static void left_for_gpu_write(const struct printer *printer)
+{
+    const struct result *result = printer->report->result;
+    char shapes[CASES_MOST * sizeof(struct short_text)] = "";
+    for (size_t i = 0; i < result->case_count; i++) {
+        const struct case_result *next = &result->cases[i];
+        if (next->left_for_gpu)
+            text_join(shapes, sizeof shapes, ", ",
+                      printer_hides(printer, next->name) ? "a hidden case"
+                                                         : shape_shown(next->shape).text);
+    }
+    if (shapes[0] && result->verdict != VERDICT_SKIPPED)
+        print_text(printer, "\nLeft for the GPU: %s.\n", shapes);
 }
 
 static void launch_write(const struct printer *printer)
@@ -58,7 +74,8 @@ void report_write(const struct report *report, struct buffer *out)
     const struct result *result = report->result;
     const struct printer printer = {report, out};
     struct points points;
-    bool scored = !result->partial && result->verdict != VERDICT_SYSTEM_ERROR;
+    bool scored = !result->partial && result->verdict != VERDICT_SYSTEM_ERROR &&
+                  result->verdict != VERDICT_SKIPPED;
     if (scored)
         points_award(report->assignment, result, report->baseline, &points);
     print_inked(&printer, INK_BOLD, report->subject);
@@ -69,6 +86,7 @@ void report_write(const struct report *report, struct buffer *out)
     findings_write(&printer, ROLE_FAULT);
     repeat_write(&printer);
     skipped_write(&printer);
+    left_for_gpu_write(&printer);
     launch_write(&printer);
     findings_write(&printer, ROLE_NOTE);
     findings_write(&printer, ROLE_REVIEW);

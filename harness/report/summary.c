@@ -94,7 +94,9 @@ void score_write(const struct printer *printer, const struct points *points)
             text_of_gflops(result->speed.gflops).text);
     if (!points) {
         print_text(printer, "Not scored: %s.\n",
-                   result->partial ? "only some cases were asked for" : "the machine is at fault");
+                   result->verdict == VERDICT_SKIPPED ? "it was left for the GPU"
+                   : result->partial                  ? "only some cases were asked for"
+                                                      : "the machine is at fault");
         return;
     }
     print_text(printer, "Points: %.5g of %.5g.", round(points->total.earned * 100) / 100,
@@ -102,7 +104,9 @@ void score_write(const struct printer *printer, const struct points *points)
     bool has_timed_cases = false;
     for (size_t i = 0; i < result->case_count; i++)
         has_timed_cases |= result->cases[i].group == GROUP_TIMED;
-    if (!points->speed_scored && has_timed_cases)
+    if (result_is_emulated(result) && has_timed_cases)
+        print_text(printer, " Speed is not scored here: CUDA is timed only on a GPU.");
+    else if (!points->speed_scored && has_timed_cases)
         print_text(printer,
                    " Speed is not scored here: the assignment has no baseline for this device.");
     else if (points->speed_scored && points->speed_voided)

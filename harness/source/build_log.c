@@ -246,7 +246,8 @@ bool build_log_explain(const struct unit *unit, const char *log, bool failed, st
     if (!failed)
         return warnings_add(unit, log, result, error);
     struct code *code = code_read(unit->source, unit->shape, error);
-    bool ok = code && cuda_explain(code, result, error);
+    bool ok =
+        code && (unit->source->language == LANGUAGE_CUDA || cuda_explain(code, result, error));
     if (ok && !result_finding(result, FINDING_CUDA_SOURCE))
         ok = errors_add(unit, code, log, result, error);
     code_free(code);

@@ -6,9 +6,12 @@
 #include <fnmatch.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 struct loader {
+    const struct language_list *accepted;
+    const struct cuda_setup *cuda; /* or NULL */
     struct source *source;
     char folder[PATH_SIZE]; /* with every link resolved */
     size_t room;
@@ -74,7 +77,8 @@ static bool text_tidy(struct buffer *text, struct error *error)
     return true;
 }
 
-static bool file_load(struct loader *loader, const char *path, const char *name,
+/* Reads the file at `path`, unless its text is `given`. */
+static bool file_take(struct loader *loader, const char *path, const char *given, const char *name,
                       struct error *error)
 {
     struct source *source = loader->source;
@@ -85,7 +89,9 @@ static bool file_load(struct loader *loader, const char *path, const char *name,
     file->once = strcmp(name, LAUNCH_HEADER) == 0;
     file->text = buffer_with_cap(2 * SOURCE_LARGEST);
     struct buffer bytes = buffer_with_cap(loader->room);
-    bool ok = file_read(path, &bytes, error);
+    if (given)
+        buffer_add(&bytes, given);
+    bool ok = given || file_read(path, &bytes, error);
     if (bytes.truncated)
         ok = error_submission(error, "%s is too large: a kernel's files may take %zu KiB in all",
                               name, SOURCE_LARGEST / KIB);
@@ -97,6 +103,12 @@ static bool file_load(struct loader *loader, const char *path, const char *name,
     loader->room -= bytes.length;
     buffer_free(&bytes);
     return ok;
+}
+
+static bool file_load(struct loader *loader, const char *path, const char *name,
+                      struct error *error)
+{
+    return file_take(loader, path, NULL, name, error);
 }
 
 /* Whether `name` is a file that lies in the folder even when links are followed. */
@@ -117,12 +129,22 @@ static bool header_load(struct loader *loader, const char *name, struct error *e
            file_load(loader, path, name, error);
 }
 
+static bool course_header_load(struct loader *loader, const char *name, struct error *error)
+{
+    const struct cuda_setup *cuda = loader->source->language == LANGUAGE_CUDA ? loader->cuda : NULL;
+    for (size_t i = 0; cuda && *name && i < cuda->header_count; i++)
+        if (strcmp(cuda->headers[i].name, name) == 0 && !source_find(loader->source, name))
+            return file_take(loader, NULL, cuda->headers[i].text, name, error);
+    return true;
+}
+
 static bool include_load(struct loader *loader, const struct directive *include,
                          struct error *error)
 {
     return header_load(loader, include->names[0], error) &&
            (source_find(loader->source, include->names[0]) ||
-            header_load(loader, include->names[1], error));
+            (header_load(loader, include->names[1], error) &&
+             course_header_load(loader, include->names[1], error)));
 }
 
 static bool directives_follow(struct loader *loader, struct source_file *file, struct error *error)
@@ -166,16 +188,39 @@ static bool candidates_load(struct loader *loader, struct error *error)
     return ok;
 }
 
+/* NULL if the folder has none. */
+static const struct language *newest_kernel_find(const struct loader *loader, char path[PATH_SIZE])
+{
+    const struct language *newest = NULL;
+    time_t saved = 0;
+    for (size_t i = 0; i < loader->accepted->count; i++) {
+        const struct language *language = &languages[loader->accepted->ids[i]];
+        char found[PATH_SIZE];
+        struct stat status;
+        if (own_file_find(loader, language->kernel_file, found) && stat(found, &status) == 0 &&
+            (!newest || status.st_mtime > saved)) {
+            newest = language;
+            saved = status.st_mtime;
+            text_copy(path, PATH_SIZE, found);
+        }
+    }
+    return newest;
+}
+
 static bool kernel_load(struct loader *loader, const char *path, struct error *error)
 {
     char found[PATH_SIZE];
     if (path_is_folder(path)) {
         if (!realpath(path, loader->folder))
             return error_errno(error, "%s", path);
-        if (!own_file_find(loader, "kernel.cl", found))
-            return error_submission(error, "there is no kernel.cl in %s", path);
-        return file_load(loader, found, "kernel.cl", error);
+        const struct language *language = newest_kernel_find(loader, found);
+        if (!language)
+            return error_submission(error, "there is no %s in %s",
+                                    kernel_files_shown(loader->accepted).text, path);
+        loader->source->language = language->id;
+        return file_load(loader, found, language->kernel_file, error);
     }
+    loader->source->language = language_choose(loader->accepted, path)->id;
     path_folder(found, path);
     if (access(path, F_OK) != 0 || !realpath(found, loader->folder))
         return error_errno(error, "%s", path);
@@ -186,8 +231,19 @@ static bool kernel_load(struct loader *loader, const char *path, struct error *e
 
 bool source_load(const char *path, struct source *source, struct error *error)
 {
+    return source_load_for(NULL, path, source, error);
+}
+
+bool source_load_for(const struct assignment *assignment, const char *path, struct source *source,
+                     struct error *error)
+{
     *source = (struct source){0};
-    struct loader loader = {.source = source, .room = SOURCE_LARGEST};
+    struct loader loader = {&every_language, .source = source, .room = SOURCE_LARGEST};
+    if (assignment) {
+        loader.accepted = &assignment->languages;
+        loader.cuda = &assignment->cuda;
+        text_copy(source->cuda_call, sizeof source->cuda_call, assignment->cuda.call);
+    }
     if (!kernel_load(&loader, path, error) || !header_load(&loader, LAUNCH_HEADER, error))
         return false;
     for (size_t i = 0; i < source->file_count; i++)

@@ -17,6 +17,8 @@ struct source_file {
 };
 
 struct source {
+    enum language_id language;
+    char cuda_call[CUDA_CALL_SIZE];              /* the course's, or "" */
     struct source_file files[SOURCE_FILES_MOST]; /* the kernel comes first */
     size_t file_count;
     bool per_shape;              /* it defines SGEMM_PER_SHAPE */
@@ -24,9 +26,14 @@ struct source {
 };
 
 /* `path` is a kernel file or its folder. No such path is ERROR_INPUT. A file that cannot be a
- * kernel is ERROR_SUBMISSION, and so is a folder with no kernel.cl, which leaves `file_count` 0.
+ * kernel is ERROR_SUBMISSION, and so is a folder with no kernel, which leaves `file_count` 0.
  * Free the source whether or not this succeeds. */
 bool source_load(const char *path, struct source *source, struct error *error);
+
+/* The same, but as the assignment sees it: in one of its languages, and with its own headers where
+ * the submission lacks them. Of two kernels in a folder, both take the one that was saved last. */
+bool source_load_for(const struct assignment *assignment, const char *path, struct source *source,
+                     struct error *error);
 void source_free(struct source *source);
 
 /* NULL if no file has this name. */

@@ -23,6 +23,8 @@ static const char include_refusal[] =
     "#error this header is not in the folder of the kernel, and nothing else can be included "
     "(OpenCL C needs no standard headers)";
 
+static const char outside_refusal[] = "#error a header must lie in the folder of the kernel";
+
 struct assembler {
     struct unit *unit;
     bool open[SOURCE_FILES_MOST];
@@ -96,13 +98,23 @@ static void directive_replace(struct assembler *assembler, const struct source_f
     if (!header)
         header = source_find(unit->source, directive->names[1]);
     if (!header && directive->kind == DIRECTIVE_INCLUDE)
-        buffer_add(&unit->text, include_refusal);
+        buffer_add(&unit->text, languages[unit->source->language].has_standard_headers
+                                    ? outside_refusal
+                                    : include_refusal);
     if (directive->kind == DIRECTIVE_BRACKETED)
         buffer_add(&unit->text, "#error write this list without the brackets round it");
     text_add(unit, "\n", 1);
     if (header)
         file_add(assembler, header);
     section_begin(assembler, (struct unit_section){.file = file, .file_line = line});
+}
+
+/* A name that leads out of the folder is no standard header's. */
+static bool names_standard_header(const struct source *source, const struct directive *directive)
+{
+    return directive->kind == DIRECTIVE_INCLUDE &&
+           languages[source->language].has_standard_headers && directive->names[1][0] &&
+           !source_find(source, directive->names[0]) && !source_find(source, directive->names[1]);
 }
 
 /* launch.h is read first, but a host function there must see the kernel's macros, as the launch
@@ -134,6 +146,7 @@ static bool directive_stays(const struct assembler *assembler, const struct sour
     if (directive->kind == DIRECTIVE_HOST)
         return strcmp(file->name, LAUNCH_HEADER) != 0 || assembler->moved_count == MOVED_HOSTS_MOST;
     return directive->kind == DIRECTIVE_PER_SHAPE ||
+           names_standard_header(assembler->unit->source, directive) ||
            (directive->kind == DIRECTIVE_UNROLL &&
             assembler->unit->purpose != UNIT_FOR_OCLGRIND_ROLLED);
 }

@@ -1,8 +1,7 @@
 #include "harness/supervisor/build.h"
 
-#include "harness/inspect/simulated_unit.h"
-#include "harness/plan/host_record.h"
 #include "harness/source/device_macros.h"
+#include "harness/supervisor/language_support.h"
 
 void build_init(struct build *build, const struct source *source)
 {
@@ -34,8 +33,8 @@ static bool unit_compile(struct build *build, struct session *session, struct sh
     struct error error;
     unit_free(&build->unit);
     buffer_clear(&build->log);
-    if (!(purpose == UNIT_FOR_DEVICE ? unit_assemble : simulated_unit_assemble)(
-            build->source, shape, purpose, frame_for(build->source), &build->unit, &error))
+    session->unit = &build->unit;
+    if (!support_of(build->source)->assemble(build->source, shape, purpose, &build->unit, &error))
         return error.kind == ERROR_SUBMISSION
                    ? outcome_fail(outcome, VERDICT_BUILD_ERROR, FINDING_UNUSABLE_SOURCE, "%s",
                                   error.message)
@@ -53,14 +52,16 @@ bool build_ensure(struct build *build, struct session *session, struct shape sha
                   enum unit_purpose purpose, struct outcome *outcome)
 {
     bool same_text = unit_serves(build, shape, purpose);
-    if (same_text && build->outcome.verdict == VERDICT_BUILD_ERROR) {
+    bool was_refused = build->outcome.verdict == VERDICT_BUILD_ERROR ||
+                       build->outcome.finding.kind == FINDING_NEEDS_GPU;
+    if (same_text && was_refused) {
         *outcome = build->outcome;
         return false;
     }
     if (same_text && session_has(session, build->generation))
         return true;
     /* A second program would upset the numbers by which Oclgrind's log names the buffers. */
-    if (!same_text && session->setup.oclgrind)
+    if (!same_text && session->setup.role == SESSION_SIMULATOR)
         worker_kill(&session->link.worker);
     if (!session_start(session, outcome))
         return false;

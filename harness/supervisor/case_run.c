@@ -1,10 +1,9 @@
 #include "harness/supervisor/case_run.h"
 
 #include "harness/base/process.h"
-#include "harness/explain/course_limits.h"
 #include "harness/explain/failure.h"
-#include "harness/source/build_log.h"
 #include "harness/supervisor/inference.h"
+#include "harness/supervisor/language_support.h"
 #include "harness/supervisor/launch_doubt.h"
 #include "harness/supervisor/machine_check.h"
 #include "harness/supervisor/step_search.h"
@@ -13,6 +12,12 @@
 #include <math.h>
 
 #define PRINTED_LINES_SHOWN 20
+
+/* CUDA on a CPU takes seconds beyond the first M·N·K. A right kernel may pass the time limit beyond
+ * the second, where a GPU would not. */
+#define EMULATED_VOLUME_MOST (1 << 27)
+#define EMULATED_VOLUME_IN_TIME (1 << 22)
+
 #define MACHINE_TRUSTED_SECONDS 5 /* after it has passed a check */
 
 struct case_work {
@@ -40,13 +45,15 @@ static bool device_prepare(struct case_work *work)
     bool refused = work->outcome.verdict == VERDICT_BUILD_ERROR;
     if (build->log.length == 0)
         return ok;
-    if (!build_log_explain(&build->unit, buffer_text(&build->log), refused, result, &work->error))
+    if (!support_of(build->source)
+             ->explain_log(&build->unit, buffer_text(&build->log), refused, result, &work->error))
         return outcome_blame_machine(&work->outcome, &work->error);
     buffer_clear(&build->log);
     /* The compiler's first complaint says more than that it failed. */
     for (size_t i = result->finding_count; refused && i-- > 0;)
         if (finding_type(result->findings[i].kind)->topic == TOPIC_BUILD ||
-            result->findings[i].kind == FINDING_BAD_DECLARATION)
+            result->findings[i].kind == FINDING_BAD_DECLARATION ||
+            result->findings[i].kind == FINDING_CANNOT_RECORD)
             work->outcome.finding = build->outcome.finding = result->findings[i];
     return ok;
 }
@@ -55,8 +62,10 @@ static bool course_limits_note(struct case_work *work)
 {
     const struct runner *device = &work->examination->device;
     struct finding finding;
-    return !plan_exceeds_course_gpu(&device->planner.plan, &device->build.unit, device->assignment,
-                                    &finding) ||
+    const struct language_support *support = support_of(device->build.source);
+    return !support->exceeds_course_gpu ||
+           !support->exceeds_course_gpu(&device->planner.plan, &device->build.unit,
+                                        device->assignment, &finding) ||
            finding_add(work, &finding);
 }
 
@@ -79,9 +88,16 @@ static bool device_launch(struct case_work *work)
     struct examination *examination = work->examination;
     struct runner *device = &examination->device;
     struct outcome *outcome = &work->outcome;
-    if (!timing_predict(device, &work->launch, examination->best_rate, outcome))
+    bool emulates = access_emulates(device->access);
+    double volume = shape_volume(work->launch.shape);
+    if (emulates && volume > EMULATED_VOLUME_MOST)
+        return outcome_fail(outcome, VERDICT_SKIPPED, FINDING_TIMEOUT, "too large for a CPU");
+    if (!emulates && !timing_predict(device, &work->launch, examination->best_rate, outcome))
         return false;
     bool ok = runner_launch(device, &work->launch, outcome);
+    if (emulates && outcome->verdict == VERDICT_TIMEOUT && volume > EMULATED_VOLUME_IN_TIME &&
+        examination->best_rate > 0)
+        return outcome_fail(outcome, VERDICT_SKIPPED, FINDING_TIMEOUT, "too slow on a CPU");
     if (ok)
         examination->best_rate =
             fmax(examination->best_rate, shape_volume(work->launch.shape) / outcome->seconds);
@@ -208,7 +224,7 @@ static bool case_time(struct case_work *work)
     struct finding finding = {.kind = FINDING_DISTURBED};
     struct runner *device = &work->examination->device;
     double first_seconds = work->outcome.seconds;
-    if (!range_check(work))
+    if (!range_check(work) || access_emulates(device->access))
         return true;
     if (!(work->examination->times_roughly
               ? timing_estimate(device, work->launch, first_seconds, work->judged, &work->outcome)
@@ -260,6 +276,8 @@ static bool scratch_explain(struct case_work *work)
     bool is_ours = smallest && !smallest->case_name[0];
     struct finding finding;
     if (!examination->device.planner.by_host || result_finding(result, FINDING_UNWRITTEN_SCRATCH) ||
+        (result_finding(result, FINDING_NEVER_WRITTEN) &&
+         plan_copies_to_c(&examination->device.planner.plan)) ||
         !(is_ours || !examination->pattern_sought) ||
         !unwritten_scratch_find(&examination->device,
                                 is_ours ? smallest->shape : work->launch.shape, &finding))
@@ -323,6 +341,11 @@ static bool failure_explain(struct case_work *work, enum verdict on_device)
 
 static bool failure_report(struct case_work *work, enum verdict on_device)
 {
+    work->judged->left_for_gpu = work->outcome.verdict == VERDICT_SKIPPED;
+    if (work->judged->left_for_gpu)
+        return work->outcome.finding.kind != FINDING_NEEDS_GPU ||
+               result_finding(work->examination->result, FINDING_NEEDS_GPU) ||
+               finding_add(work, &work->outcome.finding);
     if (!machine_rule_out(work))
         return false;
     /* Whatever stops a launch is explained at once. */

@@ -1,18 +1,19 @@
 #include "harness/supervisor/device_access.h"
 
 #include "harness/process/worker_link.h"
+#include "harness/supervisor/language_support.h"
 
 #define LISTING_SECONDS 120
 
 /* A worker does the asking, so that the supervisor loads no driver. */
-static bool devices_list(const struct keeper *keeper, struct device_addresses *found,
-                         struct error *error)
+static bool devices_list(const struct keeper *keeper, enum language_id language,
+                         struct device_addresses *found, struct error *error)
 {
     struct worker_link link;
     link_init(&link,
               (struct worker_setup){keeper, "listing", .arena = -1, .memory_bytes = SIZE_MAX});
     bool ok = worker_start(&link.worker) == WORKER_OK &&
-              link_ask(&link, &(struct worker_request){.kind = REQUEST_LIST}, NULL,
+              link_ask(&link, &(struct worker_request){REQUEST_LIST, .language = language}, NULL,
                        LISTING_SECONDS) == WORKER_OK &&
               payload_read(&link.payload, found, sizeof *found);
     if (!ok)
@@ -22,18 +23,17 @@ static bool devices_list(const struct keeper *keeper, struct device_addresses *f
     return ok;
 }
 
-bool access_open(struct device_access *access, const char *device, struct error *error)
+bool access_open(struct device_access *access, enum language_id language, const char *device,
+                 struct error *error)
 {
     struct device_addresses found;
-    *access = (struct device_access){0};
+    *access = (struct device_access){.language = language};
     account_enter(&access->account, &access->account.spent.starting);
-    if (!keeper_start(&access->keeper, error) || !devices_list(&access->keeper, &found, error))
-        return false;
-    const struct device_address *chosen = address_choose(&found, device, &access->devices, error);
-    if (!chosen)
-        return false;
-    access->address = *chosen;
-    return device_lock_open(&access->lock, chosen->identity, error);
+    return keeper_start(&access->keeper, error) &&
+           devices_list(&access->keeper, language, &found, error) &&
+           language_supports[language].choose_device(&found, device, &access->devices,
+                                                     &access->address, error) &&
+           device_lock_open(&access->lock, access->address.identity, error);
 }
 
 void access_close(struct device_access *access)
@@ -46,6 +46,11 @@ void access_close(struct device_access *access)
 bool access_is_cpu(const struct device_access *access)
 {
     return access->address.device.type == DEVICE_CPU;
+}
+
+bool access_emulates(const struct device_access *access)
+{
+    return access->address.back_end == BACK_END_CUDA_CPU;
 }
 
 bool access_hold(struct device_access *access, enum device_type type, enum lock_mode mode,

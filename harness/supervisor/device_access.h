@@ -10,18 +10,23 @@
 struct device_access {
     struct keeper keeper;
     struct device_list devices; /* all that the machine has */
+    enum language_id language;
     struct device_address address;
     struct device_lock lock;
     bool alone; /* a shared hold is taken as an exclusive one */
     struct time_account account;
 };
 
-/* Starts the keeper, and chooses a device as device_choose does. Close it whatever this returns;
- * closing a zeroed one is harmless. */
-bool access_open(struct device_access *access, const char *device, struct error *error);
+/* Starts the keeper, and chooses a device for a submission in this language. Close it whatever this
+ * returns; closing a zeroed one is harmless. */
+bool access_open(struct device_access *access, enum language_id language, const char *device,
+                 struct error *error);
 void access_close(struct device_access *access);
 
 bool access_is_cpu(const struct device_access *access);
+
+/* Whether this is CUDA on a CPU, which checks a kernel but gives no time. */
+bool access_emulates(const struct device_access *access);
 
 /* Sets the lock if the device is of this type; the wait is charged to nothing else. A CPU is locked
  * for whole stages, since all work competes for it, and a GPU only while it is in use. */

@@ -1,5 +1,7 @@
 #include "harness/supervisor/inspectors.h"
 
+#include "harness/supervisor/language_support.h"
+
 #include <stdlib.h>
 #include <string.h>
 
@@ -19,15 +21,14 @@ static void must(int status)
         abort();
 }
 
-void inspectors_init(struct inspectors *inspectors, const struct runner *runner,
-                     const char *oclgrind)
+void inspectors_init(struct inspectors *inspectors, const struct runner *runner)
 {
     *inspectors = (struct inspectors){.shallow.all = inspectors,
                                       .deep.all = inspectors,
                                       .mutex = PTHREAD_MUTEX_INITIALIZER,
                                       .changed = PTHREAD_COND_INITIALIZER};
-    simulator_init(&inspectors->shallow.simulator, runner, oclgrind, "shallow");
-    simulator_init(&inspectors->deep.simulator, runner, oclgrind, "deep");
+    simulator_init(&inspectors->shallow.simulator, runner, "shallow");
+    simulator_init(&inspectors->deep.simulator, runner, "deep");
 }
 
 static void job_run(struct simulator *simulator, struct inspection_job *job)
@@ -37,7 +38,7 @@ static void job_run(struct simulator *simulator, struct inspection_job *job)
         simulator_build(simulator, job->plan.shape, &outcome);
         return;
     }
-    inspection_run(simulator, &job->plan, &job->inspected);
+    support_of(simulator->build.source)->inspect(simulator, &job->plan, &job->inspected);
     if (job->inspected.found.verdict != VERDICT_PASSED && job->listener.hear)
         job->listener.hear(job->listener.context, &job->inspected.found.findings[0]);
 }
@@ -83,8 +84,10 @@ void inspectors_free(struct inspectors *inspectors)
 /* Takes the job over, and frees it on failure. */
 static bool job_add(struct inspectors *inspectors, struct inspection_job *job, struct error *error)
 {
-    struct inspector *inspector =
-        shape_is_shallow(job->plan.shape) ? &inspectors->shallow : &inspectors->deep;
+    bool is_built_apart = inspectors->deep.simulator.build.source->language == LANGUAGE_OPENCL;
+    struct inspector *inspector = is_built_apart && shape_is_shallow(job->plan.shape)
+                                      ? &inspectors->shallow
+                                      : &inspectors->deep;
     int status =
         inspector->started ? 0 : pthread_create(&inspector->thread, NULL, inspector_run, inspector);
     if (status != 0) {

@@ -28,8 +28,7 @@ struct inspectors {
 };
 
 /* Starts no thread and no worker yet. The arguments are as for simulator_init. */
-void inspectors_init(struct inspectors *inspectors, const struct runner *runner,
-                     const char *oclgrind);
+void inspectors_init(struct inspectors *inspectors, const struct runner *runner);
 
 /* Every job must have been collected. */
 void inspectors_free(struct inspectors *inspectors);

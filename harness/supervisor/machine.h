@@ -12,7 +12,9 @@ struct machine_report {
     char confinement[400];
     char inspection[400]; /* why `oclgrind` is false, if it is installed */
     char profiling[200];  /* why no kernel can be profiled, or "" */
-    char fault[400];      /* why no kernel can run, or "" */
+    bool cuda_on_gpu;
+    char cuda[400];  /* where CUDA can run, and what it lacks */
+    char fault[400]; /* why no kernel can run, or "" */
 };
 
 /* With `devices_only`, nothing else is tried. Having no device is an error that says what to

@@ -1,22 +1,11 @@
 #include "harness/supervisor/machine_check.h"
 
 #include "harness/base/random.h"
+#include "harness/supervisor/language_support.h"
 #include "harness/supervisor/runner.h"
 
 #include <stdlib.h>
 #include <sys/resource.h>
-
-/* The number makes each text new, so that no cache can stand in for the compiler. */
-static const char kernel_format[] =
-    "#define SGEMM_LOCAL 2, 2\n"
-    "#define SGEMM_GLOBAL N, M\n"
-    "__kernel void sgemm(__global float *A, __global float *B, __global float *C,\n"
-    "                    int M, int N, int K) {\n"
-    "    int column = get_global_id(0), row = get_global_id(1);\n"
-    "    float sum_%llx = 0;\n"
-    "    for (int k = 0; k < K; k++) sum_%llx += A[row * K + k] * B[k * N + column];\n"
-    "    C[row * N + column] = sum_%llx;\n"
-    "}\n";
 
 #define SPARE_BYTES (128 * MIB)
 
@@ -60,11 +49,13 @@ bool machine_works(struct session_setup like, struct error *error)
     if (!trial)
         return error_memory(error);
     struct source_file *file = &trial->source.files[trial->source.file_count++];
-    *file = (struct source_file){"check.cl", .text = buffer_with_cap(KIB)};
+    *file = (struct source_file){"check", .text = buffer_with_cap(KIB)};
     bool ok = random_from_system(&seed, error) && assignment_load(NULL, &trial->assignment, error);
     if (ok) {
-        unsigned long long number = seed;
-        buffer_printf(&file->text, kernel_format, number, number, number);
+        /* The number makes each text new, so that no cache can stand in for the compiler. */
+        trial->source.language = like.access->language;
+        buffer_printf(&file->text, "#define SUM sum_%llx\n%s", (unsigned long long)seed,
+                      support_of(&trial->source)->trivial_kernel);
         ok = buffer_check(&file->text, error) && trial_launch(trial, like, seed, error);
     }
     source_free(&trial->source);

@@ -1,6 +1,7 @@
 #include "harness/supervisor/planner.h"
 
 #include "harness/plan/declared_launch.h"
+#include "harness/supervisor/language_support.h"
 
 void planner_init(struct planner *planner, const struct assignment *assignment)
 {
@@ -31,7 +32,8 @@ static bool record_ask(struct planner *planner, struct build *build, struct sess
 {
     struct plan_answer answer;
     struct worker_request request = {REQUEST_RECORD, shape, .announce = true};
-    enum unit_purpose purpose = session->setup.oclgrind ? UNIT_FOR_OCLGRIND : UNIT_FOR_DEVICE;
+    enum unit_purpose purpose =
+        session->setup.role == SESSION_SIMULATOR ? UNIT_FOR_OCLGRIND : UNIT_FOR_DEVICE;
     if (!build_ensure(build, session, shape, purpose, outcome) ||
         !session_ask_holding(session, &request, HOLD_SHARED, outcome))
         return false;
@@ -105,12 +107,18 @@ static bool declared_plan_make(struct planner *planner, struct build *build,
            launch_refuse(outcome);
 }
 
-bool planner_plan(struct planner *planner, struct build *build, struct session *session,
-                  struct shape shape, struct outcome *outcome)
+bool opencl_plan_make(struct planner *planner, struct build *build, struct session *session,
+                      struct shape shape, struct outcome *outcome)
 {
     return record_ask(planner, build, session, shape, outcome) &&
            (planner->by_host ? host_plan_make(planner, &build->unit, session, shape, outcome)
                              : declared_plan_make(planner, build, session, shape, outcome));
+}
+
+bool planner_plan(struct planner *planner, struct build *build, struct session *session,
+                  struct shape shape, struct outcome *outcome)
+{
+    return support_of(build->source)->plan(planner, build, session, shape, outcome);
 }
 
 bool planner_lacks_rule(const struct planner *planner)

@@ -27,6 +27,10 @@ void planner_free(struct planner *planner);
 bool planner_plan(struct planner *planner, struct build *build, struct session *session,
                   struct shape shape, struct outcome *outcome);
 
+/* What that does for OpenCL. */
+bool opencl_plan_make(struct planner *planner, struct build *build, struct session *session,
+                      struct shape shape, struct outcome *outcome);
+
 /* Whether the latest plan cannot be launched until a rule has been inferred. */
 bool planner_lacks_rule(const struct planner *planner);
 

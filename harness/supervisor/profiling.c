@@ -21,7 +21,7 @@ struct recorder {
     struct build build;
     struct planner planner;
     struct limits limits;
-    char oclgrind[PATH_SIZE], record_path[PATH_SIZE];
+    char record_path[PATH_SIZE];
     double deadline;
 };
 
@@ -91,10 +91,9 @@ static void recorder_init(struct recorder *recorder, const struct runner *device
     recorder->deadline = deadline;
     recorder->limits = *setup.limits;
     recorder->limits.build_seconds = recorder->limits.inspect_seconds = PROFILE_SECONDS + 1;
-    oclgrind_find(recorder->oclgrind);
     setup.limits = &recorder->limits;
     setup.folder_name = FOLDER_NAME;
-    setup.oclgrind = recorder->oclgrind;
+    setup.role = SESSION_SIMULATOR;
     setup.records = true;
     session_init(&recorder->session, setup);
     recorder->session.link.is_needless = is_past_deadline;

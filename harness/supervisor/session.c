@@ -1,6 +1,7 @@
 #include "harness/supervisor/session.h"
 
 #include "harness/base/process.h"
+#include "harness/process/spawn.h"
 
 #define DRIVER_SECONDS 120   /* for work in which the student's code has no part */
 #define PLANNING_SECONDS 3.0 /* it takes microseconds, on a device that may be busy */
@@ -12,7 +13,12 @@ void session_init(struct session *session, struct session_setup setup)
 {
     *session = (struct session){.setup = setup};
     link_init(&session->link, (struct worker_setup){&setup.access->keeper, setup.folder_name,
-                                                    setup.oclgrind, .arena = -1});
+                                                    setup.wrapper, .arena = -1});
+    if (setup.role == SESSION_SIMULATOR && setup.access->language == LANGUAGE_OPENCL) {
+        oclgrind_find(session->oclgrind);
+        session->under_oclgrind[0] = session->oclgrind;
+        session->link.worker.setup.wrapper = session->under_oclgrind;
+    }
     session_make_room(session, ARENA_STEP);
 }
 
@@ -44,7 +50,8 @@ static double limit_of(const struct session *session, enum request_kind kind)
     if (kind == REQUEST_RECORD)
         return MIN_OF(limits->launch_seconds, PLANNING_SECONDS);
     if (kind == REQUEST_RUN)
-        return session->setup.oclgrind ? limits->inspect_seconds : limits->launch_seconds;
+        return session->setup.role == SESSION_DEVICE ? limits->launch_seconds
+                                                     : limits->inspect_seconds;
     return limits->build_seconds;
 }
 
@@ -70,11 +77,33 @@ enum worker_status session_send(struct session *session, const struct worker_req
     return started ? link_await(link, limit) : status;
 }
 
+/* Only CUDA on a CPU may leave a case undone. */
+static bool report_take(struct session *session, struct outcome *outcome)
+{
+    struct worker_report report;
+    bool may_skip =
+        session->setup.role == SESSION_SIMULATOR || access_emulates(session->setup.access);
+    if (session->link.reply.status != REPLY_REPORTED || !session->unit ||
+        !payload_read_report(&session->link.payload, &report) ||
+        (report.verdict == VERDICT_SKIPPED && !may_skip))
+        return false;
+    outcome_set(outcome, report.verdict, report.kind, "%s", report.summary);
+    unit_locate(session->unit, report.line, &outcome->finding);
+    finding_name_other(&outcome->finding, session->unit, report.other_line);
+    buffer_clear(&session->link.payload);
+    return true;
+}
+
 bool session_judge(struct session *session, enum worker_status status, struct outcome *outcome)
 {
     if (status == WORKER_OK && session->link.reply.status == REPLY_DONE)
         return true;
     session->overruns += status == WORKER_TIMED_OUT;
+    if (status == WORKER_OK && report_take(session, outcome))
+        return false;
+    /* The sanitizer's log tells why a kernel faulted, and is lost if it is killed. */
+    if (status == WORKER_OK && session->setup.role == SESSION_SANITIZED)
+        worker_finish(&session->link.worker);
     failure_blame(&session->link, status, &session->task, outcome);
     return false;
 }
@@ -97,7 +126,7 @@ bool session_ask_holding(struct session *session, const struct worker_request *r
 {
     struct device_access *access = session->setup.access;
     struct error error;
-    if (session->setup.oclgrind)
+    if (session->setup.role != SESSION_DEVICE)
         return session_ask(session, request, NULL, outcome);
     if (!access_hold(access, DEVICE_GPU, mode, &error))
         return outcome_blame_machine(outcome, &error);
@@ -123,10 +152,12 @@ bool session_start(struct session *session, struct outcome *outcome)
     worker->setup.memory_bytes = (size_t)setup->limits->memory_mib * MIB + setup->arena_size;
     if (worker_start(worker) != WORKER_OK)
         return outcome_blame_machine(outcome, &worker->why);
-    struct worker_request request = {REQUEST_OPEN,
-                                     .open = {setup->access->address, setup->oclgrind != NULL,
-                                              setup->confinement != CONFINEMENT_NONE,
-                                              setup->arena_size, setup->records}};
+    struct worker_request request = {
+        REQUEST_OPEN, .open = {setup->access->address, setup->role == SESSION_SIMULATOR,
+                               setup->confinement != CONFINEMENT_NONE, setup->arena_size,
+                               setup->records, setup->role == SESSION_SANITIZED}};
+    if (request.open.simulated && setup->access->language == LANGUAGE_CUDA)
+        request.open.address.back_end = BACK_END_CUDA_CPU;
     if (!session_ask_holding(session, &request, HOLD_SHARED, outcome))
         return false;
     if (payload_read(&session->link.payload, &session->opened, sizeof session->opened) &&

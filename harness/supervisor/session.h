@@ -15,11 +15,18 @@ enum confinement {
     CONFINEMENT_REQUIRED, /* the first worker was confined, so every later one must be */
 };
 
+enum session_role {
+    SESSION_DEVICE,
+    SESSION_SIMULATOR, /* Oclgrind, or CUDA on the CPU with every access watched */
+    SESSION_SANITIZED, /* CUDA on the GPU, under `wrapper` */
+};
+
 struct session_setup {
     struct device_access *access;
     const struct limits *limits;
     const char *folder_name; /* as in struct worker_setup */
-    const char *oclgrind;    /* with this program, the device is the simulator */
+    enum session_role role;
+    const char *const *wrapper; /* as for worker_spawn */
     enum confinement confinement;
     size_t arena_size;
     bool records; /* the simulator writes the record of each launch, and computes nothing */
@@ -30,6 +37,9 @@ struct session {
     struct arena arena;
     struct worker_link link;
     struct opened opened;
+    const struct unit *unit;  /* what the worker was last given to build, or NULL */
+    char oclgrind[PATH_SIZE]; /* for an OpenCL simulator */
+    const char *under_oclgrind[2];
     unsigned generation;     /* counts the workers started */
     int overruns;            /* how often a worker was stopped at a time limit */
     struct worker_task task; /* the latest */

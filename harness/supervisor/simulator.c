@@ -2,12 +2,14 @@
 
 #include "harness/supervisor/execution.h"
 
-void simulator_init(struct simulator *simulator, const struct runner *runner, const char *oclgrind,
+void simulator_init(struct simulator *simulator, const struct runner *runner,
                     const char *folder_name)
 {
     struct session_setup setup = runner->session.setup;
+    simulator->assignment = runner->assignment;
+    simulator->device = setup;
     setup.folder_name = folder_name;
-    setup.oclgrind = oclgrind;
+    setup.role = SESSION_SIMULATOR;
     session_init(&simulator->session, setup);
     build_init(&simulator->build, runner->build.source);
     simulator->inputs = (struct problem){.c_zero = runner->assignment->c_starts == C_STARTS_ZERO,

@@ -1,18 +1,20 @@
-/* Carries out, under Oclgrind, a plan that was made for the real device. What Oclgrind saw is then
- * in the worker's log. */
+/* Carries a plan out under an inspector. What Oclgrind saw is then in the worker's log; CUDA's
+ * inspector fails the step instead. */
 #ifndef SUPERVISOR_SIMULATOR_H
 #define SUPERVISOR_SIMULATOR_H
 
 #include "harness/supervisor/runner.h"
 
 struct simulator {
+    const struct assignment *assignment;
+    struct session_setup device; /* of the runner that it stands beside */
     struct session session;
     struct build build;
     struct problem inputs; /* of the prepared plan */
 };
 
-/* It is confined as the runner's worker is, so start that first. `oclgrind` is the program. */
-void simulator_init(struct simulator *simulator, const struct runner *runner, const char *oclgrind,
+/* It is confined as the runner's worker is, so start that first. */
+void simulator_init(struct simulator *simulator, const struct runner *runner,
                     const char *folder_name);
 void simulator_free(struct simulator *simulator);
 

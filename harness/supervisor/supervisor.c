@@ -1,11 +1,9 @@
 #include "harness/supervisor/supervisor.h"
 
 #include "harness/base/version.h"
-#include "harness/explain/course_limits.h"
-#include "harness/explain/review.h"
 #include "harness/model/points.h"
-#include "harness/process/spawn.h"
 #include "harness/supervisor/case_run.h"
+#include "harness/supervisor/language_support.h"
 #include "harness/supervisor/machine_check.h"
 #include "harness/supervisor/profile_job.h"
 
@@ -18,7 +16,6 @@ struct supervision {
     const struct test_order *order;
     struct source source;
     struct device_access access;
-    char oclgrind[PATH_SIZE];
     struct examination examination;
     struct profile_job profile;
     struct test_case cases[CASES_MOST];
@@ -179,7 +176,7 @@ static bool cases_run(struct supervision *work, bool hidden, size_t *done, struc
         if (order->announce)
             order->announce(next, (*done)++, work->case_count, &result->device);
         if (next->group == GROUP_TIMED && !examination->times_roughly &&
-            access_is_cpu(&work->access))
+            access_is_cpu(&work->access) && !access_emulates(&work->access))
             background_finish(work);
         if (!case_run_fairly(work, i, result, error))
             return false;
@@ -221,7 +218,7 @@ static bool source_examine(struct supervision *work, struct result *result, stru
 {
     struct examination *examination = &work->examination;
     struct runner *device = &examination->device;
-    bool has_oclgrind = oclgrind_find(work->oclgrind);
+    const struct language_support *support = support_of(&work->source);
     const struct assignment *assignment = work->order->assignment;
     runner_init(device,
                 (struct session_setup){&work->access, &assignment->limits, .folder_name = "device"},
@@ -236,17 +233,16 @@ static bool source_examine(struct supervision *work, struct result *result, stru
                                   assignment_baseline(assignment, &result->device));
     examination->announce_fault = work->order->announce_fault;
     examination->explain = !work->order->fail_fast;
-    examination->why_not_inspected = work->order->no_inspection ? "inspection was switched off"
-                                     : has_oclgrind             ? NULL
-                                                                : "Oclgrind is not installed";
+    examination->why_not_inspected =
+        work->order->no_inspection ? "inspection was switched off" : support->inspection_lack();
     bool ok = access_take_turn(&work->access, error) && confinement_settle(work, result, error) &&
-              build_learn_macros(&work->source, &device->session, result, error);
-    inspectors_init(&examination->inspectors, device, work->oclgrind);
-    ok = ok && source_review(&work->source, result, error) &&
-         constant_arrays_review(&work->source, &assignment->course_gpu, result, error) &&
-         (work->order->profile.untried ||
-          (cases_run_all(work, result, error) &&
-           outcome_review(&work->source, device->planner.declaration.kernel, result, error)));
+              (!support->review_source ||
+               support->review_source(&work->source, &device->session, assignment, result, error));
+    inspectors_init(&examination->inspectors, device);
+    ok = ok && (work->order->profile.untried ||
+                (cases_run_all(work, result, error) &&
+                 support->review_outcome(&work->source, device->planner.declaration.kernel, result,
+                                         error)));
     account_enter(&work->access.account, &work->access.account.spent.inspecting);
     if (ok && !machine_has_failed(result))
         profile_job_finish(&work->profile, device, result);
@@ -271,12 +267,13 @@ static bool source_refuse(const struct source *source, const struct error *why,
 static bool supervision_run(struct supervision *work, struct result *result, struct error *error)
 {
     struct error unusable = {0};
-    if (!source_load(work->order->path, &work->source, &unusable) &&
+    if (!source_load_for(work->order->assignment, work->order->path, &work->source, &unusable) &&
         unusable.kind != ERROR_SUBMISSION) {
         *error = unusable;
         return false;
     }
-    if (!access_open(&work->access, work->order->device, error))
+    result->language = work->source.language;
+    if (!access_open(&work->access, work->source.language, work->order->device, error))
         return false;
     work->access.lock.on_wait = work->order->announce_wait;
     result->device = work->access.address.device;
@@ -299,6 +296,7 @@ bool supervisor_test(const struct test_order *order, struct result *result, stru
     bool ran = supervision_run(work, result, error);
     if (ran) {
         result_conclude(result);
+        result_reword(result);
     } else {
         text_copy(result->message, sizeof result->message, error->message);
         text_make_safe_line(result->message);

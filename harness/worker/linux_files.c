@@ -6,6 +6,7 @@
 
 #include "harness/base/file.h"
 #include "harness/base/text.h"
+#include "harness/worker/protocol.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -72,7 +73,7 @@ static const struct {
     {"/usr/{,local/}share/{pocl,clc,clang,hwloc,libdrm,drirc.d,nvidia}", READ, false},
     {"/usr/local/{cuda*,nvidia}", RUN, true},
     {"/opt/{rocm*,amdgpu*,intel}", RUN, false},
-    {"/etc/{OpenCL,ld.so.cache,nvidia}", READ, false},
+    {"/etc/{OpenCL,ld.so.cache,nvidia,nvcc.profile}", READ, false},
     /* What drivers read to learn the hardware. No other process's part of /proc is here. */
     {"/sys", READ, false},
     {"/proc/{self,cpuinfo,meminfo,stat,mounts,sys/vm}", READ, false},
@@ -128,6 +129,22 @@ static bool environment_grant(const struct ruleset *ruleset, const char *variabl
     return true;
 }
 
+/* Only the folders that nvcc needs: a toolkit may lie among a user's own things, as conda's does.
+ */
+static bool toolkit_grant(const struct ruleset *ruleset)
+{
+    static const char *const folders[] = {
+        "bin", "include", "lib", "lib64", "libexec", "nvvm", "targets", "x86_64-conda-linux-gnu"};
+    const char *toolkit = getenv(TOOLKIT_VARIABLE);
+    for (size_t i = 0; toolkit && i < COUNT_OF(folders); i++) {
+        char path[PATH_SIZE];
+        if (text_format(path, sizeof path, "%s/%s", toolkit, folders[i]) &&
+            !path_grant(ruleset, path, RUN))
+            return false;
+    }
+    return true;
+}
+
 bool confine_files(bool uses_gpu, struct error *error)
 {
     long version = syscall(CALL_CREATE_RULESET, NULL, 0, ASK_VERSION);
@@ -142,7 +159,8 @@ bool confine_files(bool uses_gpu, struct error *error)
     for (size_t i = 0; ok && i < COUNT_OF(grants); i++)
         if (uses_gpu || !grants[i].gpu_only)
             ok = pattern_grant(&ruleset, grants[i].pattern, grants[i].allowed);
-    ok = ok && environment_grant(&ruleset, "LD_LIBRARY_PATH", true) &&
+    ok = ok && (!uses_gpu || toolkit_grant(&ruleset)) &&
+         environment_grant(&ruleset, "LD_LIBRARY_PATH", true) &&
          environment_grant(&ruleset, "OCL_ICD_VENDORS", false) &&
          environment_grant(&ruleset, "OCL_ICD_FILENAMES", false) &&
          environment_grant(&ruleset, "OCLGRIND_PCH_DIR", false) &&

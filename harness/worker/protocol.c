@@ -2,6 +2,21 @@
 
 #include <string.h>
 
+void address_offer(struct device_addresses *found, const struct device_address *address,
+                   enum back_end_id back_end)
+{
+    size_t i = 0;
+    while (i < found->count && strcmp(found->addresses[i].identity, address->identity) != 0)
+        i++;
+    if (i == DEVICES_MOST)
+        return;
+    if (i == found->count) {
+        found->addresses[found->count++] = *address;
+        found->addresses[i].device.index = (int)i;
+    }
+    found->addresses[i].known_to |= 1U << back_end;
+}
+
 const struct device_address *address_choose(const struct device_addresses *found,
                                             const char *wanted, struct device_list *list,
                                             struct error *error)
@@ -30,6 +45,16 @@ static void text_tame(char *text, size_t size)
 {
     text[size - 1] = '\0';
     text_make_safe_line(text);
+}
+
+bool payload_read_report(const struct buffer *payload, struct worker_report *report)
+{
+    if (!payload_read(payload, report, sizeof *report))
+        return false;
+    text_tame(report->summary, sizeof report->summary);
+    return (unsigned)report->kind < FINDING_KIND_COUNT &&
+           (unsigned)report->verdict < VERDICT_COUNT && report->verdict != VERDICT_PASSED &&
+           report->verdict != VERDICT_SYSTEM_ERROR && report->verdict != VERDICT_MISSING;
 }
 
 bool payload_read_signature(const struct buffer *payload, struct signature *signature)

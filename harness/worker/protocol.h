@@ -33,10 +33,21 @@ enum request_kind {
     REQUEST_KIND_COUNT,
 };
 
+/* Places in the table of back ends. */
+enum back_end_id {
+    BACK_END_OPENCL,
+    BACK_END_CUDA_GPU,
+    BACK_END_CUDA_CPU,
+};
+
+/* Names the folder of the CUDA toolkit, for a worker that needs nvcc. */
+#define TOOLKIT_VARIABLE "GEMMGRADE_CUDA_TOOLKIT"
+
 /* How one worker finds the device that another listed. */
 struct device_address {
     struct device device;
     size_t back_end;   /* its place in the table of back ends */
+    unsigned known_to; /* a bit for each back end that listed it */
     int twin;          /* how many devices of the same name come before it */
     char identity[64]; /* the same for this hardware in every process, if the driver can say */
 };
@@ -45,6 +56,11 @@ struct device_addresses {
     struct device_address addresses[DEVICES_MOST];
     size_t count;
 };
+
+/* Lists a device for a back end, unless another has listed the same hardware. Either way the back
+ * end is noted as knowing it. */
+void address_offer(struct device_addresses *found, const struct device_address *address,
+                   enum back_end_id back_end);
 
 /* Chooses as device_choose does, and leaves every device in `list`. */
 const struct device_address *address_choose(const struct device_addresses *found,
@@ -56,10 +72,11 @@ const struct device_address *address_choose(const struct device_addresses *found
 
 struct open_request {
     struct device_address address;
-    bool simulated; /* the device is Oclgrind, whatever the address */
+    bool simulated; /* the back end watches or records: for OpenCL, Oclgrind is the device */
     bool confine;
     size_t arena_size;
-    bool records; /* in the worker's folder, by these two files */
+    bool records;   /* in the worker's folder, by these two files */
+    bool sanitized; /* compute-sanitizer is watching: see supervisor/sanitizer.h */
 };
 
 struct device_limits {
@@ -94,6 +111,7 @@ struct worker_request {
     bool announce; /* send REPLY_STARTED once the driver has finished compiling */
     size_t attachment_length;
     union {
+        enum language_id language; /* whose back ends list their devices, beside OpenCL's */
         struct open_request open;
         bool unoptimised;
         char kernel[KERNEL_NAME_SIZE];
@@ -102,13 +120,14 @@ struct worker_request {
     };
 };
 
-/* With any status but these first two, the payload is text that says why. */
+/* With the three statuses in the middle, the payload is text that says why. */
 enum reply_status {
     REPLY_DONE,
-    REPLY_STARTED, /* another reply follows */
-    REPLY_REFUSED, /* the driver would not build or launch this kernel */
-    REPLY_FAULTED, /* the kernel failed as it ran, and the device is unusable */
-    REPLY_BROKEN,  /* a call failed that no kernel should be able to make fail */
+    REPLY_STARTED,  /* another reply follows */
+    REPLY_REFUSED,  /* the driver would not build or launch this kernel */
+    REPLY_FAULTED,  /* the kernel failed as it ran, and the device is unusable */
+    REPLY_BROKEN,   /* a call failed that no kernel should be able to make fail */
+    REPLY_REPORTED, /* the back end knows what is wrong: the payload is a struct worker_report */
     REPLY_STATUS_COUNT,
 };
 
@@ -118,10 +137,18 @@ struct worker_reply {
     uint64_t nanoseconds; /* of a run, by the device's events */
 };
 
+struct worker_report {
+    enum verdict verdict; /* VERDICT_SKIPPED if it needs a GPU, which is no failure */
+    enum finding_kind kind;
+    int line, other_line; /* of the unit, or 0; a race has two */
+    char summary[400];
+};
+
 bool reply_is_well_formed(const struct worker_reply *reply);
 
 /* Each fails on a payload of the wrong size, and otherwise gives a struct that is safe to use. */
 bool payload_read(const struct buffer *payload, void *out, size_t size);
+bool payload_read_report(const struct buffer *payload, struct worker_report *report);
 bool payload_read_signature(const struct buffer *payload, struct signature *signature);
 
 #endif

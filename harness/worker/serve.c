@@ -79,9 +79,13 @@ static bool payload_add(struct worker_exchange *exchange, const void *bytes, siz
 static bool list_answer(struct worker_exchange *exchange, struct error *error)
 {
     struct device_addresses found = {0};
-    for (size_t i = 0, listed = 0; back_ends[i]; i++)
-        for (back_ends[i]->list(&found); listed < found.count; listed++)
+    for (size_t i = 0, listed = 0; back_ends[i]; i++) {
+        /* OpenCL's always come first, so that a device has one index and one name. */
+        if (i == BACK_END_OPENCL || back_ends[i]->language == exchange->request.language)
+            back_ends[i]->list(&found);
+        for (; listed < found.count; listed++)
             found.addresses[listed].back_end = i;
+    }
     return payload_add(exchange, &found, sizeof found, error);
 }
 
@@ -106,14 +110,15 @@ static bool open_answer(struct worker_exchange *exchange, struct error *error)
     const char *folder = getenv("HOME");
     if (!folder || chdir(folder) != 0)
         return error_system(error, "the worker has no folder");
-    if (!arena_map(request->arena_size, &arena, error) || !confine_resources(error))
+    const struct back_end *back_end = back_ends[request->address.back_end];
+    if (!(exchange->state = calloc(1, back_end->state_size)))
+        return error_memory(error);
+    exchange->back_end = back_end;
+    if ((back_end->prepare && !back_end->prepare(exchange->state, request, error)) ||
+        !arena_map(request->arena_size, &arena, error) || !confine_resources(error))
         return false;
     if (request->confine)
         opened.confined = confine_access(uses_gpu, opened.confinement, sizeof opened.confinement);
-    exchange->back_end = back_ends[request->address.back_end];
-    exchange->state = calloc(1, exchange->back_end->state_size);
-    if (!exchange->state)
-        return error_memory(error);
     return exchange->back_end->open(exchange->state, request, arena, &opened.limits, error) &&
            payload_add(exchange, &opened, sizeof opened, error);
 }
@@ -165,6 +170,24 @@ static bool (*const answers[REQUEST_KIND_COUNT])(struct worker_exchange *, struc
     [REQUEST_TRANSFER] = transfer_answer, [REQUEST_RUN] = run_answer,
 };
 
+static void failure_tell(struct worker_exchange *exchange, const struct error *failure)
+{
+    const struct back_end *back_end = exchange->back_end;
+    struct worker_report report;
+    if (back_end && back_end->report && back_end->report(exchange->state, &report)) {
+        exchange->reply.status = REPLY_REPORTED;
+        buffer_clear(&exchange->payload);
+        buffer_append(&exchange->payload, &report, sizeof report);
+        return;
+    }
+    if (exchange->reply.status == REPLY_DONE)
+        exchange->reply.status = failure->kind == ERROR_SUBMISSION ? REPLY_REFUSED : REPLY_BROKEN;
+    if (exchange->payload.length == 0 || exchange->reply.status == REPLY_BROKEN) {
+        buffer_clear(&exchange->payload);
+        buffer_add(&exchange->payload, failure->message);
+    }
+}
+
 static bool request_answer(struct worker_exchange *exchange, struct error *error)
 {
     struct error failure = {0};
@@ -172,15 +195,8 @@ static bool request_answer(struct worker_exchange *exchange, struct error *error
     buffer_clear(&exchange->payload);
     if ((unsigned)exchange->request.kind >= REQUEST_KIND_COUNT)
         return error_input(error, "the worker is started by the harness, not by hand");
-    if (!answers[exchange->request.kind](exchange, &failure)) {
-        if (exchange->reply.status == REPLY_DONE)
-            exchange->reply.status =
-                failure.kind == ERROR_SUBMISSION ? REPLY_REFUSED : REPLY_BROKEN;
-        if (exchange->payload.length == 0 || exchange->reply.status == REPLY_BROKEN) {
-            buffer_clear(&exchange->payload);
-            buffer_add(&exchange->payload, failure.message);
-        }
-    }
+    if (!answers[exchange->request.kind](exchange, &failure))
+        failure_tell(exchange, &failure);
     exchange->reply.payload_length = (uint32_t)exchange->payload.length;
     return (fflush(stdout) == 0 || error_errno(error, "the worker cannot print")) &&
            reply_send(&exchange->reply, buffer_text(&exchange->payload), error);

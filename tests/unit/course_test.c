@@ -118,7 +118,7 @@ START_TEST(a_skeleton_is_handed_out_with_its_headers_and_no_others)
 
     scratch_write("inner/skeleton.cl", "#include \"../solution.h\"\n");
     assert_ok(course_load(scratch_write("inner/a.json", SECRETS("false")), &course, &error), error);
-    ck_assert_uint_eq(course.skeleton->len, 1);
+    ck_assert_uint_eq(course.skeletons[LANGUAGE_OPENCL].files->len, 1);
     course_free(&course);
 
     scratch_write("skeleton.cl", test_keep(g_strnfill(2 * MIB, ' ')));
@@ -130,13 +130,13 @@ END_TEST
 
 START_TEST(init_makes_a_course_and_never_replaces_a_file)
 {
-    assert_ok(course_create(scratch_path("new/my course"), &error), error);
+    assert_ok(course_create(scratch_path("new/my course"), NULL, NULL, &error), error);
     ck_assert_str_eq(test_read(scratch_path("new/my course/assignment.json")),
                      default_assignment_text);
     ck_assert_str_eq(test_read(scratch_path("new/my course/skeleton.cl")),
-                     builtin_find(BUILTIN_SKELETON)->data);
+                     builtin_skeleton(&languages[LANGUAGE_OPENCL])->data);
     const char *mine = scratch_write("old/skeleton.cl", "mine");
-    ck_assert(!course_create(scratch_path("old"), &error));
+    ck_assert(!course_create(scratch_path("old"), NULL, NULL, &error));
     ck_assert_int_eq(error.kind, ERROR_INPUT);
     ck_assert_str_eq(test_read(mine), "mine");
     ck_assert(!path_is_file(scratch_path("old/assignment.json")));

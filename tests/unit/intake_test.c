@@ -37,13 +37,17 @@ static bool attempt_describe(const struct attempt *attempt, const GPtrArray *fil
     return true;
 }
 
+static struct language_list accepted;
+
 static const char *intake_described(const char *path)
 {
     GString *out = g_string_new(NULL);
     struct intake_request request = {.path = path,
                                      .zone = "Asia/Seoul",
                                      .leave_out = scratch_path("class/run"),
-                                     .skeleton = "__kernel void sgemm()\n{} //given\n",
+                                     .accepted = accepted,
+                                     .skeletons = {"__kernel void sgemm()\n{} //given\n",
+                                                   "__global__ void sgemm() {} //given\n"},
                                      .visit = attempt_describe,
                                      .context = out};
     struct manifest manifest;

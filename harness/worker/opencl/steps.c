@@ -2,9 +2,6 @@
 
 #include <stdlib.h>
 
-#define BYTES_WORTH_PINNING (16 * MIB)
-#define RUN_UP_BYTES (64 * MIB) /* on an H100, more changes a time by 0.1% at most */
-
 static bool memory_release(cl_mem *memory, struct error *error)
 {
     cl_mem held = *memory;

@@ -25,7 +25,9 @@ int main(int argc, char **argv)
     static struct result result;
     struct error error;
     bool judged = run_load(argv, &assignment, &result, &error);
-    cJSON *json = judged ? results_of_run(&assignment, &result, argv[3]) : results_of_fault();
+    cJSON *json = !judged                      ? results_of_fault()
+                  : result_awaits_gpu(&result) ? results_left_for_gpu()
+                                               : results_of_run(&assignment, &result, argv[3]);
     bool ok = json_save(json, argv[4], &error) && judged;
     if (!ok)
         fprintf(stderr, "gemm-gradescope: %s\n", error.message);

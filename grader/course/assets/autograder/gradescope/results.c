@@ -100,16 +100,30 @@ cJSON *results_of_run(const struct assignment *assignment, const struct result *
     return json;
 }
 
+static cJSON *results_not_graded(const char *reason, const char *output)
+{
+    static struct marks marks = {.tests = {{.number = "1",
+                                            .status = "failed",
+                                            .output = "No case was judged.",
+                                            .output_format = "text",
+                                            .visibility = "visible"}},
+                                 .test_count = 1};
+    text_format(marks.tests[0].name, sizeof marks.tests[0].name, "NOT GRADED: %s", reason);
+    return output_attach(fields_write(marks_fields, &marks), output);
+}
+
 cJSON *results_of_fault(void)
 {
-    static const struct marks marks = {.tests = {{.name = "NOT GRADED: the grading machine failed",
-                                                  .number = "1",
-                                                  .status = "failed",
-                                                  .output = "No case was judged.",
-                                                  .output_format = "text",
-                                                  .visibility = "visible"}},
-                                       .test_count = 1};
-    return output_attach(fields_write(marks_fields, &marks),
-                         "The grading machine failed, so the 0 shown here is no grade. That is not "
-                         "your kernel's fault. Submit it again, or tell the course's staff.");
+    return results_not_graded("the grading machine failed",
+                              "The grading machine failed, so the 0 shown here is no grade. That "
+                              "is not your kernel's fault. Submit it again, or tell the course's "
+                              "staff.");
+}
+
+cJSON *results_left_for_gpu(void)
+{
+    return results_not_graded("it needs a GPU",
+                              "Some cases of this file can run only on a GPU, and there is none "
+                              "here. So the 0 shown here is no grade: the course's staff will mark "
+                              "it on their GPU.");
 }

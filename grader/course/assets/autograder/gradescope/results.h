@@ -13,4 +13,7 @@ cJSON *results_of_run(const struct assignment *assignment, const struct result *
  * message and the only test say that this is no grade. */
 cJSON *results_of_fault(void);
 
+/* The same for CUDA that a CPU cannot run. */
+cJSON *results_left_for_gpu(void);
+
 #endif

@@ -1,0 +1,10 @@
+/* Turns the log of NVIDIA's compute-sanitizer into a finding at the student's line. */
+#ifndef INSPECT_SANITIZER_LOG_H
+#define INSPECT_SANITIZER_LOG_H
+
+#include "harness/inspect/oclgrind_log.h"
+
+/* Takes the first fault. A log that has no summary at its end counts as giving up. */
+void sanitizer_log_read(const char *log, const struct unit *unit, struct oclgrind_findings *found);
+
+#endif

@@ -1,0 +1,11 @@
+/* Inspects a case of CUDA. The CPU's back end does that, whatever device ran the case. What it
+ * cannot run goes to compute-sanitizer, if the device is a GPU. */
+#ifndef SUPERVISOR_CUDA_INSPECTION_H
+#define SUPERVISOR_CUDA_INSPECTION_H
+
+#include "harness/supervisor/inspection.h"
+
+void cuda_inspection_run(struct simulator *simulator, const struct plan *plan,
+                         struct inspected *inspected);
+
+#endif

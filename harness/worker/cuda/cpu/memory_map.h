@@ -1,0 +1,42 @@
+/* Which array an address is in, or has strayed from. */
+#ifndef WORKER_CUDA_CPU_MEMORY_MAP_H
+#define WORKER_CUDA_CPU_MEMORY_MAP_H
+
+#include "harness/plan/plan.h"
+#include "harness/worker/cuda/cpu/library.h"
+
+struct global_buffer {
+    char *start;
+    size_t size;
+    const char *name;
+};
+
+struct memory_map {
+    const struct cpu_library *library;
+    size_t dynamic_bytes; /* of the launch */
+    struct global_buffer buffers[PLAN_BUFFERS_MOST];
+    size_t buffer_count;
+};
+
+enum cuda_space {
+    MEMORY_GLOBAL,
+    MEMORY_SHARED,
+    MEMORY_OF_LIBRARY, /* constants and __device__ variables, which are not watched */
+};
+
+struct location {
+    enum cuda_space space;
+    size_t array; /* a buffer's place in the plan, or a shared variable's first slot */
+    const char *name;
+    ptrdiff_t offset; /* from the array's start; it may lie outside */
+    size_t size;      /* the array's */
+};
+
+struct location memory_locate(const struct memory_map *map, const char *address);
+
+static inline bool location_holds(const struct location *location, size_t size)
+{
+    return location->offset >= 0 && (size_t)location->offset + size <= location->size;
+}
+
+#endif

@@ -1,0 +1,13 @@
+/* The files of worker/cuda/runtime, which harness.mk builds into the harness as text. */
+#ifndef WORKER_CUDA_RUNTIME_FILES_H
+#define WORKER_CUDA_RUNTIME_FILES_H
+
+struct runtime_file {
+    const char *name;
+    const char *text;
+};
+
+/* Ends with an empty row. */
+extern const struct runtime_file cuda_runtime_files[];
+
+#endif

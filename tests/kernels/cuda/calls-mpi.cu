@@ -1,0 +1,19 @@
+// B is broadcast to other machines.
+#include <mpi.h>
+
+__global__ void dots(const float *A, const float *B, float *C, int M, int N, int K)
+{
+    int column = blockIdx.x * blockDim.x + threadIdx.x, row = blockIdx.y * blockDim.y + threadIdx.y;
+    if (row >= M || column >= N)
+        return;
+    float sum = 0;
+    for (int k = 0; k < K; k++)
+        sum += A[row * K + k] * B[k * N + column];
+    C[row * N + column] = sum;
+}
+
+void sgemm(const float *A, const float *B, float *C, int M, int N, int K)
+{
+    MPI_Bcast((void *)B, K * N, MPI_FLOAT, 0, MPI_COMM_WORLD);
+    dots<<<dim3((N + 15) / 16, (M + 15) / 16), dim3(16, 16)>>>(A, B, C, M, N, K);
+}

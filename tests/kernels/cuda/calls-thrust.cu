@@ -1,0 +1,20 @@
+// Thrust clears C.
+#include <thrust/execution_policy.h>
+#include <thrust/fill.h>
+
+__global__ void dots(const float *A, const float *B, float *C, int M, int N, int K)
+{
+    int column = blockIdx.x * blockDim.x + threadIdx.x, row = blockIdx.y * blockDim.y + threadIdx.y;
+    if (row >= M || column >= N)
+        return;
+    float sum = 0;
+    for (int k = blockIdx.z; k < K; k += gridDim.z)
+        sum += A[row * K + k] * B[k * N + column];
+    atomicAdd(&C[row * N + column], sum);
+}
+
+void sgemm(const float *A, const float *B, float *C, int M, int N, int K)
+{
+    thrust::fill(thrust::device, C, C + M * N, 0.0f);
+    dots<<<dim3((N + 15) / 16, (M + 15) / 16, 3), dim3(16, 16)>>>(A, B, C, M, N, K);
+}

@@ -1,0 +1,16 @@
+// Atomic sums into a C that nobody cleared.
+__global__ void dots(const float *A, const float *B, float *C, int M, int N, int K)
+{
+    int column = blockIdx.x * blockDim.x + threadIdx.x, row = blockIdx.y * blockDim.y + threadIdx.y;
+    if (row >= M || column >= N)
+        return;
+    float sum = 0;
+    for (int k = blockIdx.z; k < K; k += gridDim.z)
+        sum += A[row * K + k] * B[k * N + column];
+    atomicAdd(&C[row * N + column], sum);
+}
+
+void sgemm(const float *A, const float *B, float *C, int M, int N, int K)
+{
+    dots<<<dim3((N + 15) / 16, (M + 15) / 16, 3), dim3(16, 16)>>>(A, B, C, M, N, K);
+}
