@@ -23,6 +23,10 @@ enum {
 #define WARP_LANES 32
 #define COALESCING_GAIN_LEAST 1.25 /* for which the more usual size is given up */
 
+/* A kernel with no edge checks is right only where its tile divides C, so it gets a longer tile
+ * only for a large gain, and none longer than a warp needs. */
+#define UNCHECKED_GAIN_LEAST 2
+
 /* The cells of C that the first group should store to. */
 struct group_tile {
     int64_t rows, columns;
@@ -152,6 +156,27 @@ static double lines_per_read(const struct grid_finder *finder, const struct laun
     return (double)lines / reads;
 }
 
+/* Whether the work-items of a group beyond the grid's end store nothing. */
+static bool edges_are_checked(const struct grid_finder *finder, const struct launch_rule *rule)
+{
+    for (int i = 0; i < rule->dimensions; i++) {
+        struct work_item item = grid_first_item(finder, rule);
+        item.group[i] = item.group_count[i]++;
+        if (tracer_follow(finder->tracer, &item).stored > 0)
+            return false;
+    }
+    return true;
+}
+
+static bool tile_grows_past_a_warp(const struct indexing *indexing, const struct guess *guess,
+                                   const struct guess *usual)
+{
+    struct group_tile tile = tile_of(&guess->rule, indexing),
+                      before = tile_of(&usual->rule, indexing);
+    return tile.rows > MAX_OF(before.rows, WARP_LANES) ||
+           tile.columns > MAX_OF(before.columns, WARP_LANES);
+}
+
 /* Where other sizes are as sound as the best, puts the one that reads the fewest lines before it.
  * No larger group is taken, as a GPU might lack the registers for it. */
 static void coalesced_prefer(const struct grid_finder *finder,
@@ -160,7 +185,9 @@ static void coalesced_prefer(const struct grid_finder *finder,
 {
     const struct guess usual = guesses->items[0];
     int usual_items = usual.rule.local[0] * usual.rule.local[1] * usual.rule.local[2];
-    double fewest = lines_per_read(finder, &usual.rule) / COALESCING_GAIN_LEAST;
+    bool checked = edges_are_checked(finder, &usual.rule);
+    double fewest = lines_per_read(finder, &usual.rule) /
+                    (checked ? COALESCING_GAIN_LEAST : UNCHECKED_GAIN_LEAST);
     struct guess best = usual;
     for (size_t i = 0; i < sizes->count && fewest > 1 && isfinite(fewest); i++) {
         const struct group_size *size = &sizes->items[i];
@@ -168,7 +195,8 @@ static void coalesced_prefer(const struct grid_finder *finder,
         if (items < WARP_LANES || items > usual_items || group_size_is_unusual(size))
             continue;
         struct guess guess = guess_for(finder, declaration, size);
-        if (!guess.is_traced || guess_beats(&usual, &guess))
+        if (!guess.is_traced || guess_beats(&usual, &guess) ||
+            (!checked && tile_grows_past_a_warp(&finder->indexing, &guess, &usual)))
             continue;
         double lines = lines_per_read(finder, &guess.rule);
         if (lines < fewest) {

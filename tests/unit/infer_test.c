@@ -49,7 +49,7 @@ static const char *const first_guesses[][3] = {
     {"flat-tiles", "256", "CEIL_DIV(M, 16) * CEIL_DIV(N, 16) * 256"},
     {"grid-stride", "32, 8", "N, M"},
     {"group-per-cell", "8, 1", "N * 8, M"},
-    {"interleaved-rows", "1, 128", "CEIL_DIV(M, 4), N"},
+    {"interleaved-rows", "1, 32", "CEIL_DIV(M, 4), N"},
     {"long-strips", "8, 4", "M, CEIL_DIV(N, 32)"},
     {"padded-tiles", "24, 24", "N, M"},
     {"register-block", "128, 1", "CEIL_DIV(N, 64) * 128, CEIL_DIV(M, 128)"},
@@ -67,6 +67,26 @@ START_TEST(the_first_guess_is_the_intended_launch_and_stands_if_the_kernel_is_wr
     ck_assert_str_eq(inferred.record.local, first_guesses[_i][1]);
     ck_assert_str_eq(inferred.record.global, first_guesses[_i][2]);
     ck_assert_int_le(inferred.record.trials, 3);
+}
+END_TEST
+
+static const char *const coalescing[][2] = {
+    {"row = get_global_id(0), column = get_global_id(1); if (row >= M || column >= N) return;",
+     "1, 128"},
+    {"row = get_global_id(0), column = get_global_id(1);", "1, 32"},
+    {"row = get_global_id(1), column = get_global_id(0);", "16, 16"},
+};
+
+START_TEST(a_free_size_coalesces_and_stays_short_without_edge_checks)
+{
+    struct device_script script = {.answer = {TRIAL_RIGHT, 1, 1}};
+    const char *kernel = test_format("kernel void sgemm(global float *A, global float *B, global "
+                                     "float *C, int M, int N, int K) {"
+                                     "int %s float sum = 0; for (int k = 0; k < K; k++) sum += "
+                                     "A[row * K + k] * B[k * N + column];"
+                                     "C[row * N + column] = sum; }",
+                                     coalescing[_i][0]);
+    ck_assert_str_eq(infer(test_source(kernel), &script).record.local, coalescing[_i][1]);
 }
 END_TEST
 
@@ -134,6 +154,8 @@ void tests_add(TCase *tests)
     tcase_add_loop_test(tests,
                         the_first_guess_is_the_intended_launch_and_stands_if_the_kernel_is_wrong, 0,
                         COUNT_OF(first_guesses));
+    tcase_add_loop_test(tests, a_free_size_coalesces_and_stays_short_without_edge_checks, 0,
+                        COUNT_OF(coalescing));
     tcase_add_test(tests, a_rule_rounds_up_to_whole_tiles);
     tcase_add_test(tests, a_declared_half_is_kept);
     tcase_add_loop_test(tests, trials_are_bounded_when_nothing_can_be_read, 0, COUNT_OF(bounds));
