@@ -177,6 +177,10 @@ static bool code_needs(const struct code *code, const char *names)
     for (size_t i = 0; i < code->tokens.count; i++)
         if (name_matches(&code->tokens.items[i], names))
             return true;
+    /* The simulator may take a branch that is dead in our reading. */
+    for (size_t i = 0; i < code->written.count; i++)
+        if (name_matches(&code->written.items[i], names))
+            return true;
     return false;
 }
 

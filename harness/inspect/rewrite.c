@@ -1,7 +1,5 @@
 #include "harness/inspect/rewrite.h"
 
-#include "harness/source/code.h"
-
 #include <stdlib.h>
 
 #define EDITS_MOST 1024
@@ -161,14 +159,28 @@ static void locals_hoist(struct span body, struct text_edits *edits)
         if (depth == 0 || !token_among(word, "__local local") || !token_among(word - 1, "; { }"))
             continue;
         struct span declaration = span_take_until(&block, ";");
-        if (span_find(declaration, "=") || token_is(span_peek(declaration, 2), "*"))
+        const struct token *mark = span_find(declaration, "* [ =");
+        if (mark && !token_is(mark, "["))
             continue; /* it is a pointer */
         declaration.end = block.at;
         local_hoist(declaration, span_take_until(&block, "}"), top, edits);
     }
 }
 
-static bool edits_find(struct span text, struct text_edits *edits)
+/* The written text has both sides of each #if, so its braces may not pair up. It is changed only
+ * if the live text needs that. */
+static bool has_inner_locals(const struct code *code, struct text_edits *edits)
+{
+    struct function function;
+    for (struct span rest = span_of(&code->tokens); function_take(&rest, &function);)
+        if (function.is_kernel)
+            locals_hoist(function.body, edits);
+    bool any = edits->count > 0;
+    edits->count = 0;
+    return any;
+}
+
+static bool edits_find(struct span text, bool hoists, struct text_edits *edits)
 {
     bool ok = true;
     struct function function;
@@ -176,7 +188,7 @@ static bool edits_find(struct span text, struct text_edits *edits)
     for (; ok && function_take(&text, &function); start = text.at) {
         ok = guesses_make_atomic((struct span){start, function.body.at}, edits) &&
              guesses_make_atomic(function.body, edits);
-        if (function.is_kernel)
+        if (hoists && function.is_kernel)
             locals_hoist(function.body, edits);
     }
     return ok;
@@ -188,7 +200,7 @@ static int edits_compare(const void *left, const void *right)
     return a->at != b->at ? (a->at < b->at ? -1 : 1) : a->order < b->order ? -1 : 1;
 }
 
-bool unit_rewrite(struct unit *unit, struct error *error)
+bool unit_rewrite(struct unit *unit, const struct code *code, struct error *error)
 {
     struct text_edits *edits = calloc(1, sizeof *edits);
     if (!edits)
@@ -199,7 +211,9 @@ bool unit_rewrite(struct unit *unit, struct error *error)
     for (struct token token; (token = lexer_next(&lexer)).kind != TOKEN_END;)
         if (unit_section_at(unit, token.line)->file)
             tokens_add(&tokens, token);
-    bool ok = (!tokens.out_of_memory && edits_find(span_of(&tokens), edits)) || error_memory(error);
+    bool ok = (!tokens.out_of_memory &&
+               edits_find(span_of(&tokens), has_inner_locals(code, edits), edits)) ||
+              error_memory(error);
     qsort(edits->items, edits->count, sizeof edits->items[0], edits_compare);
     struct buffer text = buffer_with_cap(unit->text.cap);
     for (const struct text_edit *edit = edits->items; edit < edits->items + edits->count; edit++) {

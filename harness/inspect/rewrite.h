@@ -2,9 +2,10 @@
 #ifndef INSPECT_REWRITE_H
 #define INSPECT_REWRITE_H
 
-#include "harness/source/unit.h"
+#include "harness/source/code.h"
 
-/* Changes the student's part of the unit's text. Fails only for lack of memory. */
-bool unit_rewrite(struct unit *unit, struct error *error);
+/* Changes the student's part of the unit's text, which `code` is a reading of. Fails only for lack
+ * of memory. */
+bool unit_rewrite(struct unit *unit, const struct code *code, struct error *error);
 
 #endif

@@ -32,11 +32,11 @@ bool simulated_unit_assemble(const struct source *source, struct shape shape,
     callees_rename(code, &prelude);
     if (!code_assembly(code))
         buffer_add(&prelude, buffer_text(&source->device_macros));
-    code_free(code);
     frame.prelude = buffer_text(&prelude);
     bool ok = buffer_check(&prelude, error) &&
               unit_assemble(source, shape, purpose, frame, unit, error) &&
-              unit_rewrite(unit, error);
+              unit_rewrite(unit, code, error);
     buffer_free(&prelude);
+    code_free(code);
     return ok;
 }

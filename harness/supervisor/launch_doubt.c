@@ -40,9 +40,11 @@ static bool rule_is_better(struct runner *runner, const struct launch_rule *rule
     bool same_groups = memcmp(tried.local, own->local, sizeof tried.local) == 0;
     if (same_groups && memcmp(tried.global, own->global, sizeof tried.global) == 0)
         return false;
-    /* Other groups may merely happen to divide this shape, where the kernel lacks an edge check. */
+    /* Other groups may merely happen to divide this shape, where the kernel lacks an edge check.
+     * And a kernel that fails only now and then may pass any launch. */
     return passes(runner, failed->launch, &tried) && passes(runner, aligned->launch, &on_aligned) &&
-           (same_groups || !passes(runner, aligned->launch, NULL));
+           (same_groups || !passes(runner, aligned->launch, NULL)) &&
+           !passes(runner, failed->launch, NULL);
 }
 
 static struct short_text sides_shown(const size_t sides[3], int dimensions)

@@ -26,6 +26,8 @@ static const struct {
      "*p; } }",
      "{local float t_gemmgrade6 [ 4 ] ;local int t_gemmgrade25 ;\nif (a) {    t_gemmgrade6[0] = "
      "s.t; }"},
+    {"#if A\nkernel void f() {\n#else\nkernel void f() { {}\n#endif\n; local int t; }",
+     "; local int t; }"},
     {"void f() { get_local_linear_id(); }", "size_t get_local_linear_id", "get_global_linear_id"},
     {"int get_local_linear_id() { return 0; }", "", "size_t get_local_linear_id"},
 };
