@@ -1,5 +1,8 @@
 # Builds gemm-harness and runs it. A student's Makefile is this file and nothing more.
 
+# Searching make's built-in rules would add a quarter of a second to each `make test`.
+MAKEFLAGS += --no-builtin-rules
+
 BUILD ?= build
 CFLAGS ?= -O2 -g
 WARNINGS = -Wall -Wextra -Wconversion
@@ -57,7 +60,10 @@ $(BUILD)/obj/default_assignment.o: $(ASSIGNMENT_BUILT_IN)
 	   od -An -v -to1 $< | sed "s/[0-7][0-7][0-7]/'\\\\&',/g"; echo '0};'; } > $(@:.o=.c)
 	@$(COMPILE) -c -o $@ $(@:.o=.c)
 
+# These goals leave the building to a make of their own.
+ifneq ($(filter-out test profile submit,$(or $(MAKECMDGOALS),harness)),)
 -include $(call files_below,$(BUILD)/obj,%.d)
+endif
 
 KERNEL ?= submissions/mine
 quoted = '$(subst ','\'',$(1))'

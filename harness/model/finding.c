@@ -81,8 +81,8 @@ const struct finding_type finding_types[FINDING_KIND_COUNT] = {
                "SGEMM_LOCAL and SGEMM_GLOBAL."},
     {FINDING_COMPILER_WARNING, "compiler-warning", "a compiler warning", .role = ROLE_SUSPECT},
     {FINDING_NOT_LAUNCHED, "not-launched", "a kernel that is never launched", .role = ROLE_SUSPECT,
-     .advice = "To run more than one kernel, or to choose by shape, write a host function: "
-               "SGEMM_HOST { ... } with one SGEMM_LAUNCH for each."},
+     .advice = "To run more than one kernel, or to choose by shape, give each a SGEMM_LAUNCH "
+               "in a host function, SGEMM_HOST { ... }."},
     {FINDING_PRINTF, "printf", "prints", .role = ROLE_NOTE},
     {FINDING_SIZE_UNDER_IF, "size-under-if", "M, N or K under #if", .role = ROLE_NOTE},
     {FINDING_EXCEEDS_COURSE_GPU, "exceeds-course-gpu", "past the course GPU's limits",

@@ -30,6 +30,7 @@ static const struct advice error_advice[] = {
                    "function. To use it here, define it."},
     {"gemmgrade_sizes_in_brackets",
      "Write each of SGEMM_LAUNCH's two sizes in brackets, as in (N, M), (16, 16)."},
+    {"'gemmgrade_host'", "A submission may have only one SGEMM_HOST."},
     {"gemmgrade_host_record", "SGEMM_LAUNCH and its kin work only inside SGEMM_HOST { ... }. A "
                               "macro may wrap them, but a function may not."},
     {"sgemm_buffer", "A host function only names buffers: it cannot read them or add to them."},
@@ -132,6 +133,10 @@ static bool error_describe(const struct unit *unit, struct code *code,
 {
     const char *advice = advice_for(error_advice, message->text);
     if (unit_locate(unit, message->line, finding)) {
+        if (!advice && strstr(finding->source, "SGEMM_LAUNCH") && strstr(message->text, "expected"))
+            advice =
+                "The form is SGEMM_LAUNCH(kernel, (N, M), (16, 16), A, B, ...); with each size "
+                "in brackets, even if it is one number.";
         if (!advice && has_foreign_code(finding->source))
             advice = "This line has characters other than ASCII outside a comment.";
         summary_write(finding, "error", message, advice);

@@ -1,5 +1,6 @@
 #include "harness/supervisor/simulator.h"
 
+#include "harness/base/process.h"
 #include "harness/supervisor/execution.h"
 
 void simulator_init(struct simulator *simulator, const struct runner *runner,
@@ -45,6 +46,7 @@ bool simulator_prepare(struct simulator *simulator, const struct plan *plan,
     simulator->inputs.shape = plan->shape;
     simulator->inputs.used = plan->asked;
     simulator->inputs.plan = plan;
+    simulator->seconds = 0;
     problem_draw(&simulator->inputs, session->arena.memory);
     buffer_clear(&session->link.worker.log);
     return true;
@@ -68,7 +70,12 @@ bool simulator_run(struct simulator *simulator, size_t step, bool quick, struct 
     struct worker_request request = {
         REQUEST_RUN, plan->asked,
         .run = {step, 1, .loads = step == 0, .quick = quick && !passes_integers_on(plan, step)}};
-    return session_ask(&simulator->session, &request, NULL, outcome);
+    /* The limit is for the whole plan. */
+    if (simulator->seconds > simulator->session.setup.limits->inspect_seconds)
+        return session_time_out(&simulator->session, plan->asked, outcome);
+    bool ok = session_ask(&simulator->session, &request, NULL, outcome);
+    simulator->seconds += clock_seconds() - simulator->session.task_start;
+    return ok;
 }
 
 bool simulator_fetch(struct simulator *simulator, struct outcome *outcome)

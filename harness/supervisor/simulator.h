@@ -11,6 +11,7 @@ struct simulator {
     struct session session;
     struct build build;
     struct problem inputs; /* of the prepared plan */
+    double seconds;        /* that its steps have taken so far */
 };
 
 /* It is confined as the runner's worker is, so start that first. */

@@ -49,6 +49,16 @@ START_TEST(an_error_in_a_launch_macro_points_at_its_live_definition)
 }
 END_TEST
 
+START_TEST(a_malformed_launch_is_shown_the_form)
+{
+    const struct unit *unit = test_unit(test_source("SGEMM_LAUNCH(turn, N, 8, B);"), shape);
+    const struct finding *finding = explain(
+        unit, test_format("<kernel>:%d:2: error: expected ')'\n", test_unit_line(unit, "(turn")),
+        true);
+    assert_contains(finding->summary, "each size in brackets");
+}
+END_TEST
+
 START_TEST(an_error_in_our_lines_is_put_at_the_end_of_the_file)
 {
     const struct unit *unit = test_unit(test_source("void f() {\nint x;\n"), shape);
@@ -134,6 +144,7 @@ void tests_add(TCase *tests)
 {
     tcase_add_loop_test(tests, an_error_gets_the_students_line, 0, COUNT_OF(forms));
     tcase_add_test(tests, an_error_in_a_launch_macro_points_at_its_live_definition);
+    tcase_add_test(tests, a_malformed_launch_is_shown_the_form);
     tcase_add_test(tests, an_error_in_our_lines_is_put_at_the_end_of_the_file);
     tcase_add_test(tests, a_log_in_no_known_form_is_shown_as_it_is);
     tcase_add_test(tests, only_warnings_that_matter_are_kept);
