@@ -114,17 +114,17 @@ bool amend_choose(const struct amendment *amendment, struct error *error)
     struct attempt *chosen = amendment->number > 0
                                  ? attempt_numbered(amendment, attempts, error)
                                  : gradebook_attempt(amendment->book, amendment->grade);
-    if (!chosen && (amendment->number > 0 || amendment->path_count == 0))
-        return amendment->number > 0
-                   ? false
-                   : error_input(error, "%s has no attempt to choose", amendment->grade->id);
+    if (!chosen && amendment->number > 0)
+        return false;
     if (chosen && chosen->practice)
         return error_input(error, "that attempt was practice, and has no place in a grade; to "
                                   "grade its files, give their folder");
     struct hash source = chosen ? chosen->decision.source : (struct hash){""};
     if (amendment->path_count > 0 && !files_store(amendment, &source, error))
         return false;
-    if (!source.text[0] && chosen->state != ATTEMPT_READY)
+    if (!chosen && amendment->path_count == 0)
+        return error_input(error, "%s has no attempt to choose", amendment->grade->id);
+    if (chosen && !source.text[0] && chosen->state != ATTEMPT_READY)
         return error_input(error, "that attempt cannot be graded: %s. Give a file in its place",
                            chosen->problem);
     if (!chosen) {

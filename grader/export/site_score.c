@@ -47,10 +47,11 @@ static void sheet_scale_read(const struct gradebook *book, struct site_scale *sc
     struct store_path copy = store_copy_path(&book->store, COPY_SHEET);
     for (size_t i = 0; i < COUNT_OF(sites) && path_is_file(copy.text) && isnan(scale->maximum);
          i++) {
-        struct form_request request = {.file = {copy.text, book->store.encoding},
-                                       .site = sites[i],
-                                       .name = book->assignment.name,
-                                       .title = book->assignment.title};
+        struct form_request request = {
+            .file = {.path = copy.text, .encoding = book->store.encoding},
+            .site = sites[i],
+            .name = book->assignment.name,
+            .title = book->assignment.title};
         struct form form;
         struct error unfit;
         scale->site = sites[i];

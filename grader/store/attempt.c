@@ -132,10 +132,11 @@ const char *attempt_problem(const struct attempt *attempt)
 
 void attempt_decide(struct attempt *attempt, struct decision decision)
 {
-    g_autofree char *earlier = attempt->decision.reason;
+    char *earlier = attempt->decision.reason;
     attempt->decision = decision;
     attempt->decision.reason = g_strdup(decision.reason ? decision.reason : "");
     text_make_safe_line(attempt->decision.reason);
+    g_free(earlier);
 }
 
 bool attempts_are_alike(const struct attempt *a, const struct attempt *b)
