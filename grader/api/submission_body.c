@@ -1,5 +1,7 @@
 #include "grader/api/submission_body.h"
 
+#include "harness/model/language.h"
+
 #include <sodium.h>
 #include <string.h>
 
@@ -44,7 +46,7 @@ static bool header_name_check(const struct submission *submission, const char *n
     char safe[SOURCE_NAME_SIZE];
     text_copy(safe, sizeof safe, name);
     text_make_safe_line(safe);
-    if (strcmp(safe, name) != 0 || strpbrk(name, "\\:"))
+    if (strcmp(safe, name) != 0 || strpbrk(name, "\\:") || strcmp(name, REFERENCE_MARK) == 0)
         return error_input(error, "\"%s\" cannot be a header's name; rename it", safe);
     if (name_is_kernel_file(name))
         return error_input(error, "only the kernel, which comes first, may be named %s", name);

@@ -94,21 +94,21 @@ bool publication_for_staff(const char *run, struct publication *publication, str
     return ok;
 }
 
-bool publication_for_queue(const struct store *store, GHashTable *ids,
+bool publication_for_queue(const struct store *store, const struct student_selection *selection,
                            struct publication *publication, struct error *error)
 {
     *publication = (struct publication){0};
     struct upload *upload = &publication->upload;
     struct store_state lock;
-    bool ok =
-        store_state_open(store, LOCK_NAME, &lock, error) &&
-        publication_read(publication, gradebook_load_public(store->folder, ids, error), error);
-    upload->complete = !ids;
-    upload->excerpt = ids != NULL;
+    bool ok = store_state_open(store, LOCK_NAME, &lock, error) &&
+              publication_read(publication, gradebook_load_public(store->folder, selection, error),
+                               error);
+    upload->complete = !selection->ids;
+    upload->excerpt = !upload->complete;
     for (size_t i = 0; ok && i < upload->student_count; i++) {
         const struct attempt *graded =
             gradebook_attempt(publication->book, &publication->book->grades[i]);
-        if (!ids || !graded || !graded->job[0])
+        if (upload->complete || !graded || !graded->job[0])
             grade_withhold(&upload->students[i]);
     }
     ok = ok && upload_number(store, upload, error);

@@ -18,10 +18,10 @@ struct publication {
 /* The whole class, with their grades. */
 bool publication_for_staff(const char *run, struct publication *publication, struct error *error);
 
-/* For a worker: the students whose ids are the keys of `ids`, or the class if that is NULL. It has
- * the grade only of a student in `ids` whose graded attempt came by the queue, since when to show
- * any other is for staff to decide. */
-bool publication_for_queue(const struct store *store, GHashTable *ids,
+/* For a worker: an excerpt of some students, or the whole class. It has
+ * the grade only of a student in an excerpt whose graded attempt came by the queue, since when to
+ * show any other is for staff to decide. */
+bool publication_for_queue(const struct store *store, const struct student_selection *selection,
                            struct publication *publication, struct error *error);
 
 void publication_free(struct publication *publication);

@@ -3,6 +3,7 @@
 #include "grader/store/queued.h"
 
 #include <stdio.h>
+#include <string.h>
 #include <time.h>
 
 #define INBOX_FILE "inbox.json"
@@ -46,13 +47,15 @@ bool inbox_admit(const struct store *store, const GPtrArray *jobs, struct error 
                                error);
 }
 
-static GPtrArray *page_fetch(struct collection *collection, struct error *error)
+static GPtrArray *page_fetch(struct collection *collection, struct job_key *newest,
+                             struct error *error)
 {
     g_autoptr(cJSON) request = queue_body_write(job_key_fields, &collection->last);
     g_autoptr(cJSON) answer =
         client_post(collection->client, (struct call){collection->board, .action = "queue/inbox"},
                     request, error);
     GPtrArray *jobs = answer ? jobs_from_json(answer, error) : NULL;
+    text_copy(newest->text, sizeof newest->text, json_member_text(answer, "newest"));
     collection->server_failed = !jobs;
     return jobs;
 }
@@ -67,7 +70,8 @@ static bool pages_take(const struct store *store, struct collection *collection,
     text_copy(collection->last.text, sizeof collection->last.text, bookmark.job);
     for (bool more = true; more;) {
         int64_t asked = time(NULL);
-        g_autoptr(GPtrArray) jobs = page_fetch(collection, error);
+        struct job_key newest;
+        g_autoptr(GPtrArray) jobs = page_fetch(collection, &newest, error);
         if (!jobs || !inbox_admit(store, jobs, error))
             return false;
         for (guint i = 0; i < jobs->len; i++) {
@@ -76,7 +80,9 @@ static bool pages_take(const struct store *store, struct collection *collection,
                 g_hash_table_add(collection->answered, g_strdup(job->id));
             collection->last = job->key;
         }
-        more = jobs->len > 0;
+        more = jobs->len > 0 && strcmp(collection->last.text, newest.text) != 0;
+        if (!more)
+            collection->last = newest; /* they differ if `forget` has emptied the inbox */
         text_copy(bookmark.job, sizeof bookmark.job, collection->last.text);
         bookmark.emptied = more ? bookmark.emptied : asked;
         if (!fields_save(path, INBOX_FORMAT, bookmark_fields, &bookmark, error))

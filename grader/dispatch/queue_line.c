@@ -22,6 +22,7 @@ void line_open(struct queue_line *line, const struct client *client, const char 
         .inbox = {client, board,
                   .answered = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL)},
         .poll = {.slots = 1},
+        .seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free),
         .jobs = g_ptr_array_new_with_free_func(g_free),
         .class_is_stale = true};
     text_format(line->poll.worker, sizeof line->poll.worker, "%.60s-%d-%04x", g_get_host_name(),
@@ -119,6 +120,7 @@ void line_close(struct queue_line *line)
     if (line->has_answered)
         line_poll(line, 0, &answer, &harmless);
     g_ptr_array_unref(line->jobs);
+    g_hash_table_unref(line->seen);
     g_hash_table_unref(line->inbox.answered);
 }
 
@@ -202,12 +204,15 @@ static enum call_end line_answer(struct queue_line *line, struct held_job *job,
 static enum call_end line_publish(struct queue_line *line, GHashTable *ids, struct error *error)
 {
     struct publication publication;
-    enum call_end end = CALL_LATER;
-    /* Staff may be in the middle of an edit. */
-    if (publication_for_queue(line->store, ids, &publication, error))
+    enum call_end end = ids ? CALL_LATER : CALL_ANSWERED;
+    /* Staff may be in the middle of an edit. One student's damaged file must not stop the rest. */
+    if (publication_for_queue(line->store, &(struct student_selection){ids, line->seen},
+                              &publication, error))
         end = line_upload(line, &publication, error);
-    else
+    else if (ids)
         line_back_off(line, error);
+    else
+        line_complain(line, error);
     for (guint i = 0; ids && end == CALL_ANSWERED && i < line->jobs->len; i++) {
         struct held_job *job = line->jobs->pdata[i];
         if (job->stage == HELD_MEASURED)

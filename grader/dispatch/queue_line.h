@@ -11,6 +11,7 @@ struct queue_line {
     const struct store *store;
     struct collection inbox;
     struct worker_poll poll;
+    GHashTable *seen;    /* as in struct student_selection */
     GPtrArray *jobs;     /* of struct held_job */
     bool class_is_stale; /* the whole class is to be uploaded */
     bool has_answered;   /* the server has, at least once */

@@ -4,6 +4,7 @@
 #include "grader/course/edition.h"
 #include "grader/roll/doubts.h"
 #include "grader/roll/roll_text.h"
+#include "grader/store/queued.h"
 #include "grader/store/setups.h"
 #include "harness/report/report.h"
 
@@ -16,7 +17,7 @@
 struct gradebook_view {
     bool with_proposed;
     bool public_only;
-    GHashTable *ids; /* NULL for everybody */
+    struct student_selection selection;
 };
 
 struct gradebook_inner {
@@ -185,10 +186,10 @@ static bool gradebook_take_grade(struct gradebook *book, struct student *student
 /* Teammates share one history. NULL stands for all. */
 static GHashTable *histories_wanted(const struct gradebook *book)
 {
-    if (!book->inner->view.ids)
+    if (!book->inner->view.selection.ids)
         return NULL;
     GHashTable *wanted = g_hash_table_new(NULL, NULL);
-    g_autoptr(GList) ids = g_hash_table_get_keys(book->inner->view.ids);
+    g_autoptr(GList) ids = g_hash_table_get_keys(book->inner->view.selection.ids);
     for (const GList *id = ids; id; id = id->next) {
         const struct student *student = roll_find(&book->inner->roll, SITE_PLAIN, id->data);
         if (student)
@@ -291,14 +292,41 @@ static bool gradebook_keep_public(struct gradebook *book, struct error *error)
     return ok;
 }
 
+struct wanted_students {
+    const struct roll *roll;
+    GHashTable *histories;
+};
+
+static bool id_is_wanted(const char *id, void *context)
+{
+    const struct wanted_students *wanted = context;
+    const struct student *student = roll_find(wanted->roll, SITE_PLAIN, id);
+    return !student || g_hash_table_contains(wanted->histories, student->history);
+}
+
+/* A download may make teams, so it takes a first roll call to tell whose attempts are needed. */
+static bool gradebook_take_queued(struct gradebook *book, struct error *error)
+{
+    struct gradebook_inner *inner = book->inner;
+    const struct student_selection *selection = &inner->view.selection;
+    if (selection->ids && !roll_call(&inner->policy, &inner->manifest, &inner->roll, error))
+        return false;
+    g_autoptr(GHashTable) histories = histories_wanted(book);
+    struct queued_filter filter = {selection->seen, histories ? id_is_wanted : NULL,
+                                   &(struct wanted_students){&inner->roll, histories}};
+    bool ok = queued_attempts_load(&book->store, selection->seen ? &filter : NULL,
+                                   inner->manifest.attempts, error);
+    roll_free(&inner->roll);
+    return ok;
+}
+
 static bool gradebook_fill(struct gradebook *book, struct error *error)
 {
     struct gradebook_inner *inner = book->inner;
     struct policy_paths paths;
     policy_paths_in(&book->store, &paths);
-    if (!manifest_load(&book->store, &inner->manifest, error))
-        return false;
-    if (!policy_load(&paths, &inner->policy, error) ||
+    if (!manifest_load_intakes(&book->store, &inner->manifest, error) ||
+        !policy_load(&paths, &inner->policy, error) || !gradebook_take_queued(book, error) ||
         !roll_call(&inner->policy, &inner->manifest, &inner->roll, error))
         return false;
     if (inner->roll.students->len == 0)
@@ -349,11 +377,14 @@ struct gradebook *gradebook_load_proposed(const char *run_folder, struct error *
     return gradebook_read(run_folder, (struct gradebook_view){.with_proposed = true}, error);
 }
 
-struct gradebook *gradebook_load_public(const char *run_folder, GHashTable *ids,
+struct gradebook *gradebook_load_public(const char *run_folder,
+                                        const struct student_selection *selection,
                                         struct error *error)
 {
-    return gradebook_read(run_folder, (struct gradebook_view){.public_only = true, .ids = ids},
-                          error);
+    struct gradebook_view view = {.public_only = true};
+    if (selection)
+        view.selection = *selection;
+    return gradebook_read(run_folder, view, error);
 }
 
 struct gradebook *gradebook_open(const char *run_folder, struct error *error)

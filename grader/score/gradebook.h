@@ -37,10 +37,16 @@ struct gradebook *gradebook_open(const char *run_folder, struct error *error);
 /* The same as gradebook_load, as it would be if the results of `regrade` were applied. */
 struct gradebook *gradebook_load_proposed(const char *run_folder, struct error *error);
 
+/* For a process that loads a few students again and again. */
+struct student_selection {
+    GHashTable *ids;  /* a set; their teammates come too. NULL is everybody */
+    GHashTable *seen; /* kept between loads, as the `ids` of a struct queued_filter */
+};
+
 /* The same as gradebook_load, under the students' edition of the assignment: nothing in it depends
- * on a hidden case. Unless `ids` is NULL, it has only the students whose ids are its keys, and
- * their teammates. */
-struct gradebook *gradebook_load_public(const char *run_folder, GHashTable *ids,
+ * on a hidden case. `selection` may be NULL. */
+struct gradebook *gradebook_load_public(const char *run_folder,
+                                        const struct student_selection *selection,
                                         struct error *error);
 
 void gradebook_free(struct gradebook *book);

@@ -21,6 +21,10 @@ size_t manifest_inherit(struct manifest *download, struct manifest *earlier, boo
 /* Loads the latest, which is empty before the first intake. Free it whatever happens. */
 bool manifest_load(const struct store *store, struct manifest *manifest, struct error *error);
 
+/* The same, for a caller who adds the queue's attempts with queued_attempts_load. */
+bool manifest_load_intakes(const struct store *store, struct manifest *manifest,
+                           struct error *error);
+
 /* Stores how it differs from the latest, if it does, under the next number. */
 bool manifest_save(const struct store *store, const struct manifest *manifest, struct error *error);
 

@@ -112,11 +112,17 @@ static bool intakes_load(const struct store *store, struct manifest *manifest, l
     return true;
 }
 
-bool manifest_load(const struct store *store, struct manifest *manifest, struct error *error)
+bool manifest_load_intakes(const struct store *store, struct manifest *manifest,
+                           struct error *error)
 {
     long latest;
-    return intakes_load(store, manifest, &latest, error) &&
-           queued_attempts_load(store, manifest->attempts, error);
+    return intakes_load(store, manifest, &latest, error);
+}
+
+bool manifest_load(const struct store *store, struct manifest *manifest, struct error *error)
+{
+    return manifest_load_intakes(store, manifest, error) &&
+           queued_attempts_load(store, NULL, manifest->attempts, error);
 }
 
 static guint attempt_hash(const void *pointer)

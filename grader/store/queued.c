@@ -1,9 +1,12 @@
 #include "grader/store/queued.h"
 
+#include <stdio.h>
 #include <string.h>
 
 #define QUEUED_FORMAT "gemmgrade-queued"
 #define QUEUED_LARGEST MIB
+/* Each costs several waits for the disk. Syncing everything costs one, but others' files too. */
+#define SYNCED_SINGLY_MOST 4
 
 struct arrival {
     double added; /* in microseconds since 1970 */
@@ -15,35 +18,61 @@ static const struct field arrival_fields[] = {
     {0},
 };
 
-static bool arrival_save(const struct store *store, const struct queued_attempt *queued,
-                         struct error *error)
+/* An attempt's file that is written, but is not on the disk or under its own name yet. */
+struct staged_arrival {
+    struct store_path path, temporary;
+    const GPtrArray *files;
+};
+
+static bool arrival_stage(const struct store *store, const struct queued_attempt *queued,
+                          GArray *staged, struct error *error)
 {
     struct attempt *attempt = queued->attempt;
     attempt->state = ATTEMPT_READY;
     if (!store_source_add(store, queued->files, &attempt->source, error))
         return false;
-    struct store_path path = path_within(store->folder, "queued/%s.json",
-                                         hash_of(attempt->job, strlen(attempt->job)).text);
-    if (path_is_file(path.text))
+    struct hash name = hash_of(attempt->job, strlen(attempt->job));
+    struct staged_arrival next = {
+        path_within(store->folder, "queued/%s.json", name.text),
+        path_within(store->folder, "queued/%s.tmp-%06x", name.text, g_random_int() & 0xffffff),
+        queued->files};
+    if (path_is_file(next.path.text))
         return true;
-    if (!store_source_sync(store, queued->files, error))
-        return false;
+    g_array_append_val(staged, next);
+    struct buffer text = buffer_with_cap(QUEUED_LARGEST);
     cJSON *json = fields_object(QUEUED_FORMAT, arrival_fields,
                                 &(struct arrival){.added = (double)g_get_real_time()});
     bool ok = json && cJSON_AddItemToObject(json, "attempt", attempt_to_json(attempt));
-    ok = json_save(ok ? json : NULL, path.text, error);
+    ok = json_print(ok ? json : NULL, &text, error) &&
+         file_write(next.temporary.text, text.data, text.length, error);
     cJSON_Delete(json);
+    buffer_free(&text);
     return ok;
+}
+
+static bool arrivals_commit(const struct store *store, const GArray *staged, struct error *error)
+{
+    bool all_at_once = staged->len > SYNCED_SINGLY_MOST;
+    bool ok = all_at_once ? folder_sync(store->folder, error) : path_sync(store->folder, error);
+    for (guint i = 0; ok && i < staged->len; i++) {
+        const struct staged_arrival *next = &g_array_index(staged, struct staged_arrival, i);
+        ok = (all_at_once || (store_source_sync(store, next->files, error) &&
+                              path_sync(next->temporary.text, error))) &&
+             (rename(next->temporary.text, next->path.text) == 0 ||
+              error_errno(error, "cannot write %s", next->path.text));
+    }
+    return ok && path_sync(path_within(store->folder, "queued").text, error);
 }
 
 bool queued_attempts_add(const struct store *store, const struct queued_attempt *list, size_t count,
                          struct error *error)
 {
+    g_autoptr(GArray) staged = g_array_new(FALSE, FALSE, sizeof(struct staged_arrival));
     int lock = store_adding_begin(store);
-    bool ok = folder_create(path_within(store->folder, "queued").text, error) &&
-              path_sync(store->folder, error);
+    bool ok = folder_create(path_within(store->folder, "queued").text, error);
     for (size_t i = 0; ok && i < count; i++)
-        ok = arrival_save(store, &list[i], error);
+        ok = arrival_stage(store, &list[i], staged, error);
+    ok = ok && (staged->len == 0 || arrivals_commit(store, staged, error));
     store_adding_end(lock);
     return ok;
 }
@@ -74,15 +103,30 @@ static int arrivals_compare(const void *left, const void *right)
     return (a->added > b->added) - (a->added < b->added);
 }
 
-bool queued_attempts_load(const struct store *store, GPtrArray *attempts, struct error *error)
+static bool arrival_take(const struct store *store, const char *name,
+                         const struct queued_filter *filter, GArray *arrivals, struct error *error)
+{
+    const char *id = filter ? g_hash_table_lookup(filter->ids, name) : NULL;
+    if (id && filter->wants && !filter->wants(id, filter->context))
+        return true;
+    if (!arrival_load(path_within(store->folder, "queued/%s", name).text, arrivals, error))
+        return false;
+    if (filter && !id)
+        g_hash_table_insert(
+            filter->ids, g_strdup(name),
+            g_strdup(g_array_index(arrivals, struct arrival, arrivals->len - 1).attempt->id));
+    return true;
+}
+
+bool queued_attempts_load(const struct store *store, const struct queued_filter *filter,
+                          GPtrArray *attempts, struct error *error)
 {
     g_autoptr(GPtrArray) names = folder_list(path_within(store->folder, "queued").text, error);
     g_autoptr(GArray) arrivals = g_array_new(FALSE, FALSE, sizeof(struct arrival));
     bool ok = names != NULL;
     for (guint i = 0; ok && i < names->len; i++)
         ok = !g_str_has_suffix(names->pdata[i], ".json") ||
-             arrival_load(path_within(store->folder, "queued/%s", (char *)names->pdata[i]).text,
-                          arrivals, error);
+             arrival_take(store, names->pdata[i], filter, arrivals, error);
     g_array_sort(arrivals, arrivals_compare);
 
     g_autoptr(GHashTable) changed =

@@ -16,9 +16,18 @@ struct queued_attempt {
 bool queued_attempts_add(const struct store *store, const struct queued_attempt *list, size_t count,
                          struct error *error);
 
+/* A term leaves thousands of these files, and a worker needs a few after every job. No file ever
+ * changes, so whose it is can be remembered from one load to the next. */
+struct queued_filter {
+    GHashTable *ids; /* by file name; loading adds to it. Both are for g_free */
+    bool (*wants)(const char *id, void *context); /* NULL wants all */
+    void *context;
+};
+
 /* Puts them at the end of `attempts`, by time and then in the order in which they were added. Where
  * the list has a job already, as it does once staff have changed that attempt, its version serves.
- */
-bool queued_attempts_load(const struct store *store, GPtrArray *attempts, struct error *error);
+ * With a filter, it may leave out those that are not wanted. */
+bool queued_attempts_load(const struct store *store, const struct queued_filter *filter,
+                          GPtrArray *attempts, struct error *error);
 
 #endif

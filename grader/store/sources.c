@@ -192,7 +192,7 @@ bool store_source_sync(const struct store *store, const GPtrArray *files, struct
 bool store_reference_add(struct store *store, enum device_type type, GPtrArray *files,
                          struct error *error)
 {
-    stored_files_put(files, "REFERENCE", "", 0);
+    stored_files_put(files, REFERENCE_MARK, "", 0);
     struct hash earlier = store->references[type];
     return store_source_add(store, files, &store->references[type], error) &&
            (hash_equal(earlier, store->references[type]) || store_save(store, error));

@@ -104,6 +104,7 @@ bool store_source_sync(const struct store *store, const GPtrArray *files, struct
 
 /* Stores a kernel as the reference for a type of device. It adds a file to the list, so that a
  * student who hands in the same kernel has results of their own. */
+#define REFERENCE_MARK "REFERENCE"
 bool store_reference_add(struct store *store, enum device_type type, GPtrArray *files,
                          struct error *error);
 

@@ -125,11 +125,12 @@ bool job_conclude(const struct job_status *status, struct error *error)
     if (status->state == JOB_SET_ASIDE)
         return error_system(error,
                             "the course's machine failed three times on job %s, which is set "
-                            "aside for staff. That is no verdict on your kernel.%s",
+                            "aside until staff retry it. That is no verdict on your kernel.%s",
                             status->job, standing);
     if (status->state == JOB_DROPPED)
-        return error_system(error, "staff took job %s out of the queue; ask them why.%s",
-                            status->job, standing);
+        return error_system(
+            error, "staff took job %s out of the queue; ask them why, or change the file.%s",
+            status->job, standing);
     return status->state != JOB_DONE || status->verdict == VERDICT_PASSED ||
            error_submission(error, "%s", "");
 }

@@ -53,8 +53,8 @@ START_TEST(the_kernels_name_is_only_a_label)
 END_TEST
 
 static const char *const bad_headers[] = {
-    "../up.h", "/root.h", "a/../../up.h", "a//b.h",  "a\\\\b.h",  "",
-    ".",       "a\\nb.h", "kernel.cu",    "first.h", "first.h/x", "kernel.cl/x",
+    "../up.h", "/root.h",   "a/../../up.h", "a//b.h",    "a\\\\b.h",    "",          ".",
+    "a\\nb.h", "kernel.cu", "first.h",      "first.h/x", "kernel.cl/x", "REFERENCE",
 };
 
 START_TEST(a_header_cannot_leave_its_folder_or_take_anothers_place)

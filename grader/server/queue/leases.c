@@ -130,19 +130,25 @@ static cJSON *jobs_lease(const struct queue *queue, const struct worker_poll *po
     return ok ? g_steal_pointer(&jobs) : NULL;
 }
 
-bool leases_poll(const struct queue *queue, const struct worker_poll *poll, const char *token,
-                 cJSON *answer, struct error *error)
+static bool newest_add(const struct queue *queue, cJSON *answer, struct error *error)
 {
     g_autoptr(cJSON) newest = NULL;
-    return worker_note(queue, poll, token, error) && unheld_put_back(queue, poll, error) &&
-           leases_expire(queue, error) &&
-           view_attach(answer, "jobs", jobs_lease(queue, poll, error), error) &&
-           sql_row(queue->database,
+    return sql_row(queue->database,
                    "SELECT job FROM jobs WHERE board = ?1 AND inbox = 1"
                    " ORDER BY number DESC LIMIT 1",
                    SQL_VALUES(SQL_TEXT(queue->board)), &newest, error) &&
-           ((cJSON_AddStringToObject(answer, "newest", json_member_text(newest, "job")) &&
-             cJSON_AddNumberToObject(answer, "lease_seconds", queue->lease.seconds)) ||
+           (cJSON_AddStringToObject(answer, "newest", json_member_text(newest, "job")) ||
+            error_memory(error));
+}
+
+bool leases_poll(const struct queue *queue, const struct worker_poll *poll, const char *token,
+                 cJSON *answer, struct error *error)
+{
+    return worker_note(queue, poll, token, error) && unheld_put_back(queue, poll, error) &&
+           leases_expire(queue, error) &&
+           view_attach(answer, "jobs", jobs_lease(queue, poll, error), error) &&
+           newest_add(queue, answer, error) &&
+           (cJSON_AddNumberToObject(answer, "lease_seconds", queue->lease.seconds) ||
             error_memory(error));
 }
 
@@ -195,5 +201,6 @@ bool inbox_read(const struct queue *queue, struct job_key after, cJSON *answer, 
                  " coalesce((SELECT number FROM jobs WHERE board = ?1 AND job = ?2), 0)"
                  " ORDER BY number LIMIT " INBOX_PAGE,
                  SQL_VALUES(SQL_TEXT(queue->board), SQL_TEXT(after.text)), error);
-    return view_attach(answer, "jobs", jobs_describe(queue, rows, error), error);
+    return view_attach(answer, "jobs", jobs_describe(queue, rows, error), error) &&
+           newest_add(queue, answer, error);
 }

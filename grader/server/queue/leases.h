@@ -19,7 +19,8 @@ bool leases_finish(const struct queue *queue, const struct job_outcome *outcome,
                    const cJSON *result, struct error *error);
 
 /* The inbox is every job that is an attempt whether or not a worker takes it. Fills `answer` with
- * the next few "jobs" in it, starting afresh if `after` is none of this queue's. */
+ * the next few "jobs" in it, starting afresh if `after` is none of this queue's, and with the
+ * "newest". */
 bool inbox_read(const struct queue *queue, struct job_key after, cJSON *answer,
                 struct error *error);
 

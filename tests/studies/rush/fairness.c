@@ -50,7 +50,7 @@ struct fairness fairness_check(const char *database_path, int students)
         sql_rows(database, "SELECT * FROM changes ORDER BY rowid", NULL, &error);
     assert_ok(changes, error);
     database_close(database);
-    g_autofree struct history *all = g_new0(struct history, students + 1);
+    struct history *all = test_keep(g_new0(struct history, students + 1));
     struct fairness fairness = {0};
     int now = 1;
     for (const cJSON *change = changes->child; change; change = change->next, now++) {

@@ -23,7 +23,7 @@ enum {
     VOLLEY = 10, /* kills of the server, then as many of workers, so that leases can run out */
     KILLING_SECONDS = 40,
     READING_SECONDS = 10,
-    PATIENCE_SECONDS = 120,
+    PATIENCE_SECONDS = 100,
     SPEEDS = 100,
     SEED = 1,
 };
@@ -115,8 +115,11 @@ static void course_make(void)
                                      " \"submit\": {\"per_hour\": %d, \"hands_in\": true}",
                                      EACH)),
         roster->str);
-    for (int i = 0; i < STUDENTS; i++)
-        headers[i] = student_header(&server, test_format("s%d", i));
+    g_auto(GStrv) rows = g_strsplit(
+        succeeded(grader("link", "list", "sgemm", "--server", server.url)).out, "\n", -1);
+    for (int i = 1; i <= STUDENTS; i++)
+        headers[strtol(rows[i] + 1, NULL, 10)] =
+            test_format("Authorization: Bearer %s", strchr(rows[i], '#') + 1);
     jobs_url = test_format("%s" BOARD_API "/jobs", server.url);
     fairness_log_start(server.database);
     g_random_set_seed(SEED);
