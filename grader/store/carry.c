@@ -75,16 +75,22 @@ case_set result_carry_cases(struct result *result, const struct assignment *assi
         explained |= own;
         loses_fault |= !(own & wanted);
     }
+    case_set skipped = 0;
+    bool loses_timeout = false;
     for (size_t i = 0; i < result->case_count; i++) {
         const struct case_result *next = &result->cases[i];
-        /* A case is skipped for what happened in others. */
+        case_set own = case_named(assignment, result, next->name);
         if (next->verdict == VERDICT_SKIPPED)
-            return result_keep_cases(result, assignment, 0);
+            skipped |= own;
         /* A fault that breaks several cases is explained only at the first of them. */
-        if (loses_fault && next->verdict != VERDICT_PASSED)
-            wanted &= explained | ~case_named(assignment, result, next->name);
+        else if (loses_fault && next->verdict != VERDICT_PASSED)
+            wanted &= explained | ~own;
+        /* A build that ran out of time is a build error. */
+        if (next->verdict == VERDICT_TIMEOUT || next->verdict == VERDICT_BUILD_ERROR)
+            loses_timeout |= !(own & wanted);
     }
-    return result_keep_cases(result, assignment, wanted);
+    /* A case is skipped because others ran out of time, so it stands only as long as they do. */
+    return result_keep_cases(result, assignment, loses_timeout ? wanted & ~skipped : wanted);
 }
 
 bool result_join(struct result *whole, const struct result *part,

@@ -111,12 +111,26 @@ START_TEST(what_depended_on_a_changed_case_is_lacking_too)
 {
     struct result result;
     class_result(&(struct classmate_result){"", 50, "odd", VERDICT_WRONG_ANSWER}, &result);
-    result.cases[2].verdict = _i ? VERDICT_SKIPPED : VERDICT_WRONG_ANSWER;
+    result.cases[2].verdict = VERDICT_WRONG_ANSWER;
     fault_add(&result, "odd");
     assignment_edit("", "");
     result_store(&result, 1, true);
     assignment_edit("9x6x11", "9x6x13");
-    ck_assert_str_eq(cases_lacking_on(&class_device), _i ? ALL : "odd secret");
+    ck_assert_str_eq(cases_lacking_on(&class_device), "odd secret");
+}
+END_TEST
+
+START_TEST(a_skipped_case_stands_for_as_long_as_the_timeouts_before_it)
+{
+    struct result result;
+    class_result(&(struct classmate_result){"", 50, "odd", VERDICT_TIMEOUT}, &result);
+    result.cases[0].verdict = VERDICT_TIMEOUT;
+    result.cases[2].verdict = result.cases[3].verdict = VERDICT_SKIPPED;
+    assignment_edit("", "");
+    result_store(&result, 1, true);
+    assignment_edit(_i ? "9x6x11" : "5x7x3", "9x6x13");
+    ck_assert_str_eq(cases_lacking_on(&class_device), _i ? "odd secret timed" : "secret");
+    ck_assert_int_eq(found.result.verdict, VERDICT_TIMEOUT);
 }
 END_TEST
 
@@ -139,7 +153,8 @@ void tests_add(TCase *tests)
     tcase_add_checked_fixture(tests, store_make, store_end);
     tcase_add_loop_test(tests, only_what_changed_is_lacking, 0, 2 * COUNT_OF(edits));
     tcase_add_test(tests, a_dropped_case_takes_its_verdict_and_findings_along);
-    tcase_add_loop_test(tests, what_depended_on_a_changed_case_is_lacking_too, 0, 2);
+    tcase_add_test(tests, what_depended_on_a_changed_case_is_lacking_too);
+    tcase_add_loop_test(tests, a_skipped_case_stands_for_as_long_as_the_timeouts_before_it, 0, 2);
     tcase_add_loop_test(
         tests, a_later_result_with_more_cases_takes_over_unless_the_first_release_wrote_it, 0, 2);
 }
