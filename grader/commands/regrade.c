@@ -2,6 +2,7 @@
 #include "grader/dispatch/missing.h"
 #include "grader/score/changes.h"
 
+#include <math.h>
 #include <stdio.h>
 
 struct regrade {
@@ -41,6 +42,25 @@ static bool regrade_choose(struct regrade *regrade, struct error *error)
             g_hash_table_add(regrade->chosen, g_strdup(next->source.text));
     }
     return true;
+}
+
+static bool is_unscored(const struct measurement *measurement, const void *context)
+{
+    const struct regrade *regrade = context;
+    return isnan(measurement->points) &&
+           g_hash_table_contains(regrade->chosen, measurement->source.text);
+}
+
+/* After an edit of the cases, the old results count no longer, and so cannot be kept. */
+static bool regrade_check_keepable(const struct regrade *regrade, struct error *error)
+{
+    g_autoptr(GArray) items = measure_items(regrade->before, is_unscored, regrade);
+    return !regrade->keep_higher || items->len == 0 ||
+           error_input(error,
+                       "--keep-higher has no score of %s's to keep, since they are not measured "
+                       "under the assignment as it is now. Run \"gemm-grader grade\", which lists "
+                       "whose score moves; an \"adjust\" in the overrides can make up a loss",
+                       g_array_index(items, struct batch_item, 0).label);
 }
 
 static bool awaits_measure(const struct measurement *measurement, const void *context)
@@ -104,7 +124,7 @@ static bool baseline_settle(struct regrade *regrade, enum standing standing, str
 {
     const struct store *store = &regrade->store;
     struct result_key key = {regrade->after->setup, store->references[store->device.type]};
-    return results_settle(store, key, standing, error);
+    return results_settle(store, key, STANDING_PROPOSED, standing, error);
 }
 
 static bool regrade_settle(struct regrade *regrade, measurement_test *wanted,
@@ -114,7 +134,7 @@ static bool regrade_settle(struct regrade *regrade, measurement_test *wanted,
     for (guint i = 0; i < items->len; i++) {
         struct result_key key = {regrade->after->setup,
                                  g_array_index(items, struct batch_item, i).source};
-        if (!results_settle(&regrade->store, key, standing, error))
+        if (!results_settle(&regrade->store, key, STANDING_PROPOSED, standing, error))
             return false;
     }
     fprintf(stderr, "New results %s: %u.\n", standing == STANDING_COUNTS ? "applied" : "discarded",
@@ -190,8 +210,8 @@ static bool regrade_run(const struct arguments *arguments, struct error *error)
     bool ok = regrade.before &&
               (regrade.store.device.name[0] ||
                error_input(error, "nothing is measured yet: run \"gemm-grader grade\" first")) &&
-              regrade_choose(&regrade, error) && regrade_reload(&regrade, true, error) &&
-              regrade_carry_out(&regrade, error);
+              regrade_choose(&regrade, error) && regrade_check_keepable(&regrade, error) &&
+              regrade_reload(&regrade, true, error) && regrade_carry_out(&regrade, error);
     gradebook_free(regrade.after);
     gradebook_free(regrade.before);
     g_hash_table_unref(regrade.chosen);

@@ -22,7 +22,7 @@ static const struct field note_fields[] = {
     {"device", FIELD_OBJECT, MEMBER(struct slurm_note, device), .fields = device_fields},
     {"node", FIELD_TEXT, MEMBER(struct slurm_note, node)},
     {"doubt", FIELD_TEXT, MEMBER(struct slurm_note, doubt.cause)},
-    {"marked", FIELD_INT, MEMBER(struct slurm_note, doubt.marked)},
+    {"drift", FIELD_CHOICE, MEMBER(struct slurm_note, doubt.lasting), .choices = drift_names},
     {"finished", FIELD_BOOL, MEMBER(struct slurm_note, finished)},
     {"message", FIELD_TEXT, MEMBER(struct slurm_note, message)},
     {0},

@@ -29,7 +29,8 @@ static bool share_measure(const struct store *store, const struct slurm_job *job
                           .standing = STANDING_COUNTS,
                           .baseline_standing = STANDING_COUNTS,
                           .items = items,
-                          .doubt = &note->doubt};
+                          .doubt = &note->doubt,
+                          .yields_to_drift = true};
     return slurm_note_save(note, folder, task, error) && batch_measure(&batch, error);
 }
 

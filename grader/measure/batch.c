@@ -1,6 +1,5 @@
 #include "grader/measure/batch.h"
 
-#include "grader/measure/drift.h"
 #include "grader/measure/order.h"
 #include "grader/measure/progress.h"
 #include "grader/measure/watch.h"
@@ -32,7 +31,7 @@ struct batch_work {
     struct setups setups;
     GPtrArray *tasks; /* until they are settled and their period has ended */
     GQueue waiting;
-    size_t marked;        /* results that drifted twice */
+    enum drift lasting;   /* for which it has given up */
     GPtrArray *period;    /* the tasks that were timed since the last look */
     double period_end;    /* after which nothing starts; infinite until something has */
     double last_result;   /* when it came */
@@ -239,10 +238,32 @@ static bool period_doubt(struct batch_work *work, struct error *error)
         if (!task->waiting)
             work_repeat(work, task);
     }
-    work->marked += work->period->len - repeated;
     fprintf(stderr, "Results to be measured again: %zu. Marked as disturbed: %zu.\n", repeated,
             work->period->len - repeated);
     return true;
+}
+
+static bool period_has_drifted_before(const struct batch_work *work)
+{
+    for (guint i = 0; i < work->period->len; i++)
+        if (((const struct task *)work->period->pdata[i])->repeated_for_drift)
+            return true;
+    return false;
+}
+
+/* Always fails, and leaves no result that this machine's speed could have changed. */
+static bool work_give_up(struct batch_work *work, enum drift drift, struct error *error)
+{
+    work->lasting = drift;
+    for (guint i = 0; i < work->tasks->len; i++) {
+        const struct task *task = work->tasks->pdata[i];
+        if ((task->repeated_for_drift || g_ptr_array_find(work->period, task, NULL)) &&
+            !results_settle(work->batch->store, task_key(work, task), work->batch->standing,
+                            STANDING_DISCARDED, error))
+            return false;
+    }
+    return error_system(error,
+                        "its speed is not the run's, so the times that it took do not count");
 }
 
 static bool period_is_over(const struct batch_work *work)
@@ -253,10 +274,13 @@ static bool period_is_over(const struct batch_work *work)
 /* The pool must be empty. */
 static bool period_close(struct batch_work *work, struct error *error)
 {
-    bool steady = true;
-    if (((work->period->len > 0 || work->machine_doubted) &&
-         !watch_check(&work->watch, &steady, error)) ||
-        (!steady && !period_doubt(work, error)))
+    enum drift drift = DRIFT_NONE;
+    if ((work->period->len > 0 || work->machine_doubted) &&
+        !watch_check(&work->watch, &drift, error))
+        return false;
+    if (drift != DRIFT_NONE && work->batch->yields_to_drift && period_has_drifted_before(work))
+        return work_give_up(work, drift, error);
+    if (drift != DRIFT_NONE && !period_doubt(work, error))
         return false;
     g_ptr_array_set_size(work->period, 0);
     work->period_end = INFINITY;
@@ -346,7 +370,7 @@ void batch_close(struct batch_work *work)
     if (!work)
         return;
     if (work->batch->doubt) {
-        work->batch->doubt->marked = (int)work->marked;
+        work->batch->doubt->lasting = work->lasting;
         text_copy(work->batch->doubt->cause, sizeof work->batch->doubt->cause, work->watch.doubt);
     }
     watch_end(&work->watch);
@@ -366,9 +390,9 @@ static bool work_watch(struct batch_work *work, struct error *error)
 
 bool batch_check_machine(struct batch_work *work, struct error *error)
 {
-    bool steady; /* a drift is warned of, and there is no result yet for it to touch */
+    enum drift drift; /* it is warned of, and there is no result yet for it to touch */
     return work_watch(work, error) &&
-           (work->watch.mark_is_new || watch_check(&work->watch, &steady, error));
+           (work->watch.mark_is_new || watch_check(&work->watch, &drift, error));
 }
 
 bool batch_measure(const struct batch *batch, struct error *error)

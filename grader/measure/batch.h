@@ -3,10 +3,11 @@
  *
  * A system error is tried again. So is a result whose repeats were far apart, and every timed
  * result of a period over which the reference kernel's speed drifted; if it drifts again, those
- * results are marked for review. */
+ * results are marked for review, or given up where another machine can take the work. */
 #ifndef MEASURE_BATCH_H
 #define MEASURE_BATCH_H
 
+#include "grader/measure/drift.h"
 #include "grader/measure/machine.h"
 #include "grader/store/results.h"
 
@@ -17,8 +18,8 @@ struct batch_item {
 
 /* What a batch that nobody watches has to pass on about its machine's speed. */
 struct speed_doubt {
-    char cause[400]; /* "" if there is none */
-    int marked;      /* results that were marked as disturbed */
+    char cause[400];    /* "" if there is none */
+    enum drift lasting; /* the drift for which it gave its results up */
 };
 
 /* An item that needs no more measuring, unless a drift is found later. */
@@ -40,11 +41,12 @@ struct batch {
     const struct store *store;
     const struct grading_machine *machine;
     const char *assignment_path;
-    bool public_only;                  /* it leaves out the cases that students may not know of */
-    enum standing standing;            /* for the results: counts, or proposed */
-    enum standing baseline_standing;   /* the baseline is measured if it has no such result */
-    const GArray *items;               /* of struct batch_item */
-    struct speed_doubt *doubt;         /* is filled in, unless it is NULL */
+    bool public_only;                /* it leaves out the cases that students may not know of */
+    enum standing standing;          /* for the results: counts, or proposed */
+    enum standing baseline_standing; /* the baseline is measured if it has no such result */
+    const GArray *items;             /* of struct batch_item */
+    struct speed_doubt *doubt;       /* is filled in, unless it is NULL */
+    bool yields_to_drift; /* a lasting drift discards the results that it touched, and fails */
     const struct batch_feeder *feeder; /* for batch_open, in place of `items` */
 };
 

@@ -8,6 +8,8 @@
 #define GPU_USUAL_RATIO 1.03
 #define CPU_USUAL_RATIO 1.25
 
+const char *const drift_names[] = {"none", "slower", "faster", NULL};
+
 enum drift drift_between(double before, double now, enum device_type type)
 {
     double ratio = type == DEVICE_GPU ? GPU_USUAL_RATIO : CPU_USUAL_RATIO;

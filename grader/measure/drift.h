@@ -9,6 +9,7 @@ enum drift {
     DRIFT_SLOWER,
     DRIFT_FASTER
 };
+extern const char *const drift_names[];
 
 /* It has moved if the GFLOP/s differ by more than is usual for the type of device. */
 enum drift drift_between(double before, double now, enum device_type type);

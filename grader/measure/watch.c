@@ -1,6 +1,5 @@
 #include "grader/measure/watch.h"
 
-#include "grader/measure/drift.h"
 #include "grader/measure/reference.h"
 #include "harness/model/points.h"
 
@@ -117,12 +116,10 @@ static bool watch_look(struct drift_watch *watch, bool last, enum drift *drift, 
     return ok;
 }
 
-bool watch_check(struct drift_watch *watch, bool *steady, struct error *error)
+bool watch_check(struct drift_watch *watch, enum drift *drift, struct error *error)
 {
-    enum drift drift = DRIFT_NONE;
+    *drift = DRIFT_NONE;
     /* A second look tells a drift from a hiccup that hit only the first. */
-    bool ok = !watch->files || (watch_look(watch, false, &drift, error) &&
-                                (drift == DRIFT_NONE || watch_look(watch, true, &drift, error)));
-    *steady = drift == DRIFT_NONE;
-    return ok;
+    return !watch->files || (watch_look(watch, false, drift, error) &&
+                             (*drift == DRIFT_NONE || watch_look(watch, true, drift, error)));
 }

@@ -4,6 +4,7 @@
 #ifndef MEASURE_WATCH_H
 #define MEASURE_WATCH_H
 
+#include "grader/measure/drift.h"
 #include "grader/measure/pool.h"
 #include "grader/store/setups.h"
 
@@ -23,7 +24,7 @@ bool watch_begin(struct drift_watch *watch, const struct setups *setups, struct 
                  enum standing standing, struct error *error);
 void watch_end(struct drift_watch *watch);
 
-/* With the pool empty, says whether the machine still runs at the mark's speed. */
-bool watch_check(struct drift_watch *watch, bool *steady, struct error *error);
+/* With the pool empty, says how the machine's speed compares with the mark. */
+bool watch_check(struct drift_watch *watch, enum drift *drift, struct error *error);
 
 #endif

@@ -132,14 +132,14 @@ bool results_mark_drifted(const struct store *store, struct result_key key,
     return results_file_add(store, key_path(store, key, record->name, ".drifted").text, "", error);
 }
 
-bool results_settle(const struct store *store, struct result_key key, enum standing standing,
-                    struct error *error)
+bool results_settle(const struct store *store, struct result_key key, enum standing old,
+                    enum standing standing, struct error *error)
 {
     g_autoptr(GPtrArray) files = key_list(store, key, error);
     /* Latest first, so that an interruption never leaves an earlier try as the one that counts. */
     for (guint place = files ? files->len : 0; place > 0; place--) {
         struct record record;
-        if (!name_take(files->pdata[place - 1], STANDING_PROPOSED, &record))
+        if (!name_take(files->pdata[place - 1], old, &record))
             continue;
         struct store_path from = key_path(store, key, files->pdata[place - 1], "");
         struct store_path to = key_path(store, key, record.name, standing_endings[standing]);

@@ -17,7 +17,7 @@ struct result_key {
 enum standing {
     STANDING_COUNTS,    /* the latest of these is the one that is scored */
     STANDING_PROPOSED,  /* by a regrade that is not applied yet */
-    STANDING_DISCARDED, /* by a regrade that was turned down */
+    STANDING_DISCARDED, /* by a regrade that was turned down, or on an unfit node */
     STANDING_FAILED,    /* a system error, whatever standing was asked for */
     STANDING_WATCH,     /* the baseline again, to see whether the machine drifts */
     STANDING_COUNT,
@@ -50,8 +50,8 @@ bool results_latest(const struct store *store, struct result_key key, enum stand
 bool results_mark_drifted(const struct store *store, struct result_key key,
                           const struct record *record, struct error *error);
 
-/* Gives the key's proposed results a new standing. */
-bool results_settle(const struct store *store, struct result_key key, enum standing standing,
-                    struct error *error);
+/* Gives a new standing to all the key's results that have the `old` one. */
+bool results_settle(const struct store *store, struct result_key key, enum standing old,
+                    enum standing standing, struct error *error);
 
 #endif

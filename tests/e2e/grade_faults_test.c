@@ -336,6 +336,12 @@ START_TEST(a_regrade_can_keep_each_higher_score)
     assert_score("b", 90);
     assert_contains(listed, "measured again");
     assert_lacks(listed, "down");
+
+    file_edit("run/assignment.json", "9x6x11", "9x6x13");
+    struct finished refused = grader("regrade", RUN, "--keep-higher");
+    assert_exit(refused, 2);
+    assert_contains(refused.err, "--keep-higher has no score of a's to keep");
+    ck_assert_int_eq(runs_of("a"), 2);
 }
 END_TEST
 
@@ -413,6 +419,7 @@ static void sbatch_make(void)
     const char *path = scratch_write(
         "bin/sbatch",
         "#!/bin/sh\n"
+        "echo \"$*\" >> \"$0.calls\"\n"
         "for word; do case $word in --array=0-*) last=${word##*-} ;; esac; done\n"
         "for task in $(seq 0 $last); do\n"
         "    SLURM_ARRAY_TASK_ID=$task SLURMD_NODENAME=node$task sh \"$word\" 2> \"$word.log\"\n"
@@ -421,7 +428,7 @@ static void sbatch_make(void)
     g_setenv("PATH", test_format("%s:%s", scratch_path("bin"), g_getenv("PATH")), TRUE);
 }
 
-START_TEST(slurms_tasks_share_one_baseline_and_a_slow_node_is_named)
+START_TEST(slurms_tasks_share_one_baseline_and_a_slow_nodes_work_goes_elsewhere)
 {
     sbatch_make();
     struct finished refused = grader(GRADE_WORDS, "--slurm", "--sbatch", "-c 2 --array=0-9%2");
@@ -430,14 +437,32 @@ START_TEST(slurms_tasks_share_one_baseline_and_a_slow_node_is_named)
 
     scratch_write("a.json", class_assignment(", \"course_gpu\": {\"name\": \"Big GPU\"}"));
     run_gives("b", 1, 25);
+    run_gives("b", 3, 50);
     run_gives("reference", 3, 50);
-    const char *told = succeeded(grader(GRADE_WORDS, "--slurm", "--tasks", "2")).err;
+    run_gives("reference", 7, 100);
+    const char *told =
+        succeeded(grader(GRADE_WORDS, "--slurm", "--tasks", "2", "--sbatch", "-x old[1-3]")).err;
     assert_contains(told, "on the node node1: the reference kernel has drifted from 100 to 50");
     assert_lacks(told, "node0");
     assert_contains(told, "no GPU was found");
     assert_score("a", 80);
     ck_assert_int_eq(flag_count("a"), 0);
-    ck_assert_str_eq(json_text_at(entry_of("b"), "review.0"), "disturbed");
+    assert_score("b", 80);
+    ck_assert_int_eq(flag_count("b"), 0);
+    assert_contains(test_read(scratch_path("bin/sbatch.calls")), " --exclude=node1,old[1-3] ");
+}
+END_TEST
+
+START_TEST(nodes_that_stay_at_another_speed_give_no_score)
+{
+    sbatch_make();
+    run_gives("reference", 2, _i ? 200 : 50);
+    struct finished stopped = grader(GRADE_WORDS, "--slurm");
+    assert_exit(stopped, 3);
+    assert_contains(stopped.err, _i ? "the node node0 is faster" : "node after node was slower");
+    ck_assert(cJSON_IsNull(json_at(entry_of("a"), "score")));
+    succeeded(grader("regrade", RUN, "--apply"));
+    assert_score("a", _i ? 70 : 100);
 }
 END_TEST
 
@@ -466,6 +491,7 @@ void tests_add(TCase *tests)
     tcase_add_test(tests, a_percentage_is_not_taken_for_a_share);
     tcase_add_test(tests, timings_that_disagree_are_not_saved);
     tcase_add_test(tests, a_baseline_that_is_far_too_low_calls_for_calibrating);
-    tcase_add_test(tests, slurms_tasks_share_one_baseline_and_a_slow_node_is_named);
+    tcase_add_test(tests, slurms_tasks_share_one_baseline_and_a_slow_nodes_work_goes_elsewhere);
+    tcase_add_loop_test(tests, nodes_that_stay_at_another_speed_give_no_score, 0, 2);
     tcase_add_loop_test(tests, a_cpu_that_nobody_asked_for_is_pointed_out, 0, 2);
 }

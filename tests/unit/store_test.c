@@ -108,9 +108,9 @@ START_TEST(only_a_good_applied_result_takes_anothers_place)
     result_put(STANDING_COUNTS, (struct classmate_result){"", 20, "odd", VERDICT_SYSTEM_ERROR});
     result_put(STANDING_PROPOSED, (struct classmate_result){"", 30});
     ck_assert_double_eq(speed_that_counts(), 10);
-    assert_ok(results_settle(&store, key, STANDING_DISCARDED, &error), error);
+    assert_ok(results_settle(&store, key, STANDING_PROPOSED, STANDING_DISCARDED, &error), error);
     result_put(STANDING_PROPOSED, (struct classmate_result){"", 40});
-    assert_ok(results_settle(&store, key, STANDING_COUNTS, &error), error);
+    assert_ok(results_settle(&store, key, STANDING_PROPOSED, STANDING_COUNTS, &error), error);
     ck_assert_double_eq(speed_that_counts(), 40);
 }
 END_TEST

@@ -20,7 +20,10 @@ static void class_make(void)
 {
     ck_assert_msg(getenv("SLURM_CONF"), "run this by: make check-slurm");
     scratch_write("reference/kernel.cl", test_read("submissions/sample/s101/kernel.cl"));
-    scratch_write("a.json", class_assignment(", \"reference\": {\"cpu\": \"reference\"}"));
+    /* Nothing is timed: on a busy machine the one node would drift, and give its times up. */
+    g_autoptr(GString) assignment = g_string_new(class_assignment(""));
+    g_string_replace(assignment, "\"group\": \"timed\"", "\"group\": \"odd\"", 1);
+    scratch_write("a.json", assignment->str);
     for (int i = 0; i < CLASS_SIZE; i++) {
         const char *sample =
             test_format("submissions/sample/%s/kernel.cl", i < PASSING ? "s101" : "s106");
@@ -107,7 +110,6 @@ START_TEST(a_node_of_another_model_measures_nothing)
     struct finished mixed = test_run(GRADE_WORDS, SITE_OPTIONS);
     assert_exit(mixed, 3);
     assert_contains(mixed.err, ", not Test CPU, so its share is still to do");
-    assert_contains(mixed.err, "nobody was measured");
 }
 END_TEST
 
