@@ -25,6 +25,11 @@ char *pattern_remove(struct pattern *pattern, const char *subject)
     return rest ? rest : g_strdup(subject);
 }
 
+char **pattern_split(struct pattern *pattern, const char *subject)
+{
+    return g_regex_split(pattern_compiled(pattern), subject, 0);
+}
+
 char *match_group(const GMatchInfo *match, const char *name)
 {
     char *text = g_match_info_fetch_named(match, name);

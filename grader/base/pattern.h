@@ -19,6 +19,9 @@ GMatchInfo *pattern_match(struct pattern *pattern, const char *subject);
 /* The subject without its matches. Free it with g_free. */
 char *pattern_remove(struct pattern *pattern, const char *subject);
 
+/* The pieces between the matches. The pattern must capture no group. Free them with g_strfreev. */
+char **pattern_split(struct pattern *pattern, const char *subject);
+
 /* What a named group matched, or "". Free it with g_free. */
 char *match_group(const GMatchInfo *match, const char *name);
 

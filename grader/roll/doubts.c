@@ -3,6 +3,7 @@
 #include "grader/course/course.h"
 
 #include <math.h>
+#include <string.h>
 
 #define TERM_DAYS 180
 
@@ -11,6 +12,23 @@
 static int64_t rule_deadline(const struct late_rule *rule)
 {
     return rule->due != TIME_NONE ? rule->due : rule->cutoff;
+}
+
+/* An excusal leaves no score, and a final score leaves nothing to adjust, whether they are in the
+ * student's row or in their team's. */
+static void override_check_outranked(const struct override *override, const struct override *other,
+                                     const char *id, GPtrArray *warnings)
+{
+    if (!override || !other)
+        return;
+    if (other->excused && !isnan(override->score))
+        warn(warnings, "line %d of the overrides excuses %s, so the score on line %d is not given",
+             other->line, id, override->line);
+    if (!isnan(other->score) && override->adjust != 0)
+        warn(
+            warnings,
+            "line %d of the overrides sets %s's final score, so the adjust on line %d adds nothing",
+            other->line, id, override->line);
 }
 
 /* A row that does nothing is likely a slip of a column or of a year. */
@@ -30,9 +48,7 @@ static void override_check(const struct policy *policy, const struct student *st
             warn(warnings, "line %d of the overrides gives %s %g for %s, which is out of %g",
                  override->line, override->id, override->marks[i], part->name, part->points);
     }
-    if (!isnan(override->score) && override->adjust != 0)
-        warn(warnings, "line %d of the overrides sets %s's final score, so its adjust adds nothing",
-             override->line, override->id);
+    override_check_outranked(override, override, override->id, warnings);
     if (!extends && (override->due != TIME_NONE || override->extra_seconds != 0))
         warn(warnings, "the extension on line %d changes nothing for %s: %s", override->line,
              override->id,
@@ -49,6 +65,7 @@ static void overrides_check(const struct policy *policy, const GPtrArray *studen
     g_autoptr(GHashTable) checked = g_hash_table_new(NULL, NULL);
     for (guint i = 0; i < students->len; i++) {
         const struct student *student = students->pdata[i];
+        override_check_outranked(student->override, student->team_override, student->id, warnings);
         if (student->override)
             override_check(policy, student, student->override, warnings);
         if (student->team_override && g_hash_table_add(checked, (void *)student->team_override))
@@ -59,14 +76,15 @@ static void overrides_check(const struct policy *policy, const GPtrArray *studen
 static void sections_check(const struct policy *policy, GPtrArray *warnings)
 {
     const struct late_policy *late = &policy->assignment.late;
-    bool used[LATE_SECTIONS_MOST + 1] = {false};
+    bool used[LATE_SECTIONS_MOST] = {false};
     const char *example = NULL;
-    for (size_t i = 0; late->section_count > 0 && i < policy->roster.count; i++) {
+    for (size_t i = 0; i < policy->roster.count; i++) {
         const char *section = policy->roster.students[i].section;
-        size_t place = policy_section(policy, section);
-        used[place] = true;
-        if (*section && place == late->section_count)
+        bool named[LATE_SECTIONS_MOST] = {false};
+        if (policy_sections(policy, section, named) == 0 && *section)
             example = section;
+        for (size_t j = 0; j < late->section_count; j++)
+            used[j] |= named[j];
     }
     for (size_t i = 0; i < late->section_count; i++)
         if (!used[i])
@@ -116,6 +134,38 @@ static void times_check(const struct policy *policy, const GPtrArray *students, 
              date_shown(rule_deadline(&far->rule), far->rule.zone).text);
 }
 
+/* The attempt of a teammate that has other files than the one that counts, and may be later. */
+static const struct attempt *rival_find(const struct student *student)
+{
+    const struct dated_attempt *chosen = student->chosen;
+    for (guint i = 0; chosen && !chosen->facts.staff_chose && i < student->history->len; i++) {
+        const struct dated_attempt *other =
+            &g_array_index(student->history, struct dated_attempt, i);
+        bool is_ordered = other->facts.time != TIME_NONE && other->facts.time != chosen->facts.time;
+        if (!is_ordered && other->facts.holds == HOLDS_KERNEL &&
+            strcmp(other->attempt->id, chosen->attempt->id) != 0 &&
+            !hash_equal(attempt_source(other->attempt), attempt_source(chosen->attempt)))
+            return other->attempt;
+    }
+    return NULL;
+}
+
+static void teams_check(const struct policy *policy, const GPtrArray *students, GPtrArray *warnings)
+{
+    g_autoptr(GHashTable) checked = g_hash_table_new(NULL, NULL);
+    for (guint i = 0; policy->assignment.counts == KEEP_LATEST && i < students->len; i++) {
+        const struct student *student = students->pdata[i];
+        const struct attempt *rival = *student->team && g_hash_table_add(checked, student->history)
+                                          ? rival_find(student)
+                                          : NULL;
+        if (rival)
+            warn(warnings,
+                 "the team \"%s\" is graded on %s, but %s differs, and no time says which came "
+                 "last. Give their times, or pick one: gemm-grader choose RUN %s",
+                 student->team, student->chosen->attempt->origin, rival->origin, student->id);
+    }
+}
+
 void doubts_find(const struct policy *policy, const GPtrArray *students, GPtrArray *warnings)
 {
     struct error doubt;
@@ -124,4 +174,5 @@ void doubts_find(const struct policy *policy, const GPtrArray *students, GPtrArr
     overrides_check(policy, students, warnings);
     sections_check(policy, warnings);
     times_check(policy, students, warnings);
+    teams_check(policy, students, warnings);
 }

@@ -1,5 +1,7 @@
 #include "grader/roll/policy.h"
 
+#include "grader/base/pattern.h"
+
 #include <string.h>
 
 void policy_paths_in(const struct store *store, struct policy_paths *paths)
@@ -60,25 +62,40 @@ void policy_free(struct policy *policy)
     g_clear_pointer(&policy->warnings, g_ptr_array_unref);
 }
 
-size_t policy_section(const struct policy *policy, const char *name)
+size_t policy_sections(const struct policy *policy, const char *cell,
+                       bool named[LATE_SECTIONS_MOST])
 {
+    static struct pattern separator = {.text = "\\s*(?:,?\\s+and\\s|[,;])\\s*"};
     const struct late_policy *late = &policy->assignment.late;
-    g_autofree char *key = id_key(name);
+    if (late->section_count == 0)
+        return 0;
+    g_auto(GStrv) names = pattern_split(&separator, cell);
+    g_autoptr(GPtrArray) keys = g_ptr_array_new_with_free_func(g_free);
+    g_ptr_array_add(keys, id_key(cell));
+    for (char **name = names; *name; name++)
+        g_ptr_array_add(keys, id_key(*name));
+    size_t count = 0;
     for (size_t i = 0; i < late->section_count; i++) {
         g_autofree char *listed = id_key(late->sections[i].name);
-        if (strcmp(key, listed) == 0)
-            return i;
+        named[i] = g_ptr_array_find_with_equal_func(keys, listed, g_str_equal, NULL);
+        count += named[i];
     }
-    return late->section_count;
+    return count;
 }
 
 struct late_rule policy_rule_for(const struct policy *policy, const struct roster_entry *entry)
 {
+    struct late_rule rule = policy->late;
     if (!entry)
-        return policy->late;
-    size_t section = policy_section(policy, entry->section);
-    struct late_rule rule =
-        section < policy->assignment.late.section_count ? policy->sections[section] : policy->late;
+        return rule;
+    bool named[LATE_SECTIONS_MOST] = {false};
+    size_t count = policy_sections(policy, entry->section, named);
+    for (size_t i = 0, taken = 0; taken < count; i++) {
+        if (named[i] && taken++ == 0)
+            rule = policy->sections[i];
+        else if (named[i])
+            late_rule_widen(&rule, &policy->sections[i]);
+    }
     if (entry->free_days >= 0)
         rule.free_days = entry->free_days;
     return rule;

@@ -32,11 +32,13 @@ struct policy {
 bool policy_load(const struct policy_paths *paths, struct policy *policy, struct error *error);
 void policy_free(struct policy *policy);
 
-/* The place of this section among the assignment's, or their count if it has no dates of its own.
- */
-size_t policy_section(const struct policy *policy, const char *name);
+/* Says which of the assignment's sections a roster's cell names, and returns how many. Canvas lists
+ * all of a student's sections in one cell, as "Lecture 1 and Lab B". */
+size_t policy_sections(const struct policy *policy, const char *cell,
+                       bool named[LATE_SECTIONS_MOST]);
 
-/* A student's rule before any extension. `entry` may be NULL. */
+/* A student's rule before any extension: that of their most generous section. `entry` may be NULL.
+ */
 struct late_rule policy_rule_for(const struct policy *policy, const struct roster_entry *entry);
 
 #endif

@@ -190,10 +190,18 @@ static void roll_take_attempts(struct roll *roll, const struct manifest *manifes
                       : "");
 }
 
-const GPtrArray *roll_find_team(const struct roll *roll, const char *name)
+static const GPtrArray *team_named(const struct roll *roll, const char *name)
 {
     g_autofree char *key = team_key(name);
     return g_hash_table_lookup(roll->teams, key);
+}
+
+const GPtrArray *roll_find_team(const struct roll *roll, const char *name)
+{
+    const struct student *student = roll_find(roll, SITE_PLAIN, name);
+    g_autofree char *key = id_key(name);
+    g_autofree char *own = id_key(student ? student->id : "");
+    return strcmp(key, own) == 0 ? NULL : team_named(roll, name);
 }
 
 static bool override_give(const struct override **held, const struct override *override,
@@ -211,9 +219,14 @@ static bool roll_take_override(struct roll *roll, const struct override *overrid
                                struct error *error)
 {
     struct student *student = roll_find(roll, SITE_PLAIN, override->id);
-    const GPtrArray *team = roll_find_team(roll, override->id);
-    /* A site's name for a team also finds the student whom its attempts are filed under. */
-    if (student && (!team || strcmp(student->id, override->id) == 0))
+    const GPtrArray *team =
+        (override->is_for_team ? team_named : roll_find_team)(roll, override->id);
+    if (!team && team_named(roll, override->id))
+        roll_warn(roll,
+                  "the override on line %d is taken to be for the student %s, and not for the team "
+                  "of that name. A team's row leaves the id blank, and has a column \"team\"",
+                  override->line, override->id);
+    if (student && !team)
         return override_give(&student->override, override, student->id, error);
     for (guint i = 0; team && i < team->len; i++) {
         student = team->pdata[i];
@@ -231,8 +244,9 @@ static void roll_take_times(struct roll *roll, const struct times *times, const 
     const struct listed_time *unmatched = NULL;
     size_t unmatched_count = 0;
     for (size_t i = 0; i < times->count; i++) {
-        struct student *student = roll_find(roll, times->site, times->items[i].id);
-        const GPtrArray *team = student ? NULL : roll_find_team(roll, times->items[i].id);
+        const char *id = times->items[i].id;
+        const GPtrArray *team = times->site == SITE_PLAIN ? roll_find_team(roll, id) : NULL;
+        struct student *student = team ? NULL : roll_find(roll, times->site, id);
         for (guint j = 0; team && j < team->len; j++)
             ((struct student *)team->pdata[j])->listed_time = times->items[i].time;
         if (student)

@@ -31,7 +31,8 @@ void roll_date_attempts(const struct roll *roll);
 /* The student whom `site` calls `id`, or NULL. */
 struct student *roll_find(const struct roll *roll, enum site site, const char *id);
 
-/* The students of the team of this name, or NULL. */
+/* The students of the team that staff mean by this name, or NULL. A student's own id comes before a
+ * team's name, and any other id that they have comes after it. */
 const GPtrArray *roll_find_team(const struct roll *roll, const char *name);
 
 /* Whether there is a roster, and the student is not on it. */

@@ -229,9 +229,13 @@ static void grade_score(struct grade *grade, const struct assignment *assignment
         grade->score = grade->override;
     } else if (!is_scored) {
         grade->state = GRADE_UNGRADED;
-    } else if (grade->source.text[0] || marked > 0 || grade->adjust != 0) {
-        grade->state = GRADE_GRADED;
-        grade->review[REVIEW_UNMARKED] = marked < assignment->part_count;
+    } else {
+        if (grade->source.text[0] || marked > 0 || grade->adjust != 0)
+            grade->state = GRADE_GRADED;
+        /* An attempt with no kernel may still hold a report. */
+        grade->review[REVIEW_UNMARKED] =
+            marked < assignment->part_count &&
+            (grade->state == GRADE_GRADED || grade->review[REVIEW_UNUSABLE]);
     }
 }
 

@@ -22,6 +22,7 @@ enum {
     COLUMN_REASON,
     COLUMN_COMMENT,
     COLUMN_ID,
+    COLUMN_TEAM,
     COLUMN_COUNT,
 };
 
@@ -36,6 +37,7 @@ static const char *const headings[COLUMN_COUNT] = {
     [COLUMN_REASON] = "reason|note|notes",
     [COLUMN_COMMENT] = "comment|comments",
     [COLUMN_ID] = (ID_HEADINGS "|student"),
+    [COLUMN_TEAM] = "team|team name",
 };
 
 struct overrides_sheet {
@@ -175,16 +177,23 @@ static bool text_merge(GStringChunk *texts, const char **merged, const char *tex
                        TEXT_LONGEST / KIB);
 }
 
+/* NULL if the row names nobody. Beside a student's id, a team's name is only for the reader. */
 static struct override *item_for(struct overrides *overrides, const struct overrides_sheet *sheet,
-                                 size_t row)
+                                 size_t row, struct error *error)
 {
-    const char *id = table_text(&sheet->table, row, sheet->columns[COLUMN_ID]);
-    g_autofree char *key = id_key(id);
+    bool is_for_team = cell_is_blank(table_text(&sheet->table, row, sheet->columns[COLUMN_ID]));
+    const char *id =
+        table_text(&sheet->table, row, sheet->columns[is_for_team ? COLUMN_TEAM : COLUMN_ID]);
+    if (!id_check_intact(id, error))
+        return NULL;
+    g_autofree char *folded = id_key(id);
+    g_autofree char *key = g_strconcat(is_for_team ? "team " : "id ", folded, NULL);
     struct override *item = g_hash_table_lookup(sheet->by_id, key);
     if (item)
         return item;
     item = &overrides->items[overrides->count++];
     *item = (struct override){.id = id,
+                              .is_for_team = is_for_team,
                               .line = table_row(&sheet->table, row)->line,
                               .due = TIME_NONE,
                               .score = NAN,
@@ -201,11 +210,9 @@ static bool row_read(struct overrides *overrides, const struct overrides_sheet *
 {
     const struct table *table = &sheet->table;
     const int *columns = sheet->columns;
-    if (!id_check_intact(table_text(table, row, columns[COLUMN_ID]), error))
-        return false;
-    struct override *item = item_for(overrides, sheet, row);
+    struct override *item = item_for(overrides, sheet, row, error);
     bool excused = false;
-    if (!extension_read(sheet, row, COLUMN_EXTENSION, item, error) ||
+    if (!item || !extension_read(sheet, row, COLUMN_EXTENSION, item, error) ||
         !extension_read(sheet, row, COLUMN_DUE, item, error) ||
         !extension_read(sheet, row, COLUMN_HOURS, item, error) ||
         !score_read(table_text(table, row, columns[COLUMN_SCORE]), item, error) ||
@@ -244,7 +251,7 @@ static bool unused_columns_check(const struct overrides_sheet *sheet, struct err
     for (int column = 0; column < table_width(table); column++) {
         const char *heading = table_text(table, 0, column);
         if (column_is_used(sheet, column) ||
-            heading_is(heading, ID_HEADINGS "|" NAME_HEADINGS "|first name|last name|section|team"))
+            heading_is(heading, ID_HEADINGS "|" NAME_HEADINGS "|first name|last name|section"))
             continue;
         for (size_t i = 0; i < COUNT_OF(words); i++)
             if (sheet->columns[i] < 0 && !heading_check_spelling(table, column, words[i], error))
@@ -287,10 +294,8 @@ static bool columns_find(struct overrides_sheet *sheet, struct error *error)
         if (!column_find(table, headings[i], &columns[i], error))
             return false;
         sheet->dates[i] = (struct date_rules){.zone = table->file.zone, .deadline = true};
-        acts |= columns[i] >= 0 && i != COLUMN_REASON && i != COLUMN_ID;
+        acts |= columns[i] >= 0 && i != COLUMN_REASON && i != COLUMN_ID && i != COLUMN_TEAM;
     }
-    if (columns[COLUMN_ID] < 0 && !column_find(table, "team", &columns[COLUMN_ID], error))
-        return false;
     sheet->zones = column_of_zones(table);
     if (!parts_find(sheet, error) || !unused_columns_check(sheet, error) ||
         !column_check_points(table, columns[COLUMN_SCORE], error) ||
@@ -301,7 +306,7 @@ static bool columns_find(struct overrides_sheet *sheet, struct error *error)
         return false;
     for (size_t i = 0; i < sheet->assignment->part_count; i++)
         acts |= sheet->parts[i] >= 0;
-    return (columns[COLUMN_ID] >= 0 ||
+    return (columns[COLUMN_ID] >= 0 || columns[COLUMN_TEAM] >= 0 ||
             column_require(table, ID_HEADINGS, &columns[COLUMN_ID], error)) &&
            (acts || error_input(error,
                                 "%s has no column headed extension, excused, score, adjust or "

@@ -9,6 +9,7 @@
 
 struct override {
     const char *id;        /* as typed: look it up with roster_find, or compare by id_key */
+    bool is_for_team;      /* the id stood in a column of teams */
     int line;              /* in the file, for messages */
     int64_t due;           /* an extension given as a new due date, or TIME_NONE */
     int64_t extra_seconds; /* an extension given as a length ("2 days"), or 0 */

@@ -253,7 +253,7 @@ static void other_columns_find(struct roster_sheet *sheet, const struct workshee
         bool is_unknown = sheet->is_worksheet && column > 0 &&
                           column != sheet->columns[COLUMN_NAME] &&
                           (column < worksheet->grade || worksheet->grade < 0);
-        if (heading_is(heading, ID_HEADINGS) ||
+        if (heading_is(heading, ID_HEADINGS "|login id") ||
             (is_unknown && strchr(table_text(table, 1, column), '@')))
             g_array_append_val(sheet->alias_columns, column);
         else if (is_unknown || heading_is(heading, "group|groups|group name"))

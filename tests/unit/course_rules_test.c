@@ -304,9 +304,80 @@ START_TEST(practice_is_ranked_and_never_graded)
 }
 END_TEST
 
+START_TEST(a_team_and_a_student_of_one_name_keep_their_own_marks)
+{
+    class_start(REPORT);
+    scratch_write("run/roster.csv", "id,team,login_id\na,,\nb,A,\nc,A,cc\n");
+    file_set("overrides.csv", "team,report\nA,5\n");
+    assert_grade("a", 1, 100);
+    assert_grade("b", 2, 75);
+    file_set("overrides.csv", "id,team,report\n,A,5\na,,10\ncc,A,7\n");
+    assert_grade("a", 1, 110);
+    assert_grade("b", 2, 75);
+    assert_grade("c", 2, 77);
+    assert_contains(warnings(), "line 3 is taken to be for the student a, and not for the team");
+}
+END_TEST
+
+START_TEST(a_row_that_the_teams_row_outranks_is_pointed_out)
+{
+    class_start("");
+    scratch_write("run/roster.csv", "id,team\na,Red\nb,Blue\nc,\n");
+    file_set("overrides.csv", "id,score,adjust,excused\nRed,80,,\na,,-5,\nBlue,,,yes\nb,55,,\n");
+    assert_grade("a", 1, 80);
+    assert_contains(warnings(), "sets a's final score, so the adjust on line 3 adds nothing");
+    assert_contains(warnings(), "excuses b, so the score on line 5 is not given");
+}
+END_TEST
+
+START_TEST(teammates_files_that_no_time_puts_in_order_are_pointed_out)
+{
+    static const char doubt[] = "is graded on b/kernel.cl, but a/kernel.cl differs";
+    class_start("");
+    file_set("roster.csv", "id,team\na,Red\nb,Red\nc,\n");
+    assert_contains(warnings(), doubt);
+    file_set("times.csv", "id,time\nRed,2026-03-09 12:00\n");
+    assert_contains(warnings(), doubt);
+    file_set("times.csv", "id,time\na,2026-03-09 13:00\nb,2026-03-09 12:00\n");
+    ck_assert_str_eq(warnings(), "");
+    assert_grade("b", 1, 100);
+}
+END_TEST
+
+START_TEST(a_cell_may_list_several_sections)
+{
+    class_start(LATE_WITH(", \"sections\": {\"Lab B\": {\"due\": \"2026-03-11 23:59\"}, "
+                          "\"Lab C\": {\"due\": \"2026-03-12 23:59\"}}"));
+    scratch_write("run/times.csv", "id,time\na,2026-03-13 12:00\nb,2026-03-13 12:00\n"
+                                   "c,2026-03-13 12:00\n");
+    file_set("roster.csv", "id,section\na,Lecture and Lab B\nb,\"Lab C, Lecture, and Lab B\"\n"
+                           "c,Lecture and Lab BC\n");
+    assert_grade("a", 1, 80);
+    assert_grade("b", 2, 72);
+    assert_grade("c", 3, 49);
+}
+END_TEST
+
+START_TEST(a_report_with_no_kernel_awaits_its_mark)
+{
+    class_start(REPORT);
+    scratch_write("run/roster.csv", "id\na\nb\nc\nd\ne\n");
+    attempt_add("HW_d_attempt_2026-03-09-12-00-00_report.pdf", "%PDF");
+    ck_assert(grade_for("d")->review[REVIEW_UNMARKED]);
+    ck_assert(!grade_for("e")->review[REVIEW_UNMARKED]);
+    file_set("overrides.csv", "id,report\nd,15\n");
+    assert_grade("d", 0, 15);
+}
+END_TEST
+
 void tests_add(TCase *tests)
 {
     tcase_add_checked_fixture(tests, NULL, book_close);
+    tcase_add_test(tests, a_team_and_a_student_of_one_name_keep_their_own_marks);
+    tcase_add_test(tests, a_row_that_the_teams_row_outranks_is_pointed_out);
+    tcase_add_test(tests, teammates_files_that_no_time_puts_in_order_are_pointed_out);
+    tcase_add_test(tests, a_cell_may_list_several_sections);
+    tcase_add_test(tests, a_report_with_no_kernel_awaits_its_mark);
     tcase_add_test(tests, a_team_shares_its_attempts_its_penalty_and_one_rank);
     tcase_add_test(tests, parts_and_adjustments_add_to_the_kernel_after_its_penalty);
     tcase_add_test(tests, sections_have_their_own_dates_and_free_days_cost_nothing);
