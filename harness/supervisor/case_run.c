@@ -1,12 +1,9 @@
 #include "harness/supervisor/case_run.h"
 
-#include "harness/base/process.h"
-#include "harness/explain/failure.h"
+#include "harness/supervisor/case_failure.h"
+#include "harness/supervisor/case_inspection.h"
 #include "harness/supervisor/inference.h"
 #include "harness/supervisor/language_support.h"
-#include "harness/supervisor/launch_doubt.h"
-#include "harness/supervisor/machine_check.h"
-#include "harness/supervisor/step_search.h"
 #include "harness/supervisor/timing.h"
 
 #include <math.h>
@@ -17,22 +14,6 @@
  * the second, where a GPU would not. */
 #define EMULATED_VOLUME_MOST (1 << 27)
 #define EMULATED_VOLUME_IN_TIME (1 << 22)
-
-#define MACHINE_TRUSTED_SECONDS 5 /* after it has passed a check */
-
-struct case_work {
-    struct examination *examination;
-    const struct test_case *test_case;
-    struct case_result *judged;
-    struct launch launch;
-    struct outcome outcome;
-    struct error error;
-};
-
-static bool finding_add(struct case_work *work, const struct finding *finding)
-{
-    return result_add_finding(work->examination->result, finding, &work->error);
-}
 
 static bool device_prepare(struct case_work *work)
 {
@@ -109,102 +90,6 @@ static bool device_launch(struct case_work *work)
     return ok;
 }
 
-/* Whether the kernel ran to an end of its own. */
-static bool kernel_ran(enum verdict verdict)
-{
-    return verdict == VERDICT_PASSED || verdict == VERDICT_WRONG_ANSWER ||
-           verdict == VERDICT_MEMORY_ERROR || verdict == VERDICT_CRASHED;
-}
-
-static bool inspection_skip(struct case_work *work, const char *why)
-{
-    struct finding finding = {.kind = FINDING_NOT_INSPECTED};
-    work->judged->inspection = INSPECTION_UNFINISHED;
-    text_format(finding.summary, sizeof finding.summary,
-                "Races and stray reads may have been missed, as the kernel was not inspected: %s.",
-                why);
-    return finding_add(work, &finding);
-}
-
-/* Whether Oclgrind has already placed a stray access in the source. Further guard hits and crashes
- * most likely have that cause, which is reported once. */
-static bool stray_is_placed(const struct result *result)
-{
-    for (size_t i = 0; i < result->finding_count; i++)
-        if (finding_type(result->findings[i].kind)->topic == TOPIC_MEMORY &&
-            result->findings[i].line > 0)
-            return true;
-    return false;
-}
-
-static void fault_announce(void *context, const struct finding *fault)
-{
-    struct examination *examination = context;
-    if (examination->announce_fault && !atomic_exchange(&examination->fault_announced, true))
-        examination->announce_fault(fault);
-}
-
-/* Explaining takes seconds, so the bare fault is shown first. */
-static void outcome_announce(struct case_work *work)
-{
-    work->outcome.finding.shape = work->launch.shape;
-    if (!work->test_case->hidden)
-        fault_announce(work->examination, &work->outcome.finding);
-}
-
-/* What an inspection finds replaces what the device showed, since it is the root cause. */
-static bool inspection_collect(struct case_work *work, struct inspection_job *job)
-{
-    struct examination *examination = work->examination;
-    struct inspected inspected;
-    struct time_account *account = &examination->device.access->account;
-    double *phase = account_enter(account, &account->spent.inspecting);
-    inspectors_collect(&examination->inspectors, job, &inspected);
-    account_enter(account, phase);
-    if (!inspected.finished)
-        return !work->test_case->inspect || inspection_skip(work, inspected.why_not);
-    work->judged->inspection = INSPECTION_DONE;
-    if (work->outcome.verdict == VERDICT_PASSED)
-        inspection_blame_late_wait(&inspected);
-    for (size_t i = 0; i < inspected.found.count; i++) {
-        inspected.found.findings[i].shape = work->launch.shape;
-        if (!finding_add(work, &inspected.found.findings[i]))
-            return false;
-    }
-    if (inspected.found.verdict != VERDICT_PASSED) {
-        work->outcome.verdict = inspected.found.verdict;
-        work->outcome.finding = inspected.found.findings[0];
-    }
-    return true;
-}
-
-static bool case_inspect(struct case_work *work)
-{
-    struct examination *examination = work->examination;
-    /* A guard hit is a memory error whatever Oclgrind finds, so it needs a line only once. */
-    bool unexplained = work->outcome.verdict == VERDICT_MEMORY_ERROR
-                           ? !stray_is_placed(examination->result)
-                           : work->outcome.verdict != VERDICT_PASSED;
-    bool asked = work->test_case->inspect;
-    if (!kernel_ran(work->outcome.verdict) || !work->outcome.problem.c ||
-        !(asked ||
-          (unexplained && examination->explain && inspection_is_practical(work->launch.shape))))
-        return true;
-    if (examination->why_not_inspected)
-        return !asked || inspection_skip(work, examination->why_not_inspected);
-    struct fault_listener listener = {work->test_case->hidden ? NULL : fault_announce, examination};
-    struct inspection_job *job = inspectors_submit(
-        &examination->inspectors, &examination->device.planner.plan, listener, &work->error);
-    if (!job)
-        return false;
-    if (!examination->overlaps || work->outcome.verdict != VERDICT_PASSED ||
-        work->test_case->group == GROUP_TIMED)
-        return inspection_collect(work, job);
-    examination->open_cases[examination->open_count++] =
-        (struct open_case){work->test_case, work->judged, job};
-    return true;
-}
-
 /* A kernel may keep FP32's range on small shapes alone, so every timed shape gets wide inputs once.
  */
 static bool range_check(struct case_work *work)
@@ -234,124 +119,6 @@ static bool case_time(struct case_work *work)
               "The times stayed far apart when measured again. The machine may have been busy, or "
               "the kernel's own time varies from launch to launch.");
     return !work->judged->disturbed || finding_add(work, &finding);
-}
-
-/* Whether a failing machine would give this outcome too. A compiler that names a line is sound. */
-static bool machine_could_explain(const struct outcome *outcome)
-{
-    switch (outcome->finding.kind) {
-    case FINDING_BUILD_FAILED:
-        return outcome->finding.line == 0;
-    case FINDING_LAUNCH_REFUSED:
-        return outcome->problem.c != NULL;
-    case FINDING_PLANNING_FAILED:
-    case FINDING_CRASH:
-    case FINDING_TIMEOUT:
-        return true;
-    default:
-        return false;
-    }
-}
-
-/* Fails if the machine does, and then the student is not blamed. */
-static bool machine_rule_out(struct case_work *work)
-{
-    struct examination *examination = work->examination;
-    if (!machine_could_explain(&work->outcome) ||
-        clock_seconds() < examination->machine_trusted_until)
-        return true;
-    if (!machine_check(examination->device.session.setup, &work->error))
-        return false;
-    examination->machine_trusted_until = clock_seconds() + MACHINE_TRUSTED_SECONDS;
-    return true;
-}
-
-/* Unwritten scratch is a cause of NaNs, so it takes the place of the finding that there are some.
- */
-static bool scratch_explain(struct case_work *work)
-{
-    struct examination *examination = work->examination;
-    struct result *result = examination->result;
-    const struct finding *smallest = result_finding(result, FINDING_WRONG_ANSWER);
-    bool is_ours = smallest && !smallest->case_name[0];
-    struct finding finding;
-    if (!examination->device.planner.by_host || result_finding(result, FINDING_UNWRITTEN_SCRATCH) ||
-        (result_finding(result, FINDING_NEVER_WRITTEN) &&
-         plan_copies_to_c(&examination->device.planner.plan)) ||
-        !(is_ours || !examination->pattern_sought) ||
-        !unwritten_scratch_find(&examination->device,
-                                is_ours ? smallest->shape : work->launch.shape, &finding))
-        return true;
-    if (is_ours && result->findings[result->finding_count - 1].kind == FINDING_NOT_FINITE)
-        result_keep_findings(result, result->finding_count - 1);
-    return finding_add(work, &finding);
-}
-
-static void probe_launch(void *runner, struct shape shape, enum input_style style,
-                         struct outcome *outcome)
-{
-    runner_launch(runner, &(struct launch){shape, .style = style}, outcome);
-}
-
-static double probe_clock(void *runner)
-{
-    return account_working_seconds(&((struct runner *)runner)->access->account);
-}
-
-static bool failure_explain(struct case_work *work, enum verdict on_device)
-{
-    struct examination *examination = work->examination;
-    struct runner *device = &examination->device;
-    struct launcher launcher = {probe_launch, probe_clock, device, device->assignment->tolerance};
-    struct result *result = examination->result;
-    struct outcome *outcome = &work->outcome;
-    bool ran = kernel_ran(on_device);
-    bool is_first =
-        examination->explain && !examination->pattern_sought && ran && on_device != VERDICT_PASSED;
-    if (is_first && !launch_doubt(device, work->launch, outcome, result, &work->error))
-        return false;
-    /* Once the launch is known to be wrong, what it does to C teaches nothing. */
-    if (ran && result_finding(result, FINDING_WRONG_LAUNCH)) {
-        examination->pattern_sought = true;
-        return true;
-    }
-    bool placed = ran && work->judged->inspection != INSPECTION_DONE && stray_is_placed(result);
-    bool ok = true;
-    bool is_guard_hit = outcome->verdict == VERDICT_MEMORY_ERROR && outcome->finding.line == 0;
-    if (is_guard_hit && !placed && examination->explain &&
-        !result_finding(result, outcome->finding.kind))
-        damaging_step_name(device, work->launch, &outcome->finding);
-    outcome->finding.shape = work->launch.shape;
-    if (outcome->verdict != VERDICT_WRONG_ANSWER) {
-        ok = placed || finding_add(work, &outcome->finding);
-    } else if (placed || !examination->explain || !outcome->problem.c) {
-        struct finding plain = outcome->finding;
-        text_format(plain.summary, sizeof plain.summary, "Wrong at %s (M×N×K): %s",
-                    shape_shown(plain.shape).text, outcome->finding.summary);
-        ok = finding_add(work, &plain);
-    } else if (!result_finding(result, FINDING_WRONG_ANSWER)) {
-        ok = wrong_answer_explain(&launcher, outcome, result, &work->error);
-    }
-    if (ok && examination->explain && ran && on_device != VERDICT_PASSED)
-        ok = scratch_explain(work);
-    examination->pattern_sought |= is_first;
-    return ok &&
-           (!is_first || pattern_explain(&launcher, work->launch.shape, result, &work->error));
-}
-
-static bool failure_report(struct case_work *work, enum verdict on_device)
-{
-    work->judged->left_for_gpu = work->outcome.verdict == VERDICT_SKIPPED;
-    if (work->judged->left_for_gpu)
-        return work->outcome.finding.kind != FINDING_NEEDS_GPU ||
-               result_finding(work->examination->result, FINDING_NEEDS_GPU) ||
-               finding_add(work, &work->outcome.finding);
-    if (!machine_rule_out(work))
-        return false;
-    /* Whatever stops a launch is explained at once. */
-    if (kernel_ran(work->outcome.verdict))
-        outcome_announce(work);
-    return failure_explain(work, on_device);
 }
 
 static void case_conclude(struct case_work *work)

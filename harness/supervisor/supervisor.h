@@ -11,7 +11,7 @@
  * The keeper kills the workers and removes their folder if the supervisor dies.
  *
  *     supervisor.c   which cases run, and in what order
- *     case_run.c     one case: launch, inspect, time, explain
+ *     case_run.c     one case: launch and time; case_inspection.c and case_failure.c do the rest
  *     inspectors.c   the threads that run Oclgrind
  *     runner.c       one launch, for which it uses the four below
  *     planner.c      the plan for a shape

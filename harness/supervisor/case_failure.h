@@ -1,0 +1,12 @@
+/* What follows when a case has not passed: ruling the machine out, and then looking for the cause.
+ */
+#ifndef SUPERVISOR_CASE_FAILURE_H
+#define SUPERVISOR_CASE_FAILURE_H
+
+#include "harness/supervisor/case_work.h"
+
+/* Adds the findings that explain the case's outcome. `on_device` is its verdict before inspection.
+ */
+bool failure_report(struct case_work *work, enum verdict on_device);
+
+#endif

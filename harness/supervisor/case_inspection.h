@@ -1,0 +1,14 @@
+/* Whether a case is inspected, and what the inspection does to its verdict. */
+#ifndef SUPERVISOR_CASE_INSPECTION_H
+#define SUPERVISOR_CASE_INSPECTION_H
+
+#include "harness/supervisor/case_work.h"
+
+/* Follows the launch on the device. If the test overlaps its work, a case that has passed so far is
+ * added to the open ones rather than waited for. */
+bool case_inspect(struct case_work *work);
+
+/* Waits for the job. What it finds replaces what the device showed, since it is the root cause. */
+bool inspection_collect(struct case_work *work, struct inspection_job *job);
+
+#endif
