@@ -111,8 +111,11 @@ static char *include_resolve(const char *folder, const char *typed)
 static bool includes_take(struct picker *picker, const struct stored_file *file,
                           struct error *error)
 {
+    /* A macro may name the file, as in #define TUNING "tiles.h" or #include QUOTED(tiles.h). */
     static struct pattern include = {
-        .text = "#[ \\t]*include[ \\t]*[\"<](?<name>[^\">\\n]{1,200})[\">]"};
+        .text = "#[ \\t]*(?|include[ \\t]*[\"<](?<name>[^\">\\n]{1,200})[\">]"
+                "|(?:define|include)[ "
+                "\\t][^\\n/]{0,200}?[\"<(](?<name>[\\w./-]{1,200}\\.[a-z]+)[\">)])"};
     g_autofree char *text = source_text(file->data, file->size);
     g_autofree char *folder = g_path_get_dirname(file->name);
     g_autoptr(GMatchInfo) match = pattern_match(&include, text);

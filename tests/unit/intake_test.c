@@ -232,7 +232,7 @@ START_TEST(headers_follow_their_kernel)
     assert_intake(
         ENTRIES({"s1/kernel.cl", .text = "#include \"inc/a.h\"\n#include \"../../x.h\"\n#include "
                                          "\"tile.cl\"\n__kernel //k"},
-                {"s1/inc/a.h", .text = "#include \"b.h\"\n//a"},
+                {"s1/inc/a.h", .text = "#define NEXT \"b.h\"\n#include NEXT\n//a"},
                 {"s1/inc/b.h", .text = "#include \"a.h\"\n//b"}, {"s1/tile.cl", .text = "//t"},
                 {"s1/unused.h", .text = "//u"}, {"s1/x.h", .text = "//x"},
                 {"s2/kernel.cl", K("new")}, {"s2/v1/kernel.cl", K("old")},
