@@ -29,23 +29,18 @@ static const struct {
     {"reference/ladder/06-fast-and-edge/kernel.cl", ""},
     {"tests/kernels/launch/columns-first.cl", LAUNCH("32, 8", "N, M")},
     {"tests/kernels/launch/flat-cells.cl", LAUNCH("64", "M * N")},
-    {"tests/kernels/launch/grid-stride.cl", LAUNCH("8, 8", "32, 16")},
     {"tests/kernels/launch/group-per-cell.cl", LAUNCH("8, 1", "N * 8, M")},
     {"tests/kernels/launch/interleaved-rows.cl", LAUNCH("16, 16", "CEIL_DIV(M, 4), N")},
     {"tests/kernels/launch/padded-tiles.cl", LAUNCH("24, 24", "N, M")},
-    {"tests/kernels/launch/shares-by-size.cl", LAUNCH("32, 8", "N, CEIL_DIV(M, 8)")},
-    {"tests/kernels/launch/whole-rows.cl", LAUNCH("64", "M")},
     {"tests/kernels/launch/flat-blocks.cl", LAUNCH("64", "CEIL_DIV(M, 4) * CEIL_DIV(N, 4)")},
     {"tests/kernels/launch/flat-tiles.cl",
      LAUNCH("256", "CEIL_DIV(M, 16) * CEIL_DIV(N, 16) * 256")},
     {"tests/kernels/launch/tile-56.cl", LAUNCH("8, 56", "CEIL_DIV(M, 7), N")},
-    {"tests/kernels/launch/register-block.cl",
-     LAUNCH("128, 1", "CEIL_DIV(N, 64) * 128, CEIL_DIV(M, 128)")},
 };
 
 /* The generated kernels share many lines, so fewer mutants are drawn from each. */
 static const int written_quotas[FAULT_CLASS_COUNT] = {
-    [FAULT_INDEX] = 32, [FAULT_BOUND] = 16, [FAULT_BARRIER] = 4, [FAULT_SIGN] = 12};
+    [FAULT_INDEX] = 42, [FAULT_BOUND] = 30, [FAULT_BARRIER] = 6, [FAULT_SIGN] = 24};
 static const int generated_quotas[FAULT_CLASS_COUNT] = {
     [FAULT_INDEX] = 5, [FAULT_BOUND] = 4, [FAULT_BARRIER] = 4, [FAULT_SIGN] = 3, [FAULT_PLAN] = 10};
 
