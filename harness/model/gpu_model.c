@@ -60,13 +60,13 @@ const struct field workload_fields[] = {
 
 /* `make study-profile` prints these. Other GPUs borrow them, with `slower` times the cycles for a
  * pass: Turing's unit has half the paths to its memory. */
-#define H100_COSTS(slower)                                                                        \
-    0.293, 1.01 * (slower), 0.977 * (slower), 2.62, 8.43, 4.5, 149, 318, 97.8, 9.89, 0.275, 4.21, \
-        1.56
+#define H100_COSTS(slower)                                                                         \
+    0.294, 1.01 * (slower), 0.977 * (slower), 2.44, 7.93, 4.02, 163, 329, 78.1, 7.64, 0.189, 4.11, \
+        1.41
 #define UNFITTED_SPREAD 1.6
 
 static const struct gpu_model models[] = {
-    {"NVIDIA H100", true, 1.2, 132, 1980, 3350, 50, 128, 64, 32, 228, H100_COSTS(1)},
+    {"NVIDIA H100", true, 1.18, 132, 1980, 3350, 50, 128, 64, 32, 228, H100_COSTS(1)},
     {"NVIDIA A100", false, UNFITTED_SPREAD, 108, 1410, 1555, 40, 64, 64, 32, 164, H100_COSTS(1)},
     {"NVIDIA V100", false, UNFITTED_SPREAD, 80, 1530, 900, 6, 64, 64, 32, 96, H100_COSTS(1)},
     {"NVIDIA T4", false, UNFITTED_SPREAD, 40, 1590, 320, 4, 64, 32, 16, 64, H100_COSTS(2)},

@@ -151,6 +151,7 @@ static void instructions_count(struct counting *counting)
             analysis->spills_by_index = true;
         }
         workload->spills += made->spills ? runs : 0;
+        workload->other_instructions += made->selects ? runs * site->bytes / sizeof(float) : 0;
     }
     /* The compiler fuses a multiplication with the addition that follows it. */
     workload->fmas += of_kind[SITE_FMA] + of_kind[SITE_MULTIPLY];

@@ -48,9 +48,9 @@ bool analysis_make(const struct recording *record, struct shape shape, struct an
 /* For a recorder that sees no arithmetic: this launch makes all the products of the shape. */
 void analysis_assume_products(struct analysis *analysis, struct shape shape);
 
-#define EACH_ACCESS(access_, analysis)                             \
-    for (const struct line_access *access_ = (analysis)->accesses; \
-         access_ < (analysis)->accesses + (analysis)->access_count; access_++)
+#define EACH_ACCESS(access_, analysis)                               \
+    for (const struct line_access *(access_) = (analysis)->accesses; \
+         (access_) < (analysis)->accesses + (analysis)->access_count; (access_)++)
 
 /* The words that a work-item reads, or writes, in one space. */
 double analysis_words(const struct analysis *analysis, enum site_space space, bool writes);

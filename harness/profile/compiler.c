@@ -1,5 +1,7 @@
 #include "harness/profile/compiler.h"
 
+#include "harness/profile/banks.h"
+
 #include <math.h>
 #include <stdlib.h>
 
@@ -8,6 +10,7 @@
 #define WHOLLY_SIZE 200
 #define PARTLY_SIZE 100
 #define GLOBAL_ACCESS_SIZE 3
+#define TINY_ARRAY_BYTES 16
 #define ARRAYS_MOST 256
 #define DEPTH_MOST 63
 
@@ -21,6 +24,29 @@ static void runs_count(const struct recording *record, struct compiled_site *sit
         site->runs = fmax(site->runs, event->weight);
         site->entries = fmax(site->entries, event->value);
     }
+}
+
+/* An address that is aligned in one warp only is aligned by chance. */
+static bool alignments_find(const struct recording *record, struct compiled_site *sites)
+{
+    struct first_access {
+        uint32_t item, address, differences; /* items are counted from 1 */
+    } *firsts = calloc(record->launch.site_count + 1, sizeof *firsts);
+    uint32_t item = 0;
+    for (size_t i = 0; firsts && i < record->launch.event_count; i++) {
+        const struct record_event *event = &record->events[i];
+        item += event->kind == EVENT_ITEM;
+        if (event->kind != EVENT_ACCESS || firsts[event->site].item == item)
+            continue;
+        struct first_access *first = &firsts[event->site];
+        first->differences |= first->item ? event->value - first->address : LINE_BYTES;
+        first->item = item;
+        first->address = event->value;
+        sites[event->site].alignment = first->differences & -first->differences;
+    }
+    bool ok = firsts != NULL;
+    free(firsts);
+    return ok;
 }
 
 static double trips_of(const struct compiled_site *loop)
@@ -43,9 +69,9 @@ static unsigned loop_depended_on(const struct recording *record, const struct co
     return loop;
 }
 
-#define EACH_LOOP_DEPENDED_ON(loop, site)                                           \
-    for (unsigned loop = loop_depended_on(record, sites, site, (site)->loop); loop; \
-         loop = loop_depended_on(record, sites, site, record->sites[loop - 1].loop))
+#define EACH_LOOP_DEPENDED_ON(outer, site)                                               \
+    for (unsigned(outer) = loop_depended_on(record, sites, site, (site)->loop); (outer); \
+         (outer) = loop_depended_on(record, sites, site, record->sites[(outer)-1].loop))
 
 /* An array stays in registers only if every index becomes a constant. To that end the compiler
  * unrolls a loop that runs along the array, even one whose length it does not know. */
@@ -63,7 +89,9 @@ static void spills_find(const struct recording *record, struct compiled_site *si
         }
     }
     for (const struct record_site *site = record->sites; site < end; site++) {
-        if (is_private(site) && spilled[site->array])
+        if (is_private(site) && spilled[site->array] && site->bytes <= TINY_ARRAY_BYTES)
+            sites[site - record->sites].selects = true;
+        else if (is_private(site) && spilled[site->array])
             sites[site - record->sites].spills = true;
         else if (is_private(site))
             EACH_LOOP_DEPENDED_ON (loop, site) {
@@ -138,7 +166,7 @@ bool compiled_make(const struct recording *record, struct compiled *compiled, st
 {
     struct compiled_site *sites = calloc(record->launch.site_count + 1, sizeof *sites);
     *compiled = (struct compiled){.sites = sites};
-    if (!sites)
+    if (!sites || !alignments_find(record, sites))
         return error_memory(error);
     for (size_t i = 0; i < record->launch.site_count; i++) {
         unsigned loop = record->sites[i].loop;

@@ -10,10 +10,12 @@ struct compiled_site {
     double runs, entries;  /* the most by any one work-item; only a loop has entries */
     double size;           /* a loop's instructions, over all its runs */
     unsigned unrolled;     /* how many trips of a loop become one; UNROLL_WHOLLY for all */
+    unsigned alignment;    /* that the steps between the work-items' addresses leave provable */
     unsigned depth;        /* how many loops enclose it */
     bool runs_along_array; /* a loop whose counter is the index of a private array */
     bool holds_loop;       /* a loop with another left inside it */
     bool multiplies;       /* a loop with a product somewhere inside it */
+    bool selects;          /* an access to a tiny array, which is made by testing the index */
     bool vanishes;         /* a test or division that is settled while compiling */
     bool spills;           /* an access to a private array that lives in memory */
 };

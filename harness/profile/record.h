@@ -22,9 +22,4 @@ void record_free(struct recording *record);
 
 double record_group_size(const struct recording *record);
 
-static inline bool site_is_access(const struct record_site *site)
-{
-    return site->kind == SITE_LOAD || site->kind == SITE_STORE || site->kind == SITE_ATOMIC;
-}
-
 #endif

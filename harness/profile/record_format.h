@@ -6,6 +6,7 @@
 #ifndef PROFILE_RECORD_FORMAT_H
 #define PROFILE_RECORD_FORMAT_H
 
+#include <stdbool.h>
 #include <stdint.h>
 
 #define RECORD_MAGIC "ggrec/1"
@@ -73,12 +74,17 @@ struct record_site {
     char name[RECORD_NAME_SIZE]; /* the array's, if known */
 };
 
+static inline bool site_is_access(const struct record_site *site)
+{
+    return site->kind == SITE_LOAD || site->kind == SITE_STORE || site->kind == SITE_ATOMIC;
+}
+
 enum event_kind {
     EVENT_ITEM,   /* what follows is work-item `value`'s. A warp's items come together, in order */
     EVENT_ACCESS, /* at byte `value` of `buffer`, in global or local memory */
     EVENT_BARRIER,
     EVENT_TRIP,  /* trip `value` of a loop begins. One with no other event may be left out */
-    EVENT_GUARD, /* what follows depends on run-time test number `value`, or on none if that is 0 */
+    EVENT_GUARD, /* a compiler can match accesses only if the latest `value` was the same */
     EVENT_WAIT,  /* the loads so far must arrive before the item goes on */
     EVENT_TOTAL, /* the item ran a site `weight` times in all; a loop's `value` counts entries */
     EVENT_KINDS

@@ -59,6 +59,7 @@ static void words_add(struct gathering *gathering, const struct record_event *ev
                                   .buffer = event->buffer,
                                   .bytes = WORD,
                                   .aligned = aligned,
+                                  .provable = gathering->compiled->sites[event->site].alignment,
                                   .run = gathering->run,
                                   .guard = gathering->guard,
                                   .batch = gathering->batch,
@@ -197,8 +198,8 @@ static bool can_join(const struct sorted *first, size_t left, unsigned bytes,
     const struct warp_request *request = first->request;
     unsigned assumed = request->site->space == SITE_LOCAL ? local_alignment : 0;
     size_t last = bytes / WORD - 1;
-    return MAX_OF(request->aligned, assumed) >= bytes && first->spread % bytes == 0 &&
-           last < left && first[last].kin == first->kin &&
+    return MAX_OF(request->aligned, assumed) >= bytes && request->provable >= bytes &&
+           first->spread % bytes == 0 && last < left && first[last].kin == first->kin &&
            first[last].start == first->start + bytes - WORD;
 }
 

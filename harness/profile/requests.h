@@ -15,8 +15,9 @@ struct warp_request {
     unsigned buffer;
     unsigned bytes;    /* for each lane; 0 if another request has taken this one's place */
     unsigned aligned;  /* the widest that the compiler can prove this address to be aligned */
+    unsigned provable; /* the widest that it could, whatever the source declared */
     uint32_t run;      /* of straight code */
-    uint32_t guard;    /* the run-time test that it depends on, or 0 */
+    uint32_t guard;    /* as in EVENT_GUARD */
     uint32_t batch;    /* loads of one batch can be under way together */
     uint32_t products; /* that were made before it */
     double weight;

@@ -7,6 +7,8 @@
 
 #define SET_BITS 17
 #define SET_SIZE ((size_t)1 << SET_BITS)
+/* Operands are soon used, and their registers with them. */
+#define OPERAND_REGISTERS 12
 /* A load is a prefetch if this many products come between it and its store to local memory. */
 #define PREFETCH_PRODUCTS 16
 
@@ -63,7 +65,8 @@ static void waits_count(struct traffic *traffic, const struct warp_requests *req
         last = next;
         loads++;
         registers += 1 + next->bytes / 4.0;
-        traffic->most_registers = fmax(traffic->most_registers, registers);
+        traffic->most_registers = fmax(
+            traffic->most_registers, are_operands ? fmin(registers, OPERAND_REGISTERS) : registers);
     }
     traffic->most_waits = fmax(traffic->most_waits, waits);
 }
@@ -72,7 +75,7 @@ bool traffic_add(struct traffic *traffic, const struct warp_requests *requests, 
 {
     if (!traffic->sectors && !(traffic->sectors = calloc(SET_SIZE, sizeof *traffic->sectors)))
         return error_memory(error);
-    double *bytes = traffic->warps++ ? &traffic->later_bytes : &traffic->first_bytes;
+    double *bytes = traffic->warps++ > 0 ? &traffic->later_bytes : &traffic->first_bytes;
     for (const struct warp_request *next = requests->list; next < requests->list + requests->count;
          next++) {
         if (!next->bytes || next->site->space != SITE_GLOBAL)

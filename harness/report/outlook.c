@@ -69,7 +69,7 @@ void outlook_write(const struct printer *printer)
         prediction_write(printer, &result->profile);
     }
     struct ladder_standing standing = standing_find(report->assignment, result, report->baseline);
-    if (standing.reached)
+    if (standing.ladder && standing.reached)
         print_text(printer, "%s rung %td of %zu: %s.\n",
                    standing.ladder == report->baseline ? "You have reached" : "That would reach",
                    standing.reached - standing.ladder->rungs + 1, standing.ladder->rung_count,

@@ -3,7 +3,7 @@
 #ifndef PROFILE_RECORDER_LLVM_HPP
 #define PROFILE_RECORDER_LLVM_HPP
 
-#include <cstddef>
+#include <string>
 
 using Value = const void *;
 using Block = const void *;
@@ -79,6 +79,23 @@ const void *LLVMGetTypeContext(Type);
 unsigned LLVMGetMDKindIDInContext(const void *, const char *, unsigned);
 Value LLVMGetMetadata(Value, unsigned);
 const char *LLVMGetMDString(Value, unsigned *);
+}
+
+inline Value operand_of(Value value, int index)
+{
+    return LLVMGetOperand(value, unsigned(index));
+}
+
+inline std::string name_of(Value value)
+{
+    size_t length = 0;
+    const char *name = LLVMGetValueName2(value, &length);
+    return {name, length};
+}
+
+inline bool starts(const std::string &text, const char *prefix)
+{
+    return text.rfind(prefix, 0) == 0;
 }
 
 #endif

@@ -3,7 +3,7 @@
 
 RECORDER = harness/profile/recorder
 RECORDER_SOURCES = $(wildcard $(RECORDER)/*.cpp)
-RECORDER_FLAGS = -I. -std=c++17 -fno-rtti $(WARNINGS)
+RECORDER_FLAGS = -I. -std=c++17 -fno-rtti $(WARNINGS) -Wno-unused-parameter
 HAVE_RECORDER := $(shell echo | $(CXX) $(CPPFLAGS) -M -include oclgrind/Plugin.h -x c++ - \
     >/dev/null 2>&1 && echo yes)
 RECORDER_IMAGE = $(BUILD)/obj/recorder_$(if $(HAVE_RECORDER),image,absent).o

@@ -1,0 +1,12 @@
+// Oclgrind's headers, most of which have no guard of their own.
+#ifndef PROFILE_RECORDER_OCLGRIND_HPP
+#define PROFILE_RECORDER_OCLGRIND_HPP
+
+#include <oclgrind/Context.h>
+#include <oclgrind/KernelInvocation.h>
+#include <oclgrind/Memory.h>
+#include <oclgrind/Plugin.h>
+#include <oclgrind/WorkGroup.h>
+#include <oclgrind/WorkItem.h>
+
+#endif
