@@ -1,0 +1,156 @@
+/* The profile, through the real harness, Oclgrind and recorder. */
+#include "tests/support/harness_run.h"
+
+#define SQUARE "--shape", "4096x4096x4096"
+#define OPENING                                                                      \
+    "#define SGEMM_LOCAL 32, 8\n#define SGEMM_GLOBAL N, M\n"                         \
+    "__kernel void sgemm(__global float *A, __global float *B, __global float *C,\n" \
+    "                    int M, int N, int K) {\n"                                   \
+    "    int j = get_global_id(0), i = get_global_id(1);\n"                          \
+    "    float sum = 0;\n"
+
+static const cJSON *profile_of(const char *path)
+{
+    return test_json(test_run(HARNESS, "profile", path, SQUARE, "--no-trial", "--json", "-").out);
+}
+
+START_TEST(a_passing_report_ends_with_the_prediction_and_one_change)
+{
+    const char *path = scratch_write(
+        "a.json",
+        "{\"course_gpu\": {\"name\": \"Tesla T4\"},"
+        " \"speed\": {\"zero_at_gflops\": 10, \"full_at_gflops\": 1000}, \"cases\": ["
+        "{\"group\": \"correctness\", \"shape\": \"128x128x128\", \"points\": 1},"
+        "{\"group\": \"timed\", \"shape\": \"2048x2048x2048\", \"points\": 8, \"device\": \"gpu\"},"
+        "{\"group\": \"timed\", \"shape\": \"777x777x777\", \"points\": 2, \"device\": \"gpu\","
+        " \"hidden\": true}]}");
+    struct tested tested = harness_test("reference/skeleton.cl", "--assignment", path);
+    assert_verdict(tested, "passed");
+    assert_contains(tested.finished.out, "Predicted on the course's NVIDIA T4");
+    assert_contains(tested.finished.out, "of 10 points.\nThat GPU's model is from its data sheet");
+    assert_contains(tested.finished.out, "reading A fetches 16 cache lines where 1 would do");
+    ck_assert(g_str_has_suffix(tested.finished.out, "times as fast.\n"));
+    ck_assert_str_eq(json_text_at(tested.result, "profile.advice.0.kind"), "uncoalesced");
+    assert_contains(json_text_at(tested.result, "profile.advice.0.source"), "sum += A[");
+    ck_assert_int_eq(cJSON_GetArraySize(json_at(tested.result, "profile.shapes")), 1);
+}
+END_TEST
+
+/* Each way of writing the loop over K is cut short, and still counted in full. */
+static const char *const loops[] = {
+    /* The optimiser makes these indexes with functions that Oclgrind lacks. */
+    "for (uint k = 0; k < K; k++) sum += A[i < j ? j - i : i - j] * B[k > j ? k - j : 0];",
+    "for (int k = K - 1; k >= 0; k--) sum += A[i * K + k] * B[k * N + j];",
+    "__global float *a = A + i * K, *end = a + K, *b = B + j;"
+    "do { sum += *a++ * *b; b += N; } while (a != end);",
+    "int k = 0; for (; k + 7 <= K; k += 7) for (int d = 0; d < 7; d++)"
+    "    sum += A[i * K + k + d] * B[(k + d) * N + j];"
+    "for (; k < K; k++) sum += A[i * K + k] * B[k * N + j];",
+    "__local float tile[2][8][32];"
+    "for (size_t t = 0, side = 0;; t += 16, side = 1 - side) { if (t >= K) break;"
+    "    tile[side][i % 8][j % 32] = A[i * K + t + j % 16]; barrier(CLK_LOCAL_MEM_FENCE);"
+    "    for (int k = 0; k < 16; k++) sum += tile[side][i % 8][k] * B[(t + k) * N + j]; }",
+};
+
+START_TEST(skipped_trips_are_counted)
+{
+    const cJSON *profile = profile_of(
+        scratch_write("kernel.cl", test_format(OPENING "%s\nC[i * N + j] = sum;\n}\n", loops[_i])));
+    ck_assert_str_eq(json_text_at(profile, "reason"), "");
+    ck_assert_double_eq_tol(json_number_at(profile, "shapes.0.workload.fmas"), 4096, 1);
+}
+END_TEST
+
+static const struct {
+    const char *body, *reason;
+} unfollowed[] = {
+    {"#ifdef __NV_CL_C_VERSION\nasm(\"membar.gl;\");\n#endif\n", "assembly"},
+    {"while (A[0] == 0) sum += A[i] * B[j];", "runs too long"},
+    {"sum = A[i] * B[-1 - j];", "outside an array"},
+    {"sum = A[i] * B[j];", "where the products are made"},
+};
+
+START_TEST(a_kernel_that_cannot_be_followed_gets_the_reason)
+{
+    const char *path = scratch_write(
+        "kernel.cl", test_format(OPENING "%s\nC[i * N + j] = sum;\n}\n", unfollowed[_i].body));
+    struct finished finished = test_run(HARNESS, "profile", path, SQUARE, "--no-trial");
+    assert_exit(finished, 1);
+    assert_contains(finished.out, "No prediction for the GPU");
+    assert_contains(finished.out, unfollowed[_i].reason);
+}
+END_TEST
+
+START_TEST(a_kernel_right_only_on_aligned_shapes_is_profiled_there)
+{
+    const char *path =
+        scratch_write("kernel.cl", OPENING
+                      "if (i >= M || j >= N) return;\n"
+                      "for (int k = 0; k < K / 2 * 2; k++) sum += A[i * K + k] * B[k * N + j];\n"
+                      "C[i * N + j] = sum;\n}\n");
+    const char *json = scratch_path("profile.json");
+    struct finished finished =
+        test_run(HARNESS, "profile", path, "--device", "cpu", "--json", json);
+    assert_exit(finished, 0);
+    assert_contains(finished.out, "on the aligned shapes");
+    assert_contains(finished.out, "reads B: 1 cache line for each request");
+    const cJSON *profile = test_json(test_read(json));
+    ck_assert_str_eq(json_text_at(profile, "format"), "gemmgrade-profile/1");
+    ck_assert_int_eq(cJSON_GetArraySize(json_at(profile, "shapes")), 2);
+}
+END_TEST
+
+START_TEST(each_step_of_a_plan_has_its_share)
+{
+    const char *path = scratch_write(
+        "kernel.cl",
+        "__kernel void add(__global float *A, __global float *B, __global float *C, int N, int K,\n"
+        "                  int from, int to) {\n"
+        "    int j = get_global_id(0), i = get_global_id(1);\n"
+        "    float sum = 0;\n"
+        "    for (int k = from; k < to; k++) sum += A[i * K + k] * B[k * N + j];\n"
+        "    C[i * N + j] += sum;\n"
+        "}\n"
+        "SGEMM_HOST {\n"
+        "    SGEMM_FILL(C, M * N, 0.0f);\n"
+        "    SGEMM_LAUNCH(add, (N, M), (32, 8), A, B, C, N, K, 0, K / 4);\n"
+        "    SGEMM_LAUNCH(add, (N, M), (32, 8), A, B, C, N, K, K / 4, K);\n"
+        "}\n");
+    struct finished finished = test_run(HARNESS, "profile", path, SQUARE, "--no-trial");
+    assert_exit(finished, 0);
+    ck_assert_msg(
+        g_regex_match_simple(" 0\\.\\d%  step 1 \\(a fill\\)\n +2[456]\\.\\d%  step 2 \\(add\\)\n"
+                             " +7[345]\\.\\d%  step 3",
+                             finished.out, 0, 0),
+        "%s", finished.out);
+}
+END_TEST
+
+START_TEST(without_oclgrind_one_line_says_what_to_install)
+{
+    struct finished finished =
+        test_run("env", "PATH=/nowhere", HARNESS, "profile", "reference/skeleton.cl", "--no-trial");
+    assert_exit(finished, 3);
+    assert_contains(finished.out, "sudo apt install oclgrind");
+}
+END_TEST
+
+START_TEST(the_model_agrees_with_a_sample_of_the_h100s_speeds)
+{
+    struct finished finished =
+        test_run("sh", "tests/studies/profile/study", "check", BUILD_FOLDER, "1", "32");
+    assert_exit(finished, 0);
+}
+END_TEST
+
+void tests_add(TCase *tests)
+{
+    tcase_add_test(tests, a_passing_report_ends_with_the_prediction_and_one_change);
+    tcase_add_loop_test(tests, skipped_trips_are_counted, 0, COUNT_OF(loops));
+    tcase_add_loop_test(tests, a_kernel_that_cannot_be_followed_gets_the_reason, 0,
+                        COUNT_OF(unfollowed));
+    tcase_add_test(tests, a_kernel_right_only_on_aligned_shapes_is_profiled_there);
+    tcase_add_test(tests, each_step_of_a_plan_has_its_share);
+    tcase_add_test(tests, without_oclgrind_one_line_says_what_to_install);
+    tcase_add_test(tests, the_model_agrees_with_a_sample_of_the_h100s_speeds);
+}

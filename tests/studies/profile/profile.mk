@@ -1,0 +1,16 @@
+# Is the profile right? `study` says how it works. `make check` tries a few of its kernels.
+
+PROFILE_STUDY = tests/studies/profile
+
+.PHONY: study-profile measure-profile
+study-profile: $(BUILD)/gemm-harness $(BUILD)/$(PROFILE_STUDY)/judge
+	@sh $(PROFILE_STUDY)/study check $(BUILD) $(JOBS)
+
+measure-profile: $(BUILD)/$(PROFILE_STUDY)/stopwatch
+	@sh $(PROFILE_STUDY)/study measure $(BUILD) $(JOBS)
+
+$(BUILD)/$(PROFILE_STUDY)/stopwatch: $(BUILD)/obj/$(PROFILE_STUDY)/stopwatch.o
+	@mkdir -p $(@D)
+	@$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(OPENCL_LIBS) -lm
+
+$(BUILD)/tests/e2e/profile_test: | $(BUILD)/$(PROFILE_STUDY)/judge
