@@ -108,13 +108,16 @@ bool outputs_add(struct advice_trial *trial)
         changed->local_requests = changed->local_passes = changed->barriers = 0;
     }
     trial->advice.line = analysis->product_line;
-    advice_say(
-        trial,
-        "each product needs %.2g floats from memory, because a work-item makes only %.0f %s.",
-        reads, analysis->outputs,
-        analysis->outputs == 1            ? "output"
-        : analysis->outputs < side * side ? "outputs"
-                                          : "outputs, in a line");
+    if (analysis->outputs < side * side)
+        advice_say(trial,
+                   "each product needs %.2g floats from memory, because a work-item makes only "
+                   "%.0f output%s.",
+                   reads, analysis->outputs, analysis->outputs > 1 ? "s" : "");
+    else
+        advice_say(trial,
+                   "each product needs %.2g floats from memory, because a work-item's %.0f outputs "
+                   "share few of them.",
+                   reads, analysis->outputs);
     advice_suggest(
         trial,
         "Give each work-item of a 16×16 group %.0f×%.0f outputs, 16 rows and 16 columns "

@@ -3,6 +3,7 @@
 #define PROFILE_RECORDER_BUILT_INS_HPP
 
 #include "harness/profile/recorder/llvm.hpp"
+#include "harness/profile/recorder/oclgrind.hpp"
 
 #include <algorithm>
 

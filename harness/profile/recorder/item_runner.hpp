@@ -2,6 +2,7 @@
 #ifndef PROFILE_RECORDER_ITEM_RUNNER_HPP
 #define PROFILE_RECORDER_ITEM_RUNNER_HPP
 
+#include "harness/profile/recorder/oclgrind.hpp"
 #include "harness/profile/recorder/trips.hpp"
 
 class ItemRunner

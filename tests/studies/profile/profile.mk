@@ -14,3 +14,8 @@ $(BUILD)/$(PROFILE_STUDY)/stopwatch: $(BUILD)/obj/$(PROFILE_STUDY)/stopwatch.o
 	@$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(OPENCL_LIBS) -lm
 
 $(BUILD)/tests/e2e/profile_test: | $(BUILD)/$(PROFILE_STUDY)/judge
+
+$(BUILD)/$(PROFILE_STUDY)/judge: $(COMMON_OBJECTS) \
+    $(call objects_of,$(PROFILE_STUDY)/judge.c harness/profile/fit.c harness/profile/predict.c)
+	@mkdir -p $(@D)
+	@$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(shell pkg-config --libs glib-2.0) $(COMMON_LIBS)
