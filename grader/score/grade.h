@@ -44,6 +44,7 @@ extern const struct review_text review_texts[REVIEW_COUNT];
 struct measurement {
     struct hash source;   /* "" for an attempt with no kernel */
     const char *label;    /* the id of a student who handed it in */
+    bool awaits_gpu;      /* it is CUDA, of which a CPU could not judge every case */
     bool is_needed;       /* a grade or a rank rests on it, so it must be measured */
     enum verdict verdict; /* `missing` with no kernel, `system-error` if not measured */
     const char *message;  /* one line, safe to show to the student */

@@ -81,13 +81,18 @@ static bool gradebook_take_baseline(struct gradebook *book, struct error *error)
     return ok;
 }
 
+#define AWAITS_GPU "CUDA is scored in full only on an NVIDIA GPU"
+
 static void measurement_score(const struct gradebook *book, const struct stored_result *found,
                               struct measurement *measurement)
 {
     struct points points;
     points_award(&book->assignment, &found->result, book->baseline, &points);
-    measurement_take(measurement, &found->result, &found->record,
-                     points.speed_scored || book->timed_count == 0 ? &points : NULL);
+    /* CUDA on a CPU has a score only where a GPU could add nothing to it. */
+    bool is_whole = result_is_emulated(&found->result)
+                        ? !result_awaits_gpu(&found->result)
+                        : points.speed_scored || book->timed_count == 0;
+    measurement_take(measurement, &found->result, &found->record, is_whole ? &points : NULL);
     for (size_t i = 0; i < book->timed_count; i++) {
         const struct case_result *timed = result_case(&found->result, book->timed[i]->name);
         if (timed && timed->verdict == VERDICT_PASSED)
@@ -111,7 +116,10 @@ static bool measurement_load(const struct gradebook *book, struct measurement *m
     }
     if (ok && found.record.name[0])
         measurement->message = g_string_chunk_insert(
-            book->inner->texts, report_message(&book->assignment, &found.result));
+            book->inner->texts, result_awaits_gpu(&found.result)
+                                    ? AWAITS_GPU
+                                    : report_message(&book->assignment, &found.result));
+    measurement->awaits_gpu = ok && found.record.name[0] && result_awaits_gpu(&found.result);
     result_free(&found.result);
     return ok;
 }
@@ -250,7 +258,7 @@ static void gradebook_doubt_speed(struct gradebook *book)
 
 static void gradebook_doubt_grades(struct gradebook *book)
 {
-    size_t unmeasured = 0, unmarked = 0, waiting = 0;
+    size_t unmeasured = 0, unmarked = 0, waiting = 0, awaiting_gpu = 0;
     for (size_t i = 0; i < book->count; i++) {
         const struct grade *grade = &book->grades[i];
         unmeasured += grade->review[REVIEW_UNMEASURED];
@@ -261,8 +269,14 @@ static void gradebook_doubt_grades(struct gradebook *book)
     }
     for (guint i = 0; i < book->measurements->len; i++) {
         const struct measurement *measurement = book->measurements->pdata[i];
-        waiting += measurement->is_needed && measurement->review[REVIEW_UNMEASURED];
+        bool waits = measurement->is_needed && measurement->review[REVIEW_UNMEASURED];
+        *(measurement->awaits_gpu ? &awaiting_gpu : &waiting) += waits;
     }
+    if (awaiting_gpu > 0)
+        gradebook_warn(book,
+                       "submissions that have no score, since " AWAITS_GPU ": %zu. Grade with "
+                       "--device gpu, or give the CPU only untimed cases",
+                       awaiting_gpu);
     if (unmarked > 0)
         gradebook_warn(book,
                        "students whose scores are not whole, since a part has no mark yet: %zu. "
@@ -417,12 +431,16 @@ bool gradebook_check_whole(const struct gradebook *book, struct error *error)
 {
     for (size_t i = 0; i < book->count; i++) {
         const struct grade *grade = &book->grades[i];
+        const struct measurement *measured =
+            g_hash_table_lookup(book->inner->by_source, grade->source.text);
         if (grade->review[REVIEW_UNMEASURED])
             return error_system(
                 error,
                 "not every submission has a score (%s: %s); grading again measures only those",
                 grade->id,
-                grade_has_result(grade) ? "the baseline is not measured" : grade->message);
+                grade_has_result(grade) && !(measured && measured->awaits_gpu)
+                    ? "the baseline is not measured"
+                    : grade->message);
     }
     return true;
 }

@@ -40,6 +40,31 @@ static double warps_of(const struct workload *workload)
     return workload->groups * workload_warps_in_group(workload);
 }
 
+static double requests_of(const struct analysed_step *step)
+{
+    const struct workload *workload = &step->analysis.workload;
+    return step->is_launch
+               ? warps_of(workload) * (workload->local_requests + workload->global_requests)
+               : 0;
+}
+
+/* A product may be split among launches, such as one for each stream. Those that are nearly as busy
+ * as the busiest share it; the others only move data. */
+static void products_share(struct analysed_plan *plan, double most)
+{
+    double all = 0;
+    for (size_t i = 0; i < plan->step_count; i++)
+        all += requests_of(&plan->steps[i]) >= most / 4 ? requests_of(&plan->steps[i]) : 0;
+    for (size_t i = 0; i < plan->step_count; i++) {
+        double requests = requests_of(&plan->steps[i]);
+        struct shape part = plan->shape;
+        if (requests == 0 || requests < most / 4)
+            continue;
+        part.m = (int)ceil(part.m * requests / all);
+        analysis_assume_products(&plan->steps[i].analysis, part);
+    }
+}
+
 bool analysed_plan_settle(struct analysed_plan *plan, bool arithmetic_is_counted,
                           struct error *error)
 {
@@ -48,8 +73,7 @@ bool analysed_plan_settle(struct analysed_plan *plan, bool arithmetic_is_counted
     for (size_t i = 0; i < plan->step_count; i++) {
         struct analysis *analysis = &plan->steps[i].analysis;
         const struct workload *workload = &analysis->workload;
-        double requests =
-            warps_of(workload) * (workload->local_requests + workload->global_requests);
+        double requests = requests_of(&plan->steps[i]);
         products += warps_of(workload) * workload->fmas * WARP_LANES;
         if (plan->steps[i].is_launch && requests > most) {
             busiest = analysis;
@@ -57,7 +81,7 @@ bool analysed_plan_settle(struct analysed_plan *plan, bool arithmetic_is_counted
         }
     }
     if (busiest && !arithmetic_is_counted) {
-        analysis_assume_products(busiest, plan->shape);
+        products_share(plan, most);
         return true;
     }
     /* Strassen's method makes fewer products than M·N·K, but not so few. */

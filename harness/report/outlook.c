@@ -89,7 +89,8 @@ void profile_report_write(const struct report *report, const char *listing, stru
     const struct profile *profile = &report->result->profile;
     print_inked(&printer, INK_BOLD, report->subject);
     print_text(&printer, "\n");
-    text_append_safe(out, listing, strlen(listing));
+    for (char line[KIB]; text_take_line(&listing, line, sizeof line);)
+        print_text(&printer, "%s\n", line);
     if (!profile_predicts(profile))
         findings_write(&printer, ROLE_FAULT);
     print_text(&printer, "\n");

@@ -35,8 +35,10 @@ struct language_support {
     bool (*exceeds_course_gpu)(const struct plan *plan, const struct unit *unit,
                                const struct assignment *assignment, struct finding *finding);
 
-    /* Why this machine cannot inspect, or NULL. */
+    /* Why this machine cannot inspect, or profile; NULL if it can. */
     const char *(*inspection_lack)(void);
+    const char *(*profile_lack)(void);
+    bool counts_arithmetic; /* its recorder does */
     void (*inspect)(struct simulator *simulator, const struct plan *plan,
                     struct inspected *inspected);
 

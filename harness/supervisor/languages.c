@@ -11,6 +11,7 @@
 #include "harness/supervisor/cuda_machine.h"
 #include "harness/supervisor/cuda_planner.h"
 #include "harness/supervisor/language_support.h"
+#include "harness/supervisor/profiling.h"
 
 static bool opencl_device_choose(const struct device_addresses *found, const char *wanted,
                                  struct device_list *list, struct device_address *address,
@@ -63,6 +64,8 @@ const struct language_support language_supports[LANGUAGE_COUNT] = {
             .plan = opencl_plan_make,
             .exceeds_course_gpu = plan_exceeds_course_gpu,
             .inspection_lack = oclgrind_lack,
+            .profile_lack = profiling_lack,
+            .counts_arithmetic = true,
             .inspect = inspection_run,
             .review_source = opencl_review,
             .review_outcome = outcome_review,
@@ -78,6 +81,7 @@ const struct language_support language_supports[LANGUAGE_COUNT] = {
             .explain_log = cuda_log_explain,
             .plan = cuda_plan_make,
             .inspection_lack = cuda_compiler_lack,
+            .profile_lack = cuda_compiler_lack,
             .inspect = cuda_inspection_run,
             .review_outcome = cuda_outcome_review,
             .trivial_kernel =

@@ -6,6 +6,7 @@
 #include "harness/profile/recorder_image.h"
 #include "harness/source/code.h"
 #include "harness/supervisor/execution.h"
+#include "harness/supervisor/language_support.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -117,9 +118,11 @@ static bool outcome_explain(const struct outcome *outcome, struct error *error)
     if (outcome->verdict == VERDICT_TIMEOUT)
         return error_submission(error, "following the kernel would take more than 10 seconds");
     if (outcome->verdict == VERDICT_BUILD_ERROR)
-        return error_submission(error, "Oclgrind cannot build the kernel");
+        return error_submission(error, "the simulator cannot build the kernel");
     if (outcome->verdict == VERDICT_CRASHED)
-        return error_submission(error, "Oclgrind cannot run the kernel");
+        return error_submission(error, "the simulator cannot run the kernel");
+    if (outcome->verdict == VERDICT_SKIPPED)
+        return error_submission(error, "the kernel has parts that only a GPU can run");
     return error_submission(error, "%s", outcome->finding.summary);
 }
 
@@ -187,10 +190,12 @@ static bool plan_analyse(struct recorder *recorder, struct shape shape, struct a
         struct analysed_step *analysed = &made->steps[i];
         text_copy(analysed->name, sizeof analysed->name, step_shown(plan, i).text);
         analysed->is_launch = step->kind == STEP_LAUNCH;
-        analysed->moved_bytes = (double)step->bytes * (step->kind == STEP_COPY ? 2 : 1);
+        analysed->moved_bytes = (double)step->bytes * (double)(step->further_rows + 1) *
+                                (step->kind == STEP_COPY ? 2 : 1);
         ok = !analysed->is_launch || launch_analyse(recorder, i, &analysed->analysis, error);
     }
-    if (ok && analysed_plan_settle(made, true, error))
+    if (ok &&
+        analysed_plan_settle(made, support_of(recorder->build.source)->counts_arithmetic, error))
         return true;
     free(made->steps);
     *made = (struct analysed_plan){0};
@@ -200,8 +205,9 @@ static bool plan_analyse(struct recorder *recorder, struct shape shape, struct a
 void profiling_record(struct profiling *profiling, const struct runner *device, double deadline)
 {
     struct error *error = &profiling->failures[0];
-    if (profiling_lack()) {
-        error_set(error, ERROR_SYSTEM, "%s", profiling_lack());
+    const char *lack = support_of(device->build.source)->profile_lack();
+    if (lack) {
+        error_set(error, ERROR_SYSTEM, "%s", lack);
         return;
     }
     if (!source_is_plain(device->build.source, error))

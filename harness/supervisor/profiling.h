@@ -1,4 +1,4 @@
-/* Profiles a submission: plans each of the GPU's timed shapes under Oclgrind, has the recorder
+/* Profiles a submission: plans each of the GPU's timed shapes in the simulator, has its recorder
  * follow each launch there, and analyses what it wrote. It uses a worker of its own and never the
  * real device, and nothing that goes wrong here changes a verdict. */
 #ifndef SUPERVISOR_PROFILING_H
@@ -40,7 +40,7 @@ enum rightness rightness_of(const struct assignment *assignment, const struct re
 void profiling_conclude(struct profiling *profiling, enum rightness rightness,
                         struct profile *profile);
 
-/* Why this machine cannot profile, and what to install; NULL if it can. */
+/* Why this machine cannot profile OpenCL, and what to install; NULL if it can. */
 const char *profiling_lack(void);
 
 #endif

@@ -11,7 +11,7 @@ static const char *const tools[][2] = {{"--tool=memcheck", "--padding=65536"},
 
 /* Its log is whole only once it has ended. */
 static void plan_sanitize(struct simulator *sanitized, const struct plan *plan,
-                          struct oclgrind_findings *found)
+                          struct oclgrind_findings *found, struct error *why)
 {
     struct outcome outcome;
     struct worker *worker = &sanitized->session.link.worker;
@@ -21,15 +21,19 @@ static void plan_sanitize(struct simulator *sanitized, const struct plan *plan,
     worker_finish(worker);
     sanitizer_log_read(buffer_text(&worker->log), &sanitized->build.unit, found);
     found->gave_up |= !ok;
+    error_set(why, ERROR_SYSTEM, "compute-sanitizer did not finish (%s)",
+              ok ? buffer_text(&worker->log) : outcome.finding.summary);
 }
 
 static void tool_run(const struct simulator *like, const char *const *command,
-                     const struct plan *plan, struct oclgrind_findings *found)
+                     const struct plan *plan, struct oclgrind_findings *found, struct error *why)
 {
     struct simulator *sanitized = malloc(sizeof *sanitized);
     *found = (struct oclgrind_findings){VERDICT_PASSED, .gave_up = true};
-    if (!sanitized)
+    if (!sanitized) {
+        (void)error_memory(why);
         return;
+    }
     struct session_setup setup = like->device;
     setup.role = SESSION_SANITIZED;
     setup.wrapper = command;
@@ -38,7 +42,7 @@ static void tool_run(const struct simulator *like, const char *const *command,
         (struct problem){.c_zero = like->inputs.c_zero, .input_key = like->inputs.input_key};
     session_init(&sanitized->session, setup);
     build_init(&sanitized->build, like->build.source);
-    plan_sanitize(sanitized, plan, found);
+    plan_sanitize(sanitized, plan, found, why);
     simulator_free(sanitized);
     free(sanitized);
 }
@@ -50,14 +54,11 @@ void sanitizer_inspect(const struct simulator *simulator, const struct plan *pla
     struct oclgrind_findings *found = &inspected->found;
     /* This may be a thread beside the device's, so it takes the GPU's lock for itself. */
     struct device_lock lock = {0};
-    struct error error;
-    const char *why = "compute-sanitizer is not installed";
-    if (cuda_sanitizer_find(program)) {
-        why = "compute-sanitizer did not finish";
-        inspected->finished =
-            device_lock_open(&lock, simulator->device.access->address.identity, &error) &&
-            device_lock_set(&lock, HOLD_SHARED, &error);
-    }
+    struct error why = {ERROR_SYSTEM, "compute-sanitizer is not installed"};
+    inspected->finished =
+        cuda_sanitizer_find(program) &&
+        device_lock_open(&lock, simulator->device.access->address.identity, &why) &&
+        device_lock_set(&lock, HOLD_SHARED, &why);
     for (size_t i = 0; inspected->finished && found->count == 0 && i < COUNT_OF(tools); i++) {
         const char *command[] = {program,
                                  tools[i][0],
@@ -67,9 +68,9 @@ void sanitizer_inspect(const struct simulator *simulator, const struct plan *pla
                                  "--show-backtrace=no",
                                  "--report-api-errors=no",
                                  NULL};
-        tool_run(simulator, command, plan, found);
+        tool_run(simulator, command, plan, found, &why);
         inspected->finished = found->count > 0 || !found->gave_up;
     }
     device_lock_close(&lock);
-    text_join(inspected->why_not, sizeof inspected->why_not, ", and ", why);
+    text_join(inspected->why_not, sizeof inspected->why_not, ", and ", why.message);
 }

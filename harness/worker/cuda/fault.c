@@ -25,3 +25,10 @@ void cuda_fault_need_gpu(struct cuda_fault *fault, const char *what, const void 
     cuda_fault_set(fault, VERDICT_SKIPPED, FINDING_NEEDS_GPU, site,
                    "This file uses %.60s, which only a GPU can run.", what);
 }
+
+void cuda_fault_undefined(struct cuda_fault *fault, const void *site)
+{
+    cuda_fault_set(fault, VERDICT_BUILD_ERROR, FINDING_BUILD_FAILED, site,
+                   "This calls a function that is declared, but not defined. Only this file and "
+                   "its headers are built.");
+}

@@ -19,6 +19,9 @@ struct cuda_fault {
 void cuda_fault_set(struct cuda_fault *fault, enum verdict verdict, enum finding_kind kind,
                     const void *site, const char *format, ...) PRINTF_LIKE(5);
 
+/* A function was called that the file declares, but does not define. */
+void cuda_fault_undefined(struct cuda_fault *fault, const void *site);
+
 /* The file uses `what`, which only a GPU can run. */
 void cuda_fault_need_gpu(struct cuda_fault *fault, const char *what, const void *site);
 

@@ -12,6 +12,17 @@ bool program_build(struct cuda_program *program, const struct buffer *text, stru
                            &program->fault, error);
 }
 
+bool program_check_shared(struct cuda_program *program, size_t bytes, struct error *error)
+{
+    if (bytes <= SHARED_BYTES_USUAL)
+        return true;
+    cuda_fault_set(&program->fault, VERDICT_BUILD_ERROR, FINDING_BUILD_FAILED, NULL,
+                   "A kernel declares %zu bytes of __shared__ arrays, and a GPU allows %zu. Make "
+                   "the tiles smaller, or use dynamic shared memory.",
+                   bytes, SHARED_BYTES_USUAL);
+    return error_submission(error, "too much shared memory");
+}
+
 void program_begin_recording(struct cuda_program *program, struct shape shape)
 {
     struct host_job *job = program->job;

@@ -22,6 +22,10 @@ struct cuda_program {
 bool program_build(struct cuda_program *program, const struct buffer *text, struct buffer *log,
                    struct error *error);
 
+/* Fails with a fault if a kernel declares too many bytes of __shared__ arrays. nvcc would refuse
+ * that itself for any GPU but Hopper. */
+bool program_check_shared(struct cuda_program *program, size_t bytes, struct error *error);
+
 /* Readies the job for the host code to run at this shape. */
 void program_begin_recording(struct cuda_program *program, struct shape shape);
 

@@ -378,6 +378,8 @@ static void host_stop(enum gemmgrade_stop why, const char *what, const void *sit
     struct cuda_fault *fault = fault_of_recording();
     if (why == GEMMGRADE_STOP_NEEDS_GPU)
         cuda_fault_need_gpu(fault, what, site);
+    else if (why == GEMMGRADE_STOP_UNDEFINED)
+        cuda_fault_undefined(fault, site);
     else if (why == GEMMGRADE_STOP_LIBRARY)
         recording_fail(VERDICT_BUILD_ERROR, FINDING_LIBRARY_CALL, site,
                        "This calls the %.20s library.", what);

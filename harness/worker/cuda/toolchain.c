@@ -17,10 +17,12 @@
 #define LINKED_FILE HOST_FOLDER "/linked.so"
 
 /* Each call to memcpy must stay a call, and each loop a loop, so that a CPU and a GPU agree on
- * what host code did. Sections let the linker drop code that the entry point never reaches. */
-#define HOST_OPTIONS                                                                         \
-    "-fPIC,-fvisibility=hidden,-ffunction-sections,-fdata-sections,-U_FORTIFY_SOURCE,"       \
-    "-fno-builtin-memcpy,-fno-builtin-memmove,-fno-builtin-memset,-fno-strict-aliasing,-g1," \
+ * what host code did. Sections let the linker drop code that the entry point never reaches.
+ * addr2line 2.40 names the wrong file for some lines in DWARF 5. */
+#define HOST_OPTIONS                                                                     \
+    "-fPIC,-fvisibility=hidden,-ffunction-sections,-fdata-sections,-U_FORTIFY_SOURCE,"   \
+    "-fno-builtin-memcpy,-fno-builtin-memmove,-fno-builtin-memset,-fno-strict-aliasing," \
+    "-gdwarf-4,-g1,"                                                                     \
     "-fno-tree-loop-distribute-patterns,-fno-optimize-sibling-calls,-fno-stack-protector"
 
 #define GXX_OPTIONS                                                                     \
@@ -37,8 +39,9 @@ static const char *const gxx_options[] = {
 };
 
 static const char *const wrapped[] = {
-    "memcpy", "memmove", "memset",  "malloc",  "calloc", "free",  "_Znwm",         "_Znam",
-    "_ZdlPv", "_ZdaPv",  "_ZdlPvm", "_ZdaPvm", "exit",   "abort", "__assert_fail",
+    "memcpy", "memmove", "memset",        "malloc",        "calloc",         "free",
+    "_Znwm",  "_Znam",   "_ZdlPv",        "_ZdaPv",        "_ZdlPvm",        "_ZdaPvm",
+    "exit",   "abort",   "__assert_fail", "aligned_alloc", "posix_memalign",
 };
 
 struct command_line {
@@ -115,15 +118,41 @@ static bool nvcc_compile(const struct cuda_build *build, const struct cuda_produ
                                                 error_system(error, "nvcc left no cubin"));
 }
 
+static bool linker_run(const char *options, struct buffer *log, struct error *error)
+{
+    const char *linked = LINKED_FILE;
+    const char *words[] = {"g++",  "-shared", "-pthread",     options, "-o",
+                           linked, "unit.o",  "host_calls.o", NULL};
+    return tool_run(words, log, error);
+}
+
+/* A course's header may declare functions that lie in another of its files. One that is lacking
+ * fails only the cases that call it. A mangled name is a function's, and never a variable's. */
+static void stand_ins_add(const char *log, struct buffer *options)
+{
+    static const char opening[] = "undefined reference to `";
+    while ((log = strstr(log, opening))) {
+        log += strlen(opening);
+        if (text_starts_with(log, "_Z"))
+            buffer_printf(options, ",--defsym=%.*s=gemmgrade_undefined", (int)strcspn(log, "',\n"),
+                          log);
+    }
+}
+
 static bool library_link(const char *library, struct buffer *log, struct error *error)
 {
-    char linker[512] = "-Wl,--gc-sections,--no-undefined";
+    struct buffer options = buffer_with_cap(64 * KIB), first_log = options;
+    buffer_add(&options, "-Wl,--gc-sections,--no-undefined,--no-demangle");
     for (size_t i = 0; i < COUNT_OF(wrapped); i++)
-        text_join(linker, sizeof linker, ",--wrap=", wrapped[i]);
-    const char *words[] = {"g++",       "-shared", "-pthread",     linker, "-o",
-                           LINKED_FILE, "unit.o",  "host_calls.o", NULL};
-    return tool_run(words, log, error) &&
-           (rename(LINKED_FILE, library) == 0 || error_errno(error, "%s", library));
+        buffer_printf(&options, ",--wrap=%s", wrapped[i]);
+    bool ok = buffer_check(&options, error) && linker_run(options.data, &first_log, error);
+    if (!ok && error->kind == ERROR_SUBMISSION) {
+        stand_ins_add(buffer_text(&first_log), &options);
+        ok = linker_run(options.data, log, error);
+    }
+    buffer_free(&options);
+    buffer_free(&first_log);
+    return ok && (rename(LINKED_FILE, library) == 0 || error_errno(error, "%s", library));
 }
 
 static bool unit_compile(const struct cuda_build *build, const char *text,

@@ -9,6 +9,11 @@ mutation-study right-study: %-study: $(BUILD)/gemm-harness $(BUILD)/$(MUTATION)/
 	@mkdir -p $(BUILD)/mutants
 	$(BUILD)/$(MUTATION)/$*_study $(BUILD)/gemm-harness $(BUILD)/mutants $(MUTATION_SEED) $(JOBS)
 
+.PHONY: mutation-study-cuda
+mutation-study-cuda: $(BUILD)/gemm-harness $(BUILD)/$(MUTATION)/mutation_study
+	@mkdir -p $(BUILD)/mutants-cuda
+	$(BUILD)/$(MUTATION)/mutation_study $< $(BUILD)/mutants-cuda $(MUTATION_SEED) $(JOBS) cuda
+
 $(BUILD)/$(MUTATION)/mutation_study $(BUILD)/$(MUTATION)/right_study: \
     $(BUILD)/%: $(BUILD)/obj/%.o $(call objects_of,$(filter-out %_study.c,$(wildcard $(MUTATION)/*.c))) \
     $(COMMON_OBJECTS) $(call objects_of,harness/source/token.c)

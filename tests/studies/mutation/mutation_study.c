@@ -1,10 +1,10 @@
 /* Are small faults caught? Puts them into right kernels, and runs each mutant through the harness.
  *
- *     mutation_study HARNESS FOLDER SEED JOBS
+ *     mutation_study HARNESS FOLDER SEED JOBS [cuda]
  *
  * Some changes leave a kernel right, so a mutant that passes the default cases is given the further
  * ones. If it fails there, the default cases have missed a fault. The study fails on such a miss,
- * if an unchanged kernel fails, or if fewer than BUILT_FEWEST mutants build. */
+ * if an unchanged kernel fails, or if too few mutants build. */
 #include "harness/base/macros.h"
 #include "harness/base/random.h"
 #include "tests/studies/mutation/generate.h"
@@ -13,7 +13,6 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#define BUILT_FEWEST 1000
 #define GENERATED_COUNT 12
 #define LAUNCH(local, global) "#define SGEMM_LOCAL " local "\n#define SGEMM_GLOBAL " global "\n"
 
@@ -38,6 +37,16 @@ static const struct {
     {"tests/kernels/launch/tile-56.cl", LAUNCH("8, 56", "CEIL_DIV(M, 7), N")},
 };
 
+/* In tests/kernels/cuda. Their host code is changed as their kernels are. */
+static const char *const written_in_cuda[] = {
+    "tiled",        "alpha-beta",     "vectors",  "sync-warp",      "async-copies",
+    "split-atomic", "pads-on-device", "shuffles", "dynamic-shared", "transposes",
+};
+
+static const int built_fewest[LANGUAGE_COUNT] = {1000, 100};
+static const int cuda_quotas[FAULT_CLASS_COUNT] = {
+    [FAULT_INDEX] = 5, [FAULT_BOUND] = 4, [FAULT_BARRIER] = 4, [FAULT_SIGN] = 3};
+
 /* The generated kernels share many lines, so fewer mutants are drawn from each. */
 static const int written_quotas[FAULT_CLASS_COUNT] = {
     [FAULT_INDEX] = 42, [FAULT_BOUND] = 30, [FAULT_BARRIER] = 6, [FAULT_SIGN] = 24};
@@ -56,9 +65,20 @@ static int trials_compare(const void *a, const void *b)
     return (trial_place(a) > trial_place(b)) - (trial_place(a) < trial_place(b));
 }
 
-static bool trials_plan(struct study *study, GError **error)
+static bool cuda_originals_add(GPtrArray *trials, GError **error)
 {
-    GPtrArray *trials = study->trials;
+    for (size_t i = 0; i < COUNT_OF(written_in_cuda); i++) {
+        g_autofree char *path = g_strdup_printf("tests/kernels/cuda/%s.cu", written_in_cuda[i]);
+        g_autofree char *text = NULL;
+        if (!g_file_get_contents(path, &text, NULL, error))
+            return false;
+        g_ptr_array_add(trials, trial_new(path, text));
+    }
+    return true;
+}
+
+static bool opencl_originals_add(const struct study *study, GPtrArray *trials, GError **error)
+{
     for (size_t i = 0; i < COUNT_OF(written); i++) {
         g_autofree char *text = NULL;
         if (!g_file_get_contents(written[i].path, &text, NULL, error))
@@ -66,13 +86,22 @@ static bool trials_plan(struct study *study, GError **error)
         g_autofree char *whole = g_strconcat(text, written[i].launch, NULL);
         g_ptr_array_add(trials, trial_new(written[i].path, whole));
     }
-    if (!kernels_generate(study->seed, GENERATED_COUNT, trials, error))
+    return kernels_generate(study->seed, GENERATED_COUNT, trials, error);
+}
+
+static bool trials_plan(struct study *study, GError **error)
+{
+    GPtrArray *trials = study->trials;
+    bool is_cuda = study->language->id == LANGUAGE_CUDA;
+    if (!(is_cuda ? cuda_originals_add(trials, error) : opencl_originals_add(study, trials, error)))
         return false;
     for (guint i = 0, originals = trials->len; i < originals; i++) {
         const struct trial_run *original = trials->pdata[i];
         g_autoptr(GPtrArray) mutants =
             mutants_draw(original->text, study->seed ^ random_hash_text(original->name),
-                         i < COUNT_OF(written) ? written_quotas : generated_quotas);
+                         is_cuda                 ? cuda_quotas
+                         : i < COUNT_OF(written) ? written_quotas
+                                                 : generated_quotas);
         for (guint j = 0; j < mutants->len; j++) {
             const struct mutant *mutant = mutants->pdata[j];
             g_autofree char *name = g_strdup_printf("%s\t%s", original->name, mutant->change);
@@ -131,7 +160,8 @@ static bool trials_report(const struct study *study)
         const struct trial_run *trial = study->trials->pdata[i];
         const char *objection = trial_objection(trial);
         if (objection)
-            printf("%s/%s.cl: %s: %s\n", study->folder, trial->key, objection, trial->name);
+            printf("%s/%s%s: %s: %s\n", study->folder, trial->key, study->language->ending,
+                   objection, trial->name);
         objections += objection != NULL;
         if (trial->fault < 0)
             continue;
@@ -140,9 +170,9 @@ static bool trials_report(const struct study *study)
         built += trial->verdict != VERDICT_BUILD_ERROR && trial->verdict != VERDICT_SYSTEM_ERROR;
     }
     counts_print(counts);
-    printf("%d mutants built (at least %d must); %d objections.\n", built, BUILT_FEWEST,
-           objections);
-    return built >= BUILT_FEWEST && objections == 0;
+    printf("%d mutants built (at least %d must); %d objections.\n", built,
+           built_fewest[study->language->id], objections);
+    return built >= built_fewest[study->language->id] && objections == 0;
 }
 
 int main(int argc, char **argv)

@@ -4,6 +4,7 @@
 #include "harness/model/result.h"
 
 #include <stdio.h>
+#include <string.h>
 
 /* Small enough that Oclgrind runs every work-group, and long enough on each side to have middle
  * ones. */
@@ -63,21 +64,24 @@ static bool cases_write(const struct study *study, const struct assignment *usua
         case_add(cases, inspect ? inspected_shapes[i] : shape_spelled(shape).text, false, inspect);
     }
     g_autofree char *path = g_strdup_printf("%s/cases-%d.json", study->folder, set);
-    g_autofree char *text = g_strdup_printf("{\"cases\": [\n%s]}\n", cases->str);
+    g_autofree char *text = g_strdup_printf("{\"languages\": [\"%s\"], \"cases\": [\n%s]}\n",
+                                            language_names[study->language->id], cases->str);
     return g_file_set_contents(path, text, -1, error);
 }
 
 bool study_open(struct study *study, int argc, char **argv, GError **error)
 {
     static struct assignment usual;
-    struct error why = {.message = "the arguments are HARNESS FOLDER SEED JOBS"};
+    struct error why = {.message = "the arguments are HARNESS FOLDER SEED JOBS [cuda]"};
     long jobs;
-    if (argc != 5 || !text_to_long(argv[4], 1, 256, &jobs) ||
+    bool is_cuda = argc == 6 && strcmp(argv[5], language_names[LANGUAGE_CUDA]) == 0;
+    if (argc != 5 + is_cuda || !text_to_long(argv[4], 1, 256, &jobs) ||
         !assignment_load(NULL, &usual, &why)) {
         g_set_error_literal(error, G_OPTION_ERROR, G_OPTION_ERROR_FAILED, why.message);
         return false;
     }
-    *study = (struct study){argv[1], argv[2], argv[3], .jobs = (int)jobs};
+    *study = (struct study){argv[1], argv[2], argv[3], .jobs = (int)jobs,
+                            .language = &languages[is_cuda ? LANGUAGE_CUDA : LANGUAGE_OPENCL]};
     g_autofree char *program = NULL;
     gsize length;
     if (!g_ascii_string_to_unsigned(study->seed_text, 16, 0, G_MAXUINT64, &study->seed, error) ||
@@ -108,7 +112,8 @@ enum verdict trial_test(const struct study *study, struct trial_run *trial, enum
     g_autofree char *keyed = g_strconcat(study->harness_hash, study->seed_text, trial->text, NULL);
     g_autofree char *key = g_compute_checksum_for_string(G_CHECKSUM_SHA256, keyed, -1);
     text_copy(trial->key, sizeof trial->key, key);
-    g_autofree char *kernel = g_strdup_printf("%s/%s.cl", study->folder, trial->key);
+    g_autofree char *kernel =
+        g_strdup_printf("%s/%s%s", study->folder, trial->key, study->language->ending);
     g_autofree char *result = g_strdup_printf("%s/%s-%d.json", study->folder, trial->key, set);
     g_autofree char *cases = g_strdup_printf("%s/cases-%d.json", study->folder, set);
     const char *command[] = {

@@ -3,6 +3,7 @@
 #ifndef STUDIES_MUTATION_TRIAL_H
 #define STUDIES_MUTATION_TRIAL_H
 
+#include "harness/model/language.h"
 #include "harness/model/verdict.h"
 
 #include <glib.h>
@@ -23,11 +24,12 @@ struct trial_run {
     enum verdict verdict; /* under the default cases */
     enum verdict further; /* under the further cases, if it was given them */
     bool uninspected;     /* an inspection did not finish */
-    char key[17];         /* its file in the folder is KEY.cl */
+    char key[17];         /* its file in the folder is KEY and the language's ending */
 };
 
 struct study {
     const char *harness, *folder, *seed_text;
+    const struct language *language;
     guint64 seed;
     int jobs;
     char harness_hash[65];
@@ -39,7 +41,7 @@ struct study {
 struct trial_run *trial_new(const char *name, const char *text);
 void trial_free(void *trial);
 
-/* Reads "HARNESS FOLDER SEED JOBS", and writes the case sets into the folder. */
+/* Reads "HARNESS FOLDER SEED JOBS [cuda]", and writes the case sets into the folder. */
 bool study_open(struct study *study, int argc, char **argv, GError **error);
 
 /* Gives every trial to `judge`, several at a time. */

@@ -1,9 +1,10 @@
 /* CUDA on a CPU: g++ builds the file, and its kernels run here, in the arena itself. As the
- * simulated device it watches every access, and reports what it sees. */
+ * simulated device it watches every access, and reports what it sees or records it. */
 #include "harness/worker/back_end.h"
 
 #include "harness/base/text.h"
 #include "harness/worker/cuda/cpu/inspector.h"
+#include "harness/worker/cuda/cpu/tracer.h"
 #include "harness/worker/cuda/program.h"
 
 #include <string.h>
@@ -17,6 +18,7 @@ static const struct gemmgrade_gpu pretended_gpu = {132, 9, 0, 227 * KIB};
 struct cpu_state {
     struct cuda_program program;
     struct cpu_library library;
+    bool records; /* for the profile, and inspects nothing */
     char *arena;
     const struct plan *plan;
     struct memory_map map;
@@ -34,6 +36,7 @@ static bool cpu_open(void *state, const struct open_request *request, char *aren
 {
     struct cpu_state *cpu = state;
     cpu->arena = arena;
+    cpu->records = request->records;
     cpu->program.build = (struct cuda_build){request->simulated ? TARGET_CPU_WATCHED : TARGET_CPU,
                                              .gpu = pretended_gpu};
     *limits = (struct device_limits){
@@ -46,17 +49,9 @@ static bool cpu_build(void *state, const struct buffer *text, bool unoptimised, 
 {
     struct cpu_state *cpu = state;
     (void)unoptimised;
-    if (!program_build(&cpu->program, text, log, error) ||
-        !cpu_library_load(&cpu->library, cpu->program.products.library, pretended_gpu, error))
-        return false;
-    size_t bytes = cpu_library_shared_bytes_most(&cpu->library);
-    if (bytes <= SHARED_BYTES_USUAL)
-        return true;
-    cuda_fault_set(&cpu->program.fault, VERDICT_BUILD_ERROR, FINDING_BUILD_FAILED, NULL,
-                   "A kernel declares %zu bytes of __shared__ arrays, and a GPU allows %zu. Make "
-                   "the tiles smaller, or use dynamic shared memory.",
-                   bytes, SHARED_BYTES_USUAL);
-    return error_submission(error, "too much shared memory");
+    return program_build(&cpu->program, text, log, error) &&
+           cpu_library_load(&cpu->library, cpu->program.products.library, pretended_gpu, error) &&
+           program_check_shared(&cpu->program, cpu_library_shared_bytes_most(&cpu->library), error);
 }
 
 static bool cpu_record(void *state, struct shape shape, start_notice *notice, struct buffer *out,
@@ -140,7 +135,10 @@ static bool step_run(struct cpu_state *cpu, const struct step *step, bool quick,
     struct cpu_launch launch = launch_prepare(cpu, step);
     if (quick && shape_volume(cpu->plan->shape) > WHOLE_VOLUME)
         launch.blocks = BLOCKS_FIRST_AND_LAST;
-    if (!(cpu->program.build.target == TARGET_CPU_WATCHED
+    struct trace_order order = {cpu->program.products.library, step->local_memory_bytes,
+                                RECORD_FILE};
+    if (!(cpu->records ? tracer_run(&launch, &cpu->map, order, fault, error)
+          : cpu->program.build.target == TARGET_CPU_WATCHED
               ? inspector_run(&launch, &cpu->map, fault, error)
               : threads_run(&launch, fault, error)))
         return false;

@@ -314,7 +314,7 @@ bool inspector_run(struct cpu_launch *launch, const struct memory_map *map,
     inspector->map = map;
     inspector->place = launch->place;
     inspector->fault = fault;
-    struct observer observer = {access_inspect, event_note, inspector};
+    struct observer observer = {access_inspect, event_note, inspector, ~0U};
     launch->observer = &observer;
     bool ok =
         threads_run(launch, fault, error) && (!inspector->out_of_memory || error_memory(error));

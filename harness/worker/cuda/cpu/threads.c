@@ -168,6 +168,8 @@ static _Noreturn void next_resume(unsigned warp)
     block.current = warp * WARP_THREADS + lane;
     struct thread *next = &block.threads[block.current];
     memcpy(block.launch->place->thread, next->index, sizeof next->index);
+    block.launch->place->watched =
+        block.launch->observer && block.launch->observer->warps >> warp & 1;
     _longjmp(next->context, 1);
 }
 
@@ -259,7 +261,6 @@ bool threads_run(const struct cpu_launch *launch, struct cuda_fault *fault, stru
     memcpy(place->block_size, launch->block, sizeof launch->block);
     memcpy(place->grid_size, launch->grid, sizeof launch->grid);
     place->running = true;
-    place->watched = launch->observer != NULL;
     uint64_t last = (uint64_t)launch->grid[0] * launch->grid[1] * launch->grid[2] - 1;
     uint64_t stride = launch->blocks == BLOCKS_ALL     ? 1
                       : launch->blocks == BLOCKS_FIRST ? last + 1
@@ -330,6 +331,8 @@ static void kernel_stop(enum gemmgrade_stop why, const char *what, const void *s
     struct cuda_fault *fault = block.fault;
     if (why == GEMMGRADE_STOP_NEEDS_GPU)
         cuda_fault_need_gpu(fault, what, site);
+    else if (why == GEMMGRADE_STOP_UNDEFINED)
+        cuda_fault_undefined(fault, site);
     else if (why == GEMMGRADE_STOP_MISALIGNED)
         cuda_fault_set(fault, VERDICT_MEMORY_ERROR, FINDING_MISALIGNED, site,
                        "This access is not aligned to the size of its type, and a GPU faults on "

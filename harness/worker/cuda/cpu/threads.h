@@ -29,6 +29,7 @@ struct observer {
                    enum gemmgrade_access kind, const void *site);
     void (*event)(void *context, unsigned thread, enum thread_event event, unsigned value);
     void *context;
+    unsigned warps; /* a bit for each warp whose accesses it sees */
 };
 
 enum block_choice {

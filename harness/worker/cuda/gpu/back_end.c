@@ -107,14 +107,20 @@ static bool gpu_build(void *state, const struct buffer *text, bool unoptimised, 
         !file_read(products->ptx, &gpu->ptx, error))
         return false;
     ptx_read(buffer_text(&gpu->ptx), &gpu->kernels);
-    return CALL(cuModuleLoad, &gpu->module, products->cubin);
+    bool ok = CALL(cuModuleLoad, &gpu->module, products->cubin);
+    for (size_t i = 0; ok && i < gpu->kernels.count; i++) {
+        void *function;
+        ok = gpu_function_find(gpu, i, &function, error) &&
+             CALL(cuFuncGetAttribute, &gpu->shared_bytes[i], FUNCTION_SHARED_BYTES, function) &&
+             program_check_shared(&gpu->program, (size_t)gpu->shared_bytes[i], error);
+    }
+    return ok;
 }
 
 static bool gpu_record(void *state, struct shape shape, start_notice *notice, struct buffer *out,
                        struct error *error)
 {
     struct gpu_state *gpu = state;
-    const struct driver *driver = &gpu->driver;
     struct cuda_record *record = &gpu->program.record;
     program_begin_recording(&gpu->program, shape);
     gpu->program.job->has_kernels = true;
@@ -124,14 +130,8 @@ static bool gpu_record(void *state, struct shape shape, start_notice *notice, st
         return false;
     for (size_t i = 0; i < MIN_OF(record->step_count, PLAN_STEPS_MOST); i++) {
         struct cuda_launch *launch = &record->steps[i].launch;
-        void *function;
-        int bytes;
-        if (record->steps[i].kind != STEP_LAUNCH)
-            continue;
-        if (!gpu_function_find(gpu, launch->handle, &function, error) ||
-            !CALL(cuFuncGetAttribute, &bytes, FUNCTION_SHARED_BYTES, function))
-            return false;
-        launch->static_bytes = (uint64_t)bytes;
+        if (launch->handle < gpu->kernels.count)
+            launch->static_bytes = (uint64_t)gpu->shared_bytes[launch->handle];
     }
     buffer_append(out, record, sizeof *record);
     return buffer_check(out, error);

@@ -13,7 +13,8 @@ struct gpu_state {
     struct cuda_program program;
     char nvcc[PATH_SIZE];
     struct buffer ptx;
-    struct ptx_kernels kernels; /* a step's handle is a place in this list */
+    struct ptx_kernels kernels;         /* a step's handle is a place in this list */
+    int shared_bytes[PTX_KERNELS_MOST]; /* that each declares */
     void *module;
     void *events[2];
 

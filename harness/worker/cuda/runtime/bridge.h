@@ -54,6 +54,7 @@ enum gemmgrade_stop {
     GEMMGRADE_STOP_ASSERTION,
     GEMMGRADE_STOP_LIBRARY,
     GEMMGRADE_STOP_UNRECORDABLE,
+    GEMMGRADE_STOP_UNDEFINED,
     GEMMGRADE_STOP_NEEDS_GPU,
     GEMMGRADE_STOP_MISALIGNED,
     GEMMGRADE_STOP_LAUNCH_BOUNDS,
@@ -118,7 +119,8 @@ struct gemmgrade_bridge {
 #define GEMMGRADE_IGNORED_CALLS(X)                                                             \
     X(cudaDeviceSynchronize)                                                                   \
     X(cudaThreadSynchronize)                                                                   \
-    X(cudaDeviceReset) X(cudaThreadExit) X(cudaSetDeviceFlags) X(cudaDeviceSetCacheConfig)     \
+    X(cudaDeviceReset)                                                                         \
+    X(cudaThreadExit) X(cudaSetDeviceFlags) X(cudaDeviceSetCacheConfig)                        \
         X(cudaDeviceSetSharedMemConfig) X(cudaDeviceSetLimit) X(cudaDeviceEnablePeerAccess)    \
             X(cudaFuncSetCacheConfig) X(cudaFuncSetSharedMemConfig) X(cudaStreamDestroy)       \
                 X(cudaStreamSynchronize) X(cudaStreamQuery) X(cudaStreamWaitEvent)             \

@@ -22,7 +22,7 @@
 #define __constant__
 #define __managed__
 #define __grid_constant__
-#define __forceinline__ GEMMGRADE_INLINE
+#define __forceinline__
 #define __noinline__
 #define __maxnreg__(...)
 #define __launch_bounds__(...)
@@ -52,7 +52,8 @@ static const uint3 &threadIdx = gemmgrade_where.thread, &blockIdx = gemmgrade_wh
 static const dim3 &blockDim = gemmgrade_where.block_size, &gridDim = gemmgrade_where.grid_size;
 static const int warpSize = 32;
 
-namespace gemmgrade {
+namespace gemmgrade
+{
 
 /* `extern __shared__ float tile[];` is rewritten as `float (&tile)[] = dynamic_shared();`. */
 struct dynamic_shared {
@@ -111,40 +112,51 @@ GEMMGRADE_INLINE unsigned __ballot_sync(unsigned mask, int predicate)
 {
     return gemmgrade_meet(mask, predicate != 0, 0).ballot;
 }
-GEMMGRADE_INLINE int __any_sync(unsigned mask, int predicate) { return __ballot_sync(mask, predicate) != 0; }
-GEMMGRADE_INLINE int __all_sync(unsigned mask, int predicate) { return __ballot_sync(mask, !predicate) == 0; }
+GEMMGRADE_INLINE int __any_sync(unsigned mask, int predicate)
+{
+    return __ballot_sync(mask, predicate) != 0;
+}
+GEMMGRADE_INLINE int __all_sync(unsigned mask, int predicate)
+{
+    return __ballot_sync(mask, !predicate) == 0;
+}
 
-template <class T> GEMMGRADE_INLINE T __shfl_sync(unsigned mask, T value, int source, int width = 32)
+template <class T>
+GEMMGRADE_INLINE T __shfl_sync(unsigned mask, T value, int source, int width = 32)
 {
     return gemmgrade::shuffle(mask, value, (gemmgrade::lane() & -width) | (source & (width - 1)));
 }
-template <class T> GEMMGRADE_INLINE T __shfl_up_sync(unsigned mask, T value, unsigned by, int width = 32)
+template <class T>
+GEMMGRADE_INLINE T __shfl_up_sync(unsigned mask, T value, unsigned by, int width = 32)
 {
     unsigned lane = gemmgrade::lane();
     return gemmgrade::shuffle(mask, value, lane % width >= by % 32 ? lane - by % 32 : lane);
 }
-template <class T> GEMMGRADE_INLINE T __shfl_down_sync(unsigned mask, T value, unsigned by, int width = 32)
+template <class T>
+GEMMGRADE_INLINE T __shfl_down_sync(unsigned mask, T value, unsigned by, int width = 32)
 {
     unsigned lane = gemmgrade::lane();
-    return gemmgrade::shuffle(mask, value, lane % width + by % 32 < (unsigned)width ? lane + by % 32 : lane);
+    return gemmgrade::shuffle(mask, value,
+                              lane % width + by % 32 < (unsigned)width ? lane + by % 32 : lane);
 }
-template <class T> GEMMGRADE_INLINE T __shfl_xor_sync(unsigned mask, T value, int bits, int width = 32)
+template <class T>
+GEMMGRADE_INLINE T __shfl_xor_sync(unsigned mask, T value, int bits, int width = 32)
 {
     int lane = gemmgrade::lane(), other = lane ^ (bits & 31);
     return gemmgrade::shuffle(mask, value, other <= (lane | (width - 1)) ? other : lane);
 }
 
-#define GEMMGRADE_UPDATE(name, kind, result, ...)                                              \
-    template <class T> GEMMGRADE_INLINE T name(T *address, __VA_ARGS__)                        \
-    {                                                                                          \
-        bool watched = gemmgrade_atomic_begin(address, sizeof(T), kind);                       \
-        T old = *address;                                                                      \
-        *address = (result);                                                                   \
-        gemmgrade_atomic_end(watched);                                                         \
-        return old;                                                                            \
+#define GEMMGRADE_UPDATE(name, kind, result, ...)                        \
+    template <class T> GEMMGRADE_INLINE T name(T *address, __VA_ARGS__)  \
+    {                                                                    \
+        bool watched = gemmgrade_atomic_begin(address, sizeof(T), kind); \
+        T old = *address;                                                \
+        *address = (result);                                             \
+        gemmgrade_atomic_end(watched);                                   \
+        return old;                                                      \
     }
-#define GEMMGRADE_ATOMICS(name, result)                                                 \
-    GEMMGRADE_UPDATE(name, GEMMGRADE_ATOMIC, result, gemmgrade::converted<T> value)     \
+#define GEMMGRADE_ATOMICS(name, result)                                                     \
+    GEMMGRADE_UPDATE(name, GEMMGRADE_ATOMIC, result, gemmgrade::converted<T> value)         \
     GEMMGRADE_UPDATE(name##_block, GEMMGRADE_ATOMIC, result, gemmgrade::converted<T> value) \
     GEMMGRADE_UPDATE(name##_system, GEMMGRADE_ATOMIC, result, gemmgrade::converted<T> value)
 GEMMGRADE_ATOMICS(atomicAdd, old + value)
@@ -152,7 +164,7 @@ GEMMGRADE_ATOMICS(atomicSub, old - value)
 GEMMGRADE_ATOMICS(atomicExch, value)
 GEMMGRADE_ATOMICS(atomicMin, value < old ? value : old)
 GEMMGRADE_ATOMICS(atomicMax, value > old ? value : old)
-GEMMGRADE_ATOMICS(atomicAnd, old & value)
+GEMMGRADE_ATOMICS(atomicAnd, old &value)
 GEMMGRADE_ATOMICS(atomicOr, old | value)
 GEMMGRADE_ATOMICS(atomicXor, old ^ value)
 GEMMGRADE_ATOMICS(atomicInc, old >= value ? 0 : old + 1)
@@ -162,13 +174,19 @@ GEMMGRADE_UPDATE(atomicCAS, GEMMGRADE_COMPARE_AND_SWAP, old == expected ? value 
 
 #define GEMMGRADE_LOAD(name) \
     template <class T> GEMMGRADE_INLINE T name(const T *address) { return *address; }
-GEMMGRADE_LOAD(__ldg) GEMMGRADE_LOAD(__ldca) GEMMGRADE_LOAD(__ldcg) GEMMGRADE_LOAD(__ldcs)
-GEMMGRADE_LOAD(__ldlu) GEMMGRADE_LOAD(__ldcv)
-#define GEMMGRADE_STORE(name) \
-    template <class T> GEMMGRADE_INLINE void name(T *address, gemmgrade::converted<T> value) { *address = value; }
-GEMMGRADE_STORE(__stwb) GEMMGRADE_STORE(__stcg) GEMMGRADE_STORE(__stcs) GEMMGRADE_STORE(__stwt)
+GEMMGRADE_LOAD(__ldg)
+GEMMGRADE_LOAD(__ldca) GEMMGRADE_LOAD(__ldcg) GEMMGRADE_LOAD(__ldcs) GEMMGRADE_LOAD(__ldlu)
+    GEMMGRADE_LOAD(__ldcv)
+#define GEMMGRADE_STORE(name)                                                                \
+    template <class T> GEMMGRADE_INLINE void name(T *address, gemmgrade::converted<T> value) \
+    {                                                                                        \
+        *address = value;                                                                    \
+    }
+        GEMMGRADE_STORE(__stwb) GEMMGRADE_STORE(__stcg) GEMMGRADE_STORE(__stcs)
+            GEMMGRADE_STORE(__stwt)
 
-GEMMGRADE_INLINE void __pipeline_memcpy_async(void *to, const void *from, size_t size, size_t zeros = 0)
+                GEMMGRADE_INLINE
+    void __pipeline_memcpy_async(void *to, const void *from, size_t size, size_t zeros = 0)
 {
     gemmgrade_copy_async(to, from, size, zeros, size);
 }

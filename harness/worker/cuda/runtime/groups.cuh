@@ -4,7 +4,8 @@
 
 #include "device.cuh"
 
-namespace cooperative_groups {
+namespace cooperative_groups
+{
 
 struct thread_block {
     GEMMGRADE_INLINE static void sync() { __syncthreads(); }
@@ -27,14 +28,29 @@ template <unsigned Width, class Parent = void> struct thread_block_tile {
     static constexpr unsigned num_threads() { return Width; }
     static unsigned meta_group_rank() { return gemmgrade::thread_rank() / Width; }
     static unsigned meta_group_size() { return (gemmgrade::block_threads() + Width - 1) / Width; }
-    template <class T> GEMMGRADE_INLINE T shfl(T value, int source) const { return __shfl_sync(mask(), value, source, Width); }
-    template <class T> GEMMGRADE_INLINE T shfl_up(T value, int by) const { return __shfl_up_sync(mask(), value, by, Width); }
-    template <class T> GEMMGRADE_INLINE T shfl_down(T value, int by) const { return __shfl_down_sync(mask(), value, by, Width); }
-    template <class T> GEMMGRADE_INLINE T shfl_xor(T value, int bits) const { return __shfl_xor_sync(mask(), value, bits, Width); }
+    template <class T> GEMMGRADE_INLINE T shfl(T value, int source) const
+    {
+        return __shfl_sync(mask(), value, source, Width);
+    }
+    template <class T> GEMMGRADE_INLINE T shfl_up(T value, int by) const
+    {
+        return __shfl_up_sync(mask(), value, by, Width);
+    }
+    template <class T> GEMMGRADE_INLINE T shfl_down(T value, int by) const
+    {
+        return __shfl_down_sync(mask(), value, by, Width);
+    }
+    template <class T> GEMMGRADE_INLINE T shfl_xor(T value, int bits) const
+    {
+        return __shfl_xor_sync(mask(), value, bits, Width);
+    }
     GEMMGRADE_INLINE int any(int predicate) const { return __any_sync(mask(), predicate); }
     GEMMGRADE_INLINE int all(int predicate) const { return __all_sync(mask(), predicate); }
 };
-template <unsigned Width> thread_block_tile<Width> tiled_partition(const thread_block &) { return {}; }
+template <unsigned Width> thread_block_tile<Width> tiled_partition(const thread_block &)
+{
+    return {};
+}
 inline thread_block_tile<1> this_thread() { return {}; }
 
 template <class Group> GEMMGRADE_INLINE void sync(const Group &group) { group.sync(); }
@@ -52,9 +68,15 @@ GEMMGRADE_INLINE T reduce(const Tile &tile, T value, Combine combine)
 
 } // namespace cooperative_groups
 
-namespace cuda {
+namespace cuda
+{
 
-enum thread_scope { thread_scope_system, thread_scope_device, thread_scope_block, thread_scope_thread };
+enum thread_scope {
+    thread_scope_system,
+    thread_scope_device,
+    thread_scope_block,
+    thread_scope_thread
+};
 
 template <size_t Alignment> struct aligned_size_t {
     size_t value;
@@ -64,7 +86,8 @@ template <size_t Alignment> struct aligned_size_t {
 
 } // namespace cuda
 
-namespace gemmgrade {
+namespace gemmgrade
+{
 
 template <class Size> constexpr size_t promised_alignment = 1;
 template <size_t Bytes> constexpr size_t promised_alignment<cuda::aligned_size_t<Bytes>> = Bytes;
@@ -81,7 +104,8 @@ GEMMGRADE_INLINE void copy_together(const Group &group, void *to, const void *fr
 
 } // namespace gemmgrade
 
-namespace cooperative_groups {
+namespace cooperative_groups
+{
 
 template <class Group, class Size>
 GEMMGRADE_INLINE void memcpy_async(const Group &group, void *to, const void *from, Size size)
@@ -90,7 +114,8 @@ GEMMGRADE_INLINE void memcpy_async(const Group &group, void *to, const void *fro
     __pipeline_commit();
 }
 template <class Group, class T>
-GEMMGRADE_INLINE void memcpy_async(const Group &group, T *to, size_t room, const T *from, size_t count)
+GEMMGRADE_INLINE void memcpy_async(const Group &group, T *to, size_t room, const T *from,
+                                   size_t count)
 {
     memcpy_async(group, to, from, min(room, count) * sizeof(T));
 }
@@ -103,7 +128,8 @@ template <class Group> GEMMGRADE_INLINE void wait(const Group &group) { wait_pri
 
 } // namespace cooperative_groups
 
-namespace cuda {
+namespace cuda
+{
 
 template <thread_scope Scope, unsigned char Stages> struct pipeline_shared_state {
     char unused;
@@ -136,7 +162,8 @@ template <thread_scope Scope> struct pipeline {
 };
 inline pipeline<thread_scope_thread> make_pipeline() { return {}; }
 template <class Group, thread_scope Scope, unsigned char Stages>
-GEMMGRADE_INLINE pipeline<Scope> make_pipeline(const Group &group, pipeline_shared_state<Scope, Stages> *)
+GEMMGRADE_INLINE pipeline<Scope> make_pipeline(const Group &group,
+                                               pipeline_shared_state<Scope, Stages> *)
 {
     group.sync();
     return {};
@@ -147,7 +174,8 @@ template <unsigned char Batches> void pipeline_consumer_wait_prior(pipeline<thre
 }
 
 template <thread_scope Scope> struct barrier {
-    struct arrival_token {};
+    struct arrival_token {
+    };
     char unused;
     friend void init(barrier *, ptrdiff_t) {}
     arrival_token arrive() { return {}; }
@@ -166,12 +194,14 @@ GEMMGRADE_INLINE void memcpy_async(void *to, const void *from, Size size, Awaite
     gemmgrade_copy_async(to, from, size, 0, gemmgrade::promised_alignment<Size>);
 }
 template <class Group, class Size, class Awaited>
-GEMMGRADE_INLINE void memcpy_async(const Group &group, void *to, const void *from, Size size, Awaited &)
+GEMMGRADE_INLINE void memcpy_async(const Group &group, void *to, const void *from, Size size,
+                                   Awaited &)
 {
     gemmgrade::copy_together(group, to, from, size);
 }
 
-namespace std {
+namespace std
+{
 using namespace ::std;
 }
 

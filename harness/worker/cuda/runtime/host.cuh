@@ -108,11 +108,9 @@ GEMMGRADE_INLINE cudaError_t cudaMemcpyToSymbol(const T &symbol, const void *fro
 {
     return cudaMemcpyToSymbol((const void *)&symbol, from, bytes, (size_t)0, cudaMemcpyDefault);
 }
-inline cudaError_t cudaEventCreate(cudaEvent_t *event, unsigned)
-{
-    return cudaEventCreate(event);
-}
-template <class Kernel> cudaError_t cudaFuncSetAttribute(Kernel *kernel, cudaFuncAttribute what, int to)
+inline cudaError_t cudaEventCreate(cudaEvent_t *event, unsigned) { return cudaEventCreate(event); }
+template <class Kernel>
+cudaError_t cudaFuncSetAttribute(Kernel *kernel, cudaFuncAttribute what, int to)
 {
     return cudaFuncSetAttribute((const void *)kernel, what, to);
 }
@@ -120,7 +118,8 @@ template <class Kernel>
 cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessor(int *blocks, Kernel *kernel, int threads,
                                                           size_t bytes)
 {
-    return cudaOccupancyMaxActiveBlocksPerMultiprocessor(blocks, (const void *)kernel, threads, bytes);
+    return cudaOccupancyMaxActiveBlocksPerMultiprocessor(blocks, (const void *)kernel, threads,
+                                                         bytes);
 }
 template <class Kernel>
 cudaError_t cudaOccupancyMaxPotentialBlockSize(int *blocks, int *threads, Kernel, size_t = 0,
@@ -130,13 +129,16 @@ cudaError_t cudaOccupancyMaxPotentialBlockSize(int *blocks, int *threads, Kernel
     return cudaDeviceGetAttribute(blocks, cudaDevAttrMultiProcessorCount, 0);
 }
 
-namespace gemmgrade {
+namespace gemmgrade
+{
 
 struct configuration {
     dim3 grid, block;
     size_t shared_bytes;
     configuration(dim3 grid, dim3 block, size_t shared_bytes = 0, cudaStream_t = 0)
-        : grid(grid), block(block), shared_bytes(shared_bytes) {}
+        : grid(grid), block(block), shared_bytes(shared_bytes)
+    {
+    }
 };
 
 template <class Closure>
@@ -148,9 +150,13 @@ GEMMGRADE_INLINE void record(const configuration &how, const void *kernel, const
 #endif
     gemmgrade_launch launch = {{how.grid.x, how.grid.y, how.grid.z},
                                {how.block.x, how.block.y, how.block.z},
-                               how.shared_bytes, kernel, name, nullptr,
+                               how.shared_bytes,
+                               kernel,
+                               name,
+                               nullptr,
                                [](const void *saved) { (*(const Closure *)saved)(); },
-                               &closure, sizeof closure};
+                               &closure,
+                               sizeof closure};
     gemmgrade_record_launch(&launch);
 }
 
@@ -172,10 +178,7 @@ template <class Call> struct launcher {
 
 /* Launches one known function, so that NULL and {…} convert as they do in a call. */
 template <class Call, class... Parameters> struct exact_launcher : launcher<Call> {
-    GEMMGRADE_INLINE void operator()(Parameters... arguments) const
-    {
-        this->launch(arguments...);
-    }
+    GEMMGRADE_INLINE void operator()(Parameters... arguments) const { this->launch(arguments...); }
     template <class... Fewer, class = char[sizeof...(Fewer) != sizeof...(Parameters) ? 1 : -1]>
     GEMMGRADE_INLINE void operator()(Fewer... arguments) const
     {
@@ -211,22 +214,24 @@ template <class... Parameters, size_t... Index>
 GEMMGRADE_INLINE void record_from_list(void (*kernel)(Parameters...), const configuration &how,
                                        void **list, std::index_sequence<Index...>)
 {
-    [&](Parameters... arguments) __attribute__((always_inline)) {
+    [&](Parameters... arguments) __attribute__((always_inline))
+    {
         record(how, (const void *)kernel, "the kernel", [=] { kernel(arguments...); });
-    }(*(Parameters *)list[Index]...);
+    }
+    (*(Parameters *)list[Index]...);
 }
 
 } // namespace gemmgrade
 
 /* `kernel<<<grid, block>>>(arguments)` is rewritten as
  * `GEMMGRADE_LAUNCH((kernel), grid, block)(arguments)`. */
-#define GEMMGRADE_LAUNCH(kernel, ...)                                                     \
-    ::gemmgrade::prepare(                                                                 \
-        0,                                                                                \
-        [=](auto gemmgrade_by) -> decltype(gemmgrade_by.of(kernel)) {                     \
-            return gemmgrade_by.of(kernel);                                               \
-        },                                                                                \
-        [=](auto... gemmgrade_arguments) { kernel(gemmgrade_arguments...); },             \
+#define GEMMGRADE_LAUNCH(kernel, ...)                                         \
+    ::gemmgrade::prepare(                                                     \
+        0,                                                                    \
+        [=](auto gemmgrade_by) -> decltype(gemmgrade_by.of(kernel)) {         \
+            return gemmgrade_by.of(kernel);                                   \
+        },                                                                    \
+        [=](auto... gemmgrade_arguments) { kernel(gemmgrade_arguments...); }, \
         GEMMGRADE_SPELL kernel, ::gemmgrade::configuration(__VA_ARGS__))
 #define GEMMGRADE_SPELL(...) #__VA_ARGS__
 

@@ -12,11 +12,13 @@
 #include "types.cuh"
 #endif
 
+#include <errno.h>
 #include <stdlib.h>
 #include <string.h>
 
 #define SITE ((const char *)__builtin_return_address(0) - 1)
 #define PITCH_ALIGNMENT 512
+#define PAGE_LEAST 4096
 #define GIB ((size_t)1 << 30)
 
 static const gemmgrade_bridge *bridge;
@@ -52,6 +54,7 @@ void *__real_memmove(void *, const void *, size_t);
 void *__real_memset(void *, int, size_t);
 void *__real_malloc(size_t);
 void *__real_calloc(size_t, size_t);
+void *__real_aligned_alloc(size_t, size_t);
 void __real_free(void *);
 
 #ifdef GEMMGRADE_FOR_GPU
@@ -85,7 +88,8 @@ static cudaError_t fill(gemmgrade_transfer what, int byte, const void *site)
 
 #define ALSO_CALLED(other, name) extern __typeof__(name) other __attribute__((alias(#name)));
 
-#define IGNORE(name) cudaError_t name() { return cudaSuccess; }
+#define IGNORE(name) \
+    cudaError_t name() { return cudaSuccess; }
 GEMMGRADE_IGNORED_CALLS(IGNORE)
 IGNORE(cudaMemPrefetchAsync_v2)
 IGNORE(cudaMemAdvise_v2)
@@ -316,6 +320,18 @@ void *__wrap_calloc(size_t count, size_t size)
     return memory ? memory : __real_calloc(count, size);
 }
 
+/* Staging memory is aligned to a page. */
+void *__wrap_aligned_alloc(size_t alignment, size_t bytes)
+{
+    void *memory = alignment <= PAGE_LEAST ? staging_allocate(bytes) : NULL;
+    return memory ? memory : __real_aligned_alloc(alignment, bytes);
+}
+
+int __wrap_posix_memalign(void **out, size_t alignment, size_t bytes)
+{
+    return (*out = __wrap_aligned_alloc(alignment, bytes)) ? 0 : ENOMEM;
+}
+
 void __wrap_free(void *memory)
 {
     if (!bridge->host.release(memory))
@@ -333,8 +349,12 @@ static int stop(gemmgrade_stop why, const char *what, const void *site)
 }
 
 int gemmgrade_stop_here(gemmgrade_stop why, const char *what) { return stop(why, what, SITE); }
+void gemmgrade_undefined() { stop(GEMMGRADE_STOP_UNDEFINED, "", SITE); }
 void __wrap_exit() { stop(GEMMGRADE_STOP_EXIT, "exit", SITE); }
 void __wrap_abort() { stop(GEMMGRADE_STOP_EXIT, "abort", SITE); }
-void __wrap___assert_fail(const char *condition) { stop(GEMMGRADE_STOP_ASSERTION, condition, SITE); }
+void __wrap___assert_fail(const char *condition)
+{
+    stop(GEMMGRADE_STOP_ASSERTION, condition, SITE);
+}
 
 } // extern "C"

@@ -3,14 +3,14 @@
 
 #include <stddef.h>
 
-#define GEMMGRADE_VECTORS(name, type)                                                   \
-    struct name##1 { type x; };                                                         \
-    struct alignas(2 * sizeof(type)) name##2 { type x, y; };                            \
-    struct name##3 { type x, y, z; };                                                   \
+#define GEMMGRADE_VECTORS(name, type)                                                      \
+    struct name##1 { type x; };                                                            \
+    struct alignas(2 * sizeof(type)) name##2 { type x, y; };                               \
+    struct name##3 { type x, y, z; };                                                      \
     struct alignas(sizeof(type) < 4 ? 4 * sizeof(type) : 16) name##4 { type x, y, z, w; }; \
-    inline name##1 make_##name##1(type x) { return {x}; }                               \
-    inline name##2 make_##name##2(type x, type y) { return {x, y}; }                    \
-    inline name##3 make_##name##3(type x, type y, type z) { return {x, y, z}; }         \
+    inline name##1 make_##name##1(type x) { return {x}; }                                  \
+    inline name##2 make_##name##2(type x, type y) { return {x, y}; }                       \
+    inline name##3 make_##name##3(type x, type y, type z) { return {x, y, z}; }            \
     inline name##4 make_##name##4(type x, type y, type z, type w) { return {x, y, z, w}; }
 GEMMGRADE_VECTORS(char, signed char)
 GEMMGRADE_VECTORS(uchar, unsigned char)
@@ -114,16 +114,39 @@ enum cudaFuncCache {
     cudaFuncCachePreferEqual,
 };
 enum {
-    cudaStreamDefault, cudaStreamNonBlocking, cudaEventDefault, cudaEventBlockingSync,
-    cudaEventDisableTiming, cudaHostAllocDefault, cudaHostAllocPortable, cudaHostAllocMapped,
-    cudaHostAllocWriteCombined, cudaHostRegisterDefault, cudaHostRegisterPortable,
-    cudaHostRegisterMapped, cudaHostRegisterReadOnly, cudaMemAttachGlobal, cudaMemAttachHost,
-    cudaDeviceMapHost, cudaDeviceScheduleAuto, cudaDeviceScheduleSpin, cudaDeviceScheduleYield,
-    cudaDeviceScheduleBlockingSync, cudaSharedMemBankSizeDefault, cudaSharedMemBankSizeFourByte,
-    cudaSharedMemBankSizeEightByte, cudaSharedmemCarveoutDefault, cudaSharedmemCarveoutMaxL1,
-    cudaSharedmemCarveoutMaxShared, cudaMemAdviseSetReadMostly, cudaMemAdviseSetPreferredLocation,
-    cudaMemAdviseSetAccessedBy, cudaLimitStackSize, cudaLimitPrintfFifoSize,
-    cudaLimitMallocHeapSize, cudaCpuDeviceId,
+    cudaStreamDefault,
+    cudaStreamNonBlocking,
+    cudaEventDefault,
+    cudaEventBlockingSync,
+    cudaEventDisableTiming,
+    cudaHostAllocDefault,
+    cudaHostAllocPortable,
+    cudaHostAllocMapped,
+    cudaHostAllocWriteCombined,
+    cudaHostRegisterDefault,
+    cudaHostRegisterPortable,
+    cudaHostRegisterMapped,
+    cudaHostRegisterReadOnly,
+    cudaMemAttachGlobal,
+    cudaMemAttachHost,
+    cudaDeviceMapHost,
+    cudaDeviceScheduleAuto,
+    cudaDeviceScheduleSpin,
+    cudaDeviceScheduleYield,
+    cudaDeviceScheduleBlockingSync,
+    cudaSharedMemBankSizeDefault,
+    cudaSharedMemBankSizeFourByte,
+    cudaSharedMemBankSizeEightByte,
+    cudaSharedmemCarveoutDefault,
+    cudaSharedmemCarveoutMaxL1,
+    cudaSharedmemCarveoutMaxShared,
+    cudaMemAdviseSetReadMostly,
+    cudaMemAdviseSetPreferredLocation,
+    cudaMemAdviseSetAccessedBy,
+    cudaLimitStackSize,
+    cudaLimitPrintfFifoSize,
+    cudaLimitMallocHeapSize,
+    cudaCpuDeviceId,
 };
 #define cudaStreamLegacy ((cudaStream_t)1)
 #define cudaStreamPerThread ((cudaStream_t)2)
