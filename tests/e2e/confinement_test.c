@@ -209,9 +209,9 @@ START_TEST(nothing_outlives_a_killed_supervisor)
     const char *temporary = scratch_path("temporary");
     ck_assert_int_eq(mkdir(temporary, 0700), 0);
     g_setenv("TMPDIR", temporary, TRUE);
-    const char *words[] = {HARNESS,    "test", submission_of("outlives-the-supervisor"),
-                           "--device", "cpu",  "--quiet",
-                           NULL};
+    const char *words[] = {HARNESS,        "test", submission_of("outlives-the-supervisor"),
+                           "--device",     "cpu",  "--quiet",
+                           "--no-inspect", NULL};
     GPid supervisor;
     ck_assert(g_spawn_async(NULL, (char **)words, NULL, G_SPAWN_DO_NOT_REAP_CHILD, NULL, NULL,
                             &supervisor, NULL));

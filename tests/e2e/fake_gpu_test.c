@@ -1,14 +1,15 @@
 /* The paths that only a GPU takes, on the fake one that tests/fake/back_end.c describes. */
 #include "tests/support/harness_run.h"
 
+#include <sys/stat.h>
+
 #define TIMED_FLOPS (2.0 * 10 * 10 * 10)
 
-/* Puts the fake harness where a copy of the grader finds it. */
-static void gpu_behaves(const char *lines)
+static void gpu_behaves(const char *behaviour)
 {
-    scratch_write("bin/behaviour", lines);
+    scratch_write("bin/behaviour", behaviour);
     struct finished copied =
-        test_run("cp", BUILD_FOLDER "/tests/fake-harness", scratch_path("bin/gemm-harness"));
+        test_run("cp", BUILD_FOLDER "/tests/fake-harness", scratch_path("bin"));
     assert_exit(copied, 0);
     scratch_write("class/s1/kernel.cl", "Any text will do.");
 }
@@ -24,7 +25,7 @@ static const cJSON *gpu_test(const char *behaviour, int status)
 {
     gpu_behaves(behaviour);
     struct finished run =
-        test_run(scratch_path("bin/gemm-harness"), "test", scratch_path("class/s1"), "--assignment",
+        test_run(scratch_path("bin/fake-harness"), "test", scratch_path("class/s1"), "--assignment",
                  two_cases(), "--json", "-");
     assert_exit(run, status);
     return test_json(run.out);
@@ -75,7 +76,13 @@ START_TEST(a_context_lost_in_a_copy_is_the_machines_fault)
 }
 END_TEST
 
-/* After the first look at the machine and the first timing of the reference kernel. */
+/* Stands beside a copy of the grader, and slows the GPU from the student's test on. */
+static const char slowing_harness[] =
+    "#!/bin/sh\n"
+    "here=$(dirname \"$0\")\n"
+    "grep -qs 'Any text' \"$2/kernel.cl\" && cp \"$here/later\" \"$here/behaviour\"\n"
+    "exec \"$here/fake-harness\" \"$@\"\n";
+
 static const struct {
     int later_microseconds;
     bool drifts;
@@ -83,8 +90,9 @@ static const struct {
 
 START_TEST(a_gpu_that_slows_by_a_twentieth_has_drifted)
 {
-    gpu_behaves(test_format("2000 1000 0 0\n2000 1000 0 0\n2000 %d 0 0",
-                            later_speeds[_i].later_microseconds));
+    gpu_behaves("2000 1000 0 0");
+    scratch_write("bin/later", test_format("2000 %d 0 0", later_speeds[_i].later_microseconds));
+    ck_assert_int_eq(chmod(scratch_write("bin/gemm-harness", slowing_harness), 0700), 0);
     struct finished copied = test_run("cp", GRADER, scratch_path("bin"));
     assert_exit(copied, 0);
     struct finished run = test_run(scratch_path("bin/gemm-grader"), "grade", scratch_path("class"),

@@ -1,8 +1,7 @@
 /* A GPU that behaves as a test tells it to. Whatever the kernel, it multiplies correctly, in memory
  * of its own.
  *
- * The file "behaviour" lies beside the program. Each run of the program takes its first line away,
- * unless that is the last. A line has four whole numbers:
+ * The file "behaviour" lies beside the program. It is one line of four whole numbers:
  *
  *     how many microseconds a launch takes
  *     how many the GPU's own clock reports
@@ -27,31 +26,25 @@ struct fake_gpu {
     float memory[MEMORY_BYTES / sizeof(float)];
 };
 
-static bool behaviour_take(struct buffer *lines, struct error *error)
+static bool behaviour_read(struct buffer *line, struct error *error)
 {
     char program[PATH_SIZE], folder[PATH_SIZE], path[PATH_SIZE];
     if (!process_program(program, error))
         return false;
     path_folder(folder, program);
-    if (!path_join(path, folder, "behaviour", error) || !file_read(path, lines, error))
-        return false;
-    char *end = strchr(lines->data, '\n');
-    if (!end)
-        return true;
-    *end = '\0';
-    return file_replace(path, end + 1, strlen(end + 1), error);
+    return path_join(path, folder, "behaviour", error) && file_read(path, line, error);
 }
 
 static void fake_list(struct device_addresses *found)
 {
-    struct buffer lines = buffer_with_cap(KIB);
+    struct buffer line = buffer_with_cap(KIB);
     struct error error;
-    if (behaviour_take(&lines, &error)) {
+    if (behaviour_read(&line, &error)) {
         struct device_address *address = &found->addresses[found->count++];
         address->device = (struct device){"Fake GPU", DEVICE_GPU, "1", 0};
-        text_copy(address->identity, sizeof address->identity, lines.data);
+        text_copy(address->identity, sizeof address->identity, buffer_text(&line));
     }
-    buffer_free(&lines);
+    buffer_free(&line);
 }
 
 static bool fake_open(void *state, const struct open_request *request, char *arena,
