@@ -44,23 +44,20 @@ static bool link_ask(const struct assignment *assignment, struct submitter *subm
                     : error_input(error, "there is no link: paste it, or set GEMMGRADE_LINK to it");
 }
 
-static bool link_find(const struct arguments *arguments, struct submitter *submitter,
+static bool link_find(const struct assignment *assignment, struct submitter *submitter,
                       struct error *error)
 {
-    struct assignment assignment;
-    if (!assignment_load(argument_value(arguments, "--assignment"), &assignment, error))
-        return false;
     const char *variable = getenv("GEMMGRADE_LINK");
     if (variable && *variable)
-        return link_parse(variable, &assignment, &submitter->link, error) ||
+        return link_parse(variable, assignment, &submitter->link, error) ||
                error_context(error, "GEMMGRADE_LINK");
-    if (!link_path(&assignment, submitter->link_file, error))
+    if (!link_path(assignment, submitter->link_file, error))
         return false;
     if (!path_is_file(submitter->link_file))
-        return link_ask(&assignment, submitter, error);
+        return link_ask(assignment, submitter, error);
     struct buffer kept = buffer_with_cap(LINK_SIZE);
     bool ok = file_read(submitter->link_file, &kept, error) &&
-              (link_parse(buffer_text(&kept), &assignment, &submitter->link, error) ||
+              (link_parse(buffer_text(&kept), assignment, &submitter->link, error) ||
                error_context(error, "%s", submitter->link_file));
     buffer_free(&kept);
     return ok;
@@ -172,8 +169,11 @@ static bool submit_run(const struct arguments *arguments, struct error *error)
 {
     const char *json_path = argument_value(arguments, "--json");
     struct submitter submitter = {json_path, .json_only = json_path && strcmp(json_path, "-") == 0};
-    char *body = request_body_of(arguments->operands[0], error);
-    bool ok = body && link_find(arguments, &submitter, error) &&
+    struct assignment assignment;
+    if (!assignment_load(argument_value(arguments, "--assignment"), &assignment, error))
+        return false;
+    char *body = request_body_of(&assignment, arguments->operands[0], error);
+    bool ok = body && link_find(&assignment, &submitter, error) &&
               connection_open(&submitter.connection, &submitter.link,
                               argument_value(arguments, "--cacert"), error) &&
               job_send(&submitter, body, error) &&
@@ -197,7 +197,7 @@ const struct command submit_command = {
             {"--json", "F",
              .help = "also write the result as JSON; with -, print it instead of the report"},
             {"--no-wait", .help = "stop once the server has the file"},
-            {"--assignment", "F", .help = "take the server's address from this assignment"},
+            {"--assignment", "F", .help = "use this assignment instead of the built-in one"},
             {"--cacert", "FILE", .help = "trust the certificate authority in FILE"},
             {0},
         },

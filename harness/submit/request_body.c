@@ -17,11 +17,11 @@ static void base64_append(struct buffer *out, const struct buffer *bytes)
     }
 }
 
-static bool file_add(cJSON *files, const char *folder, const char *name, struct error *error)
+static bool file_add(cJSON *files, const char *folder, const char *name, const char *ending, struct error *error)
 {
     char path[PATH_SIZE];
-    char shown[SOURCE_NAME_SIZE];
-    text_copy(shown, sizeof shown, name);
+    char shown[2 * SOURCE_NAME_SIZE];
+    text_format(shown, sizeof shown, "%s%s", name, ending);
     text_make_safe_line(shown);
     struct buffer bytes = buffer_with_cap(SOURCE_LARGEST);
     struct buffer coded = buffer_with_cap(2 * SOURCE_LARGEST);
@@ -37,21 +37,26 @@ static bool file_add(cJSON *files, const char *folder, const char *name, struct 
     return ok;
 }
 
-char *request_body_of(const char *path, struct error *error)
+char *request_body_of(const struct assignment *assignment, const char *path, struct error *error)
 {
     char folder[PATH_SIZE];
     if (path_is_folder(path))
         text_copy(folder, sizeof folder, path);
     else
         path_folder(folder, path);
+    struct assignment without_headers = *assignment; /* the worker has the course's own */
+    without_headers.cuda.header_count = 0;
     struct source source;
     cJSON *json = cJSON_CreateObject();
     cJSON *files = cJSON_AddArrayToObject(json, "files");
-    bool ok = source_load(path, &source, error) &&
+    bool ok = source_load_for(&without_headers, path, &source, error) &&
               ((files && cJSON_AddStringToObject(json, "format", "gemmgrade-submission/1")) ||
                error_memory(error));
+    /* The server tells the language by the kernel's name. */
+    const struct language *language = &languages[source.language];
+    const char *ending = language_of_file(source.files[0].name) == language ? "" : language->ending;
     for (size_t i = 0; ok && i < source.file_count; i++)
-        ok = file_add(files, folder, source.files[i].name, error);
+        ok = file_add(files, folder, source.files[i].name, i == 0 ? ending : "", error);
     char *text = ok ? cJSON_PrintUnformatted(json) : NULL;
     if (ok && !text)
         error_set(error, ERROR_SYSTEM, "out of memory");

@@ -2,10 +2,10 @@
 #ifndef SUBMIT_REQUEST_BODY_H
 #define SUBMIT_REQUEST_BODY_H
 
-#include "harness/base/json.h"
+#include "harness/model/assignment.h"
 
 /* Reads the files that `test` would read at `path`, byte for byte, so that a receipt's hash is the
  * file's own. Returns JSON text for cJSON_free, or NULL. Fails as source_load does. */
-char *request_body_of(const char *path, struct error *error);
+char *request_body_of(const struct assignment *assignment, const char *path, struct error *error);
 
 #endif

@@ -71,12 +71,35 @@ START_TEST(a_header_cannot_leave_its_folder_or_take_anothers_place)
 }
 END_TEST
 
+static const struct assignment *assignment_in(enum language_id language)
+{
+    struct assignment *assignment = test_keep(g_new0(struct assignment, 1));
+    assignment->languages = (struct language_list){{language}, 1};
+    return assignment;
+}
+
+START_TEST(the_kernel_sent_is_the_one_that_test_would_read)
+{
+    scratch_write("mine/kernel.cl", "opencl");
+    scratch_write("mine/kernel.cu", "cuda");
+    const char *path = _i ? scratch_write("fast.txt", "cuda") : scratch_path("mine");
+    struct error error;
+    char *body = request_body_of(assignment_in(LANGUAGE_CUDA), path, &error);
+    assert_ok(body, error);
+    struct submission submission;
+    assert_ok(submission_parse(body, strlen(body), &submission, &error), error);
+    ck_assert_str_eq(stored_files_find(submission.files, "kernel.cu")->data, "cuda");
+    submission_free(&submission);
+    cJSON_free(body);
+}
+END_TEST
+
 START_TEST(a_file_travels_byte_for_byte)
 {
     static const char bytes[] = "\xff\xfe/\0/\0\xe9\0\r\0\n\0;\0;\0";
     static const size_t sizes[] = {12, 14, 16}; /* each remainder of base64's three */
     struct error error;
-    char *body = request_body_of(scratch_write_bytes("kernel.cl", bytes, sizes[_i]), &error);
+    char *body = request_body_of(assignment_in(LANGUAGE_OPENCL), scratch_write_bytes("kernel.cl", bytes, sizes[_i]), &error);
     assert_ok(body, error);
     struct submission submission;
     assert_ok(submission_parse(body, strlen(body), &submission, &error), error);
@@ -134,6 +157,7 @@ void tests_add(TCase *tests)
     tcase_add_loop_test(tests, the_kernels_name_is_only_a_label, 0, 4);
     tcase_add_loop_test(tests, a_header_cannot_leave_its_folder_or_take_anothers_place, 0,
                         COUNT_OF(bad_headers));
+    tcase_add_loop_test(tests, the_kernel_sent_is_the_one_that_test_would_read, 0, 2);
     tcase_add_loop_test(tests, a_file_travels_byte_for_byte, 0, 3);
     tcase_add_loop_test(tests, a_link_goes_only_where_it_is_safe, 0, COUNT_OF(links));
 }
