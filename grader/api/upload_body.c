@@ -27,6 +27,7 @@ static const struct field queue_fields[] = {
     {"per_hour", FIELD_INT, MEMBER(struct board_queue, per_hour), .high = 1e6},
     {"hands_in", FIELD_BOOL, MEMBER(struct board_queue, hands_in)},
     {"edition", FIELD_TEXT, MEMBER(struct board_queue, edition)},
+    {"kernels", FIELD_TEXT, MEMBER(struct board_queue, kernels)},
     {0},
 };
 

@@ -28,6 +28,7 @@ struct board_queue {
     int per_hour; /* 0 if there is no queue */
     bool hands_in;
     char edition[72]; /* names what students know of the assignment; answers last as long as it */
+    char kernels[64]; /* the kernel file of each language taken, with spaces between; "" is any */
 };
 
 /* What a board says of itself. All of it is public. */

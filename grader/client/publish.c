@@ -13,6 +13,9 @@ static void queue_describe(const struct gradebook *book, struct board_queue *que
     queue->per_hour = book->assignment.submit.per_hour;
     queue->hands_in = book->assignment.submit.hands_in;
     text_copy(queue->edition, sizeof queue->edition, book->edition.text);
+    const struct language_list *taken = &book->assignment.languages;
+    for (size_t i = 0; i < taken->count; i++)
+        text_join(queue->kernels, sizeof queue->kernels, " ", languages[taken->ids[i]].kernel_file);
 }
 
 static void grade_withhold(struct upload_student *student)

@@ -17,7 +17,8 @@ static void base64_append(struct buffer *out, const struct buffer *bytes)
     }
 }
 
-static bool file_add(cJSON *files, const char *folder, const char *name, const char *ending, struct error *error)
+static bool file_add(cJSON *files, const char *folder, const char *name, const char *ending,
+                     struct error *error)
 {
     char path[PATH_SIZE];
     char shown[2 * SOURCE_NAME_SIZE];

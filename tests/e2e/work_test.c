@@ -121,6 +121,11 @@ START_TEST(practice_shows_on_the_board_and_never_in_a_grade)
     scripted_start("1", LOG);
     ck_assert_double_eq(json_number_at(measured("c", "b"), "points"), 92);
     ck_assert_str_eq(server_standings(&server), "1 c 80");
+    struct answer cuda = student_call(&server, "c", "jobs",
+                                      "{\"format\": \"gemmgrade-submission/1\", \"files\": "
+                                      "[{\"name\": \"k.cu\", \"text\": \"b\"}]}");
+    assert_status(cuda, 403);
+    assert_contains(cuda.body, "is CUDA, which this assignment does not take");
     ck_assert_str_eq(json_text_at(entry_of("c"), "verdict"), "missing");
 
     /* Staff grade a download meanwhile. Its scores are theirs to publish. */

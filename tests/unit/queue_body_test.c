@@ -99,7 +99,8 @@ START_TEST(a_file_travels_byte_for_byte)
     static const char bytes[] = "\xff\xfe/\0/\0\xe9\0\r\0\n\0;\0;\0";
     static const size_t sizes[] = {12, 14, 16}; /* each remainder of base64's three */
     struct error error;
-    char *body = request_body_of(assignment_in(LANGUAGE_OPENCL), scratch_write_bytes("kernel.cl", bytes, sizes[_i]), &error);
+    char *body = request_body_of(assignment_in(LANGUAGE_OPENCL),
+                                 scratch_write_bytes("kernel.cl", bytes, sizes[_i]), &error);
     assert_ok(body, error);
     struct submission submission;
     assert_ok(submission_parse(body, strlen(body), &submission, &error), error);

@@ -1,5 +1,7 @@
 #include "grader/server/queue/arrival.h"
 
+#include "harness/model/language.h"
+
 #include <string.h>
 
 /* Finds the student's last job, if it has this source and nothing has come since. After a
@@ -107,6 +109,14 @@ static bool job_insert(const struct queue *queue, const struct new_job *next, st
 static bool job_admit(const struct queue *queue, struct new_job *next, struct arrival *arrival,
                       struct error *error)
 {
+    /* It could only fail, and if it were handed in it would take the place of a real attempt. */
+    if (queue->kernels[0] && !strstr(queue->kernels, next->submission->kernel)) {
+        text_format(arrival->refusal, sizeof arrival->refusal,
+                    "by its name this file is %s, which this assignment does not take; send a "
+                    "file named like %s",
+                    language_of_file(next->submission->kernel)->title, queue->kernels);
+        return true;
+    }
     g_autoptr(cJSON) known = NULL;
     if (!sql_row(queue->database,
                  "SELECT edition = ?3 answered FROM sources LEFT JOIN answers"

@@ -16,6 +16,7 @@ bool queue_load(struct queue *queue, struct error *error)
                  "SELECT json_extract(head, '$.submit.per_hour') per_hour,"
                  " json_extract(head, '$.submit.hands_in') hands_in,"
                  " json_extract(head, '$.submit.edition') edition,"
+                 " json_extract(head, '$.submit.kernels') kernels,"
                  " name IN paused_queues paused FROM boards WHERE name = ?1",
                  SQL_VALUES(SQL_TEXT(queue->board)), &row, error))
         return false;
@@ -24,6 +25,7 @@ bool queue_load(struct queue *queue, struct error *error)
     queue->hands_in = row_flag(row, "hands_in");
     queue->paused = row_flag(row, "paused");
     text_copy(queue->edition, sizeof queue->edition, json_member_text(row, "edition"));
+    text_copy(queue->kernels, sizeof queue->kernels, json_member_text(row, "kernels"));
     return true;
 }
 

@@ -27,7 +27,7 @@ struct queue {
     bool exists;  /* the board does */
     int per_hour; /* 0 if the board has no queue */
     bool hands_in, paused;
-    char edition[72];
+    char edition[72], kernels[64]; /* as in struct board_queue */
 };
 bool queue_load(struct queue *queue, struct error *error);
 

@@ -1,4 +1,4 @@
-# A deadline night against the real server and workers, on loopback. It takes about 90 seconds.
+# A deadline night against the real server and workers, on loopback. It takes about two minutes.
 
 RUSH_OBJECTS = $(call objects_of,$(wildcard tests/studies/rush/*.c))
 
