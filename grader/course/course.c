@@ -19,16 +19,25 @@ void builtins_put(GPtrArray *files, const char *from, const char *to)
     }
 }
 
+bool course_doubt_thresholds(const struct assignment *assignment, struct error *doubt)
+{
+    const struct speed_curve *speed = &assignment->speed;
+    if (speed->full_at < SHARE_OUT_OF_REACH || !isnan(speed->full_at_gflops) ||
+        speed->far_above_baseline)
+        return false;
+    error_set(doubt, ERROR_INPUT,
+              "speed.full_at: %g asks for %g times the baseline's speed. Write %g for %g%%, or use "
+              "speed.full_at_gflops for GFLOP/s. If it is meant, add \"far_above_baseline\": true "
+              "beside it",
+              speed->full_at, speed->full_at, speed->full_at / 100, speed->full_at);
+    return true;
+}
+
 /* A course's own reference kernel may be a naive one, which students do beat many times over. */
 bool course_check_thresholds(const struct assignment *assignment, struct error *error)
 {
-    double share = assignment->speed.full_at;
-    return share < SHARE_OUT_OF_REACH || !isnan(assignment->speed.full_at_gflops) ||
-           assignment->reference.cpu[0] || assignment->reference.gpu[0] ||
-           error_input(error,
-                       "speed.full_at: %g asks for %g times the baseline's speed, which no kernel "
-                       "reaches. Write %g for %g%%, or use speed.full_at_gflops for GFLOP/s",
-                       share, share, share / 100, share);
+    return assignment->reference.cpu[0] || assignment->reference.gpu[0] ||
+           !course_doubt_thresholds(assignment, error);
 }
 
 static bool path_claim(char out[PATH_SIZE], const char *folder, const char *name,

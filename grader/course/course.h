@@ -27,7 +27,10 @@ void builtins_put(GPtrArray *files, const char *from, const char *to);
 
 const struct builtin_file *builtin_skeleton(const struct language *language);
 
-/* Fails if a share of the baseline is so large that it must have been meant as a percentage. */
+/* Whether a share of the baseline is so large that it may have been meant as a percentage. */
+bool course_doubt_thresholds(const struct assignment *assignment, struct error *doubt);
+
+/* Fails if no kernel could reach such a share. */
 bool course_check_thresholds(const struct assignment *assignment, struct error *error);
 
 /* Writes the default assignment and its skeletons into `folder`, which it makes. If any of those

@@ -169,7 +169,7 @@ static void teams_check(const struct policy *policy, const GPtrArray *students, 
 void doubts_find(const struct policy *policy, const GPtrArray *students, GPtrArray *warnings)
 {
     struct error doubt;
-    if (!course_check_thresholds(&policy->assignment, &doubt))
+    if (course_doubt_thresholds(&policy->assignment, &doubt))
         warn(warnings, "%s", doubt.message);
     overrides_check(policy, students, warnings);
     sections_check(policy, warnings);

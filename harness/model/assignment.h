@@ -77,6 +77,7 @@ struct speed_curve {
     enum speed_curve_kind curve;
     double zero_at, full_at;
     double zero_at_gflops, full_at_gflops; /* or NAN */
+    bool far_above_baseline;               /* a large `full_at` is meant, and is no percentage */
 };
 
 struct baseline_speed {

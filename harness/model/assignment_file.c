@@ -60,6 +60,7 @@ static const struct field speed_fields[] = {
     {"curve", FIELD_CHOICE, MEMBER(struct speed_curve, curve), .choices = curve_names},
     {"zero_at", FIELD_NUMBER, MEMBER(struct speed_curve, zero_at), .high = 100},
     {"full_at", FIELD_NUMBER, MEMBER(struct speed_curve, full_at), .high = 100},
+    {"far_above_baseline", FIELD_BOOL, MEMBER(struct speed_curve, far_above_baseline)},
     {"zero_at_gflops", FIELD_NUMBER, MEMBER(struct speed_curve, zero_at_gflops), .high = 1e9},
     {"full_at_gflops", FIELD_NUMBER, MEMBER(struct speed_curve, full_at_gflops), .low = 1e-6,
      .high = 1e9},

@@ -387,6 +387,13 @@ START_TEST(a_percentage_is_not_taken_for_a_share)
     assert_exit(
         grader("handout", "--assignment", scratch_path("a.json"), "--out", scratch_path("a.zip")),
         2);
+    file_edit("a.json", "\"full_at\": 60", "\"full_at\": 5, \"far_above_baseline\": true");
+    assert_lacks(succeeded(grader(GRADE_WORDS)).err, "full_at");
+    assert_score("a", 64);
+
+    scratch_write("own/kernel.cl", "own");
+    file_edit("a.json", ", \"far_above_baseline\": true}", "}, \"reference\": {\"cpu\": \"own\"}");
+    assert_contains(succeeded(grader(GRADE_WORDS)).err, "5 asks for 5 times");
 }
 END_TEST
 
