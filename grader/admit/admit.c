@@ -60,8 +60,10 @@ static bool draft_take_copy(struct run_draft *draft, enum store_copy copy, const
         (draft->store &&
          !store_copy_is_news(draft->store, copy, &draft->bytes[copy], &draft->news[copy], error)))
         return false;
-    if (draft->news[copy])
+    if (draft->news[copy]) {
         text_copy(path, PATH_SIZE, given);
+        draft->paths.from_first_release[copy] = false;
+    }
     return true;
 }
 

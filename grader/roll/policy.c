@@ -9,6 +9,7 @@ void policy_paths_in(const struct store *store, struct policy_paths *paths)
     paths->encoding = store->encoding;
     for (enum store_copy copy = 0; copy < COPY_COUNT; copy++) {
         paths->of[copy] = store_copy_path(store, copy);
+        paths->from_first_release[copy] = store_copy_is_from_first_release(store, copy);
         if (copy != COPY_ASSIGNMENT && !path_is_file(paths->of[copy].text))
             paths->of[copy].text[0] = '\0';
     }
@@ -36,7 +37,8 @@ bool policy_load(const struct policy_paths *paths, struct policy *policy, struct
     struct sheet_file files[COPY_COUNT];
     for (enum store_copy copy = 0; copy < COPY_COUNT; copy++)
         files[copy] = (struct sheet_file){paths->of[copy].text, paths->encoding,
-                                          policy->assignment.late.time_zone, policy->warnings};
+                                          policy->assignment.late.time_zone, policy->warnings,
+                                          paths->from_first_release[copy]};
     const struct sheet_file *roster = &files[COPY_ROSTER];
     const struct sheet_file *overrides = &files[COPY_OVERRIDES];
     const struct sheet_file *sheet = &files[COPY_SHEET];

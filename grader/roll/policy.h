@@ -10,7 +10,8 @@
 /* By copy; "" where there is none. With no assignment, the built-in one serves. */
 struct policy_paths {
     struct store_path of[COPY_COUNT];
-    const char *encoding; /* of the sheets: see text_from_bytes */
+    bool from_first_release[COPY_COUNT]; /* see store_copy_is_from_first_release */
+    const char *encoding;                /* of the sheets: see text_from_bytes */
 };
 
 /* The copies that the run folder has. */

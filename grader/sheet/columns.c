@@ -89,6 +89,17 @@ bool column_require(const struct table *table, const char *names, int *column, s
                                        (int)strcspn(names, "|"), names);
 }
 
+void column_drop_if_new(const struct table *table, int *column)
+{
+    if (!table->file.from_first_release || *column < 0)
+        return;
+    table_warn(table, 0,
+               "the column \"%s\" is not used, since it meant nothing to the release that graded "
+               "this run. To use it, give the file to \"gemm-grader grade\" again",
+               table_text(table, 0, *column));
+    *column = -1;
+}
+
 bool heading_check_spelling(const struct table *table, int column, const char *word,
                             struct error *error)
 {

@@ -29,6 +29,9 @@ bool column_find(const struct table *table, const char *names, int *column, stru
 /* The same, and no such column is an error too. */
 bool column_require(const struct table *table, const char *names, int *column, struct error *error);
 
+/* For a column that release 1.0 ignored: sets it to -1, with a warning, in a file from then. */
+void column_drop_if_new(const struct table *table, int *column);
+
 /* Fails if the heading of a column, which is not known, looks like a slip for `word`. */
 bool heading_check_spelling(const struct table *table, int column, const char *word,
                             struct error *error);

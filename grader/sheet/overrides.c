@@ -285,6 +285,19 @@ static bool parts_find(struct overrides_sheet *sheet, struct error *error)
     return true;
 }
 
+/* Release 1.0 took a column of comments for the reasons if it had no other, and else showed it to
+ * nobody. */
+static void new_columns_drop(struct overrides_sheet *sheet)
+{
+    int *columns = sheet->columns;
+    if (sheet->table.file.from_first_release && columns[COLUMN_REASON] < 0) {
+        columns[COLUMN_REASON] = columns[COLUMN_COMMENT];
+        columns[COLUMN_COMMENT] = -1;
+    }
+    column_drop_if_new(&sheet->table, &columns[COLUMN_COMMENT]);
+    column_drop_if_new(&sheet->table, &columns[COLUMN_ADJUST]);
+}
+
 static bool columns_find(struct overrides_sheet *sheet, struct error *error)
 {
     const struct table *table = &sheet->table;
@@ -297,8 +310,10 @@ static bool columns_find(struct overrides_sheet *sheet, struct error *error)
         acts |= columns[i] >= 0 && i != COLUMN_REASON && i != COLUMN_ID && i != COLUMN_TEAM;
     }
     sheet->zones = column_of_zones(table);
-    if (!parts_find(sheet, error) || !unused_columns_check(sheet, error) ||
-        !column_check_points(table, columns[COLUMN_SCORE], error) ||
+    if (!parts_find(sheet, error) || !unused_columns_check(sheet, error))
+        return false;
+    new_columns_drop(sheet);
+    if (!column_check_points(table, columns[COLUMN_SCORE], error) ||
         !column_check_points(table, columns[COLUMN_ADJUST], error) ||
         !column_settle_dates(table, columns[COLUMN_EXTENSION], &sheet->dates[COLUMN_EXTENSION],
                              error) ||

@@ -286,6 +286,8 @@ static bool columns_find(struct roster_sheet *sheet, struct error *error)
     for (int i = 0; i < COLUMN_COUNT; i++)
         if (!column_find(table, headings[i], &sheet->columns[i], error))
             return false;
+    column_drop_if_new(table, &sheet->columns[COLUMN_TEAM]);
+    column_drop_if_new(table, &sheet->columns[COLUMN_FREE_DAYS]);
     struct worksheet worksheet = worksheet_find(table);
     /* A worksheet to which staff added the course's own ids goes by those. */
     bool has_own_ids = sheet->columns[SITE_MOODLE] == 0 ||

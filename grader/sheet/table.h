@@ -14,9 +14,10 @@
 /* A sheet to read. Only the path is needed. */
 struct sheet_file {
     const char *path;
-    const char *encoding; /* see text_from_bytes */
-    const char *zone;     /* of its dates: see date.h */
-    GPtrArray *warnings;  /* of char *: receives what the reader had to assume or leave out */
+    const char *encoding;    /* see text_from_bytes */
+    const char *zone;        /* of its dates: see date.h */
+    GPtrArray *warnings;     /* of char *: receives what the reader had to assume or leave out */
+    bool from_first_release; /* so the columns that have been added since do not count */
 };
 
 struct table_cell {

@@ -9,6 +9,7 @@ static const char *const copy_names[COPY_COUNT] = {"assignment.json", "roster.cs
 /* What each copy held when it was last given, which tells an edit here from an edit there. */
 struct given {
     struct hash hashes[COPY_COUNT];
+    bool all_columns[COPY_COUNT]; /* false if release 1.0 was given it */
 };
 
 static const struct field given_fields[] = {
@@ -17,6 +18,8 @@ static const struct field given_fields[] = {
     {HASH_FIELD("overrides", struct given, hashes[COPY_OVERRIDES])},
     {HASH_FIELD("times", struct given, hashes[COPY_TIMES])},
     {HASH_FIELD("sheet", struct given, hashes[COPY_SHEET])},
+    {"all_roster_columns", FIELD_BOOL, MEMBER(struct given, all_columns[COPY_ROSTER])},
+    {"all_overrides_columns", FIELD_BOOL, MEMBER(struct given, all_columns[COPY_OVERRIDES])},
     {0},
 };
 
@@ -33,6 +36,26 @@ static bool given_load(const struct store *store, struct given *given, struct er
            fields_load(path.text, COPIES_FORMAT, given_fields, given, error);
 }
 
+static bool copy_is_as_given(const struct store *store, enum store_copy copy,
+                             const struct given *given)
+{
+    struct error unreadable; /* whoever reads the copy reports that */
+    struct buffer held = buffer_with_cap(COPY_LARGEST);
+    bool is_same = file_read(store_copy_path(store, copy).text, &held, &unreadable) &&
+                   hash_equal(given->hashes[copy], hash_of(buffer_text(&held), held.length));
+    buffer_free(&held);
+    return is_same;
+}
+
+bool store_copy_is_from_first_release(const struct store *store, enum store_copy copy)
+{
+    struct given given;
+    struct error unreadable; /* the next file that is given reports that */
+    return (copy == COPY_ROSTER || copy == COPY_OVERRIDES) &&
+           given_load(store, &given, &unreadable) && !given.all_columns[copy] &&
+           copy_is_as_given(store, copy, &given);
+}
+
 bool store_copy_is_news(const struct store *store, enum store_copy copy, const struct buffer *bytes,
                         bool *news, struct error *error)
 {
@@ -40,6 +63,7 @@ bool store_copy_is_news(const struct store *store, enum store_copy copy, const s
     if (!given_load(store, &given, error))
         return false;
     *news = !path_is_file(store_copy_path(store, copy).text) ||
+            store_copy_is_from_first_release(store, copy) ||
             !hash_equal(given.hashes[copy], hash_of(buffer_text(bytes), bytes->length));
     return true;
 }
@@ -73,6 +97,7 @@ bool store_copy_replace(const struct store *store, enum store_copy copy, const s
         !file_replace(store_copy_path(store, copy).text, buffer_text(bytes), bytes->length, error))
         return false;
     given.hashes[copy] = coming;
+    given.all_columns[copy] = true;
     return fields_save(path_within(store->folder, "copies.json").text, COPIES_FORMAT, given_fields,
                        &given, error);
 }

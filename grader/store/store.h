@@ -61,6 +61,10 @@ struct store_path store_copy_path(const struct store *store, enum store_copy cop
 
 #define COPY_LARGEST (64 * MIB)
 
+/* Whether it is a roster or overrides that release 1.0 was given, and that nobody has edited or
+ * given again. Columns that meant nothing then must not begin to move scores unasked. */
+bool store_copy_is_from_first_release(const struct store *store, enum store_copy copy);
+
 /* Whether these bytes differ from those last given. If not, the copy should stay as it is, so that
  * repeating a command does not undo an edit. */
 bool store_copy_is_news(const struct store *store, enum store_copy copy, const struct buffer *bytes,

@@ -1,4 +1,5 @@
 /* A run folder and an assignment that release 1.0 wrote must give the same grades for ever. */
+#include "grader/admit/admit.h"
 #include "grader/score/explain.h"
 #include "grader/score/feedback.h"
 #include "tests/support/support.h"
@@ -54,8 +55,52 @@ START_TEST(its_assignment_loads)
 }
 END_TEST
 
+static struct hash copy_write(const char *name, const char *text)
+{
+    scratch_write(name, text);
+    scratch_write(test_format("run/%s", name), text);
+    return hash_of(text, strlen(text));
+}
+
+static const char *feedback_now(const char *id)
+{
+    struct error error;
+    struct gradebook *book = gradebook_load(scratch_path("run"), &error);
+    struct buffer out = buffer_with_cap(MIB);
+    assert_ok(book && gradebook_feedback(book, gradebook_find(book, id), &out, &error), error);
+    const char *text = test_format("%s", buffer_text(&out));
+    buffer_free(&out);
+    gradebook_free(book);
+    return text;
+}
+
+START_TEST(columns_that_it_ignored_count_only_once_their_file_is_given_again)
+{
+    assert_exit(test_run("cp", "-r", OLD_RUN, scratch_path("run")), 0);
+    struct hash roster = copy_write("roster.csv", "id,team\ns101,Red\ns107,Red\n");
+    struct hash overrides =
+        copy_write("overrides.csv", "id,score,adjust,reason,comment\ns107,,-5,Ill,Doubtful\n");
+    scratch_write("run/copies.json",
+                  test_format("{\"format\": \"gemmgrade-copies/1\", \"roster\": \"%s\", "
+                              "\"overrides\": \"%s\"}",
+                              roster.text, overrides.text));
+    assert_contains(feedback_now("s107"), "Staff note: Ill\nScore:      0 of 100");
+
+    struct admission again = {.given = {[COPY_ROSTER] = scratch_path("roster.csv"),
+                                        [COPY_OVERRIDES] = scratch_path("overrides.csv")}};
+    struct store store;
+    struct error error;
+    assert_ok(store_open(&store, scratch_path("run"), STORE_WRITE, &error) &&
+                  admission_apply(&again, &store, &error),
+              error);
+    store_close(&store);
+    assert_contains(feedback_now("s107"), "Comment:    Doubtful\nScore:      95 of 100");
+}
+END_TEST
+
 void tests_add(TCase *tests)
 {
+    tcase_add_test(tests, columns_that_it_ignored_count_only_once_their_file_is_given_again);
     tcase_add_test(tests, its_grades_stand);
     tcase_add_test(tests, its_assignment_loads);
 }
