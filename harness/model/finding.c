@@ -83,6 +83,10 @@ const struct finding_type finding_types[FINDING_KIND_COUNT] = {
     {FINDING_NOT_LAUNCHED, "not-launched", "a kernel that is never launched", .role = ROLE_SUSPECT,
      .advice = "To run more than one kernel, or to choose by shape, give each a SGEMM_LAUNCH "
                "in a host function, SGEMM_HOST { ... }."},
+    {FINDING_EARLY_RETURN, "early-return", "threads that end before loading their share",
+     .role = ROLE_SUSPECT,
+     .advice = "Let every thread go on to load its share of each tile, with zeros for what lies "
+               "outside A and B. Test the bounds again only where C is stored."},
     {FINDING_PRINTF, "printf", "prints", .role = ROLE_NOTE},
     {FINDING_SIZE_UNDER_IF, "size-under-if", "M, N or K under #if", .role = ROLE_NOTE},
     {FINDING_EXCEEDS_COURSE_GPU, "exceeds-course-gpu", "past the course GPU's limits",

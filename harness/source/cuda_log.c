@@ -5,6 +5,7 @@
 #include "harness/source/cuda_text.h"
 #include "harness/source/token.h"
 
+#include <limits.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -31,6 +32,7 @@ static void log_restate(const char *log, struct buffer *restated, struct complai
     for (char message[1024]; text_take_line(&log, message, sizeof message);) {
         const char *error = strstr(message, "error: "), *warning = strstr(message, "warning: ");
         const char *undefined = strstr(message, UNDEFINED);
+        const char *option = warning ? strstr(warning, " [-W") : NULL;
         const char *text = error ? error + strlen("error: ") : undefined;
         line = line_named(message) ? line_named(message) : line;
         if (text && !first->text[0]) {
@@ -40,7 +42,8 @@ static void log_restate(const char *log, struct buffer *restated, struct complai
         if (text && line > 0 && !text_starts_with(message, "collect2"))
             buffer_printf(restated, "unit:%d:1: error: %s\n", line, text);
         else if (warning && line_named(message))
-            buffer_printf(restated, "unit:%d:1: %.*s\n", line, (int)strcspn(warning, "["), warning);
+            buffer_printf(restated, "unit:%d:1: %.*s\n", line,
+                          option ? (int)(option - warning) : INT_MAX, warning);
     }
 }
 

@@ -276,6 +276,30 @@ START_TEST(the_skeleton_gives_way_to_the_students_own)
 }
 END_TEST
 
+#define CU(tag) .text = "__global__ void sgemm() {} //" tag
+
+START_TEST(cuda_is_a_kernel_only_where_the_assignment_accepts_it)
+{
+    const struct packed *class = ENTRIES(
+        {"s1.cu", CU("a")}, {"s2/mine/kernel.cl", K("given")}, {"s2/cuda/kernel.cu", CU("b")},
+        {"s3/matmul.cu", .text = "#include \"tile.cuh\"\n__global__ matmul //c"},
+        {"s3/tile.cuh", .text = "//d"}, {"s3/main.cu", .text = "int main() //e"},
+        {"s4/kernel.cu", K("f")});
+    accepted = every_language;
+    assert_intake(class, "plain\ns1: kernel.cu=a\n"
+                         "s2: kernel.cu=b [Took cuda/kernel.cu as the kernel, and left out "
+                         "mine/kernel.cl.]\n"
+                         "s3: kernel.cu=c tile.cuh=d [Took matmul.cu as the kernel, and left out "
+                         "main.cu.]\n"
+                         "s4: kernel.cl=f\n");
+    accepted = (struct language_list){0};
+    assert_intake(ENTRIES({"s1/kernel.cu", CU("a")}, {"s2/own.cu", CU("b")}, {"s3.cl", K("c")}),
+                  "plain\ns1: kernel.cl=a [Took kernel.cu as the kernel.]\n"
+                  "s2: empty, no kernel (a .cl file) is among what was handed in, such as own.cu\n"
+                  "s3: kernel.cl=c\n");
+}
+END_TEST
+
 static const char *compressed(const char *name, const char *text)
 {
     assert_exit(test_run("gzip", scratch_write(name, text)), 0);
@@ -451,6 +475,7 @@ void tests_add(TCase *tests)
     tcase_add_test(tests, the_run_folder_is_no_student);
     tcase_add_test(tests, headers_follow_their_kernel);
     tcase_add_test(tests, a_kernel_is_known_by_its_text_and_a_stray_launch_is_named);
+    tcase_add_test(tests, cuda_is_a_kernel_only_where_the_assignment_accepts_it);
     tcase_add_test(tests, the_skeleton_gives_way_to_the_students_own);
     tcase_add_test(tests, a_file_compressed_alone_is_opened);
     tcase_add_test(tests, canvas);

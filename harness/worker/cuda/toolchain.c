@@ -25,9 +25,10 @@
     "-gdwarf-4,-g1,"                                                                     \
     "-fno-tree-loop-distribute-patterns,-fno-optimize-sibling-calls,-fno-stack-protector"
 
-#define GXX_OPTIONS                                                                     \
-    "-std=c++17,-c,-pipe,-x,c++,-include,device.cuh,-fwrapv,-fno-threadsafe-statics,"   \
-    "-fsanitize=alignment,-Wno-narrowing,-Wno-register,-Wno-attributes,-fmax-errors=8," \
+#define GXX_OPTIONS                                                                             \
+    "-std=c++17,-c,-pipe,-x,c++,-include,device.cuh,-fwrapv,-fno-finite-loops,-fno-threadsafe-" \
+    "statics,"                                                                                  \
+    "-fsanitize=alignment,-Wno-narrowing,-Wno-register,-Wno-attributes,-fmax-errors=8,"         \
     "-ftrack-macro-expansion=0,-fno-diagnostics-show-caret," HOST_OPTIONS
 
 /* -Og moves no access out of its `if`, so a race that is seen is one that the source has. */

@@ -53,6 +53,8 @@ struct inspector {
     uint32_t published; /* other blocks' accesses before this time were followed by a fence */
     bool block_fenced, block_used_atomic;
     struct suspicion suspicion;
+    bool thread_ended, barrier_was_short; /* in this block: it was passed after a thread ended */
+    struct cuda_fault early_return;
     struct thread_history threads[BLOCK_THREADS_MOST];
 };
 
@@ -238,6 +240,12 @@ static void access_inspect(void *context, unsigned thread, const char *address, 
         suspicion_settle(inspector);
     struct word_history *words = history_of(inspector, &location);
     size_t start = (size_t)location.offset, end = start + size;
+    if (inspector->barrier_was_short && location.space == MEMORY_SHARED && kind == GEMMGRADE_READ &&
+        words[start / WORD].write.time < inspector->block_began)
+        cuda_fault_set(&inspector->early_return, VERDICT_WRONG_ANSWER, FINDING_EARLY_RETURN, site,
+                       "This reads element %zu of %s, which no thread of the block has written: "
+                       "some ended before the __syncthreads().",
+                       start / WORD, location.name);
     struct use theirs,
         mine = {inspector->now, (uint32_t)((const char *)site - inspector->map->library->base),
                 (uint16_t)thread, 0, (uint8_t)kind};
@@ -273,6 +281,7 @@ static void block_begin(struct inspector *inspector)
     inspector->block_began = inspector->block_synced = ++inspector->now;
     inspector->published = inspector->block_fenced ? inspector->now : inspector->published;
     inspector->block_fenced = inspector->block_used_atomic = false;
+    inspector->thread_ended = inspector->barrier_was_short = false;
     for (unsigned i = 0; i < size[0] * size[1] * size[2]; i++)
         inspector->threads[i].copy_count = 0;
 }
@@ -283,6 +292,7 @@ static void event_note(void *context, unsigned thread, enum thread_event event, 
     switch (event) {
     case THREAD_PAUSES:
         suspicion_settle(inspector);
+        inspector->thread_ended |= value != 0;
         break;
     case THREAD_FENCES:
         inspector->block_fenced = true;
@@ -298,6 +308,7 @@ static void event_note(void *context, unsigned thread, enum thread_event event, 
         break;
     case BLOCK_SYNCS:
         inspector->block_synced = ++inspector->now;
+        inspector->barrier_was_short = inspector->thread_ended;
         break;
     case BLOCK_BEGINS:
         block_begin(inspector);
@@ -319,6 +330,8 @@ bool inspector_run(struct cpu_launch *launch, const struct memory_map *map,
     bool ok =
         threads_run(launch, fault, error) && (!inspector->out_of_memory || error_memory(error));
     launch->observer = NULL;
+    if (!fault->found)
+        *fault = inspector->early_return;
     for (size_t i = 0; i < PLAN_BUFFERS_MOST; i++)
         free(inspector->global[i]);
     for (size_t i = 0; i < SHARED_SLOTS_MOST; i++)

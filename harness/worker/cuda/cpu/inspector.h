@@ -9,7 +9,8 @@
 #include "harness/worker/cuda/cpu/memory_map.h"
 #include "harness/worker/cuda/cpu/threads.h"
 
-/* Runs the launch under watch. A stray access ends it, and replaces a race that was found. */
+/* Runs the launch under watch. A stray access ends it, and replaces a race that was found.
+ * Failing both, it may report FINDING_EARLY_RETURN, which is only the likely cause of a wrong C. */
 bool inspector_run(struct cpu_launch *launch, const struct memory_map *map,
                    struct cuda_fault *fault, struct error *error);
 

@@ -176,7 +176,7 @@ static _Noreturn void next_resume(unsigned warp)
 static void thread_pause(const void *site)
 {
     block.threads[block.current].site = site;
-    event_tell(block.current, THREAD_PAUSES, 0);
+    event_tell(block.current, THREAD_PAUSES, site == NULL);
     if (_setjmp(block.threads[block.current].context) == 0)
         next_resume(block.current / WARP_THREADS);
 }

@@ -14,7 +14,7 @@
 #define BLOCK_WARPS_MOST (BLOCK_THREADS_MOST / WARP_THREADS)
 
 enum thread_event {
-    THREAD_PAUSES, /* or ends */
+    THREAD_PAUSES, /* or ends, and then `value` is 1 */
     THREAD_FENCES,
     THREAD_COMMITS_COPIES,
     THREAD_AWAITS_COPIES, /* all but the newest `value` batches */

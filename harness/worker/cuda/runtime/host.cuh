@@ -60,6 +60,7 @@ cudaError_t cudaEventCreateWithFlags(cudaEvent_t *, unsigned);
 cudaError_t cudaEventElapsedTime(float *, cudaEvent_t, cudaEvent_t);
 
 cudaError_t cudaFuncSetAttribute(const void *, cudaFuncAttribute, int);
+cudaError_t cudaFuncGetAttributes(cudaFuncAttributes *, const void *);
 cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessor(int *, const void *, int, size_t);
 
 void gemmgrade_record_launch(const gemmgrade_launch *);
@@ -107,6 +108,10 @@ GEMMGRADE_INLINE cudaError_t cudaMemcpyToSymbol(const T &symbol, const void *fro
                                                 Rest...)
 {
     return cudaMemcpyToSymbol((const void *)&symbol, from, bytes, (size_t)0, cudaMemcpyDefault);
+}
+template <class Kernel> cudaError_t cudaFuncGetAttributes(cudaFuncAttributes *out, Kernel *kernel)
+{
+    return cudaFuncGetAttributes(out, (const void *)kernel);
 }
 inline cudaError_t cudaEventCreate(cudaEvent_t *event, unsigned) { return cudaEventCreate(event); }
 template <class Kernel>

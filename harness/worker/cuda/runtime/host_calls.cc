@@ -281,6 +281,15 @@ cudaError_t cudaFuncSetAttribute(const void *kernel, cudaFuncAttribute attribute
     return cudaSuccess;
 }
 
+/* These two answer alike for every kernel, so that a CPU and a GPU record the same plan. */
+cudaError_t cudaFuncGetAttributes(cudaFuncAttributes *out)
+{
+    cudaFuncAttributes usual = {};
+    usual.maxThreadsPerBlock = 1024;
+    usual.numRegs = 32;
+    return answer(out, usual);
+}
+
 cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessor(int *blocks) { return answer(blocks, 1); }
 ALSO_CALLED(cudaOccupancyMaxActiveBlocksPerMultiprocessorWithFlags,
             cudaOccupancyMaxActiveBlocksPerMultiprocessor)
