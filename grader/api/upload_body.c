@@ -69,6 +69,7 @@ static const struct field history_fields[] = {
 /* Also "history", which has no fixed room. */
 static const struct field student_fields[] = {
     {"id", FIELD_TEXT, MEMBER(struct upload_student, id), .required = true},
+    {"site_id", FIELD_TEXT, MEMBER(struct upload_student, site_id)},
     {"nickname", FIELD_TEXT, MEMBER(struct upload_student, nickname)},
     {"team", FIELD_TEXT, MEMBER(struct upload_student, team)},
     {"off_board", FIELD_BOOL, MEMBER(struct upload_student, off_board)},

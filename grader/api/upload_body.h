@@ -66,6 +66,7 @@ struct upload_attempt {
 
 struct upload_student {
     char id[STUDENT_ID_SIZE];
+    char site_id[STUDENT_ID_SIZE]; /* what a run with no roster would call them, or "" */
     char nickname[96];
     char team[STUDENT_ID_SIZE]; /* or "" */
     bool off_board, excused;

@@ -100,6 +100,8 @@ static bool student_collect(const struct gradebook *book, const struct grade *gr
         return error_input(error, "the id %.60s… is too long to upload", grade->id);
     if (!text_copy(student->team, sizeof student->team, grade->team))
         return error_input(error, "the team's name %.60s… is too long to upload", grade->team);
+    if (strcmp(grade->site_id, grade->id) != 0)
+        text_copy(student->site_id, sizeof student->site_id, grade->site_id);
     if (book->assignment.board.names == NAMES_NICKNAME && !grade->off_board)
         text_copy(student->nickname, sizeof student->nickname, grade->nickname);
     student->off_board = grade->off_board;

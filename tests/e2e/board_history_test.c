@@ -180,6 +180,27 @@ START_TEST(an_id_that_the_run_has_lost_loses_its_link)
 }
 END_TEST
 
+#define ON_SITE(id) ", \"site_id\": \"" id "\""
+
+START_TEST(a_student_whom_the_roster_gives_an_id_stays_hidden_or_forgotten)
+{
+    server = server_start(NULL);
+    server_upload(&server, UPLOAD(.sequence = 1), at("101", 40, ""), at("102", 30, ""),
+                  at("103", 20, ""), at("104", 10, ""));
+    server_act(&server, "hide", "101");
+    server_act(&server, "forget", "102");
+    server_act(&server, "hide", "104");
+    const char *renamed = JOIN(at("a", 40, ON_SITE("101")), at("b", 30, ON_SITE("102")),
+                               at("c", 20, ON_SITE("104")), at("104", 10, ""));
+    ck_assert_double_eq(json_number_at(receipt_for(UPLOAD(.sequence = 2), renamed), "forgotten"), 1);
+    ck_assert_str_eq(server_standings(&server), "1 c 20");
+    server_act(&server, "unhide", "a");
+    server_act(&server, "readmit", "102");
+    receipt_for(UPLOAD(.sequence = 3), renamed);
+    ck_assert_str_eq(server_standings(&server), "1 a 40, 2 b 30, 3 c 20");
+}
+END_TEST
+
 #define NAMED(name) ", \"nickname\": \"" name "\""
 
 START_TEST(a_freeze_holds_through_edits_of_the_roster)
@@ -277,6 +298,7 @@ void tests_add(TCase *tests)
     tcase_add_test(tests, an_ids_letter_case_makes_no_new_student);
     tcase_add_test(tests, two_students_whose_ids_differ_only_in_case_stay_two);
     tcase_add_test(tests, an_id_that_the_run_has_lost_loses_its_link);
+    tcase_add_test(tests, a_student_whom_the_roster_gives_an_id_stays_hidden_or_forgotten);
     tcase_add_test(tests, a_freeze_holds_through_edits_of_the_roster);
     tcase_add_loop_test(tests,
                         an_edit_of_the_limits_leaves_the_board_alone_until_the_class_is_graded, 0,

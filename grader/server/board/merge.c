@@ -155,6 +155,22 @@ static bool results_store(const struct merging *merging, int64_t key,
                          error);
 }
 
+/* A roster may give another id to a student who has so far gone by their site's. What protected
+ * them under that must follow them. */
+static bool newcomer_enrol(const struct merging *merging, const struct upload_student *student,
+                           int64_t *key, struct error *error)
+{
+    struct database *database = merging->database;
+    struct student_wishes wishes = {0};
+    if (*student->site_id && !g_hash_table_contains(merging->students, student->site_id) &&
+        !student_wishes_find(database, merging->board, student->site_id, &wishes, error))
+        return false;
+    return wishes.forgotten ||
+           (student_enrol(database, merging->board, student->id, key, error) &&
+            (!wishes.hidden || sql_run(database, "UPDATE students SET hidden = 1 WHERE key = ?1",
+                                       SQL_VALUES(SQL_INTEGER(*key)), error)));
+}
+
 static bool student_store(const struct merging *merging, const struct upload_student *student,
                           struct error *error)
 {
@@ -163,7 +179,7 @@ static bool student_store(const struct merging *merging, const struct upload_stu
     bool has_results = student->history || student->graded.verdict != VERDICT_SYSTEM_ERROR;
     int64_t key = 0;
     if (!student_find(database, merging->board, student->id, merging->students, &key, error) ||
-        (!key && has_results && !student_enrol(database, merging->board, student->id, &key, error)))
+        (!key && has_results && !newcomer_enrol(merging, student, &key, error)))
         return false;
     merging->outcome->receipt.stored += has_results && key;
     merging->outcome->receipt.forgotten += has_results && !key;

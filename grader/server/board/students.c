@@ -28,6 +28,22 @@ bool student_find(struct database *database, const char *board, const char *id,
     return rows != NULL;
 }
 
+bool student_wishes_find(struct database *database, const char *board, const char *id,
+                         struct student_wishes *wishes, struct error *error)
+{
+    struct student_marks marks = student_marks_of(database, board, id);
+    g_autoptr(cJSON) row = NULL;
+    if (!sql_row(database,
+                 "SELECT EXISTS (SELECT 1 FROM students WHERE board = ?1 AND folded_id = fold(?4)"
+                 " AND hidden) hidden, EXISTS (SELECT 1 FROM " FORGOTTEN_SQL("?2", "?3") ") gone",
+                 SQL_VALUES(SQL_TEXT(board), SQL_TEXT(marks.exact.text),
+                            SQL_TEXT(marks.folded.text), SQL_TEXT(id)),
+                 &row, error))
+        return false;
+    *wishes = (struct student_wishes){row_flag(row, "hidden"), row_flag(row, "gone")};
+    return true;
+}
+
 bool student_enrol(struct database *database, const char *board, const char *id, int64_t *key,
                    struct error *error)
 {

@@ -21,6 +21,13 @@ struct student_marks student_marks_of(struct database *database, const char *boa
 bool student_find(struct database *database, const char *board, const char *id,
                   GHashTable *other_ids, int64_t *key, struct error *error);
 
+/* What staff have done for the student who has, or had, this id. */
+struct student_wishes {
+    bool hidden, forgotten;
+};
+bool student_wishes_find(struct database *database, const char *board, const char *id,
+                         struct student_wishes *wishes, struct error *error);
+
 /* Makes a row for a student who has none. `*key` is 0 if staff have had them forgotten. */
 bool student_enrol(struct database *database, const char *board, const char *id, int64_t *key,
                    struct error *error);
