@@ -135,23 +135,13 @@ static bool order_measure(const struct order *order, struct store *store,
            slurm_measure_missing(store, &order->slurm, error);
 }
 
-/* NULL if the run cannot be scored as it stands, which the files given now may put right. */
-static GHashTable *scores_before(const char *run)
-{
-    struct error unscored;
-    struct gradebook *book = gradebook_load(run, &unscored);
-    GHashTable *list = book ? score_list_of(book) : NULL;
-    gradebook_free(book);
-    return list;
-}
-
-static bool run_summarise(const struct order *order, GHashTable *before, struct error *error)
+static bool run_summarise(const struct order *order, struct error *error)
 {
     struct gradebook *book = gradebook_open(order->run, error);
     if (!book)
         return false;
     struct buffer out = buffer_with_cap(LISTING_LONGEST);
-    bool ok = changes_announce(before, book, CHANGES_OF_SCORE, &out, error);
+    bool ok = changes_announce(NULL, book, CHANGES_OF_SCORE, &out, error);
     standings_write_summary(book, &out);
     ok = listing_finish(ok, &out, error) && gradebook_check_whole(book, error);
     if (!order->client.url[0])
@@ -202,17 +192,17 @@ static bool order_carry_out(const struct order *order, struct error *error)
     struct store store = {.lock = -1};
     struct grading_machine machine;
     bool exists = store_is_at(order->run);
-    g_autoptr(GHashTable) before = exists ? scores_before(order->run) : NULL;
     bool ok =
         admission_check(&order->admission, !exists, error) &&
-        (!exists || store_open(&store, order->run, STORE_WRITE, error)) &&
+        (!exists ||
+         (store_open(&store, order->run, STORE_WRITE, error) && changes_begin(&store, error))) &&
         (order->by_slurm || measure_find_machine(exists ? &store : NULL, &order->slurm.machine,
                                                  order->may_switch, &machine, error)) &&
         (exists || store_open(&store, order->run, STORE_CREATE, error)) &&
         admission_apply(&order->admission, &store, error) &&
         (!order->client.url[0] || order_collect(order, &store, error)) &&
         order_measure(order, &store, order->by_slurm ? NULL : &machine, error) &&
-        run_summarise(order, before, error);
+        run_summarise(order, error);
     store_close(&store);
     return ok;
 }

@@ -4,9 +4,11 @@
 #include "grader/score/standings.h"
 
 #include <math.h>
+#include <stdio.h>
 #include <string.h>
 
 #define LIST_FORMAT "gemmgrade-scores"
+#define LIST_FILE "scores.json"
 #define LIST_LARGEST (256 * MIB)
 
 struct score_line {
@@ -204,11 +206,33 @@ static bool list_save(const char *path, GHashTable *before, const struct gradebo
     return ok;
 }
 
+bool changes_begin(const struct store *store, struct error *error)
+{
+    if (path_is_file(store_state_path(store, LIST_FILE).text))
+        return true;
+    struct error unscored; /* the files that are given now may put that right */
+    struct gradebook *book = gradebook_load_last_measured(store->folder, &unscored);
+    struct store_state state;
+    bool is_wanted = book && book->measured != TIME_NONE;
+    bool ok = !is_wanted || store_state_open(store, LIST_FILE, &state, error);
+    if (is_wanted && ok) {
+        fputs("notice: this run has no list of its earlier scores, so they are worked out from its "
+              "measurements. Points, dates and sheets that have already been edited in its folder "
+              "count on both sides\n",
+              stderr);
+        g_autoptr(GHashTable) none = list_new();
+        ok = list_save(state.path.text, none, book, error);
+        store_state_close(&state);
+    }
+    gradebook_free(book);
+    return ok;
+}
+
 bool changes_announce(GHashTable *before, const struct gradebook *after, enum listed_changes listed,
                       struct buffer *out, struct error *error)
 {
     struct store_state state;
-    if (!store_state_open(&after->store, "scores.json", &state, error))
+    if (!store_state_open(&after->store, LIST_FILE, &state, error))
         return false;
     bool is_stored = path_is_file(state.path.text);
     g_autoptr(GHashTable) list = is_stored || !before ? list_new() : g_hash_table_ref(before);

@@ -17,8 +17,11 @@ enum listed_changes {
 void changes_write(GHashTable *before, const struct gradebook *after, enum listed_changes listed,
                    struct buffer *out);
 
-/* The same against the list that the run folder has, which it then brings up to date. `before`
- * serves if there is none yet, and may be NULL. */
+/* Gives a run that has no list yet, such as one of release 1.0, the best that can be worked out. */
+bool changes_begin(const struct store *store, struct error *error);
+
+/* The same as changes_write, against the list that the run folder has, which it then brings up to
+ * date. `before` serves if there is none yet, and may be NULL. */
 bool changes_announce(GHashTable *before, const struct gradebook *after, enum listed_changes listed,
                       struct buffer *out, struct error *error);
 

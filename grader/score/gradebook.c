@@ -17,6 +17,7 @@
 struct gradebook_view {
     bool with_proposed;
     bool public_only;
+    bool last_measured;
     struct student_selection selection;
 };
 
@@ -351,7 +352,8 @@ static bool gradebook_fill(struct gradebook *book, struct error *error)
     book->intake_notes = inner->manifest.notes;
     book->device = book->store.device;
     if ((inner->view.public_only && !gradebook_keep_public(book, error)) ||
-        !setups_open(&inner->setups, &book->store, &book->assignment, &book->device, error))
+        !setups_open(&inner->setups, &book->store, &book->assignment, &book->device, error) ||
+        (inner->view.last_measured && !setups_go_back(&inner->setups, &book->assignment, error)))
         return false;
     book->setup = inner->setups.own;
     book->measured = book->baseline_measured = TIME_NONE;
@@ -389,6 +391,11 @@ struct gradebook *gradebook_load(const char *run_folder, struct error *error)
 struct gradebook *gradebook_load_proposed(const char *run_folder, struct error *error)
 {
     return gradebook_read(run_folder, (struct gradebook_view){.with_proposed = true}, error);
+}
+
+struct gradebook *gradebook_load_last_measured(const char *run_folder, struct error *error)
+{
+    return gradebook_read(run_folder, (struct gradebook_view){.last_measured = true}, error);
 }
 
 struct gradebook *gradebook_load_public(const char *run_folder,
@@ -447,10 +454,9 @@ bool gradebook_check_whole(const struct gradebook *book, struct error *error)
 
 const struct grade *gradebook_find(const struct gradebook *book, const char *id)
 {
-    const struct student *student = roll_find(&book->inner->roll, SITE_PLAIN, id);
-    const GPtrArray *team = student ? NULL : roll_find_team(&book->inner->roll, id);
-    if (team)
-        student = team->pdata[0];
+    const GPtrArray *team = roll_find_team(&book->inner->roll, id);
+    const struct student *student =
+        team ? team->pdata[0] : roll_find(&book->inner->roll, SITE_PLAIN, id);
     return student ? g_hash_table_lookup(book->inner->by_id, student->id) : NULL;
 }
 

@@ -43,6 +43,10 @@ struct student_selection {
     GHashTable *seen; /* kept between loads, as the `ids` of a struct queued_filter */
 };
 
+/* The same as gradebook_load, with the cases and limits that were measured last, if they have been
+ * edited since. */
+struct gradebook *gradebook_load_last_measured(const char *run_folder, struct error *error);
+
 /* The same as gradebook_load, under the students' edition of the assignment: nothing in it depends
  * on a hidden case. `selection` may be NULL. */
 struct gradebook *gradebook_load_public(const char *run_folder,

@@ -61,6 +61,26 @@ static char *description_rebuild(const struct setups *setups, const struct resul
     return NULL;
 }
 
+/* Gives any one result with all the set-up's cases. Free `sample` whether or not there is one. */
+static bool sample_find(const struct store *store, struct hash setup, struct result *sample,
+                        struct record *record)
+{
+    struct error unreadable;
+    g_autoptr(GPtrArray) sources =
+        folder_list(path_within(store->folder, "results/%s", setup.text).text, &unreadable);
+    result_init(sample);
+    for (guint i = 0; sources && i < sources->len; i++) {
+        struct result_key key = {.setup = setup};
+        if (!hash_field_parse(sources->pdata[i], &key.source, &unreadable))
+            continue;
+        result_free(sample);
+        if (results_latest(store, key, STANDING_COUNTS, sample, record, &unreadable) &&
+            record->name[0] && !sample->partial)
+            return true;
+    }
+    return false;
+}
+
 /* NULL if it cannot be known, in which case nothing is carried over from that set-up. */
 static char *description_find(const struct setups *setups, struct hash setup)
 {
@@ -69,24 +89,12 @@ static char *description_find(const struct setups *setups, struct hash setup)
                             NULL) &&
         description_is_of(description, setup.text))
         return g_steal_pointer(&description);
-    struct error unreadable;
-    g_autoptr(GPtrArray) sources =
-        folder_list(path_within(setups->store->folder, "results/%s", setup.text).text, &unreadable);
-    char *rebuilt = NULL;
-    bool sampled = false;
-    for (guint i = 0; sources && !sampled && i < sources->len; i++) {
-        struct result_key key = {.setup = setup};
-        if (!hash_field_parse(sources->pdata[i], &key.source, &unreadable))
-            continue;
-        struct result sample;
-        struct record record;
-        sampled =
-            results_latest(setups->store, key, STANDING_COUNTS, &sample, &record, &unreadable) &&
-            record.name[0] && !sample.partial;
-        if (sampled)
-            rebuilt = description_rebuild(setups, &sample, setup.text);
-        result_free(&sample);
-    }
+    struct result sample;
+    struct record record;
+    char *rebuilt = sample_find(setups->store, setup, &sample, &record)
+                        ? description_rebuild(setups, &sample, setup.text)
+                        : NULL;
+    result_free(&sample);
     return rebuilt;
 }
 
@@ -142,6 +150,33 @@ bool setups_open(struct setups *setups, const struct store *store,
         other.is_described = path_is_file(description_path(store, other.hash.text).text);
         if (other.shared)
             g_array_append_val(setups->others, other);
+    }
+    return names != NULL;
+}
+
+bool setups_go_back(struct setups *setups, struct assignment *assignment, struct error *error)
+{
+    const struct store *store = setups->store;
+    if (path_is_folder(path_within(store->folder, "results/%s", setups->own.text).text))
+        return true;
+    g_autoptr(GPtrArray) names = folder_list(path_within(store->folder, "results").text, error);
+    g_autofree struct assignment *now = g_memdup2(assignment, sizeof *now);
+    int64_t latest = TIME_NONE;
+    for (guint i = 0; names && i < names->len; i++) {
+        struct hash setup;
+        struct error no_setup;
+        if (!hash_field_parse(names->pdata[i], &setup, &no_setup))
+            continue;
+        struct result sample;
+        struct record record;
+        if (sample_find(store, setup, &sample, &record) && record.measured > latest &&
+            strcmp(sample.device.name, setups->device.name) == 0) {
+            latest = record.measured;
+            setups->own = setup;
+            cases_guess(&sample, now, assignment);
+            g_array_set_size(setups->others, 0);
+        }
+        result_free(&sample);
     }
     return names != NULL;
 }

@@ -24,6 +24,10 @@ bool setups_open(struct setups *setups, const struct store *store,
                  struct error *error);
 void setups_close(struct setups *setups);
 
+/* If nothing has been measured under the own set-up, takes the one that was measured last in its
+ * place, and gives its cases to the set-ups' `assignment`. A case that has since gone earns 0. */
+bool setups_go_back(struct setups *setups, struct assignment *assignment, struct error *error);
+
 /* Writes down what the own set-up is, so that a later one can tell what it shares. */
 bool setups_describe_own(const struct setups *setups, struct error *error);
 

@@ -192,7 +192,8 @@ START_TEST(a_student_whom_the_roster_gives_an_id_stays_hidden_or_forgotten)
     server_act(&server, "hide", "104");
     const char *renamed = JOIN(at("a", 40, ON_SITE("101")), at("b", 30, ON_SITE("102")),
                                at("c", 20, ON_SITE("104")), at("104", 10, ""));
-    ck_assert_double_eq(json_number_at(receipt_for(UPLOAD(.sequence = 2), renamed), "forgotten"), 1);
+    ck_assert_double_eq(json_number_at(receipt_for(UPLOAD(.sequence = 2), renamed), "forgotten"),
+                        1);
     ck_assert_str_eq(server_standings(&server), "1 c 20");
     server_act(&server, "unhide", "a");
     server_act(&server, "readmit", "102");

@@ -305,6 +305,9 @@ START_TEST(an_edited_case_is_measured_alone_and_moved_scores_are_listed)
     }
     file_edit("bin/b.2", "cp ", "cp \"$2/../assignment.json\" \"$here/given.json\"; cp ");
     file_edit("run/assignment.json", "9x6x11", "9x6x13");
+    /* Release 1.0 kept neither the scores nor what its set-ups were. */
+    if (_i)
+        succeeded(test_run("find", RUN, "-regex", ".*/\\(scores.json\\|setup.txt\\)", "-delete"));
     const char *listed = succeeded(grader("grade", "--out", RUN)).out;
     const cJSON *cases = json_at(test_json(test_read(scratch_path("bin/given.json"))), "cases");
     ck_assert_int_eq(cJSON_GetArraySize(cases), 1);
@@ -491,7 +494,7 @@ void tests_add(TCase *tests)
     tcase_add_test(tests, a_failing_reference_judges_nobody);
     tcase_add_test(tests, calibration_takes_the_median_and_fixes_the_scores);
     tcase_add_test(tests, a_dry_run_and_a_bad_file_write_nothing);
-    tcase_add_test(tests, an_edited_case_is_measured_alone_and_moved_scores_are_listed);
+    tcase_add_loop_test(tests, an_edited_case_is_measured_alone_and_moved_scores_are_listed, 0, 2);
     tcase_add_test(tests, a_regrade_can_keep_each_higher_score);
     tcase_add_test(tests, every_attempt_is_measured_where_the_best_counts);
     tcase_add_test(tests, speed_is_not_dropped_for_want_of_a_gpu);
