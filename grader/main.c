@@ -1,5 +1,6 @@
 /* gemm-grader: many submissions in, grades out. */
 #include "grader/commands/commands.h"
+#include "harness/base/program.h"
 
 #include <sodium.h>
 #include <stdio.h>

@@ -1,4 +1,5 @@
 /* gemm-harness: one kernel in, one result out. supervisor/supervisor.h explains how. */
+#include "harness/base/program.h"
 #include "harness/commands.h"
 #include "harness/worker/serve.h"
 

@@ -1,4 +1,4 @@
-/* A program's command line, from tables: parsing, --help, --version and suggestions. */
+/* The tables that describe a program's commands, and the arguments that a command is given. */
 #ifndef BASE_COMMAND_H
 #define BASE_COMMAND_H
 
@@ -47,9 +47,6 @@ struct program {
     const struct command_group *groups; /* ends with an empty row */
     const char *closing;                /* the end of --help: examples and exit codes */
 };
-
-/* Runs the command that `argv` names, and returns the exit code. */
-int program_run(const struct program *program, int argc, char **argv);
 
 /* The flag's value ("" for a switch), or NULL if it was not given. */
 const char *argument_value(const struct arguments *arguments, const char *name);

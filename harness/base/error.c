@@ -1,6 +1,6 @@
 #include "harness/base/error.h"
 
-#include "harness/base/text.h"
+#include "harness/base/format.h"
 
 #include <errno.h>
 #include <stdarg.h>

@@ -3,10 +3,7 @@
 #define BASE_TEXT_H
 
 #include "harness/base/buffer.h"
-
-/* Like snprintf, but a cut never splits a UTF-8 character. Returns whether everything fitted. */
-bool text_format(char *out, size_t size, const char *format, ...) PRINTF_LIKE(3);
-bool text_copy(char *out, size_t size, const char *text);
+#include "harness/base/format.h"
 
 /* Adds `part` to a list in `text`, after `separator` unless it is the first. */
 void text_join(char *text, size_t size, const char *separator, const char *part);

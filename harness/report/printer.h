@@ -2,7 +2,7 @@
 #ifndef REPORT_PRINTER_H
 #define REPORT_PRINTER_H
 
-#include "harness/report/report.h"
+#include "harness/report/subject.h"
 
 enum ink {
     INK_BOLD = 1,

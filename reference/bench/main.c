@@ -1,4 +1,5 @@
 /* gemm-bench: what `make bench` and `make tune` run. */
+#include "harness/base/program.h"
 #include "reference/bench/commands.h"
 
 /* clang-format off */
