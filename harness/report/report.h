@@ -5,8 +5,6 @@
 
 #include "harness/report/subject.h"
 
-#define REPORT_LONGEST (256 * KIB)
-
 /* Appends valid UTF-8 that is safe for a terminal. */
 void report_write(const struct report *report, struct buffer *out);
 

@@ -4,6 +4,8 @@
 
 #include "harness/model/points.h"
 
+#define REPORT_LONGEST (256 * KIB)
+
 struct report {
     const struct assignment *assignment;
     const struct result *result;
