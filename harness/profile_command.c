@@ -8,7 +8,7 @@
 
 #include <string.h>
 
-/* The trial's limits leave the profile most of its time. */
+/* A kernel that hangs in the trial does not keep the student waiting. */
 #define TRIAL_LAUNCH_SECONDS 2
 
 /* The kernel is first tried on the device, at one aligned shape and one odd one. That infers a
@@ -62,6 +62,7 @@ static bool profile_run(const struct arguments *arguments, struct error *error)
         .device = argument_value(arguments, "--device"),
         .groups = {[GROUP_CORRECTNESS] = true, [GROUP_ODD] = true},
         .no_inspection = true,
+        .hurried = true,
         .profile = {.wanted = true,
                     .untried = argument_value(arguments, "--no-trial") != NULL,
                     .listing = &listing},

@@ -103,6 +103,8 @@ static GPtrArray *slot_command(const struct pool *pool, int slot, enum pool_work
         words_add(words, "--require-confinement");
     if (request->no_inspect || work == WORK_TIMED_ONLY)
         words_add(words, "--no-inspect");
+    if (request->profile)
+        words_add(words, "--profile");
     if (work == WORK_TIMED_ONLY)
         words_add(words, "--group=timed");
     return words;
@@ -118,6 +120,8 @@ static bool slot_write_assignment(const struct pool *pool, int slot, enum pool_w
         !cJSON_ReplaceItemInObjectCaseSensitive(
             json, "languages", cJSON_CreateStringArray(language_names, LANGUAGE_COUNT)))
         g_clear_pointer(&json, cJSON_Delete);
+    /* Another type of device's cases cost nothing here, and a profile is of the GPU's. */
+    cases |= ~cases_on(&pool->assignment, slot_device(pool, slot)->type);
     bool ok = (json || error_memory(error)) &&
               cases_filter(json, &pool->assignment, cases, error) && json_save(json, path, error);
     cJSON_Delete(json);

@@ -100,6 +100,10 @@ bool result_join(struct result *whole, const struct result *part,
     if (whole->verdict == VERDICT_PASSED && part->verdict != VERDICT_PASSED)
         text_copy(whole->seed, sizeof whole->seed, part->seed);
     whole->confined &= part->confined;
+    /* The profile that was made beside more cases knows better where the kernel is right. */
+    if (part->profile.format[0] &&
+        (!whole->profile.format[0] || part->case_count > whole->case_count))
+        whole->profile = part->profile;
     for (size_t i = 0; i < part->case_count; i++)
         whole->cases[whole->case_count++] = part->cases[i];
     for (size_t i = 0; i < part->finding_count; i++)

@@ -71,7 +71,7 @@ void outlook_write(const struct printer *printer)
     struct ladder_standing standing = standing_find(report->assignment, result, report->baseline);
     if (standing.ladder && standing.reached)
         print_text(printer, "%s rung %td of %zu: %s.\n",
-                   standing.ladder == report->baseline ? "You have reached" : "That would reach",
+                   standing.ladder == report->baseline ? "You have reached" : "That is as fast as",
                    standing.reached - standing.ladder->rungs + 1, standing.ladder->rung_count,
                    standing.reached->title);
     if (standing.advice) {

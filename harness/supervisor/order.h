@@ -11,8 +11,7 @@ struct profile_order {
     bool untried; /* no case is run, and the kernel is taken to be right */
     struct shape shapes[PROFILE_SHAPES_MOST]; /* if there are any, they replace the timed ones */
     size_t shape_count;
-    struct buffer
-        *listing; /* NULL, or where profile_listing_write appends; the 10 s then cover the cases */
+    struct buffer *listing; /* NULL, or where profile_listing_write appends */
 };
 
 struct test_order {

@@ -8,7 +8,7 @@
 
 void profile_job_init(struct profile_job *job, const struct test_order *order)
 {
-    *job = (struct profile_job){&order->profile, .deadline = clock_seconds() + PROFILE_SECONDS};
+    *job = (struct profile_job){.order = &order->profile};
     profiling_init(&job->profiling, order->assignment, order->profile.shapes,
                    order->profile.shape_count);
 }
@@ -22,7 +22,7 @@ void profile_job_free(struct profile_job *job)
 static void *job_record(void *argument)
 {
     struct profile_job *job = argument;
-    profiling_record(&job->profiling, &job->device, job->deadline);
+    profiling_record(&job->profiling, &job->device, clock_seconds() + PROFILE_SECONDS);
     return NULL;
 }
 
@@ -33,8 +33,6 @@ void profile_job_begin(struct profile_job *job, const struct runner *device)
     runner_init(&job->device, device->session.setup, device->assignment, device->build.source, 0);
     if (device->planner.has_rule)
         runner_set_rule(&job->device, &device->planner.rule);
-    if (!job->order->listing)
-        job->deadline = clock_seconds() + PROFILE_SECONDS;
     job->begun = true;
     job->has_thread = pthread_create(&job->thread, NULL, job_record, job) == 0;
     if (!job->has_thread)

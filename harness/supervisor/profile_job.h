@@ -11,7 +11,6 @@ struct profile_job {
     const struct profile_order *order;
     struct profiling profiling;
     struct runner device; /* what the real one was when the recording began; it has no worker */
-    double deadline;
     bool begun;
     bool has_thread;
     pthread_t thread;

@@ -113,17 +113,19 @@ static void recorder_free(struct recorder *recorder)
     free(recorder);
 }
 
-static bool outcome_explain(const struct outcome *outcome, struct error *error)
+static bool outcome_explain(struct recorder *recorder, const struct outcome *outcome,
+                            struct error *error)
 {
-    if (outcome->verdict == VERDICT_TIMEOUT)
-        return error_submission(error, "following the kernel would take more than 10 seconds");
+    if (outcome->verdict == VERDICT_TIMEOUT || is_past_deadline(recorder))
+        return error_submission(error, "following the kernel took more than 10 seconds, so it is "
+                                       "very long or the machine is busy");
     if (outcome->verdict == VERDICT_BUILD_ERROR)
         return error_submission(error, "the simulator cannot build the kernel");
-    if (outcome->verdict == VERDICT_CRASHED)
-        return error_submission(error, "the simulator cannot run the kernel");
     if (outcome->verdict == VERDICT_SKIPPED)
         return error_submission(error, "the kernel has parts that only a GPU can run");
-    return error_submission(error, "%s", outcome->finding.summary);
+    if (outcome->verdict == VERDICT_SYSTEM_ERROR)
+        return error_system(error, "%s", outcome->finding.summary);
+    return error_submission(error, "the simulator cannot run the kernel");
 }
 
 static bool plan_prepare(struct recorder *recorder, struct shape shape, struct error *error)
@@ -133,13 +135,13 @@ static bool plan_prepare(struct recorder *recorder, struct shape shape, struct e
     struct outcome outcome;
     outcome_init(&outcome);
     if (!planner_plan(&recorder->planner, &recorder->build, session, shape, &outcome))
-        return outcome_explain(&outcome, error);
+        return outcome_explain(recorder, &outcome, error);
     if (planner_lacks_rule(&recorder->planner))
         return error_submission(error, "the kernel does not declare its launch");
     session_make_room(session, layout_of_plan(plan).size);
     return (build_ensure(&recorder->build, session, plan->shape, UNIT_FOR_OCLGRIND, &outcome) &&
             plan_bind(plan, session, &outcome)) ||
-           outcome_explain(&outcome, error);
+           outcome_explain(recorder, &outcome, error);
 }
 
 static bool recording_is_whole(const struct recording *recording, struct error *error)
@@ -161,7 +163,7 @@ static bool launch_analyse(struct recorder *recorder, size_t step, struct analys
     if (!folder_remove(recorder->record_path, error))
         return false;
     if (!session_ask(&recorder->session, &request, NULL, &outcome))
-        return outcome_explain(&outcome, error);
+        return outcome_explain(recorder, &outcome, error);
     if (!path_is_file(recorder->record_path))
         return error_system(error, "Oclgrind did not load the recorder. If Oclgrind has been "
                                    "upgraded, build the harness again");

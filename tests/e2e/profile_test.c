@@ -126,6 +126,19 @@ START_TEST(each_step_of_a_plan_has_its_share)
 }
 END_TEST
 
+START_TEST(waiting_for_a_busy_device_costs_the_profile_none_of_its_time)
+{
+    const char *script = "export GEMMGRADE_LOCK_DIR=\"$1\"; \"$0\" doctor > /dev/null;"
+                         "for lock in \"$1\"/gemm*; do flock \"$lock\" sleep 10 & done; sleep 0.3;"
+                         "\"$0\" profile reference/skeleton.cl --device cpu --shape 512x512x512";
+    gint64 start = g_get_monotonic_time();
+    struct finished finished = test_run("sh", "-c", script, HARNESS, scratch_path(""));
+    assert_exit(finished, 0);
+    assert_contains(finished.out, "Predicted on");
+    ck_assert_int_gt(g_get_monotonic_time() - start, 9 * G_USEC_PER_SEC);
+}
+END_TEST
+
 START_TEST(without_oclgrind_one_line_says_what_to_install)
 {
     struct finished finished =
@@ -151,6 +164,7 @@ void tests_add(TCase *tests)
                         COUNT_OF(unfollowed));
     tcase_add_test(tests, a_kernel_right_only_on_aligned_shapes_is_profiled_there);
     tcase_add_test(tests, each_step_of_a_plan_has_its_share);
+    tcase_add_test(tests, waiting_for_a_busy_device_costs_the_profile_none_of_its_time);
     tcase_add_test(tests, without_oclgrind_one_line_says_what_to_install);
     tcase_add_test(tests, the_model_agrees_with_a_sample_of_the_h100s_speeds);
 }
