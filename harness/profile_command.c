@@ -3,6 +3,7 @@
 #include "harness/command_output.h"
 #include "harness/commands.h"
 #include "harness/report/outlook.h"
+#include "harness/report/report.h"
 #include "harness/supervisor/profiling.h"
 #include "harness/supervisor/supervisor.h"
 
