@@ -43,13 +43,35 @@ static void team_share_time(struct student *const *team, size_t size)
             team[i]->listed_time = unclaimed;
 }
 
+static int attempt_place(GHashTable *places, const struct attempt *attempt)
+{
+    return GPOINTER_TO_INT(g_hash_table_lookup(places, attempt));
+}
+
+/* A site lists the time of a team's last attempt for each of its students. It is not the time of
+ * what another of them is known to have handed in before. */
+static bool listed_time_is_a_teammates(const struct student *student, struct student *const *team,
+                                       size_t size, const char *zone, GHashTable *places)
+{
+    const struct attempt *own = student_latest(student, zone);
+    for (size_t i = 0; own && i < size; i++) {
+        const struct attempt *other = student_latest(team[i], zone);
+        if (!other || team[i]->listed_time != student->listed_time ||
+            attempt_place(places, other) <= attempt_place(places, own))
+            continue;
+        if (own->time == TIME_NONE ? other->marked_late && !own->marked_late
+                                   : own->time < student->listed_time)
+            return true;
+    }
+    return false;
+}
+
 static int attempts_compare(const void *left, const void *right, void *places)
 {
     const struct dated_attempt *a = left, *b = right;
     if (a->facts.time != b->facts.time)
         return a->facts.time < b->facts.time ? -1 : 1;
-    return GPOINTER_TO_INT(g_hash_table_lookup(places, a->attempt)) -
-           GPOINTER_TO_INT(g_hash_table_lookup(places, b->attempt));
+    return attempt_place(places, a->attempt) - attempt_place(places, b->attempt);
 }
 
 /* `places` gives each attempt's place in the manifest. Returns whether the rules differed. */
@@ -63,6 +85,8 @@ static bool team_share(struct student *const *team, size_t size, const struct po
     for (size_t i = 0; i < size; i++) {
         struct late_rule own = student_own_rule(team[i], policy);
         differ |= late_rule_widen(&rule, &own);
+        if (size > 1 && listed_time_is_a_teammates(team[i], team, size, rule.zone, places))
+            team[i]->listed_time = TIME_NONE;
         student_date_attempts(team[i], rule.zone, history);
     }
     g_array_sort_with_data(history, attempts_compare, places);

@@ -344,6 +344,21 @@ START_TEST(teammates_files_that_no_time_puts_in_order_are_pointed_out)
 }
 END_TEST
 
+START_TEST(a_teammates_late_upload_does_not_make_the_earlier_one_late)
+{
+    class_start(LATE_WITH(""));
+    scratch_write("run/roster.csv", "id,canvas,team\na,,\nb,,\nc,,\nd,101,Red\ne,102,Red\n");
+    if (_i)
+        scratch_write("run/times.csv", "id,time\nd,2026-03-09 12:00\ne,2026-03-09 12:00\n");
+    attempt_add("red_101_5001_kernel.cl", kernel_of("b"));
+    attempt_add("red_LATE_102_5002_kernel.cl", kernel_of("a"));
+    file_set("times.csv", "id,time\nd,2026-03-20 12:00\ne,2026-03-20 12:00\n");
+    ck_assert_double_eq(grade_for("e")->score, 80);
+    file_set("times.csv", "id,time\nd,2026-03-11 12:00\ne,2026-03-11 12:00\n");
+    ck_assert_double_eq(grade_for("d")->score, 90);
+}
+END_TEST
+
 START_TEST(a_cell_may_list_several_sections)
 {
     class_start(LATE_WITH(", \"sections\": {\"Lab B\": {\"due\": \"2026-03-11 23:59\"}, "
@@ -376,6 +391,7 @@ void tests_add(TCase *tests)
     tcase_add_test(tests, a_team_and_a_student_of_one_name_keep_their_own_marks);
     tcase_add_test(tests, a_row_that_the_teams_row_outranks_is_pointed_out);
     tcase_add_test(tests, teammates_files_that_no_time_puts_in_order_are_pointed_out);
+    tcase_add_loop_test(tests, a_teammates_late_upload_does_not_make_the_earlier_one_late, 0, 2);
     tcase_add_test(tests, a_cell_may_list_several_sections);
     tcase_add_test(tests, a_report_with_no_kernel_awaits_its_mark);
     tcase_add_test(tests, a_team_shares_its_attempts_its_penalty_and_one_rank);
