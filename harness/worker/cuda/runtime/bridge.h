@@ -116,17 +116,33 @@ struct gemmgrade_bridge {
 };
 
 /* Calls that succeed and do nothing, since steps run one after another on one device. */
-#define GEMMGRADE_IGNORED_CALLS(X)                                                             \
-    X(cudaDeviceSynchronize)                                                                   \
-    X(cudaThreadSynchronize)                                                                   \
-    X(cudaDeviceReset)                                                                         \
-    X(cudaThreadExit) X(cudaSetDeviceFlags) X(cudaDeviceSetCacheConfig)                        \
-        X(cudaDeviceSetSharedMemConfig) X(cudaDeviceSetLimit) X(cudaDeviceEnablePeerAccess)    \
-            X(cudaFuncSetCacheConfig) X(cudaFuncSetSharedMemConfig) X(cudaStreamDestroy)       \
-                X(cudaStreamSynchronize) X(cudaStreamQuery) X(cudaStreamWaitEvent)             \
-                    X(cudaStreamAttachMemAsync) X(cudaEventRecord) X(cudaEventRecordWithFlags) \
-                        X(cudaEventSynchronize) X(cudaEventQuery) X(cudaEventDestroy)          \
-                            X(cudaHostRegister) X(cudaHostUnregister) X(cudaMemPrefetchAsync)  \
-                                X(cudaMemAdvise) X(cudaProfilerStart) X(cudaProfilerStop)
+#define GEMMGRADE_IGNORED_CALLS(X)   \
+    X(cudaDeviceSynchronize);        \
+    X(cudaThreadSynchronize);        \
+    X(cudaDeviceReset);              \
+    X(cudaThreadExit);               \
+    X(cudaSetDeviceFlags);           \
+    X(cudaDeviceSetCacheConfig);     \
+    X(cudaDeviceSetSharedMemConfig); \
+    X(cudaDeviceSetLimit);           \
+    X(cudaDeviceEnablePeerAccess);   \
+    X(cudaFuncSetCacheConfig);       \
+    X(cudaFuncSetSharedMemConfig);   \
+    X(cudaStreamDestroy);            \
+    X(cudaStreamSynchronize);        \
+    X(cudaStreamQuery);              \
+    X(cudaStreamWaitEvent);          \
+    X(cudaStreamAttachMemAsync);     \
+    X(cudaEventRecord);              \
+    X(cudaEventRecordWithFlags);     \
+    X(cudaEventSynchronize);         \
+    X(cudaEventQuery);               \
+    X(cudaEventDestroy);             \
+    X(cudaHostRegister);             \
+    X(cudaHostUnregister);           \
+    X(cudaMemPrefetchAsync);         \
+    X(cudaMemAdvise);                \
+    X(cudaProfilerStart);            \
+    X(cudaProfilerStop);
 
 #endif
