@@ -48,16 +48,16 @@ static bool init_run(const struct arguments *arguments, struct error *error)
 {
     const char *folder = arguments->operands[0];
     const struct language *only;
-    g_autofree struct cuda_setup *cuda = g_new0(struct cuda_setup, 1);
+    struct cuda_setup cuda = {0};
     if (!folder[0])
         return error_input(error, "the folder's name is empty");
     if (!language_read(argument_value(arguments, "--language"), &only, error) ||
-        !cuda_read(arguments, cuda, error))
+        !cuda_read(arguments, &cuda, error))
         return false;
-    bool has_cuda = cuda->call[0] || cuda->header_count > 0;
+    bool has_cuda = cuda.call[0] || cuda.header_count > 0;
     if (has_cuda && only && only->id != LANGUAGE_CUDA)
         return error_input(error, "--call and --header are for CUDA");
-    if (!course_create(folder, only, has_cuda ? cuda : NULL, error))
+    if (!course_create(folder, only, has_cuda ? &cuda : NULL, error))
         return false;
     g_autofree char *assignment = g_build_filename(folder, COURSE_ASSIGNMENT, NULL);
     g_autofree char *quoted = g_shell_quote(assignment);

@@ -23,9 +23,10 @@ START_TEST(nvcc_compiles_and_records_confined)
     if (!cuda_toolkit_find(toolkit))
         test_skip("nvcc is not installed");
     ck_assert_ptr_nonnull(realpath(BUILD_FOLDER "/tests/fake/lib", driver));
-    struct finished run = test_run("env", test_format("LD_LIBRARY_PATH=%s", driver), HARNESS,
-                                   "test", FILES "pads-on-host.cu", "--device", "gpu", "--shape",
-                                   "17x3x5", "--no-inspect", "--json", "-");
+    const char *file = FILES "pads-on-host.cu", *harness = HARNESS;
+    struct finished run =
+        test_run("env", test_format("LD_LIBRARY_PATH=%s", driver), harness, "test", file,
+                 "--device", "gpu", "--shape", "17x3x5", "--no-inspect", "--json", "-");
     assert_exit(run, 0);
     assert_contains(run.out, "Fake CUDA GPU");
 }

@@ -111,7 +111,7 @@ static bool nvcc_compile(const struct cuda_build *build, const struct cuda_produ
     text_format(code, sizeof code, "arch=compute_%d%s,code=sm_%d%s", version, suffix, version,
                 suffix);
     struct command_line line = {
-        .words = {build->nvcc, "-gencode", code, "-Xcompiler", HOST_OPTIONS}, .count = 5};
+        .words = {build->nvcc, "-gencode", code, "-Xcompiler", (HOST_OPTIONS)}, .count = 5};
     words_add(&line, "-std=c++17,-c,--keep,-lineinfo,--expt-relaxed-constexpr,-Xcompiler,-w,"
                      "-o,unit.o," CUDA_UNIT_FILE);
     return tool_run(line.words, log, error) && ((rename("unit.cubin", products->cubin) == 0 &&
