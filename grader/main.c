@@ -18,7 +18,7 @@ static const struct command_group groups[] = {
 static const struct program grader = {
     .name = "gemm-grader",
     .summary =
-        "Grades a class's OpenCL matrix multiplication kernels, and publishes a leaderboard.",
+        "Grades a class's OpenCL or CUDA matrix multiplications, and publishes a leaderboard.",
     .groups = groups,
     .closing = "Examples:\n"
                "  gemm-grader grade submissions.zip --out run\n"

@@ -22,7 +22,7 @@ static const struct command_group groups[] = {{"Commands", commands}, {0}};
 
 static const struct program harness = {
     .name = "gemm-harness",
-    .summary = "Checks and times one OpenCL matrix multiplication kernel.",
+    .summary = "Checks and times one matrix multiplication kernel, in OpenCL or CUDA.",
     .groups = groups,
     .closing = "Examples:\n"
                "  gemm-harness test kernel.cl\n"
