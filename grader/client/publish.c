@@ -14,7 +14,7 @@ static void queue_describe(const struct gradebook *book, struct board_queue *que
     queue->hands_in = book->assignment.submit.hands_in;
     text_copy(queue->edition, sizeof queue->edition, book->edition.text);
     const struct language_list *taken = &book->assignment.languages;
-    for (size_t i = 0; i < taken->count; i++)
+    for (size_t i = 0; queue->per_hour > 0 && i < taken->count; i++)
         text_join(queue->kernels, sizeof queue->kernels, " ", languages[taken->ids[i]].kernel_file);
 }
 
