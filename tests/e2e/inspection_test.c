@@ -27,8 +27,7 @@ static const struct {
                "total"),
      "passed"},
     {BEGIN ADD_ATOMICALLY SYNC STORE("total"), "passed"},
-    {BEGIN ADD_ATOMICALLY STORE("total"), "race",
-     "reads it at line 12"},
+    {BEGIN ADD_ATOMICALLY STORE("total"), "race", "reads it at line 12"},
     {BEGIN "local float4 v[1];\nif (part == 0) v[0].x = sum; if (part == 1) v[0].y = sum;\n"
            "if (part == 1) sum = v[0].y;\nparts[part] = sum;\n" SYNC STORE_PARTS,
      "passed"},

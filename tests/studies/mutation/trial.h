@@ -39,7 +39,7 @@ struct study {
 };
 
 struct trial_run *trial_new(const char *name, const char *text);
-void trial_free(void *trial);
+void trial_free(void *pointer);
 
 /* Reads "HARNESS FOLDER SEED JOBS [cuda]", and writes the case sets into the folder. */
 bool study_open(struct study *study, int argc, char **argv, GError **error);
@@ -47,6 +47,6 @@ bool study_open(struct study *study, int argc, char **argv, GError **error);
 /* Gives every trial to `judge`, several at a time. */
 bool study_run(struct study *study, GError **error);
 
-enum verdict trial_test(const struct study *study, struct trial_run *trial, enum case_set cases);
+enum verdict trial_test(const struct study *study, struct trial_run *trial, enum case_set set);
 
 #endif
