@@ -1,9 +1,6 @@
 /* The commands of gemm-harness. */
-#ifndef COMMANDS_H
-#define COMMANDS_H
+#pragma once
 
 #include "harness/base/command.h"
 
 extern const struct command test_command, devices_command, doctor_command;
-
-#endif

@@ -1,6 +1,5 @@
 /* Takes a download and staff's files into a run folder. Nothing is measured here. */
-#ifndef ADMIT_ADMIT_H
-#define ADMIT_ADMIT_H
+#pragma once
 
 #include "grader/store/store.h"
 
@@ -19,5 +18,3 @@ bool admission_apply(const struct admission *admission, struct store *store, str
 /* Appends who would be graded on what, and writes no file. `store` may be NULL. */
 bool admission_rehearse(const struct admission *admission, const struct store *store,
                         struct buffer *out, struct error *error);
-
-#endif

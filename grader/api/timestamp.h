@@ -1,6 +1,5 @@
 /* A moment as the server stores and sends it. */
-#ifndef API_TIMESTAMP_H
-#define API_TIMESTAMP_H
+#pragma once
 
 #include "harness/base/error.h"
 
@@ -20,5 +19,3 @@ struct timestamp timestamp_now(void);
 bool timestamp_parse(const char *text, void *stamp, struct error *error);
 bool timestamp_parse_optional(const char *text, void *stamp, struct error *error);
 void timestamp_spell(const void *stamp, char *text, size_t size);
-
-#endif

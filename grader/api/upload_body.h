@@ -1,6 +1,5 @@
 /* An upload and its answer, which docs/api.md describes: text to a value and back. Pure. */
-#ifndef API_UPLOAD_BODY_H
-#define API_UPLOAD_BODY_H
+#pragma once
 
 #include "grader/api/timestamp.h"
 #include "grader/base/json_cleanup.h"
@@ -84,5 +83,3 @@ struct receipt {
     int dropped;   /* students taken off the board because the run no longer has them */
 };
 extern const struct field receipt_fields[];
-
-#endif

@@ -1,7 +1,6 @@
 /* Files of the source tree that are compiled into the grader, so that it runs with no data folder.
  * grader.mk lists them. */
-#ifndef BASE_BUILTIN_H
-#define BASE_BUILTIN_H
+#pragma once
 
 #include <stddef.h>
 
@@ -16,5 +15,3 @@ extern const struct builtin_file builtin_files[];
 
 /* NULL if there is none. */
 const struct builtin_file *builtin_find(const char *path);
-
-#endif

@@ -1,6 +1,5 @@
 /* Other programs, run so that they end when this one does, however it ends. */
-#ifndef BASE_CHILD_H
-#define BASE_CHILD_H
+#pragma once
 
 #include "harness/base/buffer.h"
 
@@ -24,5 +23,3 @@ bool child_start(GPtrArray *words, const struct child_setup *setup, GPid *pid, s
 bool child_run(GPtrArray *words, char **out, int *status, struct error *error);
 
 int child_status(int wait_status);
-
-#endif

@@ -1,7 +1,6 @@
 /* Turns the bytes of a saved sheet, or of a name in an archive, into text. Neither records its
  * encoding. */
-#ifndef BASE_ENCODING_H
-#define BASE_ENCODING_H
+#pragma once
 
 #include "harness/base/error.h"
 
@@ -27,5 +26,3 @@ char *encoding_notice(const char *path, const char *encoding, const char *exampl
 
 /* Fails unless this machine knows the encoding. NULL passes. */
 bool encoding_check(const char *name, struct error *error);
-
-#endif

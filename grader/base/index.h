@@ -1,7 +1,6 @@
 /* A look-up of people by key, in which a key that two of them share finds neither. NULL is the
  * empty index; free any other with g_hash_table_unref. */
-#ifndef BASE_INDEX_H
-#define BASE_INDEX_H
+#pragma once
 
 #include <glib.h>
 #include <stdbool.h>
@@ -10,5 +9,3 @@
 bool index_add(GHashTable **index, char *key, const void *person);
 
 const void *index_find(GHashTable *index, const char *key);
-
-#endif

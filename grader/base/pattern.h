@@ -1,7 +1,6 @@
 /* A regular expression that ignores letter case and is compiled at its first use. Declare it
  * static: `static struct pattern zip = {.text = "\\.zip$"};`. Subjects must be valid UTF-8. */
-#ifndef BASE_PATTERN_H
-#define BASE_PATTERN_H
+#pragma once
 
 #include <glib.h>
 #include <stdbool.h>
@@ -21,5 +20,3 @@ char *pattern_remove(struct pattern *pattern, const char *subject);
 
 /* What a named group matched, or "". Free it with g_free. */
 char *match_group(const GMatchInfo *match, const char *name);
-
-#endif

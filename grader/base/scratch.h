@@ -1,6 +1,5 @@
 /* A private temporary folder. One that a killed process left is removed by the next to make one. */
-#ifndef BASE_SCRATCH_H
-#define BASE_SCRATCH_H
+#pragma once
 
 #include "harness/base/file.h"
 
@@ -15,5 +14,3 @@ void scratch_close(struct scratch *scratch);
 /* Fails if there is too little room to build a kernel, which would be taken for its author's
  * fault. */
 bool scratch_check_room(const struct scratch *scratch, struct error *error);
-
-#endif

@@ -1,6 +1,5 @@
 /* A table for a terminal, whose columns line up whatever the script of the names in them. */
-#ifndef BASE_TEXT_TABLE_H
-#define BASE_TEXT_TABLE_H
+#pragma once
 
 #include "harness/base/text.h"
 
@@ -30,5 +29,3 @@ struct short_text points_shown(double points);
 
 /* "" for NAN. */
 struct short_text speed_shown(double gflops);
-
-#endif

@@ -1,7 +1,6 @@
 /* Staff's calls to a server, by libcurl. Every call is safe to repeat, so any that may do better
  * later is retried. The token goes only to the server named, over TLS or loopback. */
-#ifndef CLIENT_CLIENT_H
-#define CLIENT_CLIENT_H
+#pragma once
 
 #include "grader/base/json_cleanup.h"
 #include "harness/base/command.h"
@@ -41,5 +40,3 @@ cJSON *client_call(const struct client *client, const struct call *call, struct 
 /* Posts one of staff's actions, such as "hide". `id` is NULL unless it takes a student. */
 bool client_act(const struct client *client, const char *board, const char *action, const char *id,
                 struct error *error);
-
-#endif

@@ -1,6 +1,5 @@
 /* What a failed call means: whether and when to try again, and what to tell the user. Pure. */
-#ifndef CLIENT_FAILURE_H
-#define CLIENT_FAILURE_H
+#pragma once
 
 #include <curl/curl.h>
 #include <stdbool.h>
@@ -21,5 +20,3 @@ struct failure failure_of_transport(CURLcode code);
 /* The seconds to wait after `failures` failed tries: doubling from a half, up to a quarter more by
  * `chance` (0 to 1), and never less than the server's `retry_after`. */
 double retry_wait(int failures, double retry_after, double chance);
-
-#endif

@@ -1,6 +1,5 @@
 /* The flags of the commands that read a course site's files. */
-#ifndef COMMANDS_FLAGS_H
-#define COMMANDS_FLAGS_H
+#pragma once
 
 #include "grader/store/store.h"
 #include "harness/base/command.h"
@@ -13,5 +12,3 @@
 /* The encoding that the flag names, or else the run's. */
 bool encoding_flag_read(const struct arguments *arguments, const struct store *store,
                         const char **encoding, struct error *error);
-
-#endif

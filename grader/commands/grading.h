@@ -1,6 +1,5 @@
 /* The commands that measure and score, and what they share. */
-#ifndef COMMANDS_GRADING_H
-#define COMMANDS_GRADING_H
+#pragma once
 
 #include "grader/measure/machine.h"
 #include "harness/base/command.h"
@@ -25,5 +24,3 @@ bool machine_flags_read(const struct arguments *arguments, struct machine_reques
 
 /* Prints the buffer if `ok`, and frees it. */
 bool listing_finish(bool ok, struct buffer *out, struct error *error);
-
-#endif

@@ -1,7 +1,6 @@
 /* A course's own folder: its assignment.json, and beside it the skeleton that students start from.
  */
-#ifndef COURSE_COURSE_H
-#define COURSE_COURSE_H
+#pragma once
 
 #include "grader/store/store.h"
 #include "harness/base/file.h"
@@ -32,5 +31,3 @@ bool course_create(const char *folder, struct error *error);
 /* `assignment_path` is NULL for the built-in course. Free it whether or not this succeeds. */
 bool course_load(const char *assignment_path, struct course *course, struct error *error);
 void course_free(struct course *course);
-
-#endif

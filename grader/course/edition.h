@@ -1,6 +1,5 @@
 /* The editions of an assignment that leave the staff's hands. */
-#ifndef COURSE_EDITION_H
-#define COURSE_EDITION_H
+#pragma once
 
 #include "harness/model/assignment.h"
 
@@ -16,5 +15,3 @@ enum edition {
  * Fails if the assignment has a mistake, or if no case would be left. */
 bool edition_write(const cJSON *json, enum edition edition, struct buffer *out,
                    struct error *error);
-
-#endif

@@ -1,6 +1,5 @@
 /* Packs files into an archive. */
-#ifndef COURSE_PACK_H
-#define COURSE_PACK_H
+#pragma once
 
 #include "grader/store/store.h"
 
@@ -15,5 +14,3 @@ bool pack_format_of(const char *path, enum pack_format *format, struct error *er
 /* Replaces `path` with an archive of the struct stored_file in `files`, each under `folder` ("" for
  * none). A file that starts with "#!" is executable. */
 bool pack_save(const GPtrArray *files, const char *folder, const char *path, struct error *error);
-
-#endif

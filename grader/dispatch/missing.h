@@ -1,6 +1,5 @@
 /* The one loop behind grading, resuming and regrading: produce the results that a run lacks. */
-#ifndef DISPATCH_MISSING_H
-#define DISPATCH_MISSING_H
+#pragma once
 
 #include "grader/measure/batch.h"
 #include "grader/score/gradebook.h"
@@ -26,5 +25,3 @@ bool measure_is_needed(const struct gradebook *book, const GArray *items);
 /* Measures those on this machine. */
 bool measure_missing(struct store *store, const struct grading_machine *machine,
                      struct error *error);
-
-#endif

@@ -1,8 +1,7 @@
 /* Measuring through a Slurm job array. The run folder, on a file system that the nodes share, is
  * the only channel: each task adds results for its share of a list, and leaves a note of how it
  * ended. */
-#ifndef DISPATCH_SLURM_H
-#define DISPATCH_SLURM_H
+#pragma once
 
 #include "grader/measure/machine.h"
 #include "grader/store/store.h"
@@ -17,5 +16,3 @@ struct slurm_request {
  * models. A run with no device takes the model that most tasks had. */
 bool slurm_measure_missing(struct store *store, const struct slurm_request *request,
                            struct error *error);
-
-#endif

@@ -1,6 +1,5 @@
 /* The files of one Slurm job, by which `grade --slurm` and its tasks talk. */
-#ifndef DISPATCH_SLURM_JOB_H
-#define DISPATCH_SLURM_JOB_H
+#pragma once
 
 #include "grader/measure/batch.h"
 
@@ -31,5 +30,3 @@ bool slurm_note_save(const struct slurm_note *note, const char *folder, int task
 
 /* All zeros for a task that left none. */
 void slurm_note_load(const char *folder, int task, struct slurm_note *note);
-
-#endif

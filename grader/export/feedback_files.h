@@ -1,6 +1,5 @@
 /* One file of feedback for each student, in a folder. */
-#ifndef EXPORT_FEEDBACK_FILES_H
-#define EXPORT_FEEDBACK_FILES_H
+#pragma once
 
 #include "grader/score/gradebook.h"
 
@@ -10,5 +9,3 @@ char *feedback_file_name(const struct grade *grade);
 
 /* Makes the folder, and replaces files of the same names. A name that is taken gets a number. */
 bool feedback_files_write(const struct gradebook *book, const char *folder, struct error *error);
-
-#endif

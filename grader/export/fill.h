@@ -1,6 +1,5 @@
 /* Puts a gradebook's scores into the TA's own sheet, and changes nothing else in it. */
-#ifndef EXPORT_FILL_H
-#define EXPORT_FILL_H
+#pragma once
 
 #include "grader/export/form.h"
 #include "grader/score/gradebook.h"
@@ -9,5 +8,3 @@
  * Scores are scaled to the sheet's maximum. A student with no score keeps the cell as it was. */
 bool sheet_fill(const struct form *form, const struct gradebook *book, struct buffer *out,
                 struct buffer *account, struct error *error);
-
-#endif

@@ -1,6 +1,5 @@
 /* The shape of a grade sheet to fill: who each row is, where the grade goes, and out of what. */
-#ifndef EXPORT_FORM_H
-#define EXPORT_FORM_H
+#pragma once
 
 #include "grader/sheet/site.h"
 #include "grader/sheet/table.h"
@@ -32,5 +31,3 @@ bool form_maximum(const struct form *form, size_t row, double *maximum, struct e
 
 /* The site's id for the row's student; "" if the row is nobody's. */
 const char *form_id(const struct form *form, size_t row);
-
-#endif

@@ -2,8 +2,7 @@
  *
  * The site's own id decides first. Rows left over may match by another id that they hold, and in
  * Moodle's sheet, whose ids change with each assignment, by a name that nobody shares. */
-#ifndef EXPORT_MATCH_H
-#define EXPORT_MATCH_H
+#pragma once
 
 #include "grader/export/form.h"
 #include "grader/score/gradebook.h"
@@ -20,5 +19,3 @@ struct matches {
 
 struct matches matches_find(const struct form *form, const struct gradebook *book);
 void matches_free(struct matches *matches);
-
-#endif

@@ -1,10 +1,7 @@
 /* Downloads in which the site has put an id into the name of each file or folder. */
-#ifndef INTAKE_BY_NAMES_H
-#define INTAKE_BY_NAMES_H
+#pragma once
 
 #include "grader/intake/inventory.h"
 
 /* Gives each file to its attempt, or returns false if the download is not of this kind. */
 bool inventory_settle_by_names(struct inventory *inventory);
-
-#endif

@@ -1,6 +1,5 @@
 /* An attempt's source files, in order of how likely each is to be the kernel to grade. */
-#ifndef INTAKE_CANDIDATES_H
-#define INTAKE_CANDIDATES_H
+#pragma once
 
 #include "grader/intake/unpack.h"
 
@@ -21,5 +20,3 @@ struct candidate {
 GArray *candidates_rank(const struct unpacker *unpacker, const char *skeleton, struct error *error);
 
 bool could_be_kernel(const struct candidate *candidate);
-
-#endif

@@ -1,6 +1,5 @@
 /* A download, opened: which site's it is, and whose each file. */
-#ifndef INTAKE_DOWNLOAD_H
-#define INTAKE_DOWNLOAD_H
+#pragma once
 
 #include "grader/intake/inventory.h"
 
@@ -23,5 +22,3 @@ void download_close(struct download *download);
 
 /* A walk over the entries that the inventory names; the caller sets its visitor. */
 struct walk download_walk(const struct download *download);
-
-#endif

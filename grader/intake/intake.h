@@ -3,8 +3,7 @@
  * Nothing is unpacked by name, so a download cannot write anywhere. A submission past a limit, or
  * with a path that climbs out, is refused alone. docs/sheets.md has the inventorys and the limits.
  */
-#ifndef INTAKE_INTAKE_H
-#define INTAKE_INTAKE_H
+#pragma once
 
 #include "grader/store/manifest.h"
 
@@ -25,5 +24,3 @@ struct intake_request {
  * unreadable or holds none. Free the manifest whether or not this succeeds. */
 bool intake_read(const struct intake_request *request, struct manifest *manifest,
                  struct error *error);
-
-#endif

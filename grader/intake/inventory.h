@@ -1,7 +1,6 @@
 /* The names in a download, and the attempt that each belongs to. by_names.h and by_folders.h work
  * that out from the names alone. Pure. */
-#ifndef INTAKE_INVENTORY_H
-#define INTAKE_INVENTORY_H
+#pragma once
 
 #include "grader/intake/walk.h"
 #include "grader/store/manifest.h"
@@ -34,5 +33,3 @@ const struct placement *inventory_find(const struct inventory *inventory, const 
 
 /* The attempt whose files share this key. It is made, with this id, if the key is new. */
 struct attempt *inventory_attempt(struct inventory *inventory, const char *key, const char *id);
-
-#endif

@@ -1,6 +1,5 @@
 /* What a name in a download says about its file. Pure. */
-#ifndef INTAKE_NAMES_H
-#define INTAKE_NAMES_H
+#pragma once
 
 #include <stdbool.h>
 
@@ -53,5 +52,3 @@ bool name_is_version(const char *name);
 
 /* Cuts `prefix` to what `name` begins with too. */
 void prefix_narrow(char *prefix, const char *name);
-
-#endif

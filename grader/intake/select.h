@@ -1,7 +1,6 @@
 /* Picks the kernel out of an attempt's files, with its launch.h and the headers that it includes.
  */
-#ifndef INTAKE_SELECT_H
-#define INTAKE_SELECT_H
+#pragma once
 
 #include "grader/intake/unpack.h"
 
@@ -10,5 +9,3 @@
  */
 bool files_select(struct unpacker *unpacker, const char *skeleton, GPtrArray *files,
                   struct error *error);
-
-#endif

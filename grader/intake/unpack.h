@@ -1,7 +1,6 @@
 /* Gathers the source files of one attempt, through archives within archives, and keeps the limits.
  * An archive may give an attempt's files in any order, so they wait in a spool on disk. */
-#ifndef INTAKE_UNPACK_H
-#define INTAKE_UNPACK_H
+#pragma once
 
 #include "grader/intake/inventory.h"
 #include "grader/intake/names.h"
@@ -55,5 +54,3 @@ char *unpacker_read(const struct unpacker *unpacker, const struct unpacked_file 
 /* Source in any encoding as valid UTF-8, in which at least its ASCII is right. Free it with g_free.
  */
 char *source_text(const char *bytes, size_t size);
-
-#endif

@@ -1,6 +1,5 @@
 /* Visits what a folder or an archive holds, without following a link or writing a file. */
-#ifndef INTAKE_WALK_H
-#define INTAKE_WALK_H
+#pragma once
 
 #include "harness/base/buffer.h"
 
@@ -46,5 +45,3 @@ bool walk_run(const struct walk *walk, struct error *error);
 
 /* Appends a file's bytes, once, during its visit. It stops at the cap, and `out` then says so. */
 bool entry_read(const struct walk_entry *entry, struct buffer *out, struct error *error);
-
-#endif

@@ -3,8 +3,7 @@
  * A system error is tried again. So is a result whose repeats were far apart, and every timed
  * result of a period over which the reference kernel's speed drifted; if it drifts again, those
  * results are marked for review. */
-#ifndef MEASURE_BATCH_H
-#define MEASURE_BATCH_H
+#pragma once
 
 #include "grader/measure/machine.h"
 #include "grader/store/results.h"
@@ -25,5 +24,3 @@ struct batch {
 
 /* Succeeds even if some results stay system errors: the gradebook then shows them as ungraded. */
 bool batch_measure(const struct batch *batch, struct error *error);
-
-#endif

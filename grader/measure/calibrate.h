@@ -1,6 +1,5 @@
 /* Fixes a device's baseline for the term: times the reference kernel and the ladder's rungs. */
-#ifndef MEASURE_CALIBRATE_H
-#define MEASURE_CALIBRATE_H
+#pragma once
 
 #include "grader/measure/machine.h"
 #include "harness/model/assignment.h"
@@ -12,5 +11,3 @@ bool calibrate_measure(const char *assignment_path, const struct grading_machine
 /* Puts it into the assignment's file, whose other keys keep their values and their order. */
 bool calibrate_save(const char *assignment_path, const struct baseline *baseline,
                     struct error *error);
-
-#endif

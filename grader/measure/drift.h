@@ -1,6 +1,5 @@
 /* Decides whether a machine's speed has moved, from two measurements of the reference kernel. */
-#ifndef MEASURE_DRIFT_H
-#define MEASURE_DRIFT_H
+#pragma once
 
 #include "harness/model/result.h"
 
@@ -16,5 +15,3 @@ enum drift drift_between(double before, double now, enum device_type type);
 /* Whether the machine's speed could have changed what this result earns: it has a time that
  * counts, or ran out of time. */
 bool drift_could_change(const struct assignment *assignment, const struct result *result);
-
-#endif

@@ -1,6 +1,5 @@
 /* What this machine can grade with: the harness beside this program, and devices of one model. */
-#ifndef MEASURE_MACHINE_H
-#define MEASURE_MACHINE_H
+#pragma once
 
 #include "harness/base/file.h"
 #include "harness/model/device.h"
@@ -29,5 +28,3 @@ bool machine_find(const struct machine_request *request, struct grading_machine 
 /* Every device of the chosen model, unless the request names one by its index. */
 bool machine_choose(const struct machine_request *request, const struct device_list *all,
                     struct device_list *chosen, struct error *error);
-
-#endif

@@ -3,8 +3,7 @@
  * A long source is usually slow to build and inspect, and quick to run; a short one is the reverse.
  * Taking the longest and the shortest in turn keeps both the cores and the GPU busy, and leaves
  * neither kind to finish alone at the end. */
-#ifndef MEASURE_ORDER_H
-#define MEASURE_ORDER_H
+#pragma once
 
 #include <glib.h>
 
@@ -15,5 +14,3 @@ struct sized_work {
 
 /* Sorts `all`, an array of struct sized_work, and adds each one's `work` to the queue. */
 void order_into_queue(GArray *all, GQueue *queue);
-
-#endif

@@ -1,7 +1,6 @@
 /* Harness processes side by side. They share a device through its lock, so the pool only keeps
  * enough of them running: start while there is room, then wait for one. */
-#ifndef MEASURE_POOL_H
-#define MEASURE_POOL_H
+#pragma once
 
 #include "grader/base/scratch.h"
 #include "grader/measure/machine.h"
@@ -40,5 +39,3 @@ bool pool_start(struct pool *pool, const GPtrArray *files, enum pool_work work, 
 /* Waits for one to end. A harness that leaves no sound result gives a system error as its result;
  * false means that the whole batch must stop. Free `result` whatever happens. */
 bool pool_wait(struct pool *pool, void **context, struct result *result, struct error *error);
-
-#endif

@@ -1,6 +1,5 @@
 /* A batch's progress, on standard error: a line for each result, then where the time went. */
-#ifndef MEASURE_PROGRESS_H
-#define MEASURE_PROGRESS_H
+#pragma once
 
 #include "harness/model/result.h"
 
@@ -18,5 +17,3 @@ void progress_step(struct batch_progress *progress, const char *label, const str
                    const char *remark);
 
 void progress_end(const struct batch_progress *progress);
-
-#endif

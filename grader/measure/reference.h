@@ -1,6 +1,5 @@
 /* Our own kernels, as files for the pool, and their timing. */
-#ifndef MEASURE_REFERENCE_H
-#define MEASURE_REFERENCE_H
+#pragma once
 
 #include "grader/measure/pool.h"
 
@@ -16,5 +15,3 @@ bool reference_time(struct pool *pool, const GPtrArray *files, int copies, struc
                     struct error *error);
 
 bool assignment_is_timed(const struct assignment *assignment, enum device_type type);
-
-#endif

@@ -1,8 +1,7 @@
 /* Keeps watch on the machine during a batch, by timing the reference kernel now and then. Its first
  * time in a run is the mark that later ones are held against, and is the baseline too unless the
  * assignment states one. */
-#ifndef MEASURE_WATCH_H
-#define MEASURE_WATCH_H
+#pragma once
 
 #include "grader/measure/pool.h"
 #include "grader/store/results.h"
@@ -24,5 +23,3 @@ void watch_end(struct drift_watch *watch);
 
 /* With the pool empty, says whether the machine still runs at the mark's speed. */
 bool watch_check(struct drift_watch *watch, bool *steady, struct error *error);
-
-#endif

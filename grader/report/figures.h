@@ -1,7 +1,6 @@
 /* A class's grades and results, counted up for staff. Only graded submissions are in the figures:
  * a missing, excused or unmeasured one is never counted as a zero or as a failure. */
-#ifndef REPORT_FIGURES_H
-#define REPORT_FIGURES_H
+#pragma once
 
 #include "grader/report/histogram.h"
 #include "grader/score/gradebook.h"
@@ -42,5 +41,3 @@ void figures_free(struct class_figures *figures);
 
 /* The first three steps, with results from the run folder. Free it whether or not this succeeds. */
 bool figures_take(struct class_figures *figures, const struct gradebook *book, struct error *error);
-
-#endif

@@ -1,6 +1,5 @@
 /* Counts values into bins whose edges are round numbers. */
-#ifndef REPORT_HISTOGRAM_H
-#define REPORT_HISTOGRAM_H
+#pragma once
 
 #include <stddef.h>
 
@@ -24,5 +23,3 @@ void histogram_of_scores(double *values, size_t count, double maximum, struct hi
 /* Bins that grow by a steady factor, since a class's speeds span several powers of ten. The values
  * must be above 0. */
 void histogram_of_speeds(double *values, size_t count, struct histogram *histogram);
-
-#endif

@@ -1,6 +1,5 @@
 /* The pieces of HTML that the staff page is made of. */
-#ifndef REPORT_MARKUP_H
-#define REPORT_MARKUP_H
+#pragma once
 
 #include "grader/report/histogram.h"
 #include "harness/base/buffer.h"
@@ -14,5 +13,3 @@ void markup_share_cells(struct buffer *out, size_t part, size_t whole);
 
 /* A column chart. `unit` names what its axis measures. */
 void markup_histogram(struct buffer *out, const struct histogram *histogram, const char *unit);
-
-#endif

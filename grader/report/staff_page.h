@@ -1,12 +1,9 @@
 /* The staff's page about a run: one HTML file with no script, which loads nothing. It shows names,
  * scores and hidden cases, so it is not for students. */
-#ifndef REPORT_STAFF_PAGE_H
-#define REPORT_STAFF_PAGE_H
+#pragma once
 
 #include "grader/report/figures.h"
 
 #define STAFF_PAGE_LARGEST (256 * MIB)
 
 void staff_page_write(const struct class_figures *figures, struct buffer *out);
-
-#endif

@@ -1,6 +1,5 @@
 /* Decides which of a student's attempts counts. Pure. */
-#ifndef ROLL_COUNTING_H
-#define ROLL_COUNTING_H
+#pragma once
 
 #include "grader/sheet/date.h"
 
@@ -18,5 +17,3 @@ struct attempt_facts {
 /* The latest at or before `cutoff` (TIME_NONE for none), preferring those that hold most, and of
  * equals the last. Returns `count` if all came after it. */
 size_t attempt_choose(const struct attempt_facts *attempts, size_t count, int64_t cutoff);
-
-#endif

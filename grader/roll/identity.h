@@ -1,6 +1,5 @@
 /* Decides which student of the roster handed something in. Pure. */
-#ifndef ROLL_IDENTITY_H
-#define ROLL_IDENTITY_H
+#pragma once
 
 #include "grader/roll/policy.h"
 #include "grader/store/manifest.h"
@@ -11,5 +10,3 @@ struct identity {
 };
 
 struct identity identity_of(const struct policy *policy, const struct attempt *attempt);
-
-#endif

@@ -1,6 +1,5 @@
 /* The late rule, as arithmetic on moments (see date.h). */
-#ifndef ROLL_LATE_H
-#define ROLL_LATE_H
+#pragma once
 
 #include "grader/sheet/overrides.h"
 #include "harness/model/assignment.h"
@@ -38,5 +37,3 @@ struct short_text lateness_shown(const struct lateness *late, bool only_marked);
 
 /* What is left of `points`, to two decimals. */
 double lateness_apply(const struct lateness *late, double points);
-
-#endif

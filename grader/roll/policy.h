@@ -1,6 +1,5 @@
 /* Everything that staff decide: the assignment, and the sheets that a run has copies of. */
-#ifndef ROLL_POLICY_H
-#define ROLL_POLICY_H
+#pragma once
 
 #include "grader/roll/late.h"
 #include "grader/sheet/roster.h"
@@ -30,5 +29,3 @@ struct policy {
 /* Free the policy whether or not this succeeds. */
 bool policy_load(const struct policy_paths *paths, struct policy *policy, struct error *error);
 void policy_free(struct policy *policy);
-
-#endif

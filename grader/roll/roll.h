@@ -1,7 +1,6 @@
 /* The class roll: joins the roster, the attempts, the times and the overrides, and decides which
  * attempt counts for each student. It needs no result, and touches no file. */
-#ifndef ROLL_ROLL_H
-#define ROLL_ROLL_H
+#pragma once
 
 #include "grader/roll/policy.h"
 #include "grader/roll/student.h"
@@ -30,5 +29,3 @@ struct student *roll_find(const struct roll *roll, enum site site, const char *i
 
 /* Whether there is a roster, and the student is not on it. */
 bool student_is_stranger(const struct roll *roll, const struct student *student);
-
-#endif

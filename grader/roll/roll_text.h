@@ -1,6 +1,5 @@
 /* The roll as text for staff, safe for a terminal. */
-#ifndef ROLL_ROLL_TEXT_H
-#define ROLL_ROLL_TEXT_H
+#pragma once
 
 #include "grader/roll/roll.h"
 
@@ -12,5 +11,3 @@ void roll_write_notes(const struct roll *roll, const struct manifest *manifest, 
 
 /* Prints each text of the list on standard error. */
 void warnings_print(const GPtrArray *warnings);
-
-#endif

@@ -1,6 +1,5 @@
 /* One student on the roll: what they handed in, which attempt counts, and when it came. Pure. */
-#ifndef ROLL_STUDENT_H
-#define ROLL_STUDENT_H
+#pragma once
 
 #include "grader/roll/late.h"
 #include "grader/sheet/roster.h"
@@ -27,5 +26,3 @@ struct attempt *student_latest(const struct student *student, const char *zone);
 
 /* Sets the attempt that counts and its time, and notes why any later one does not. */
 void student_choose(struct student *student, const struct late_rule *rule);
-
-#endif

@@ -1,6 +1,5 @@
 /* Grades as text for staff. Everything appended is safe for a terminal. */
-#ifndef SCORE_EXPLAIN_H
-#define SCORE_EXPLAIN_H
+#pragma once
 
 #include "grader/score/gradebook.h"
 
@@ -10,5 +9,3 @@ bool explain_grade(const struct gradebook *book, const struct grade *grade, stru
 
 /* Appends the steps from points to score: time, late rule, override. Fit for the student too. */
 void explain_score(const struct gradebook *book, const struct grade *grade, struct buffer *out);
-
-#endif

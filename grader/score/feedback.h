@@ -1,6 +1,5 @@
 /* What a student gets back. */
-#ifndef SCORE_FEEDBACK_H
-#define SCORE_FEEDBACK_H
+#pragma once
 
 #include "grader/score/gradebook.h"
 
@@ -9,5 +8,3 @@
 #define FEEDBACK_LONGEST (272 * KIB)
 bool gradebook_feedback(const struct gradebook *book, const struct grade *grade, struct buffer *out,
                         struct error *error);
-
-#endif

@@ -1,6 +1,5 @@
 /* One student's grade, as a pure function of their place on the roll and their result. */
-#ifndef SCORE_GRADE_H
-#define SCORE_GRADE_H
+#pragma once
 
 #include "grader/roll/student.h"
 #include "grader/store/results.h"
@@ -94,5 +93,3 @@ void grades_rank(struct grade *grades, size_t count);
 
 /* Whether there is a measurement behind it. */
 bool grade_has_result(const struct grade *grade);
-
-#endif

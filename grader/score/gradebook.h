@@ -1,7 +1,6 @@
 /* A run as one list of grades, best first: its results under the policy that its folder holds now.
  * Loading runs no kernel, and keeps no result in memory. */
-#ifndef SCORE_GRADEBOOK_H
-#define SCORE_GRADEBOOK_H
+#pragma once
 
 #include "grader/score/grade.h"
 
@@ -53,5 +52,3 @@ const struct manifest *gradebook_manifest(const struct gradebook *book);
 /* Loads the full result, hidden cases and all. Free it whether or not this succeeds. */
 bool gradebook_result(const struct gradebook *book, const struct grade *grade,
                       struct result *result, struct error *error);
-
-#endif

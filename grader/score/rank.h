@@ -1,6 +1,5 @@
 /* The one ranking, shared by the commands and the server. */
-#ifndef SCORE_RANK_H
-#define SCORE_RANK_H
+#pragma once
 
 #include "harness/model/result.h"
 
@@ -15,5 +14,3 @@ struct contender {
  * of the fastest of a group shares the group's rank; the next group's rank counts everyone above
  * it (1, 1, 3). All speeds must come from one device model. */
 void rank_contenders(struct contender *contenders, size_t count);
-
-#endif

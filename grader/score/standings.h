@@ -1,6 +1,5 @@
 /* The whole class as text for staff, safe for a terminal, and as JSON. */
-#ifndef SCORE_STANDINGS_H
-#define SCORE_STANDINGS_H
+#pragma once
 
 #include "grader/score/gradebook.h"
 
@@ -13,5 +12,3 @@ void standings_write_summary(const struct gradebook *book, struct buffer *out);
 /* Who has another score, verdict, rank or speed in `after`. */
 void standings_write_changes(const struct gradebook *before, const struct gradebook *after,
                              struct buffer *out);
-
-#endif

@@ -2,8 +2,7 @@
  *
  * `names` is a list such as "score|final score", best first. A heading matches a name whatever its
  * letter case, spaces and punctuation. */
-#ifndef SHEET_COLUMNS_H
-#define SHEET_COLUMNS_H
+#pragma once
 
 #include "grader/sheet/date.h"
 #include "grader/sheet/table.h"
@@ -45,5 +44,3 @@ bool number_parse(const char *text, double *value, struct error *error);
 
 /* Reads "yes", "TRUE", "x", "0" and the like; a blank is no. */
 bool yes_no_parse(const char *text, bool *value, struct error *error);
-
-#endif

@@ -4,8 +4,7 @@
  *
  * A moment is an int64_t of seconds since 1970 UTC. A `zone` is the assignment's time_zone, such as
  * "Asia/Seoul" or "+09:00"; it applies to text with no offset of its own, and "" is UTC. */
-#ifndef SHEET_DATE_H
-#define SHEET_DATE_H
+#pragma once
 
 #include "harness/base/text.h"
 
@@ -46,5 +45,3 @@ int64_t date_from_wall(int64_t wall, const char *zone);
 
 /* "2026-03-14 23:59:00 +09:00", which date_parse reads back; "" for TIME_NONE. */
 struct short_text date_shown(int64_t moment, const char *zone);
-
-#endif

@@ -1,6 +1,5 @@
 /* Takes a written date apart, for date.c. It knows no calendar and no time zone. */
-#ifndef SHEET_DATE_TEXT_H
-#define SHEET_DATE_TEXT_H
+#pragma once
 
 #include <stdbool.h>
 
@@ -17,5 +16,3 @@ struct date_text {
 
 /* `text` comes from text_fold. */
 bool date_text_read(const char *text, struct date_text *date);
-
-#endif

@@ -1,7 +1,6 @@
 /* Staff's exceptions for single students, from a sheet with the columns id, extension, excused,
  * score and reason. */
-#ifndef SHEET_OVERRIDES_H
-#define SHEET_OVERRIDES_H
+#pragma once
 
 #include "grader/sheet/date.h"
 #include "grader/sheet/table.h"
@@ -27,5 +26,3 @@ struct overrides {
 bool overrides_load(const struct sheet_file *file, struct overrides *overrides,
                     struct error *error);
 void overrides_free(struct overrides *overrides);
-
-#endif

@@ -1,7 +1,6 @@
 /* Who is in the class. docs/sheets.md lists the columns; a Canvas, Moodle, Blackboard or GitHub
  * Classroom sheet serves as it is. */
-#ifndef SHEET_ROSTER_H
-#define SHEET_ROSTER_H
+#pragma once
 
 #include "grader/sheet/site.h"
 #include "grader/sheet/table.h"
@@ -40,5 +39,3 @@ const struct roster_entry *roster_find(const struct roster *roster, enum site si
 
 /* The only student with this name, by name_key, or NULL. Tell the user of such a match. */
 const struct roster_entry *roster_find_name(const struct roster *roster, const char *name);
-
-#endif

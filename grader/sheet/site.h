@@ -1,6 +1,5 @@
 /* The course sites, each of which knows a student by an id of its own. */
-#ifndef SHEET_SITE_H
-#define SHEET_SITE_H
+#pragma once
 
 #include <stdbool.h>
 
@@ -36,5 +35,3 @@ char *id_key(const char *id);
 
 /* The same for a person's name, whatever its accents and the order of its words. */
 char *name_key(const char *name);
-
-#endif

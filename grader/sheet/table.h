@@ -1,7 +1,6 @@
 /* A CSV file as spreadsheets and course sites save it: any usual encoding, separator and line
  * ending, with titles above the header and empty rows anywhere. */
-#ifndef SHEET_TABLE_H
-#define SHEET_TABLE_H
+#pragma once
 
 #include "harness/base/text.h"
 
@@ -65,5 +64,3 @@ bool table_blame(const struct table *table, size_t row, struct error *error);
 
 /* Whether a spreadsheet would run this text. */
 bool text_is_formula(const char *text);
-
-#endif

@@ -1,6 +1,5 @@
 /* When students handed in, from a sheet with the columns id and time, or Moodle's worksheet. */
-#ifndef SHEET_TIMES_H
-#define SHEET_TIMES_H
+#pragma once
 
 #include "grader/sheet/date.h"
 #include "grader/sheet/site.h"
@@ -29,5 +28,3 @@ enum times_need {
 bool times_load(const struct sheet_file *file, enum times_need need, struct times *times,
                 struct error *error);
 void times_free(struct times *times);
-
-#endif

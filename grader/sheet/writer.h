@@ -1,6 +1,5 @@
 /* Writing CSV: a new sheet cell by cell, or a table again with a few cells changed. */
-#ifndef SHEET_WRITER_H
-#define SHEET_WRITER_H
+#pragma once
 
 #include "grader/sheet/table.h"
 
@@ -17,5 +16,3 @@ struct cell_edit {
 /* Appends the table's file, byte for byte but for the edits, which must be in the file's order. */
 bool table_write(const struct table *table, const struct cell_edit *edits, size_t edit_count,
                  struct buffer *out, struct error *error);
-
-#endif

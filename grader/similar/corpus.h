@@ -1,6 +1,5 @@
 /* Reads the code to compare into a list made by documents_new. Add the class first. */
-#ifndef SIMILAR_CORPUS_H
-#define SIMILAR_CORPUS_H
+#pragma once
 
 #include "grader/score/gradebook.h"
 #include "grader/similar/document.h"
@@ -18,5 +17,3 @@ bool corpus_add_skeleton(GPtrArray *documents, const char *path, struct error *e
 
 /* The reference kernels and the built-in skeleton. */
 bool corpus_add_built_in(GPtrArray *documents, struct error *error);
-
-#endif

@@ -1,6 +1,5 @@
 /* One body of code to compare: a submission, a reference kernel or the skeleton. */
-#ifndef SIMILAR_DOCUMENT_H
-#define SIMILAR_DOCUMENT_H
+#pragma once
 
 #include "grader/similar/reading.h"
 
@@ -35,5 +34,3 @@ GPtrArray *documents_new(void);
  * added with no words, and a `problem`. */
 bool documents_add(GPtrArray *documents, const char *id, enum origin origin, const char *path,
                    struct error *error);
-
-#endif

@@ -1,6 +1,5 @@
 /* The pairs and their matching lines, for a person or as JSON. */
-#ifndef SIMILAR_LISTING_H
-#define SIMILAR_LISTING_H
+#pragma once
 
 #include "grader/similar/pairs.h"
 
@@ -18,5 +17,3 @@ void listing_write(const struct pair_listing *listing, struct buffer *out);
 
 /* NULL if memory ran out. */
 cJSON *listing_to_json(const struct pair_listing *listing);
-
-#endif

@@ -1,6 +1,5 @@
 /* Finds the pairs of documents that are most alike. */
-#ifndef SIMILAR_PAIRS_H
-#define SIMILAR_PAIRS_H
+#pragma once
 
 #include "grader/similar/phrases.h"
 
@@ -19,5 +18,3 @@ struct pair {
  * scaled down where there is little to share. Once a group of more than four is linked by listed
  * pairs, no more pairs within it are listed: one widely copied kernel cannot push out the rest. */
 GArray *pairs_find(const struct phrase_index *index, size_t most);
-
-#endif

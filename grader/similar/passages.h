@@ -1,6 +1,5 @@
 /* Where two documents match. */
-#ifndef SIMILAR_PASSAGES_H
-#define SIMILAR_PASSAGES_H
+#pragma once
 
 #include "grader/similar/pairs.h"
 
@@ -16,5 +15,3 @@ struct passage {
 /* An array of struct passage, in the first document's order. No word is matched twice, matches
  * parted by only a small edit are joined, and those made of discounted phrases are left out. */
 GArray *passages_find(const struct phrase_index *index, const struct pair *pair);
-
-#endif

@@ -2,8 +2,7 @@
  *
  * A phrase weighs more the fewer of the class have it. One that the skeleton has, or most of the
  * class, weighs nothing. */
-#ifndef SIMILAR_PHRASES_H
-#define SIMILAR_PHRASES_H
+#pragma once
 
 #include "grader/similar/document.h"
 
@@ -29,5 +28,3 @@ double phrase_index_weight(const struct phrase_index *index, uint64_t phrase, si
 
 /* Whether the document at that place is nearly all code that most of the class has. */
 bool phrase_index_is_common(const struct phrase_index *index, size_t document);
-
-#endif

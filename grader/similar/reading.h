@@ -1,7 +1,6 @@
 /* Reads a submission as a compiler would, so that comments, layout, macros and dead #if branches
  * make no difference. A branch that some shape or some device would take is not dead. */
-#ifndef SIMILAR_READING_H
-#define SIMILAR_READING_H
+#pragma once
 
 #include "grader/similar/words.h"
 #include "harness/source/source.h"
@@ -14,5 +13,3 @@
 /* Appends to an array of struct word, until that holds WORDS_MOST. A macro's words stand on the
  * line that uses it. It may add to the source's launch.h. */
 bool reading_take(struct source *source, GArray *words, struct error *error);
-
-#endif

@@ -1,7 +1,6 @@
 /* Reduces preprocessed OpenCL to the words that a disguise leaves alone: no braces, parentheses,
  * qualifiers, attributes or integer types, and one spelling where the language has several. */
-#ifndef SIMILAR_WORDS_H
-#define SIMILAR_WORDS_H
+#pragma once
 
 #include "harness/source/token.h"
 
@@ -18,5 +17,3 @@ struct word {
 /* Takes the tokens of the next word, sets its `symbol` and `chosen`, and returns the token where it
  * stands. NULL at the end. */
 const struct token *word_take(struct span *rest, struct word *word);
-
-#endif

@@ -1,6 +1,5 @@
 /* An attempt: one thing that a student handed in at one time. */
-#ifndef STORE_ATTEMPT_H
-#define STORE_ATTEMPT_H
+#pragma once
 
 #include "grader/sheet/date.h"
 #include "grader/sheet/site.h"
@@ -49,5 +48,3 @@ void attempt_note(struct attempt *attempt, const char *format, ...) PRINTF_LIKE(
 
 /* The files to measure: with the attachment, if there is one. */
 struct hash attempt_source(const struct attempt *attempt);
-
-#endif

@@ -1,6 +1,5 @@
 /* The ways in which the run folder lists, reads, writes and locks its files. */
-#ifndef STORE_FILES_H
-#define STORE_FILES_H
+#pragma once
 
 #include "harness/base/fields.h"
 #include "harness/base/file.h"
@@ -45,5 +44,3 @@ void moment_field_spell(const void *moment, char *text, size_t size);
 #define MOMENT_FIELD(key, type, member)                                   \
     key, FIELD_PARSED, MEMBER(type, member), .parse = moment_field_parse, \
                                              .spell = moment_field_spell
-
-#endif

@@ -1,6 +1,5 @@
 /* The name that the run folder gives to some content. */
-#ifndef STORE_HASH_H
-#define STORE_HASH_H
+#pragma once
 
 #include "harness/base/fields.h"
 
@@ -17,5 +16,3 @@ bool hash_field_parse(const char *text, void *hash, struct error *error);
 void hash_field_spell(const void *hash, char *text, size_t size);
 #define HASH_FIELD(key, type, member) \
     key, FIELD_PARSED, MEMBER(type, member), .parse = hash_field_parse, .spell = hash_field_spell
-
-#endif

@@ -1,7 +1,6 @@
 /* Who handed in what, and when. A manifest lists every attempt that the run knows, under the ids of
  * the download; the roster and the cut-off are applied later, so that they can change. */
-#ifndef STORE_MANIFEST_H
-#define STORE_MANIFEST_H
+#pragma once
 
 #include "grader/store/attempt.h"
 #include "grader/store/store.h"
@@ -24,5 +23,3 @@ bool manifest_load(const struct store *store, struct manifest *manifest, struct 
 
 /* Adds it under the next number, unless it says what the latest says. */
 bool manifest_save(const struct store *store, const struct manifest *manifest, struct error *error);
-
-#endif

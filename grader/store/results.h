@@ -1,7 +1,6 @@
 /* A run's measurements. A result is keyed by its source and its set-up, never by a student or a
  * policy. None is ever changed or removed; a later one may take an earlier one's place. */
-#ifndef STORE_RESULTS_H
-#define STORE_RESULTS_H
+#pragma once
 
 #include "grader/store/store.h"
 
@@ -50,5 +49,3 @@ bool results_settle(const struct store *store, struct result_key key, enum stand
 
 /* Whether anything was ever measured under another set-up. */
 bool results_have_other_setup(const struct store *store, struct hash setup);
-
-#endif

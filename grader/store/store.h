@@ -3,8 +3,7 @@
  * Any number of readers may work beside one writer: every file appears whole, by rename, and
  * sources, manifests and results are only ever added. This header has the folder itself and its
  * sources; manifest.h has who handed in what, and results.h the measurements. */
-#ifndef STORE_STORE_H
-#define STORE_STORE_H
+#pragma once
 
 #include "grader/base/encoding.h"
 #include "grader/store/files.h"
@@ -121,5 +120,3 @@ bool store_job_folder(const struct store *store, struct store_path *folder, stru
  * the content is, else a higher one. It starts at 1. */
 bool store_sequence(const struct store *store, const void *content, size_t count, int *sequence,
                     struct error *error);
-
-#endif

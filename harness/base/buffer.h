@@ -1,7 +1,6 @@
 /* A growing run of bytes with a cap. Bytes past the cap are dropped, and that is remembered, so a
  * caller may append many times and check once. */
-#ifndef BASE_BUFFER_H
-#define BASE_BUFFER_H
+#pragma once
 
 #include "harness/base/error.h"
 
@@ -31,5 +30,3 @@ const char *buffer_text(const struct buffer *buffer);
 
 /* Fails, as the machine's fault, if anything was dropped. */
 bool buffer_check(const struct buffer *buffer, struct error *error);
-
-#endif

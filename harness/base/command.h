@@ -1,6 +1,5 @@
 /* The tables that describe a program's commands, and the arguments that a command is given. */
-#ifndef BASE_COMMAND_H
-#define BASE_COMMAND_H
+#pragma once
 
 #include "harness/base/buffer.h"
 
@@ -60,5 +59,3 @@ bool argument_number(const struct arguments *arguments, const char *name, long l
 
 /* Writes a command's finished output to standard output, unless the buffer dropped some of it. */
 bool command_print(const struct buffer *output, struct error *error);
-
-#endif

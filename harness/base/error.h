@@ -2,8 +2,7 @@
  *
  * A function that can fail returns false or NULL and fills its last argument. The setters return
  * false, so that a failure is one statement: `return error_input(error, "%s is empty", path);` */
-#ifndef BASE_ERROR_H
-#define BASE_ERROR_H
+#pragma once
 
 #include "harness/base/macros.h"
 
@@ -44,5 +43,3 @@ static inline bool error_false(void)
 #define error_memory(error) error_system(error, "out of memory")
 #define error_errno(error, ...) (error_set_errno(error, __VA_ARGS__), error_false())
 #define error_context(error, ...) (error_add_context(error, __VA_ARGS__), error_false())
-
-#endif

@@ -7,8 +7,7 @@
  *         {0},
  *     };
  */
-#ifndef BASE_FIELDS_H
-#define BASE_FIELDS_H
+#pragma once
 
 #include "harness/base/json.h"
 
@@ -59,5 +58,3 @@ bool fields_read(const cJSON *object, const struct field *fields, void *target,
 
 /* NULL if memory ran out. */
 cJSON *fields_write(const struct field *fields, const void *source);
-
-#endif

@@ -1,6 +1,5 @@
 /* Whole files and folders. Every error names the path. */
-#ifndef BASE_FILE_H
-#define BASE_FILE_H
+#pragma once
 
 #include "harness/base/buffer.h"
 
@@ -38,5 +37,3 @@ bool folder_create_temporary(char out[PATH_SIZE], const char *prefix, struct err
 
 /* Removes a file or a whole folder, never following a link. An absent path is no error. */
 bool folder_remove(const char *path, struct error *error);
-
-#endif

@@ -1,6 +1,5 @@
 /* Writes UTF-8 text into an array of fixed size. */
-#ifndef BASE_FORMAT_H
-#define BASE_FORMAT_H
+#pragma once
 
 #include "harness/base/macros.h"
 
@@ -14,5 +13,3 @@ bool text_copy(char *out, size_t size, const char *text);
 
 /* The length of the UTF-8 character at `text`, or 0 if there is no valid one. */
 size_t character_read(const char *text, size_t count, uint32_t *code);
-
-#endif

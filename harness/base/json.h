@@ -1,6 +1,5 @@
 /* JSON text to a cJSON tree and back, without cJSON's leniencies. */
-#ifndef BASE_JSON_H
-#define BASE_JSON_H
+#pragma once
 
 #include "harness/base/buffer.h"
 
@@ -27,5 +26,3 @@ const char *json_member_text(const cJSON *object, const char *key);
 
 /* Checks that "format" is "`name`/N" with N from 1 to `newest`. */
 bool json_check_format(const cJSON *json, const char *name, int newest, struct error *error);
-
-#endif

@@ -1,6 +1,5 @@
 /* The few macros that C lacks. */
-#ifndef BASE_MACROS_H
-#define BASE_MACROS_H
+#pragma once
 
 #define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
 #define MIN_OF(a, b) ((a) < (b) ? (a) : (b))
@@ -12,6 +11,4 @@
 #define PRINTF_LIKE(format_index) __attribute__((format(printf, format_index, (format_index) + 1)))
 #else
 #define PRINTF_LIKE(format_index)
-#endif
-
 #endif

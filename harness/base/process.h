@@ -1,6 +1,5 @@
 /* This process: its clock, its program and its cores. */
-#ifndef BASE_PROCESS_H
-#define BASE_PROCESS_H
+#pragma once
 
 #include "harness/base/file.h"
 
@@ -15,5 +14,3 @@ bool process_program(char out[PATH_SIZE], struct error *error);
 
 /* The cores that this process may use; at least 1. */
 int process_core_count(void);
-
-#endif

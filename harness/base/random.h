@@ -1,6 +1,5 @@
 /* Seeded random numbers (SplitMix64), and seeds that nobody can predict. */
-#ifndef BASE_RANDOM_H
-#define BASE_RANDOM_H
+#pragma once
 
 #include "harness/base/error.h"
 
@@ -36,5 +35,3 @@ static inline double random_fraction(uint64_t *state)
 
 /* A hash of `text`, for names and seeds; no defence against chosen collisions. */
 uint64_t random_hash_text(const char *text);
-
-#endif

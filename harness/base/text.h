@@ -1,6 +1,5 @@
 /* Text from people and from programs: decoding it, and making it safe to store and to show. */
-#ifndef BASE_TEXT_H
-#define BASE_TEXT_H
+#pragma once
 
 #include "harness/base/buffer.h"
 #include "harness/base/format.h"
@@ -52,5 +51,3 @@ struct short_text {
     char text[48];
 };
 struct short_text text_of_gflops(double gflops);
-
-#endif

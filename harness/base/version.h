@@ -1,7 +1,4 @@
 /* The release that both programs report. The packages read it from here too. */
-#ifndef BASE_VERSION_H
-#define BASE_VERSION_H
+#pragma once
 
 #define GEMMGRADE_VERSION "1.0.0"
-
-#endif

@@ -1,6 +1,5 @@
 /* The keys from which each launch's inputs are drawn, all derived from the one seed of a test. */
-#ifndef CHECK_KEYS_H
-#define CHECK_KEYS_H
+#pragma once
 
 #include "harness/check/problem.h"
 
@@ -23,5 +22,3 @@ uint64_t key_derive(uint64_t seed, uint64_t purpose);
 /* Gives the problem keys that no earlier launch had. The nth launch of a shape gets the same ones
  * under the same seed, whatever came before, so that a failure can be repeated alone. */
 void keys_choose(struct key_source *keys, struct problem *problem);
-
-#endif

@@ -1,6 +1,5 @@
 /* Where one launch's matrices lie in the memory that the supervisor and a worker share. */
-#ifndef CHECK_LAYOUT_H
-#define CHECK_LAYOUT_H
+#pragma once
 
 #include "harness/plan/plan.h"
 
@@ -19,5 +18,3 @@ struct arena_layout {
 };
 
 struct arena_layout layout_of(struct shape shape);
-
-#endif

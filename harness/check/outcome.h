@@ -1,7 +1,6 @@
 /* What became of one launch, or of a stage before it. Functions that fill an outcome return whether
  * all went well. */
-#ifndef CHECK_OUTCOME_H
-#define CHECK_OUTCOME_H
+#pragma once
 
 #include "harness/check/verify.h"
 #include "harness/model/finding.h"
@@ -27,5 +26,3 @@ void outcome_set(struct outcome *outcome, enum verdict verdict, enum finding_kin
 
 /* Judges what a launch left in the outcome's problem: the guard zones, the inputs and C. */
 bool outcome_check(struct outcome *outcome, double tolerance);
-
-#endif

@@ -1,6 +1,5 @@
 /* Spreads a loop over the cores, and over the widest vectors that this CPU has. */
-#ifndef CHECK_PARALLEL_H
-#define CHECK_PARALLEL_H
+#pragma once
 
 #include <stddef.h>
 #include <stdlib.h> /* for __GLIBC__ */
@@ -17,5 +16,3 @@ typedef void range_work(void *context, size_t begin, size_t end);
 /* Calls `work` on ranges that together cover 0 to `count`. `cost` is the number of matrix elements
  * behind each index: a small job, or one for which no thread can be had, runs on the caller's. */
 void parallel_for(size_t count, size_t cost, range_work *work, void *context);
-
-#endif

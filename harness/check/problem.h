@@ -2,8 +2,7 @@
  *
  * Every value is a function of a key and its position, so nothing is stored twice: to learn what
  * a cell held before the launch, draw it again. */
-#ifndef CHECK_PROBLEM_H
-#define CHECK_PROBLEM_H
+#pragma once
 
 #include "harness/check/layout.h"
 
@@ -45,5 +44,3 @@ struct damage {
 
 /* Returns true, and the first damage, if a guard zone, A or B has changed. */
 bool problem_find_damage(const struct problem *problem, struct damage *damage);
-
-#endif

@@ -1,7 +1,6 @@
 /* A matrix times a vector, in double precision and in one pass over the matrix. Each product comes
  * with a second sum, of the terms' sizes, that says how much rounding to expect in it. */
-#ifndef CHECK_SWEEP_H
-#define CHECK_SWEEP_H
+#pragma once
 
 #include <stddef.h>
 
@@ -28,5 +27,3 @@ sweep sweep_rows;
 
 /* in · matrix: `in` has an entry for each row, `out` for each column. */
 sweep sweep_columns;
-
-#endif

@@ -1,6 +1,5 @@
 /* Decides whether C is the product of A and B, to within FP32 rounding. */
-#ifndef CHECK_VERIFY_H
-#define CHECK_VERIFY_H
+#pragma once
 
 #include "harness/check/problem.h"
 
@@ -31,5 +30,3 @@ bool verify_product(const struct problem *problem, struct mismatch *worst, struc
 
 /* The error of every element, row by row, into M·N `units`: O(MNK). */
 bool verify_elements(const struct problem *problem, float *units, struct error *error);
-
-#endif

@@ -1,11 +1,8 @@
 /* Draws which cells of C are wrong. */
-#ifndef EXPLAIN_CELL_MAP_H
-#define EXPLAIN_CELL_MAP_H
+#pragma once
 
 #include "harness/explain/diagnose.h"
 
 /* Appends a titled map, in which a character stands for a block of cells if C is large. Appends
  * nothing for a product too large to recompute. Fails only for lack of memory. */
 bool cell_map_draw(const struct wrong_product *wrong, struct buffer *out, struct error *error);
-
-#endif

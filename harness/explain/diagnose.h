@@ -1,6 +1,5 @@
 /* What a wrong C shows about its cause. A cause is named only if it accounts for the values. */
-#ifndef EXPLAIN_DIAGNOSE_H
-#define EXPLAIN_DIAGNOSE_H
+#pragma once
 
 #include "harness/check/verify.h"
 #include "harness/model/finding.h"
@@ -24,5 +23,3 @@ struct unwritten {
     int first_row, last_row, first_column, last_column;
 };
 struct unwritten unwritten_find(const struct problem *problem);
-
-#endif

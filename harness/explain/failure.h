@@ -1,7 +1,6 @@
 /* Turns a failed case into findings that teach, by launching the kernel on other shapes. Both
  * functions fail only for lack of memory. */
-#ifndef EXPLAIN_FAILURE_H
-#define EXPLAIN_FAILURE_H
+#pragma once
 
 #include "harness/explain/probe.h"
 #include "harness/model/result.h"
@@ -14,5 +13,3 @@ bool wrong_answer_explain(const struct launcher *launcher, const struct outcome 
 /* Adds which sizes the kernel is right for, if they follow a pattern that `failing` breaks. */
 bool pattern_explain(const struct launcher *launcher, struct shape failing, struct result *result,
                      struct error *error);
-
-#endif

@@ -1,6 +1,5 @@
 /* Extra launches that only explain a failure. They change no verdict, and have a budget. */
-#ifndef EXPLAIN_PROBE_H
-#define EXPLAIN_PROBE_H
+#pragma once
 
 #include "harness/check/outcome.h"
 
@@ -27,5 +26,3 @@ enum verdict probe_run(struct prober *prober, struct shape shape, enum input_sty
 
 /* The side along dimension 0 (M), 1 (N) or 2 (K). */
 int *shape_side(struct shape *shape, int dimension);
-
-#endif

@@ -1,6 +1,5 @@
 /* What reading the source adds to a result. Both fail only for lack of memory. */
-#ifndef EXPLAIN_REVIEW_H
-#define EXPLAIN_REVIEW_H
+#pragma once
 
 #include "harness/plan/signature.h"
 
@@ -11,5 +10,3 @@ bool source_review(const struct source *source, struct result *result, struct er
  * names a cause that only the source shows. */
 bool outcome_review(const struct source *source, const char *kernel, struct result *result,
                     struct error *error);
-
-#endif

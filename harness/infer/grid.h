@@ -1,6 +1,5 @@
 /* Works out a kernel's grid for a given work-group size, from where traced work-items store. */
-#ifndef INFER_GRID_H
-#define INFER_GRID_H
+#pragma once
 
 #include "harness/infer/trace.h"
 #include "harness/plan/rule.h"
@@ -31,5 +30,3 @@ struct work_item grid_first_item(const struct grid_finder *finder, const struct 
 
 /* Turns an extent over M and N into one over the indexing's rows and columns, or back. */
 struct extent extent_as_indexed(struct extent extent, const struct indexing *indexing);
-
-#endif

@@ -1,6 +1,5 @@
 /* The work-group sizes worth considering for a kernel. */
-#ifndef INFER_GROUP_SIZE_H
-#define INFER_GROUP_SIZE_H
+#pragma once
 
 #include "harness/infer/outline.h"
 #include "harness/plan/signature.h"
@@ -25,5 +24,3 @@ void group_sizes_list(const struct outline *outline, const struct declaration *d
 
 /* Whether a side is not a power of two. */
 bool group_size_is_unusual(const struct group_size *size);
-
-#endif

@@ -3,8 +3,7 @@
  * For each likely work-group size, a few work-items are traced. How far the stores to C move from
  * one group to the next gives the grid. The size is sound if a group's stores then exactly fill its
  * tile of C, and it stays inside its __local arrays; of the sound ones, the best fills them. */
-#ifndef INFER_GUESS_H
-#define INFER_GUESS_H
+#pragma once
 
 #include "harness/plan/rule.h"
 #include "harness/plan/signature.h"
@@ -34,5 +33,3 @@ struct subject {
 
 /* Fails only for lack of memory. */
 bool guesses_make(const struct subject *subject, struct guesses *guesses, struct error *error);
-
-#endif

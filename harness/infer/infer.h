@@ -1,6 +1,5 @@
 /* Finds the launch of a kernel that declares none, by trying likely ones. */
-#ifndef INFER_INFER_H
-#define INFER_INFER_H
+#pragma once
 
 #include "harness/infer/guess.h"
 
@@ -40,5 +39,3 @@ extern const struct shape inference_shape, inference_odd_shape;
 /* Fails only for lack of memory. */
 bool launch_infer(const struct inference *inference, struct inferred *inferred,
                   struct error *error);
-
-#endif

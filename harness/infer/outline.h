@@ -1,6 +1,5 @@
 /* What can be read of a kernel without running it: its functions, and the types that it names. */
-#ifndef INFER_OUTLINE_H
-#define INFER_OUTLINE_H
+#pragma once
 
 #include "harness/source/code.h"
 
@@ -33,5 +32,3 @@ bool type_take(const struct outline *outline, struct span *rest, struct type *ty
 
 /* The 4 of "float4" or "vstore4"; 1 if the name has no number. */
 int name_width(const struct token *name);
-
-#endif

@@ -1,6 +1,5 @@
 /* The state of a work-item that is being traced: its variables, and the cells it has stored to. */
-#ifndef INFER_TRACER_H
-#define INFER_TRACER_H
+#pragma once
 
 #include "harness/infer/outline.h"
 #include "harness/source/expression.h"
@@ -77,5 +76,3 @@ void tracer_access(struct tracer *tracer, struct value pointer, bool stores);
 struct variable *variable_find(struct tracer *tracer, const struct token *name);
 void variable_add(struct tracer *tracer, struct variable variable);
 void variable_set(struct variable *variable, struct value value);
-
-#endif

@@ -1,6 +1,5 @@
 /* Turns Oclgrind's log into findings at the student's own lines. */
-#ifndef INSPECT_OCLGRIND_LOG_H
-#define INSPECT_OCLGRIND_LOG_H
+#pragma once
 
 #include "harness/source/unit.h"
 
@@ -18,5 +17,3 @@ struct oclgrind_findings {
  * created in that order. */
 void oclgrind_log_read(const char *log, const struct unit *unit, struct shape shape,
                        struct oclgrind_findings *found);
-
-#endif

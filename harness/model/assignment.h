@@ -1,7 +1,6 @@
 /* Everything that a course may change: the contents of assignment.json, which
  * docs/assignment.md describes. A plain value with nothing to free. */
-#ifndef MODEL_ASSIGNMENT_H
-#define MODEL_ASSIGNMENT_H
+#pragma once
 
 #include "harness/model/device.h"
 #include "harness/model/shape.h"
@@ -178,5 +177,3 @@ double baseline_gflops_at(const struct baseline *baseline, struct shape shape);
  * of the enums in it. */
 void assignment_describe_setup(const struct assignment *assignment, enum device_type type,
                                struct buffer *out);
-
-#endif

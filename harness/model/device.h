@@ -1,6 +1,5 @@
 /* The OpenCL device that measured a result. Its name is its model. */
-#ifndef MODEL_DEVICE_H
-#define MODEL_DEVICE_H
+#pragma once
 
 #include "harness/base/fields.h"
 
@@ -33,5 +32,3 @@ extern const struct field device_list_fields[];
  * No device of the kind is the machine's fault, and the error says what to install. */
 const struct device *device_choose(const struct device_list *list, const char *wanted,
                                    struct error *error);
-
-#endif

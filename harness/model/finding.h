@@ -1,7 +1,6 @@
 /* One thing that the harness learned about a kernel. A finding holds evidence; the advice that
  * goes with its kind is added when a report is written. */
-#ifndef MODEL_FINDING_H
-#define MODEL_FINDING_H
+#pragma once
 
 #include "harness/model/assignment.h"
 
@@ -94,5 +93,3 @@ extern const struct field finding_fields[];
 /* Writes the finding's summary. */
 #define finding_say(finding, ...) \
     text_format((finding)->summary, sizeof(finding)->summary, __VA_ARGS__)
-
-#endif

@@ -1,6 +1,5 @@
 /* The points that a result earns under an assignment, before any late rule or override. */
-#ifndef MODEL_POINTS_H
-#define MODEL_POINTS_H
+#pragma once
 
 #include "harness/model/result.h"
 
@@ -33,5 +32,3 @@ double speed_curve_at(const struct speed_curve *curve, double baseline_share);
 /* Makes a baseline, with no rungs, of a reference kernel's result; fails unless that passed. */
 bool baseline_from_result(const struct result *result, struct baseline *baseline,
                           struct error *error);
-
-#endif

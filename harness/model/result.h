@@ -1,6 +1,5 @@
 /* What the harness measured for one kernel on one device. It holds no score: see points.h. */
-#ifndef MODEL_RESULT_H
-#define MODEL_RESULT_H
+#pragma once
 
 #include "harness/model/finding.h"
 #include "harness/model/verdict.h"
@@ -104,5 +103,3 @@ cJSON *result_to_json(const struct result *result);
 /* These initialise `result`; free it whether or not they succeed. */
 bool result_from_json(const cJSON *json, struct result *result, struct error *error);
 bool result_load(const char *path, struct result *result, struct error *error);
-
-#endif

@@ -1,6 +1,5 @@
 /* The sizes of one product: A is M×K, B is K×N, C is M×N. */
-#ifndef MODEL_SHAPE_H
-#define MODEL_SHAPE_H
+#pragma once
 
 #include "harness/base/text.h"
 
@@ -27,5 +26,3 @@ bool shape_is_aligned(struct shape shape);
 
 /* M·N·K: the multiply-adds, each two floating-point operations. */
 double shape_volume(struct shape shape);
-
-#endif

@@ -1,6 +1,5 @@
 /* What became of a case or a submission. */
-#ifndef MODEL_VERDICT_H
-#define MODEL_VERDICT_H
+#pragma once
 
 enum verdict {
     VERDICT_SKIPPED, /* first, so that a case nobody ran has not passed */
@@ -19,5 +18,3 @@ enum verdict {
 
 /* The public spellings, by verdict; ends with NULL. */
 extern const char *const verdict_names[VERDICT_COUNT + 1];
-
-#endif

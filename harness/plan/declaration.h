@@ -5,8 +5,7 @@
  *     __kernel void gemmgrade_plan(__global long *answer, int M, int N, int K)
  *
  * which is run by one work-item, on an answer of zeros. */
-#ifndef PLAN_DECLARATION_H
-#define PLAN_DECLARATION_H
+#pragma once
 
 #include "harness/plan/plan.h"
 #include "harness/source/unit.h"
@@ -55,5 +54,3 @@ extern const struct unit_frame plan_frame;
 /* The answer is untrusted. A mistake in the macros returns false and fills `fault`. */
 bool declaration_read(const struct plan_answer *answer, struct shape shape,
                       struct declaration *declaration, struct finding *fault);
-
-#endif

@@ -1,8 +1,7 @@
 /* A plan: plain data that says how to compute C at one shape. It has a table of buffers and a list
  * of steps, and names no language and no driver. The supervisor makes it from what the submission
  * asks for, and a worker's back end carries it out. */
-#ifndef PLAN_PLAN_H
-#define PLAN_PLAN_H
+#pragma once
 
 #include "harness/model/shape.h"
 
@@ -68,5 +67,3 @@ void plan_init(struct plan *plan, struct shape shape);
 
 /* Rounds each global size up to whole work-groups. */
 void geometry_round_up(struct geometry *geometry);
-
-#endif

@@ -1,6 +1,5 @@
 /* A launch as a rule for any shape. */
-#ifndef PLAN_RULE_H
-#define PLAN_RULE_H
+#pragma once
 
 #include "harness/plan/declaration.h"
 
@@ -23,5 +22,3 @@ void launch_rule_apply(const struct launch_rule *rule, struct shape shape,
 
 /* Writes the values of SGEMM_LOCAL and SGEMM_GLOBAL that give the same launch for every shape. */
 void launch_rule_spell(const struct launch_rule *rule, struct launch_record *record);
-
-#endif

@@ -1,6 +1,5 @@
 /* A built kernel's arguments, and the value that each is given. */
-#ifndef PLAN_SIGNATURE_H
-#define PLAN_SIGNATURE_H
+#pragma once
 
 #include "harness/plan/declaration.h"
 #include "harness/source/source.h"
@@ -33,5 +32,3 @@ struct signature {
 bool signature_bind(const struct signature *signature, const struct declaration *declaration,
                     const struct source *source, struct step *step, struct finding *fault,
                     struct buffer *detail);
-
-#endif

@@ -1,7 +1,6 @@
 /* The memory that the supervisor and a worker share. It holds one launch's matrices, and costs
  * only the pages that are touched. */
-#ifndef PROCESS_ARENA_H
-#define PROCESS_ARENA_H
+#pragma once
 
 #include "harness/base/error.h"
 
@@ -16,5 +15,3 @@ struct arena {
 /* `folder` holds an unnamed file, on systems with no anonymous ones. */
 bool arena_create(struct arena *arena, size_t size, const char *folder, struct error *error);
 void arena_free(struct arena *arena);
-
-#endif

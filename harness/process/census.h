@@ -1,6 +1,5 @@
 /* What a worker is using, seen from outside. */
-#ifndef PROCESS_CENSUS_H
-#define PROCESS_CENSUS_H
+#pragma once
 
 #include <stddef.h>
 #include <sys/types.h>
@@ -22,5 +21,3 @@ struct footprint {
 
 /* Stops counting past FOOTPRINT_FILES_MOST. What it cannot look into counts as past that. */
 struct footprint footprint_of_folder(const char *path);
-
-#endif

@@ -1,6 +1,5 @@
 /* Descriptors that no child inherits by accident. */
-#ifndef PROCESS_DESCRIPTORS_H
-#define PROCESS_DESCRIPTORS_H
+#pragma once
 
 #include "harness/base/error.h"
 
@@ -15,5 +14,3 @@ bool pipe_open(int ends[2], struct error *error);
 void descriptor_close(int *descriptor);
 
 void descriptors_close_from(int first);
-
-#endif

@@ -1,7 +1,6 @@
 /* One lock for each device, shared by every harness on the machine, whoever runs it. It is a pair
  * of files in /tmp, or in GEMMGRADE_LOCK_DIR, and ends with the process that holds it. */
-#ifndef PROCESS_DEVICE_LOCK_H
-#define PROCESS_DEVICE_LOCK_H
+#pragma once
 
 #include "harness/base/error.h"
 
@@ -27,5 +26,3 @@ bool device_lock_set(struct device_lock *lock, enum lock_mode mode, struct error
 
 /* Lets go of what is held, and says whether anyone else holds the lock. */
 bool device_lock_is_wanted(struct device_lock *lock);
-
-#endif

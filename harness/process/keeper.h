@@ -1,7 +1,6 @@
 /* A small process that outlives the supervisor by a moment. However the supervisor ends, even by
  * SIGKILL, the keeper kills every worker's process group and removes the workers' folder. */
-#ifndef PROCESS_KEEPER_H
-#define PROCESS_KEEPER_H
+#pragma once
 
 #include "harness/base/file.h"
 
@@ -23,5 +22,3 @@ bool keeper_watch(const struct keeper *keeper, pid_t group, struct error *error)
 
 /* Call this before reaping the group's leader, after which its number may be reused. */
 bool keeper_forget(const struct keeper *keeper, pid_t group, struct error *error);
-
-#endif

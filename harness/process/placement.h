@@ -2,8 +2,7 @@
  *
  * When a stopped worker wakes, Linux often queues two of its threads on one core and takes
  * milliseconds to part them. That would be charged to the kernel. */
-#ifndef PROCESS_PLACEMENT_H
-#define PROCESS_PLACEMENT_H
+#pragma once
 
 #include <stdbool.h>
 #include <sys/types.h>
@@ -14,5 +13,3 @@ bool threads_spread(pid_t process);
 
 /* Lets those threads use all of our cores again. Returns whether every one may. */
 bool threads_release(pid_t process);
-
-#endif

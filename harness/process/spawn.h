@@ -1,7 +1,6 @@
 /* Executes this program afresh as a worker, with a clean environment, a session and a folder of its
  * own, and no descriptor but those given. */
-#ifndef PROCESS_SPAWN_H
-#define PROCESS_SPAWN_H
+#pragma once
 
 #include "harness/base/file.h"
 #include "harness/worker/protocol.h"
@@ -15,5 +14,3 @@ bool oclgrind_find(char path[PATH_SIZE]);
  * With `oclgrind`, the worker runs under it. Returns -1 on failure. */
 pid_t worker_spawn(const char *folder, const char *oclgrind,
                    const int descriptors[DESCRIPTOR_FIRST_FREE], struct error *error);
-
-#endif

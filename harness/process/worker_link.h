@@ -1,7 +1,6 @@
 /* Requests to a worker, and its replies, each within a time limit. A worker that does not reply
  * properly has been killed by the time that is reported. */
-#ifndef PROCESS_WORKER_LINK_H
-#define PROCESS_WORKER_LINK_H
+#pragma once
 
 #include "harness/process/worker_process.h"
 #include "harness/worker/protocol.h"
@@ -26,5 +25,3 @@ enum worker_status link_ask(struct worker_link *link, const struct worker_reques
 
 /* Waits for the reply that follows REPLY_STARTED. */
 enum worker_status link_await(struct worker_link *link, double seconds);
-
-#endif

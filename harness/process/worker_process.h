@@ -2,8 +2,7 @@
  *
  * No call here waits without a bound or keeps output without a cap, and whatever goes wrong, the
  * worker has been killed by the time that is reported. */
-#ifndef PROCESS_WORKER_PROCESS_H
-#define PROCESS_WORKER_PROCESS_H
+#pragma once
 
 #include "harness/process/keeper.h"
 
@@ -58,5 +57,3 @@ enum worker_status worker_take_census(struct worker *worker);
 enum worker_status worker_end(struct worker *worker, enum worker_status status, const char *why);
 enum worker_status worker_call_failed(struct worker *worker, const char *call);
 enum worker_status worker_hung_up(struct worker *worker);
-
-#endif

@@ -1,6 +1,5 @@
 /* The parts of a report, and the little typography that they share. */
-#ifndef REPORT_PRINTER_H
-#define REPORT_PRINTER_H
+#pragma once
 
 #include "harness/report/subject.h"
 
@@ -34,5 +33,3 @@ void findings_write(const struct printer *printer, enum finding_role role);
 
 /* The command that repeats the first fault, if one has a shape. */
 void repeat_write(const struct printer *printer);
-
-#endif

@@ -1,7 +1,6 @@
 /* A result as text for its student: what to fix first, said once. Hidden cases show their verdict
  * and nothing else. */
-#ifndef REPORT_REPORT_H
-#define REPORT_REPORT_H
+#pragma once
 
 #include "harness/report/subject.h"
 
@@ -12,5 +11,3 @@ void report_write(const struct report *report, struct buffer *out);
 
 /* The result's one-line message, or a stand-in if it comes from a hidden case. */
 const char *report_message(const struct assignment *assignment, const struct result *result);
-
-#endif

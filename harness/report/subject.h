@@ -1,6 +1,5 @@
 /* What a report is about, and how its reader is to be addressed. */
-#ifndef REPORT_SUBJECT_H
-#define REPORT_SUBJECT_H
+#pragma once
 
 #include "harness/model/points.h"
 
@@ -13,5 +12,3 @@ struct report {
     const char *repeat_command; /* if not `make test`: a harness command that lacks those two */
     bool colour;
 };
-
-#endif

@@ -1,6 +1,5 @@
 /* What a compiler said, in the student's own files and lines. */
-#ifndef SOURCE_BUILD_LOG_H
-#define SOURCE_BUILD_LOG_H
+#pragma once
 
 #include "harness/source/unit.h"
 
@@ -8,5 +7,3 @@
  * The log is untrusted. Fails only for lack of memory. */
 bool build_log_explain(const struct unit *unit, const char *log, bool failed, struct result *result,
                        struct error *error);
-
-#endif

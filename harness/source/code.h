@@ -1,7 +1,6 @@
 /* A submission as a compiler would see it: no comments, no dead #if branches, macros expanded.
  * It is a close reading and not a sure one, so it feeds guesses and advice, never a verdict. */
-#ifndef SOURCE_CODE_H
-#define SOURCE_CODE_H
+#pragma once
 
 #include "harness/source/macro.h"
 #include "harness/source/unit.h"
@@ -38,5 +37,3 @@ const struct token *code_definition(struct code *code, const char *macro);
 
 /* Follows typedefs from `name` to the last word of a built-in type, such as "int" or "float4". */
 const struct token *code_resolve_type(const struct code *code, const struct token *name);
-
-#endif

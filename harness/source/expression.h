@@ -1,7 +1,6 @@
 /* Evaluates C's integer operators over tokens. What cannot be worked out is unknown, never an
  * error. The caller says what names mean. */
-#ifndef SOURCE_EXPRESSION_H
-#define SOURCE_EXPRESSION_H
+#pragma once
 
 #include "harness/source/token.h"
 
@@ -36,5 +35,3 @@ struct value expression_take_operand(struct evaluator *evaluator);
 
 /* Evaluates other tokens with the same meanings; of a list, the last item. */
 struct value expression_evaluate(const struct evaluator *evaluator, struct span tokens);
-
-#endif

@@ -1,6 +1,5 @@
 /* The directives that we obey ourselves, since the compiler is given one text and no files. */
-#ifndef SOURCE_INCLUDE_H
-#define SOURCE_INCLUDE_H
+#pragma once
 
 #include "harness/source/source.h"
 #include "harness/source/token.h"
@@ -25,5 +24,3 @@ struct directive {
 /* Finds the next such directive of `file`, whose text the lexer is reading. */
 bool directive_next(struct lexer *lexer, const struct source_file *file,
                     struct directive *directive);
-
-#endif

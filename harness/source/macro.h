@@ -1,6 +1,5 @@
 /* The macros of a text, and their expansion: enough of C's rules to read a kernel. */
-#ifndef SOURCE_MACRO_H
-#define SOURCE_MACRO_H
+#pragma once
 
 #include "harness/source/token.h"
 
@@ -30,5 +29,3 @@ void macros_undefine(struct macros *macros, const struct token *name);
 struct macro *macros_find(struct macros *macros, const struct token *name);
 
 void macros_expand(struct macros *macros, struct span text, struct tokens *out);
-
-#endif

@@ -1,7 +1,6 @@
 /* A submission's text: its kernel, its launch.h, and the headers that they include from its own
  * folder, each decoded to bytes with "\n" line endings. */
-#ifndef SOURCE_SOURCE_H
-#define SOURCE_SOURCE_H
+#pragma once
 
 #include "harness/model/result.h"
 
@@ -33,5 +32,3 @@ const struct source_file *source_find(const struct source *source, const char *n
 
 /* Fills the finding's file, line and source. */
 void source_locate(const struct source_file *file, int line, struct finding *finding);
-
-#endif

@@ -1,6 +1,5 @@
 /* Splits OpenCL C into tokens, leaving out comments. It accepts any text. */
-#ifndef SOURCE_TOKEN_H
-#define SOURCE_TOKEN_H
+#pragma once
 
 #include "harness/base/text.h"
 
@@ -74,5 +73,3 @@ struct spelling token_spelled(const struct token *token);
 bool token_is(const struct token *token, const char *text);
 bool token_among(const struct token *token, const char *words);
 bool token_equal(const struct token *a, const struct token *b);
-
-#endif

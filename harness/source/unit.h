@@ -1,8 +1,7 @@
 /* The one text that a device's compiler is given: a prelude, the student's files with their
  * includes written out, and the caller's closing text. It maps the compiler's lines back to theirs.
  */
-#ifndef SOURCE_UNIT_H
-#define SOURCE_UNIT_H
+#pragma once
 
 #include "harness/source/source.h"
 
@@ -59,5 +58,3 @@ bool unit_locate(const struct unit *unit, int line, struct finding *finding);
 
 /* The launch macro that this line of the frame evaluates, or NULL. */
 const char *unit_macro_at(const struct unit *unit, int line);
-
-#endif

@@ -1,6 +1,5 @@
 /* Whose fault it is when a request to a worker fails, and how to say so. */
-#ifndef SUPERVISOR_BLAME_H
-#define SUPERVISOR_BLAME_H
+#pragma once
 
 #include "harness/check/outcome.h"
 #include "harness/process/worker_link.h"
@@ -16,5 +15,3 @@ struct worker_task {
  * Kills the worker unless it merely refused. */
 void failure_blame(struct worker_link *link, enum worker_status status,
                    const struct worker_task *task, struct outcome *outcome);
-
-#endif

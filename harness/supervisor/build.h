@@ -1,7 +1,6 @@
 /* The submission as a worker has compiled it. A build lasts as long as that worker, and a failed
  * one is remembered, so that no text is compiled in vain twice. */
-#ifndef SUPERVISOR_BUILD_H
-#define SUPERVISOR_BUILD_H
+#pragma once
 
 #include "harness/supervisor/session.h"
 
@@ -23,5 +22,3 @@ bool build_ensure(struct build *build, struct session *session, struct shape sha
 
 /* Kills the worker, and forgets a build that failed. */
 void build_forget(struct build *build, struct session *session);
-
-#endif

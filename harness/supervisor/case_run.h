@@ -1,6 +1,5 @@
 /* One case from launch to verdict: the device, the inspection, the stopwatch, and the findings. */
-#ifndef SUPERVISOR_CASE_RUN_H
-#define SUPERVISOR_CASE_RUN_H
+#pragma once
 
 #include "harness/supervisor/simulator.h"
 
@@ -18,5 +17,3 @@ struct examination {
 /* Fills `judged`, and adds findings to the result. */
 void case_run(struct examination *examination, const struct test_case *test_case,
               struct case_result *judged);
-
-#endif

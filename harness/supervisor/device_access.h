@@ -1,6 +1,5 @@
 /* The device that one command works on: finding it, and taking turns on it with other tests. */
-#ifndef SUPERVISOR_DEVICE_ACCESS_H
-#define SUPERVISOR_DEVICE_ACCESS_H
+#pragma once
 
 #include "harness/process/device_lock.h"
 #include "harness/process/keeper.h"
@@ -30,5 +29,3 @@ bool access_hold(struct device_access *access, enum device_type type, enum lock_
 
 /* Takes a CPU's shared lock afresh, so that a test that is waiting to time goes first. */
 bool access_take_turn(struct device_access *access, struct error *error);
-
-#endif

@@ -1,6 +1,5 @@
 /* Has a worker carry a plan out on a real device, under the clock. */
-#ifndef SUPERVISOR_EXECUTION_H
-#define SUPERVISOR_EXECUTION_H
+#pragma once
 
 #include "harness/supervisor/session.h"
 
@@ -11,5 +10,3 @@ bool plan_bind(const struct plan *plan, struct session *session, struct outcome 
  * seconds. The result is left in the arena, unchecked. */
 bool plan_execute(const struct plan *plan, struct session *session, bool timed,
                   struct outcome *outcome);
-
-#endif

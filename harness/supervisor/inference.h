@@ -1,10 +1,7 @@
 /* Runs the trials by which an undeclared launch is inferred. */
-#ifndef SUPERVISOR_INFERENCE_H
-#define SUPERVISOR_INFERENCE_H
+#pragma once
 
 #include "harness/supervisor/runner.h"
 
 /* Sets the runner's rule and the result's launch, and adds a finding if no launch was right. */
 bool inference_run(struct runner *runner, struct result *result, struct outcome *outcome);
-
-#endif

@@ -1,6 +1,5 @@
 /* Runs a case under Oclgrind, for the faults that real devices hide. */
-#ifndef SUPERVISOR_INSPECTION_H
-#define SUPERVISOR_INSPECTION_H
+#pragma once
 
 #include "harness/inspect/oclgrind_log.h"
 #include "harness/supervisor/simulator.h"
@@ -16,5 +15,3 @@ bool inspection_is_practical(struct shape shape);
 
 void inspection_run(struct simulator *simulator, const struct plan *plan,
                     struct inspected *inspected);
-
-#endif

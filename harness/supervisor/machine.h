@@ -1,6 +1,5 @@
 /* Learns what the machine can do by trying it. */
-#ifndef SUPERVISOR_MACHINE_H
-#define SUPERVISOR_MACHINE_H
+#pragma once
 
 #include "harness/model/device.h"
 
@@ -15,5 +14,3 @@ struct machine_report {
 /* With `devices_only`, nothing else is tried. Having no device is an error that says what to
  * install. */
 bool machine_examine(struct machine_report *machine, bool devices_only, struct error *error);
-
-#endif

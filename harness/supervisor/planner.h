@@ -1,6 +1,5 @@
 /* Asks the built submission how it wants to be launched at one shape, and makes that a plan. */
-#ifndef SUPERVISOR_PLANNER_H
-#define SUPERVISOR_PLANNER_H
+#pragma once
 
 #include "harness/plan/rule.h"
 #include "harness/supervisor/build.h"
@@ -26,5 +25,3 @@ bool planner_plan(struct planner *planner, struct build *build, struct session *
 
 /* Whether the latest plan cannot be launched until a rule has been inferred. */
 bool planner_lacks_rule(const struct planner *planner);
-
-#endif

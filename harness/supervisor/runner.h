@@ -3,8 +3,7 @@
  * A launch needs a worker (the session), a program in that worker (the build) and a plan for the
  * shape. The runner renews whichever is missing, so after any failure the next launch just works.
  */
-#ifndef SUPERVISOR_RUNNER_H
-#define SUPERVISOR_RUNNER_H
+#pragma once
 
 #include "harness/check/keys.h"
 #include "harness/supervisor/planner.h"
@@ -38,5 +37,3 @@ struct launch {
 
 /* Carries the plan out once, on new inputs. */
 bool runner_launch(struct runner *runner, const struct launch *launch, struct outcome *outcome);
-
-#endif

@@ -2,8 +2,7 @@
  *
  * A worker may die or be killed at any request. The next session_start then starts another, which
  * knows nothing of what the last one built. */
-#ifndef SUPERVISOR_SESSION_H
-#define SUPERVISOR_SESSION_H
+#pragma once
 
 #include "harness/process/arena.h"
 #include "harness/supervisor/blame.h"
@@ -65,5 +64,3 @@ bool session_ask(struct session *session, const struct worker_request *request,
 /* The same, with a GPU held in this mode meanwhile. Sets the outcome's seconds by our clock. */
 bool session_ask_holding(struct session *session, const struct worker_request *request,
                          enum lock_mode mode, struct outcome *outcome);
-
-#endif

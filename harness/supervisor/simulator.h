@@ -1,7 +1,6 @@
 /* Carries out, under Oclgrind, a plan that was made for the real device. What Oclgrind saw is then
  * in the worker's log. */
-#ifndef SUPERVISOR_SIMULATOR_H
-#define SUPERVISOR_SIMULATOR_H
+#pragma once
 
 #include "harness/supervisor/runner.h"
 
@@ -21,5 +20,3 @@ bool simulator_prepare(struct simulator *simulator, const struct plan *plan,
 
 /* Runs the prepared plan. With `quick`, only the first and the last work-group run. */
 bool simulator_run(struct simulator *simulator, bool quick, struct outcome *outcome);
-
-#endif

@@ -1,6 +1,5 @@
 /* From repeated times to one speed, and to how far it can be trusted. */
-#ifndef SUPERVISOR_STOPWATCH_H
-#define SUPERVISOR_STOPWATCH_H
+#pragma once
 
 #include "harness/model/result.h"
 
@@ -25,5 +24,3 @@ bool stopwatch_is_disturbed(const struct stopwatch *stopwatch, enum device_type 
 
 struct speed stopwatch_speed(const struct stopwatch *stopwatch, struct shape shape,
                              enum device_type type);
-
-#endif

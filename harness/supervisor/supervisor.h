@@ -19,8 +19,7 @@
  *     session.c      a worker, and each request to it within its limit
  *
  * Hidden cases run last, so that nothing a kernel learns from them can reach a visible one. */
-#ifndef SUPERVISOR_SUPERVISOR_H
-#define SUPERVISOR_SUPERVISOR_H
+#pragma once
 
 #include "harness/model/result.h"
 
@@ -46,5 +45,3 @@ struct test_order {
 /* Fills an initialised result, with `system-error` if the machine fails. Returns false only for an
  * order that cannot be meant: no such path, no such device, no case to run. */
 bool supervisor_test(const struct test_order *order, struct result *result, struct error *error);
-
-#endif

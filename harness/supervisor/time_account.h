@@ -1,6 +1,5 @@
 /* Where a test's wall-clock time goes. Each moment is charged to one phase. */
-#ifndef SUPERVISOR_TIME_ACCOUNT_H
-#define SUPERVISOR_TIME_ACCOUNT_H
+#pragma once
 
 #include "harness/model/result.h"
 
@@ -15,5 +14,3 @@ double *account_enter(struct time_account *account, double *phase);
 
 /* The time so far, less what was spent waiting for the device. */
 double account_working_seconds(struct time_account *account);
-
-#endif

@@ -1,6 +1,5 @@
 /* Times one case. */
-#ifndef SUPERVISOR_TIMING_H
-#define SUPERVISOR_TIMING_H
+#pragma once
 
 #include "harness/supervisor/runner.h"
 
@@ -13,5 +12,3 @@ bool timing_predict(struct runner *runner, const struct launch *launch, double b
  * checked, and the first that fails is the outcome. */
 bool timing_measure(struct runner *runner, struct launch launch, struct case_result *timed,
                     struct outcome *outcome);
-
-#endif

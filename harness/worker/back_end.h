@@ -3,8 +3,7 @@
  *
  * An error of kind ERROR_SUBMISSION means that the driver refused the student's code. Any other is
  * the machine's fault. */
-#ifndef WORKER_BACK_END_H
-#define WORKER_BACK_END_H
+#pragma once
 
 #include "harness/worker/protocol.h"
 
@@ -47,5 +46,3 @@ struct back_end {
 extern const struct back_end *const back_ends[];
 
 extern const struct back_end opencl_back_end;
-
-#endif

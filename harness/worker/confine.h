@@ -1,7 +1,6 @@
 /* Takes away from this process what a kernel has no use for. Call these before any thread starts:
  * Landlock binds only the calling thread and those that it goes on to create. */
-#ifndef WORKER_CONFINE_H
-#define WORKER_CONFINE_H
+#pragma once
 
 #include "harness/base/error.h"
 
@@ -19,5 +18,3 @@ bool confine_access(bool uses_gpu, char *description, size_t size);
 bool confine_privileges(struct error *error);
 bool confine_files(bool uses_gpu, struct error *error);
 bool confine_calls(bool uses_gpu, struct error *error);
-
-#endif

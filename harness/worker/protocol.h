@@ -4,8 +4,7 @@
  * attachment; the worker sends a reply and its payload. Matrices lie in shared memory. Once a
  * worker has seen student code its replies are untrusted: read payloads only by the functions here.
  */
-#ifndef WORKER_PROTOCOL_H
-#define WORKER_PROTOCOL_H
+#pragma once
 
 #include "harness/check/layout.h"
 #include "harness/plan/signature.h"
@@ -117,5 +116,3 @@ bool reply_is_well_formed(const struct worker_reply *reply);
 /* Each fails on a payload of the wrong size, and otherwise gives a struct that is safe to use. */
 bool payload_read(const struct buffer *payload, void *out, size_t size);
 bool payload_read_signature(const struct buffer *payload, struct signature *signature);
-
-#endif

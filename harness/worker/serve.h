@@ -1,10 +1,7 @@
 /* The worker's main loop. */
-#ifndef WORKER_SERVE_H
-#define WORKER_SERVE_H
+#pragma once
 
 #include "harness/base/error.h"
 
 /* Answers requests until the supervisor hangs up. */
 bool worker_serve(struct error *error);
-
-#endif

@@ -1,6 +1,5 @@
 /* The commands of gemm-bench. Both run from the top of the tree. */
-#ifndef BENCH_COMMANDS_H
-#define BENCH_COMMANDS_H
+#pragma once
 
 #include "harness/base/command.h"
 
@@ -9,5 +8,3 @@ bool compare_run(const struct arguments *arguments, struct error *error);
 
 /* Tries every setting of a kernel's parameters; writes the fastest right one as kernel.cl. */
 bool tune_run(const struct arguments *arguments, struct error *error);
-
-#endif

@@ -1,7 +1,6 @@
 /* Other people's SGEMM libraries. They are loaded when the benchmark runs, so nothing needs them
  * in order to build, and one that is not installed is left out. */
-#ifndef BENCH_PEER_H
-#define BENCH_PEER_H
+#pragma once
 
 #include "harness/check/problem.h"
 #include "reference/bench/standings.h"
@@ -32,5 +31,3 @@ struct symbol {
 
 /* Loads the first of `files` that has all the symbols. Both lists end with NULL. */
 bool library_load(const char *const *files, const struct symbol *symbols);
-
-#endif

@@ -1,6 +1,5 @@
 /* What a comparison or a search runs on, and where it writes. */
-#ifndef BENCH_SETUP_H
-#define BENCH_SETUP_H
+#pragma once
 
 #include "harness/base/command.h"
 #include "harness/model/assignment.h"
@@ -38,5 +37,3 @@ const char *setup_baseline(const struct setup *setup);
 /* Writes a finished buffer to a file in the output folder, and says so. */
 bool setup_save(const struct setup *setup, const char *name, const struct buffer *text,
                 struct error *error);
-
-#endif

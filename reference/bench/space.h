@@ -3,8 +3,7 @@
  *     #define TILE 32
  *
  * followed on the same line by a comment that holds "tune:" and the whole numbers to try. */
-#ifndef BENCH_SPACE_H
-#define BENCH_SPACE_H
+#pragma once
 
 #include "harness/base/buffer.h"
 
@@ -34,5 +33,3 @@ void space_write_source(const struct space *space, size_t setting, struct buffer
 
 /* Appends "TILE=32 OUTPUTS=8". */
 void space_describe(const struct space *space, size_t setting, struct buffer *out);
-
-#endif

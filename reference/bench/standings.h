@@ -1,6 +1,5 @@
 /* The measurements of one comparison: a row for each contender, a cell for each shape. */
-#ifndef BENCH_STANDINGS_H
-#define BENCH_STANDINGS_H
+#pragma once
 
 #include "harness/supervisor/stopwatch.h"
 #include "reference/bench/setup.h"
@@ -60,5 +59,3 @@ void standings_table(const struct standings *standings, struct buffer *out);
 
 /* Appends an SVG bar chart, with a panel for each shape. */
 void standings_chart(const struct standings *standings, struct buffer *out);
-
-#endif

@@ -1,6 +1,5 @@
 /* Runs a kernel through gemm-harness, so that it is checked and timed as a student's would be. */
-#ifndef BENCH_TRIAL_H
-#define BENCH_TRIAL_H
+#pragma once
 
 #include "harness/model/result.h"
 #include "reference/bench/setup.h"
@@ -9,5 +8,3 @@
  * Free the result whether or not this succeeds. */
 bool trial_run(const struct setup *setup, const char *kernel, const struct shapes *shapes,
                struct result *result, struct error *error);
-
-#endif

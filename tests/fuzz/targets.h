@@ -1,7 +1,6 @@
 /* Each target hands any bytes to one of our parsers, and aborts if a promise of its header breaks.
  * The fuzzer runs them, and so does a unit test, on the inputs in tests/fuzz/inputs/NAME. */
-#ifndef FUZZ_TARGETS_H
-#define FUZZ_TARGETS_H
+#pragma once
 
 #include "harness/base/buffer.h"
 
@@ -28,5 +27,3 @@ bool text_is_safe(const char *text);
 
 /* Puts the input in a file, for parsers that take a path; each call replaces the last one's. */
 const char *fuzz_file(const struct buffer *input);
-
-#endif

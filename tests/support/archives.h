@@ -1,6 +1,5 @@
 /* Makes the archives that course sites and students hand over, honest or not. */
-#ifndef SUPPORT_ARCHIVES_H
-#define SUPPORT_ARCHIVES_H
+#pragma once
 
 #include <stddef.h>
 
@@ -20,5 +19,3 @@ const char *archive_make(const char *name, const struct packed *entries);
 
 /* The same as an unpacked folder. */
 const char *folder_make(const char *name, const struct packed *entries);
-
-#endif

@@ -1,6 +1,5 @@
 /* Headless Chromium, driven through chromedriver. */
-#ifndef SUPPORT_BROWSER_H
-#define SUPPORT_BROWSER_H
+#pragma once
 
 #include "tests/support/web.h"
 
@@ -35,5 +34,3 @@ const char *browser_errors(const struct browser *browser);
 
 /* Saves what is in view as a PNG file. */
 void browser_screenshot(const struct browser *browser, const char *path);
-
-#endif

@@ -1,6 +1,5 @@
 /* A small class, and a run folder made of stated results, for tests that need no kernel run. */
-#ifndef SUPPORT_CLASS_H
-#define SUPPORT_CLASS_H
+#pragma once
 
 #include "grader/score/gradebook.h"
 #include "tests/support/support.h"
@@ -29,5 +28,3 @@ void class_result(const struct classmate_result *stated, struct result *result);
 /* Makes a run folder of these results, which end with an empty row, and returns its path. Each
  * student hands in "download/ID/kernel.cl" in the scratch folder. */
 const char *class_run(const char *assignment, const struct classmate_result *students);
-
-#endif

@@ -1,6 +1,5 @@
 /* Kernels as a class writes them, and as a copier disguises them. */
-#ifndef SUPPORT_CLASSMATES_H
-#define SUPPORT_CLASSMATES_H
+#pragma once
 
 #include <stdint.h>
 
@@ -16,5 +15,3 @@ enum disguise {
 
 /* Free it with g_free. */
 char *kernel_disguised(const char *kernel, enum disguise disguise, uint64_t seed);
-
-#endif

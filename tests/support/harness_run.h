@@ -1,6 +1,5 @@
 /* Runs the real harness, and keeps both its report and its JSON. */
-#ifndef SUPPORT_HARNESS_RUN_H
-#define SUPPORT_HARNESS_RUN_H
+#pragma once
 
 #include "tests/support/support.h"
 
@@ -23,5 +22,3 @@ const char *case_with(const char *group, const char *shape, const char *more);
 #define assert_verdict(tested, expected)                                           \
     ck_assert_msg(strcmp((tested).verdict, expected) == 0, "%s, not %s:\n%.3000s", \
                   (tested).verdict, expected, (tested).finished.out)
-
-#endif

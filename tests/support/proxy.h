@@ -1,6 +1,5 @@
 /* A real nginx in front of the server, set up as docs/server.md says. */
-#ifndef SUPPORT_PROXY_H
-#define SUPPORT_PROXY_H
+#pragma once
 
 #include "tests/support/web.h"
 
@@ -11,5 +10,3 @@ struct proxy {
 
 /* `more` is further lines for nginx's server block. It logs to access.log in the scratch folder. */
 struct proxy proxy_start(const struct server *server, const char *more);
-
-#endif

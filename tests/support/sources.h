@@ -1,6 +1,5 @@
 /* Submissions for the tests of harness/launch. All live until the test ends. */
-#ifndef SUPPORT_SOURCES_H
-#define SUPPORT_SOURCES_H
+#pragma once
 
 #include "harness/source/unit.h"
 #include "tests/support/support.h"
@@ -16,5 +15,3 @@ const struct unit *test_unit(const struct source *source, struct shape shape);
 
 /* The line of the unit on which `part` first stands. */
 int test_unit_line(const struct unit *unit, const char *part);
-
-#endif

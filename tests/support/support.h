@@ -1,6 +1,5 @@
 /* What every test program shares. Each test runs in its own process, from the top of the tree. */
-#ifndef SUPPORT_SUPPORT_H
-#define SUPPORT_SUPPORT_H
+#pragma once
 
 #include "harness/base/json.h"
 
@@ -68,5 +67,3 @@ struct finished test_run_list(const char *const *words);
 
 /* For a call that returns false and fills `error`. */
 #define assert_ok(call, error) ck_assert_msg(call, "%s", (error).message)
-
-#endif

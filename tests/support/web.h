@@ -1,7 +1,6 @@
 /* The real server on loopback, and ways to talk to it. Check ends whatever a test leaves running.
  */
-#ifndef SUPPORT_WEB_H
-#define SUPPORT_WEB_H
+#pragma once
 
 #include "tests/support/support.h"
 
@@ -94,5 +93,3 @@ const char *socket_read(int socket, const char *end);
         ck_assert_msg(got.status == (code), "HTTP %ld, not %d: %.1500s", got.status, (code), \
                       got.body);                                                             \
     } while (0)
-
-#endif

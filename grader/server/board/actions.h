@@ -1,6 +1,5 @@
 /* What staff can do to a board besides uploading. Every action is safe to repeat. */
-#ifndef SERVER_BOARD_ACTIONS_H
-#define SERVER_BOARD_ACTIONS_H
+#pragma once
 
 #include "grader/server/db/database.h"
 
@@ -24,5 +23,3 @@ struct action_order {
 /* `*found` says whether the board, and the student if there is one, exist. */
 bool action_apply(struct database *database, const struct action_order *order, bool *found,
                   struct error *error);
-
-#endif

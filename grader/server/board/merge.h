@@ -2,8 +2,7 @@
  *
  * An upload adds and updates the students that it names, and deletes nobody. A student's pseudonym
  * and private link are made once, here, so they outlive any run folder. */
-#ifndef SERVER_BOARD_MERGE_H
-#define SERVER_BOARD_MERGE_H
+#pragma once
 
 #include "grader/api/upload_body.h"
 #include "grader/server/db/database.h"
@@ -22,5 +21,3 @@ struct merge_outcome {
 
 bool merge_upload(struct database *database, const struct merge *merge,
                   struct merge_outcome *outcome, struct error *error);
-
-#endif

@@ -1,7 +1,6 @@
 /* The database as many threads share it: one writer, one reader, and each public board kept ready
  * to send, so that looking at a board never waits for an upload. */
-#ifndef SERVER_BOARD_SERVICE_H
-#define SERVER_BOARD_SERVICE_H
+#pragma once
 
 #include "grader/server/db/database.h"
 
@@ -28,5 +27,3 @@ void service_read_end(struct service *service);
 /* Lends the writing connection. service_write_end publishes `board` as it then stands. */
 struct database *service_write(struct service *service);
 bool service_write_end(struct service *service, const char *board, struct error *error);
-
-#endif

@@ -1,8 +1,7 @@
 /* What the server shows, as the JSON of docs/api.md. Only reads.
  *
  * Each sets `*view` to a tree for cJSON_Delete, or to NULL if there is no such board or link. */
-#ifndef SERVER_BOARD_VIEWS_H
-#define SERVER_BOARD_VIEWS_H
+#pragma once
 
 #include "grader/server/db/database.h"
 
@@ -29,5 +28,3 @@ bool view_student(struct database *database, const char *board, const char *link
 
 /* For staff: each student's id, public name and private link. */
 bool view_links(struct database *database, const char *board, cJSON **view, struct error *error);
-
-#endif

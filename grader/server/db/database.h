@@ -2,8 +2,7 @@
  *
  * A `struct database` is one connection, for one thread at a time. Readers never wait for the
  * writer, and a commit is on the disk before it returns. */
-#ifndef SERVER_DB_DATABASE_H
-#define SERVER_DB_DATABASE_H
+#pragma once
 
 #include "grader/base/json_cleanup.h"
 #include "grader/server/db/secret.h"
@@ -69,5 +68,3 @@ cJSON *row_json(const cJSON *row, const char *column, struct error *error);
 /* A writing transaction. `sql_finish` commits if `ok`, else undoes everything and returns false. */
 bool sql_begin(struct database *database, struct error *error);
 bool sql_finish(struct database *database, bool ok, struct error *error);
-
-#endif

@@ -1,6 +1,5 @@
 /* Random secrets, keyed digests, and the pseudonyms that are made of them. */
-#ifndef SERVER_DB_SECRET_H
-#define SERVER_DB_SECRET_H
+#pragma once
 
 #include "harness/base/text.h"
 
@@ -18,5 +17,3 @@ struct secret secret_of_student(const struct secret *key, const char *board, con
 
 /* A name such as "Amber Heron 42". Each `choice` gives another, for when one is taken. */
 struct short_text secret_pseudonym(const struct secret *student, int choice);
-
-#endif

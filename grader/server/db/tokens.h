@@ -1,6 +1,5 @@
 /* Staff tokens. The database holds only their digests. */
-#ifndef SERVER_DB_TOKENS_H
-#define SERVER_DB_TOKENS_H
+#pragma once
 
 #include "grader/server/db/database.h"
 
@@ -16,5 +15,3 @@ cJSON *token_list(struct database *database, struct error *error);
 /* Sets `name` to the token's, or to "" if it is no token of this database. */
 bool token_identify(struct database *database, const char *token, char *name, size_t size,
                     struct error *error);
-
-#endif

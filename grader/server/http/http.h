@@ -1,7 +1,6 @@
 /* HTTP, by libmicrohttpd with a thread for each connection: limits, headers and the request log.
  * routes.h decides what to answer. */
-#ifndef SERVER_HTTP_HTTP_H
-#define SERVER_HTTP_HTTP_H
+#pragma once
 
 #include "grader/server/board/service.h"
 
@@ -21,5 +20,3 @@ int http_port(const struct http *http);
 
 /* Takes no more connections, gives the requests in hand a few seconds, and frees everything. */
 void http_stop(struct http *http);
-
-#endif

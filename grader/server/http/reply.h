@@ -1,6 +1,5 @@
 /* An answer to a request, before it is put into HTTP. */
-#ifndef SERVER_HTTP_REPLY_H
-#define SERVER_HTTP_REPLY_H
+#pragma once
 
 #include "grader/api/upload_body.h"
 #include "grader/server/board/service.h"
@@ -24,5 +23,3 @@ struct reply reply_refusal(unsigned status, const char *message);
 struct reply reply_failure(const struct error *error);
 
 struct reply reply_with_header(struct reply reply, const char *header, const char *value);
-
-#endif

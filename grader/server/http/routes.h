@@ -1,6 +1,5 @@
 /* The server's routes: who may call each, and what it answers. Knows no HTTP library. */
-#ifndef SERVER_HTTP_ROUTES_H
-#define SERVER_HTTP_ROUTES_H
+#pragma once
 
 #include "grader/server/http/reply.h"
 
@@ -21,5 +20,3 @@ struct request {
 bool request_admit(struct service *service, struct request *request, struct reply *refusal);
 
 struct reply request_answer(struct service *service, const struct request *request);
-
-#endif

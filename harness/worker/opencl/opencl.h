@@ -1,6 +1,5 @@
 /* The OpenCL headers, OpenCL's error codes as errors of ours, and waiting for a command. */
-#ifndef WORKER_OPENCL_OPENCL_H
-#define WORKER_OPENCL_OPENCL_H
+#pragma once
 
 #include "harness/base/error.h"
 
@@ -21,5 +20,3 @@ bool opencl_accepts(cl_int code, const char *call, struct error *error);
 bool opencl_await_start(cl_command_queue queue, cl_event event, struct error *error);
 
 bool opencl_event_status(cl_event event, cl_int *status, struct error *error);
-
-#endif

@@ -1,6 +1,5 @@
 /* Building an OpenCL program, and asking about it. The functions are those of struct back_end. */
-#ifndef WORKER_OPENCL_PROGRAM_H
-#define WORKER_OPENCL_PROGRAM_H
+#pragma once
 
 #include "harness/worker/opencl/state.h"
 
@@ -10,5 +9,3 @@ bool opencl_record(void *state, struct shape shape, start_notice *notice, struct
                    struct error *error);
 bool opencl_describe(void *state, const char *kernel, struct signature *signature,
                      struct error *error);
-
-#endif

@@ -1,6 +1,5 @@
 /* What the OpenCL back end holds between requests: one device, one program and one plan. */
-#ifndef WORKER_OPENCL_STATE_H
-#define WORKER_OPENCL_STATE_H
+#pragma once
 
 #include "harness/worker/back_end.h"
 #include "harness/worker/opencl/opencl.h"
@@ -32,5 +31,3 @@ struct opencl_state {
     cl_mem pin;    /* holds large matrices' pages in place for copying, or is NULL */
     cl_mem run_up; /* see struct run_request */
 };
-
-#endif

@@ -1,6 +1,5 @@
 /* Carrying a plan out in OpenCL. The functions are those of struct back_end. */
-#ifndef WORKER_OPENCL_STEPS_H
-#define WORKER_OPENCL_STEPS_H
+#pragma once
 
 #include "harness/worker/opencl/state.h"
 
@@ -8,5 +7,3 @@ bool opencl_bind(void *state, const struct plan *plan, struct error *error);
 bool opencl_transfer(void *state, enum transfer direction, struct error *error);
 bool opencl_run(void *state, const struct run_request *run, start_notice *notice,
                 struct worker_reply *reply, struct error *error);
-
-#endif

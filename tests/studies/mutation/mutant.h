@@ -1,6 +1,5 @@
 /* Small faults to put into a correct kernel: each changes one token inside a function. */
-#ifndef STUDIES_MUTATION_MUTANT_H
-#define STUDIES_MUTATION_MUTANT_H
+#pragma once
 
 #include <glib.h>
 
@@ -23,5 +22,3 @@ struct mutant {
 /* Draws up to `quotas[class]` mutants of each class. A mutant's lot depends only on the seed and on
  * its own line, so an edit elsewhere in the kernel leaves the draw nearly alone. */
 GPtrArray *mutants_draw(const char *kernel, guint64 seed, const int quotas[FAULT_CLASS_COUNT]);
-
-#endif

@@ -1,6 +1,5 @@
 /* Gradescope's results.json. Both functions return NULL if memory ran out. */
-#ifndef GRADESCOPE_RESULTS_H
-#define GRADESCOPE_RESULTS_H
+#pragma once
 
 #include "harness/model/result.h"
 
@@ -11,5 +10,3 @@ cJSON *results_of_run(const struct assignment *assignment, const struct result *
 
 /* For a fault of the machine: a message and no score at all, so that it cannot pass for a zero. */
 cJSON *results_of_fault(void);
-
-#endif
