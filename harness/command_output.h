@@ -1,6 +1,5 @@
 /* How the commands give out what they made. */
-#ifndef COMMAND_OUTPUT_H
-#define COMMAND_OUTPUT_H
+#pragma once
 
 #include "harness/base/command.h"
 #include "harness/base/json.h"
@@ -12,5 +11,3 @@ bool colour_is_wanted(void);
  * Deletes the JSON. */
 bool outputs_deliver(const struct arguments *arguments, const struct buffer *text, cJSON *json,
                      struct error *error);
-
-#endif

@@ -1,7 +1,6 @@
 /* Staff's changes to one student's attempts. Each edits the book's manifest and stores it as the
  * next, so the book is out of date afterwards. `store` is open for writing. */
-#ifndef ADMIT_AMEND_H
-#define ADMIT_AMEND_H
+#pragma once
 
 #include "grader/score/gradebook.h"
 
@@ -30,5 +29,3 @@ bool amend_undo(const struct amendment *amendment, struct error *error);
 
 /* Gives the attempt that counts the first path as its launch.h, or with no path takes that away. */
 bool amend_attach(const struct amendment *amendment, struct error *error);
-
-#endif

@@ -1,6 +1,5 @@
 /* A submission as it travels through the queue, which docs/api.md describes. Pure. */
-#ifndef API_SUBMISSION_BODY_H
-#define API_SUBMISSION_BODY_H
+#pragma once
 
 #include "grader/base/json_cleanup.h"
 #include "grader/store/store.h"
@@ -31,5 +30,3 @@ cJSON *submission_to_list(const struct submission *submission);
 
 /* What `sha256sum` prints for the kernel's file. Free it with g_free. */
 char *submission_sha256(const struct submission *submission);
-
-#endif

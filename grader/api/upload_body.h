@@ -1,6 +1,5 @@
 /* An upload and its answer, which docs/api.md describes: text to a value and back. Pure. */
-#ifndef API_UPLOAD_BODY_H
-#define API_UPLOAD_BODY_H
+#pragma once
 
 #include "grader/api/timestamp.h"
 #include "grader/base/json_cleanup.h"
@@ -118,5 +117,3 @@ struct receipt {
     int dropped_hidden; /* those of them whom staff had hidden */
 };
 extern const struct field receipt_fields[];
-
-#endif

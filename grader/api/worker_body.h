@@ -1,7 +1,6 @@
 /* What `gemm-grader work` and the server's queue say to each other, which docs/api.md describes:
  * JSON to a value and back. Pure. */
-#ifndef API_WORKER_BODY_H
-#define API_WORKER_BODY_H
+#pragma once
 
 #include "grader/api/submission_body.h"
 #include "grader/api/upload_body.h"
@@ -67,5 +66,3 @@ struct job {
 
 /* The "jobs" of the server's answer, as a list of struct job, or NULL. */
 GPtrArray *jobs_from_json(const cJSON *answer, struct error *error);
-
-#endif

@@ -2,8 +2,7 @@
  *
  * Where there is a queue, students can try kernels at will, so the board must tell them nothing of
  * a hidden case. Until `release_hidden` it is made from the public cases alone. */
-#ifndef CLIENT_PUBLISH_H
-#define CLIENT_PUBLISH_H
+#pragma once
 
 #include "grader/api/upload_body.h"
 #include "grader/score/gradebook.h"
@@ -25,5 +24,3 @@ bool publication_for_queue(const struct store *store, const struct student_selec
                            struct publication *publication, struct error *error);
 
 void publication_free(struct publication *publication);
-
-#endif

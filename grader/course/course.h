@@ -1,7 +1,6 @@
 /* A course's own folder: its assignment.json, and beside it the skeletons that students start from.
  */
-#ifndef COURSE_COURSE_H
-#define COURSE_COURSE_H
+#pragma once
 
 #include "grader/base/builtin.h"
 #include "grader/store/store.h"
@@ -42,5 +41,3 @@ bool course_create(const char *folder, const struct language *only, const struct
 /* `assignment_path` is NULL for the built-in course. Free it whether or not this succeeds. */
 bool course_load(const char *assignment_path, struct course *course, struct error *error);
 void course_free(struct course *course);
-
-#endif

@@ -1,6 +1,5 @@
 /* The editions of an assignment that leave the staff's hands. */
-#ifndef COURSE_EDITION_H
-#define COURSE_EDITION_H
+#pragma once
 
 #include "grader/store/carry.h"
 
@@ -23,5 +22,3 @@ cJSON *edition_load(const char *path, struct error *error);
 /* Takes every case that is not `kept` out of the JSON of `assignment`. */
 bool cases_filter(cJSON *json, const struct assignment *assignment, case_set kept,
                   struct error *error);
-
-#endif

@@ -1,7 +1,6 @@
 /* Brings the queue's jobs into a run folder as attempts. Any number of processes may do so at once,
  * and beside a `grade`. */
-#ifndef DISPATCH_INBOX_H
-#define DISPATCH_INBOX_H
+#pragma once
 
 #include "grader/api/worker_body.h"
 #include "grader/client/client.h"
@@ -26,5 +25,3 @@ bool inbox_collect(const struct store *store, struct collection *collection, str
 
 /* Warns on standard error if the server may hold attempts that would change these grades. */
 void inbox_warn(const struct gradebook *book);
-
-#endif

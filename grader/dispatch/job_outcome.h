@@ -1,6 +1,5 @@
 /* What a worker tells the server of a job that it has finished with. */
-#ifndef DISPATCH_JOB_OUTCOME_H
-#define DISPATCH_JOB_OUTCOME_H
+#pragma once
 
 #include "grader/api/worker_body.h"
 #include "grader/score/gradebook.h"
@@ -27,5 +26,3 @@ struct held_job {
  * report that `test` would print for the book's result. */
 cJSON *job_outcome_of(const struct held_job *job, const char *worker, const struct gradebook *book,
                       struct error *error);
-
-#endif

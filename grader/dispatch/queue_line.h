@@ -1,8 +1,7 @@
 /* A worker's line to the server: the jobs that it holds there, and the calls that take and answer
  * them. The server may be away at any time, so a failed call is only noted on standard error, and
  * is made again later. False means that the worker must stop. */
-#ifndef DISPATCH_QUEUE_LINE_H
-#define DISPATCH_QUEUE_LINE_H
+#pragma once
 
 #include "grader/dispatch/inbox.h"
 #include "grader/dispatch/job_outcome.h"
@@ -41,5 +40,3 @@ bool line_has_answers(const struct queue_line *line);
 
 /* Whether calls are put off after a failure. */
 bool line_is_resting(const struct queue_line *line);
-
-#endif

@@ -3,8 +3,7 @@
  * Each job goes into the run folder as an attempt before it is measured, and its result goes there
  * before the server hears of it. So a worker that is killed loses nothing but time. Only the cases
  * that students may know of are measured. */
-#ifndef DISPATCH_QUEUE_WORK_H
-#define DISPATCH_QUEUE_WORK_H
+#pragma once
 
 #include "grader/client/client.h"
 #include "grader/measure/machine.h"
@@ -18,5 +17,3 @@ struct work_order {
 
 /* Succeeds once SIGINT, SIGTERM or SIGHUP has stopped it. */
 bool queue_work(const struct work_order *order, struct error *error);
-
-#endif

@@ -1,7 +1,6 @@
 /* A file of feedback for each student, in a folder, under the name by which the site takes it back.
  */
-#ifndef EXPORT_FEEDBACK_FILES_H
-#define EXPORT_FEEDBACK_FILES_H
+#pragma once
 
 #include "grader/export/site_score.h"
 
@@ -9,5 +8,3 @@
  * `count` is how many files it wrote. */
 bool feedback_files_write(const struct gradebook *book, const char *path, size_t *count,
                           struct error *error);
-
-#endif

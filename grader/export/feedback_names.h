@@ -1,7 +1,6 @@
 /* The names of feedback files. They are safe on any system, though two may be alike. Free them with
  * g_free. */
-#ifndef EXPORT_FEEDBACK_NAMES_H
-#define EXPORT_FEEDBACK_NAMES_H
+#pragma once
 
 #include "grader/score/grade.h"
 
@@ -17,5 +16,3 @@ struct site_feedback {
  * file under the name of the student's own, so where that was an archive, this is one of the same
  * kind. */
 struct site_feedback feedback_site_name(const struct grade *grade, const struct attempt *attempt);
-
-#endif

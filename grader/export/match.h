@@ -2,8 +2,7 @@
  *
  * The site's own id decides first. Rows left over may match by another id that they hold, and in
  * Moodle's sheet, whose ids change with each assignment, by a name that nobody shares. */
-#ifndef EXPORT_MATCH_H
-#define EXPORT_MATCH_H
+#pragma once
 
 #include "grader/export/form.h"
 #include "grader/score/gradebook.h"
@@ -24,5 +23,3 @@ void matches_free(struct matches *matches);
 /* Fails if Moodle's worksheet shows that what the run takes for a student is a team. */
 bool matches_check_teams(const struct form *form, const struct gradebook *book,
                          struct error *error);
-
-#endif

@@ -1,7 +1,6 @@
 /* The figure that a course site shows for a score, which the sheet and the feedback must agree on.
  */
-#ifndef EXPORT_SITE_SCORE_H
-#define EXPORT_SITE_SCORE_H
+#pragma once
 
 #include "grader/score/gradebook.h"
 
@@ -24,5 +23,3 @@ bool site_scale_save(const struct store *store, const struct site_scale *scale,
 
 /* The scale of the last export, or before any, that of the sheet which the run keeps. */
 bool site_scale_load(const struct gradebook *book, struct site_scale *scale, struct error *error);
-
-#endif

@@ -1,7 +1,6 @@
 /* Takes apart Canvas's NAME_[LATE_]USERID_UPLOAD_FILE. A group's NAME may hold numbers between
  * underscores, and so may FILE, so that one name can have several readings. Pure. */
-#ifndef INTAKE_CANVAS_H
-#define INTAKE_CANVAS_H
+#pragma once
 
 #include <glib.h>
 #include <stdbool.h>
@@ -22,5 +21,3 @@ void canvas_name_learn(const char *name, GHashTable *lengths);
 /* Takes the likeliest reading, preferring numbers as long as those of other names. `lengths` may be
  * NULL. Returns false if there is none. */
 bool canvas_name_read(const char *name, GHashTable *lengths, struct name_reading *reading);
-
-#endif

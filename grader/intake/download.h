@@ -1,6 +1,5 @@
 /* A download, opened: which site's it is, and whose each file. */
-#ifndef INTAKE_DOWNLOAD_H
-#define INTAKE_DOWNLOAD_H
+#pragma once
 
 #include "grader/intake/inventory.h"
 
@@ -27,5 +26,3 @@ void download_close(struct download *download);
 /* Visits the entries that the inventory names. An opened archive appears as a folder. */
 bool download_walk(const struct download *download, entry_visitor *visit, void *context,
                    struct error *error);
-
-#endif

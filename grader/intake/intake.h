@@ -3,8 +3,7 @@
  * Nothing is unpacked by name, so a download cannot write anywhere. A submission past a limit, or
  * with a path that climbs out, is refused alone. docs/sheets.md has the inventorys and the limits.
  */
-#ifndef INTAKE_INTAKE_H
-#define INTAKE_INTAKE_H
+#pragma once
 
 #include "grader/store/manifest.h"
 
@@ -32,5 +31,3 @@ bool intake_read(const struct intake_request *request, struct manifest *manifest
 bool intake_read_loose(const char *const *paths, size_t count, const char *encoding,
                        const struct language_list *accepted, struct attempt *attempt,
                        GPtrArray *files, struct error *error);
-
-#endif

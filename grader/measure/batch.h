@@ -4,8 +4,7 @@
  * A system error is tried again. So is a result whose repeats were far apart, and every timed
  * result of a period over which the reference kernel's speed drifted; if it drifts again, those
  * results are marked for review, or given up where another machine can take the work. */
-#ifndef MEASURE_BATCH_H
-#define MEASURE_BATCH_H
+#pragma once
 
 #include "grader/measure/drift.h"
 #include "grader/measure/machine.h"
@@ -73,5 +72,3 @@ bool batch_advance(struct batch_work *work, double seconds, struct error *error)
 
 /* Whether a failure came from a signal to stop. */
 bool batch_was_stopped(const struct batch_work *work);
-
-#endif

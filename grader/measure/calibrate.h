@@ -1,7 +1,6 @@
 /* Fixes a device's baseline for the term: times the reference kernel and the ladder's rungs.
  * On the course's GPU it also fits the profile's model to the rungs. */
-#ifndef MEASURE_CALIBRATE_H
-#define MEASURE_CALIBRATE_H
+#pragma once
 
 #include "grader/measure/machine.h"
 #include "harness/model/assignment.h"
@@ -19,5 +18,3 @@ bool calibrate_measure(const char *assignment_path, const struct grading_machine
 /* Puts it into the assignment's file, whose other keys keep their values and their order. */
 bool calibrate_save(const char *assignment_path, const struct calibration *calibration,
                     struct error *error);
-
-#endif

@@ -1,6 +1,5 @@
 /* What this machine can grade with: the harness beside this program, and devices of one model. */
-#ifndef MEASURE_MACHINE_H
-#define MEASURE_MACHINE_H
+#pragma once
 
 #include "harness/base/file.h"
 #include "harness/model/assignment.h"
@@ -36,5 +35,3 @@ bool machine_check_fit(const struct grading_machine *machine, const struct assig
 /* Every device of the chosen model, unless the request names one by its index. */
 bool machine_choose(const struct machine_request *request, const struct device_list *all,
                     struct device_list *chosen, struct error *error);
-
-#endif

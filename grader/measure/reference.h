@@ -1,6 +1,5 @@
 /* Our own kernels, as files for the pool, and their timing. */
-#ifndef MEASURE_REFERENCE_H
-#define MEASURE_REFERENCE_H
+#pragma once
 
 #include "grader/measure/pool.h"
 
@@ -14,5 +13,3 @@ GPtrArray *reference_baseline(const struct assignment *assignment, const char *a
  * happens. */
 bool reference_time(struct pool *pool, const GPtrArray *files, int copies, struct result *result,
                     struct error *error);
-
-#endif

@@ -1,8 +1,7 @@
 /* Keeps watch on the machine during a batch, by timing the reference kernel now and then. Its first
  * time in a run is the mark that later ones are held against, and is the baseline too unless the
  * assignment states one. */
-#ifndef MEASURE_WATCH_H
-#define MEASURE_WATCH_H
+#pragma once
 
 #include "grader/measure/drift.h"
 #include "grader/measure/pool.h"
@@ -26,5 +25,3 @@ void watch_end(struct drift_watch *watch);
 
 /* With the pool empty, says how the machine's speed compares with the mark. */
 bool watch_check(struct drift_watch *watch, enum drift *drift, struct error *error);
-
-#endif

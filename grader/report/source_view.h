@@ -1,6 +1,5 @@
 /* A student's source as HTML, numbered, with some of its lines marked. */
-#ifndef REPORT_SOURCE_VIEW_H
-#define REPORT_SOURCE_VIEW_H
+#pragma once
 
 #include "harness/source/source.h"
 
@@ -14,5 +13,3 @@ struct line_mark {
  * mark. The HTML has elements only at the marks, so that thousands of sources fit in one page. */
 void source_view_write(const struct source *source, const struct line_mark *marks,
                        size_t mark_count, size_t room, struct buffer *out);
-
-#endif

@@ -1,7 +1,6 @@
 /* The staff's page about a run: one HTML file with no script, which loads nothing. It shows names,
  * scores and hidden cases, so it is not for students. */
-#ifndef REPORT_STAFF_PAGE_H
-#define REPORT_STAFF_PAGE_H
+#pragma once
 
 #include "grader/report/figures.h"
 
@@ -9,5 +8,3 @@
 
 /* `cards` is what cards_write gave. */
 void staff_page_write(const struct class_figures *figures, const char *cards, struct buffer *out);
-
-#endif

@@ -1,6 +1,5 @@
 /* Decides which of a student's attempts counts. Grades, ranks and the board all ask here. Pure. */
-#ifndef ROLL_COUNTING_H
-#define ROLL_COUNTING_H
+#pragma once
 
 #include "grader/sheet/date.h"
 #include "harness/model/assignment.h"
@@ -25,5 +24,3 @@ struct attempt_facts {
  * equals, and under KEEP_LATEST, it is the latest of those that hold most. */
 size_t attempt_choose(const struct attempt_facts *attempts, size_t count, enum board_keep keep,
                       int64_t cutoff);
-
-#endif

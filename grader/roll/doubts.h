@@ -1,7 +1,6 @@
 /* Looks over the course's rules, and the roll that they gave, for what is likely a slip by staff.
  * Pure. */
-#ifndef ROLL_DOUBTS_H
-#define ROLL_DOUBTS_H
+#pragma once
 
 #include "grader/roll/policy.h"
 #include "grader/roll/student.h"
@@ -11,5 +10,3 @@ void doubts_find(const struct policy *policy, const GPtrArray *students, GPtrArr
 
 /* Whether the course site marks the chosen attempt LATE, though its listed time is on time. */
 bool student_has_disputed_time(const struct student *student, const struct policy *policy);
-
-#endif

@@ -1,6 +1,5 @@
 /* Decides which student of the roster handed something in. Pure. */
-#ifndef ROLL_IDENTITY_H
-#define ROLL_IDENTITY_H
+#pragma once
 
 #include "grader/roll/policy.h"
 
@@ -19,5 +18,3 @@ struct identity identity_by_ids(const struct roster *roster, const char *ids, co
 /* The row that the site's grade sheet has for the site's id, or NULL. */
 const struct roster_entry *identity_sheet_row(const struct policy *policy, enum site site,
                                               const char *id);
-
-#endif

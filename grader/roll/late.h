@@ -1,6 +1,5 @@
 /* The late rule, as arithmetic on moments (see date.h). */
-#ifndef ROLL_LATE_H
-#define ROLL_LATE_H
+#pragma once
 
 #include "grader/sheet/overrides.h"
 #include "harness/model/assignment.h"
@@ -46,5 +45,3 @@ struct lateness lateness_of(const struct late_rule *rule, int64_t submitted);
 
 /* "2 days", "past cut-off", "LATE" if only the course site's mark says so, or "". */
 struct short_text lateness_shown(const struct lateness *late, bool only_marked);
-
-#endif

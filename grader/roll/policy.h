@@ -1,6 +1,5 @@
 /* Everything that staff decide: the assignment, and the sheets that a run has copies of. */
-#ifndef ROLL_POLICY_H
-#define ROLL_POLICY_H
+#pragma once
 
 #include "grader/roll/late.h"
 #include "grader/sheet/roster.h"
@@ -41,5 +40,3 @@ size_t policy_sections(const struct policy *policy, const char *cell,
 /* A student's rule before any extension: that of their most generous section. `entry` may be NULL.
  */
 struct late_rule policy_rule_for(const struct policy *policy, const struct roster_entry *entry);
-
-#endif

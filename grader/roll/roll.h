@@ -1,8 +1,7 @@
 /* The class roll: joins the roster, the attempts, the times and the overrides, and decides which
  * attempt counts for each student. It needs no result, and touches no file, so where the best
  * attempt counts it takes the latest until the gradebook has scored them. */
-#ifndef ROLL_ROLL_H
-#define ROLL_ROLL_H
+#pragma once
 
 #include "grader/roll/policy.h"
 #include "grader/roll/student.h"
@@ -37,5 +36,3 @@ const GPtrArray *roll_find_team(const struct roll *roll, const char *name);
 
 /* Whether there is a roster, and the student is not on it. */
 bool student_is_stranger(const struct roll *roll, const struct student *student);
-
-#endif

@@ -1,7 +1,6 @@
 /* Finds all the students who handed in an attempt, since each site files a team's work under one
  * name. Pure. */
-#ifndef ROLL_SENDERS_H
-#define ROLL_SENDERS_H
+#pragma once
 
 #include "grader/roll/identity.h"
 #include "grader/store/attempt.h"
@@ -26,5 +25,3 @@ struct senders {
 
 struct senders senders_find(const struct policy *policy, const struct attempt *attempt);
 void senders_free(struct senders *senders);
-
-#endif

@@ -1,6 +1,5 @@
 /* One student on the roll: what they handed in, which attempt counts, and when it came. Pure. */
-#ifndef ROLL_STUDENT_H
-#define ROLL_STUDENT_H
+#pragma once
 
 #include "grader/roll/counting.h"
 #include "grader/roll/late.h"
@@ -53,5 +52,3 @@ int64_t student_submitted(const struct student *student);
 /* Appends the student's notes, and why the chosen attempt counts and no other, as lines. Returns
  * whether anything in them was a guess. */
 bool student_explain(const struct student *student, enum board_keep counts, GString *notes);
-
-#endif

@@ -1,7 +1,6 @@
 /* Joins the students of each team, so that they share their attempts and one late rule. A student
  * with no team is a team of one. Pure. */
-#ifndef ROLL_TEAMS_H
-#define ROLL_TEAMS_H
+#pragma once
 
 #include "grader/roll/policy.h"
 #include "grader/roll/student.h"
@@ -14,5 +13,3 @@ GHashTable *teams_gather(GPtrArray *students);
  * the most generous serve them all, and a warning (a char *) is added. */
 void teams_share(GHashTable *teams, GPtrArray *students, const struct policy *policy,
                  const struct manifest *manifest, GPtrArray *warnings);
-
-#endif

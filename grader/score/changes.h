@@ -1,7 +1,6 @@
 /* Whose score has moved, and why. The rules in a run folder may be edited at any time, so each
  * command that measures leaves a list of the scores behind, for the next one to compare with. */
-#ifndef SCORE_CHANGES_H
-#define SCORE_CHANGES_H
+#pragma once
 
 #include "grader/score/gradebook.h"
 
@@ -24,5 +23,3 @@ bool changes_begin(const struct store *store, struct error *error);
  * date. `before` serves if there is none yet, and may be NULL. */
 bool changes_announce(GHashTable *before, const struct gradebook *after, enum listed_changes listed,
                       struct buffer *out, struct error *error);
-
-#endif

@@ -1,6 +1,5 @@
 /* Grades as text for staff. Everything appended is safe for a terminal. */
-#ifndef SCORE_EXPLAIN_H
-#define SCORE_EXPLAIN_H
+#pragma once
 
 #include "grader/score/gradebook.h"
 
@@ -13,5 +12,3 @@ void explain_score(const struct gradebook *book, const struct grade *grade, stru
 
 /* Appends the prediction and every piece of advice, or why there is none. */
 void explain_profile(const struct profile *profile, struct buffer *out);
-
-#endif

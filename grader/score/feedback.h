@@ -1,6 +1,5 @@
 /* What a student gets back. */
-#ifndef SCORE_FEEDBACK_H
-#define SCORE_FEEDBACK_H
+#pragma once
 
 #include "grader/score/gradebook.h"
 
@@ -13,5 +12,3 @@ bool gradebook_feedback(const struct gradebook *book, const struct grade *grade,
 /* Only the first part of that, which teammates share. */
 bool gradebook_kernel_feedback(const struct gradebook *book, const struct grade *grade,
                                struct buffer *out, struct error *error);
-
-#endif

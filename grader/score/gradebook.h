@@ -1,7 +1,6 @@
 /* A run as one list of grades, best first: its results under the policy that its folder holds now.
  * Loading runs no kernel, and keeps no result in memory. */
-#ifndef SCORE_GRADEBOOK_H
-#define SCORE_GRADEBOOK_H
+#pragma once
 
 #include "grader/score/grade.h"
 
@@ -84,5 +83,3 @@ bool gradebook_result(const struct gradebook *book, const struct grade *grade,
 /* The same, for the result that counts of any source. */
 bool gradebook_source_result(const struct gradebook *book, struct hash source,
                              struct result *result, struct error *error);
-
-#endif

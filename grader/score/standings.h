@@ -1,6 +1,5 @@
 /* The whole class as text for staff, safe for a terminal, and as JSON. */
-#ifndef SCORE_STANDINGS_H
-#define SCORE_STANDINGS_H
+#pragma once
 
 #include "grader/score/gradebook.h"
 
@@ -15,5 +14,3 @@ struct short_text rank_shown(int rank);
 
 /* A fault of the machine is no verdict on a kernel, so it is shown as "unmeasured". */
 const char *verdict_shown(enum verdict verdict);
-
-#endif

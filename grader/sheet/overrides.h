@@ -1,7 +1,6 @@
 /* Staff's exceptions for single students, from a sheet with the columns id, extension, excused,
  * score, adjust, reason and comment, and one for each part that staff mark. */
-#ifndef SHEET_OVERRIDES_H
-#define SHEET_OVERRIDES_H
+#pragma once
 
 #include "grader/sheet/date.h"
 #include "grader/sheet/table.h"
@@ -32,5 +31,3 @@ struct overrides {
 bool overrides_load(const struct sheet_file *file, const struct assignment *assignment,
                     struct overrides *overrides, struct error *error);
 void overrides_free(struct overrides *overrides);
-
-#endif

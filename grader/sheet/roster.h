@@ -1,7 +1,6 @@
 /* Who is in the class. docs/sheets.md lists the columns; a Canvas, Moodle, Blackboard or GitHub
  * Classroom sheet serves as it is. */
-#ifndef SHEET_ROSTER_H
-#define SHEET_ROSTER_H
+#pragma once
 
 #include "grader/sheet/site.h"
 #include "grader/sheet/table.h"
@@ -56,5 +55,3 @@ const struct roster_entry *roster_find_name(const struct roster *roster, const c
 /* The group that a file's name could mean by `name`, or NULL. Gradescope's is "submission NUMBER".
  */
 const struct roster_group *roster_find_group(const struct roster *roster, const char *name);
-
-#endif

@@ -1,6 +1,5 @@
 /* The course sites, each of which knows a student by an id of its own. */
-#ifndef SHEET_SITE_H
-#define SHEET_SITE_H
+#pragma once
 
 #include <stdbool.h>
 
@@ -51,5 +50,3 @@ enum likeness {
 
 /* Whether a name in a download and a name on record could be one person's. */
 enum likeness names_compare_words(const char *in_download, const char *on_record);
-
-#endif

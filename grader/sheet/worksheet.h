@@ -1,7 +1,6 @@
 /* Moodle's grading worksheet. Its headings and even its ids are translated, so its columns are
  * known by what they hold, and by their order. */
-#ifndef SHEET_WORKSHEET_H
-#define SHEET_WORKSHEET_H
+#pragma once
 
 #include "grader/sheet/table.h"
 
@@ -18,5 +17,3 @@ struct worksheet worksheet_find(const struct table *table);
 
 /* The "123" of "Participant 123", whatever the word before it; the whole id if it has no number. */
 const char *worksheet_number(const char *id);
-
-#endif

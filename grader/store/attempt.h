@@ -1,6 +1,5 @@
 /* An attempt: one thing that a student handed in at one time. */
-#ifndef STORE_ATTEMPT_H
-#define STORE_ATTEMPT_H
+#pragma once
 
 #include "grader/sheet/date.h"
 #include "grader/sheet/site.h"
@@ -83,5 +82,3 @@ bool attempts_are_alike(const struct attempt *a, const struct attempt *b);
 /* As the run folder keeps it. Both give NULL on failure. */
 cJSON *attempt_to_json(const struct attempt *attempt);
 struct attempt *attempt_from_json(const cJSON *json, struct error *error);
-
-#endif

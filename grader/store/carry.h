@@ -1,7 +1,6 @@
 /* Takes results apart and puts them together case by case, so that the measurement of a case can be
  * carried over an edit of the other cases. Pure. */
-#ifndef STORE_CARRY_H
-#define STORE_CARRY_H
+#pragma once
 
 #include "harness/model/result.h"
 
@@ -27,5 +26,3 @@ case_set result_carry_cases(struct result *result, const struct assignment *assi
 /* Adds the cases and findings of `part` to `whole`. They must have no case in common. */
 bool result_join(struct result *whole, const struct result *part,
                  const struct assignment *assignment, struct error *error);
-
-#endif

@@ -1,7 +1,6 @@
 /* Attempts that come one at a time from the server's queue. Each has a file of its own, so that any
  * number of workers may add them while another command holds the folder for writing. */
-#ifndef STORE_QUEUED_H
-#define STORE_QUEUED_H
+#pragma once
 
 #include "grader/store/attempt.h"
 #include "grader/store/store.h"
@@ -29,5 +28,3 @@ struct queued_filter {
  * With a filter, it may leave out those that are not wanted. */
 bool queued_attempts_load(const struct store *store, const struct queued_filter *filter,
                           GPtrArray *attempts, struct error *error);
-
-#endif

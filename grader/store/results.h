@@ -1,7 +1,6 @@
 /* A run's measurements. A result is keyed by its source and its set-up, never by a student or a
  * policy. None is ever changed or removed; a later one may take an earlier one's place. */
-#ifndef STORE_RESULTS_H
-#define STORE_RESULTS_H
+#pragma once
 
 #include "grader/store/store.h"
 
@@ -53,5 +52,3 @@ bool results_mark_drifted(const struct store *store, struct result_key key,
 /* Gives a new standing to all the key's results that have the `old` one. */
 bool results_settle(const struct store *store, struct result_key key, enum standing old,
                     enum standing standing, struct error *error);
-
-#endif

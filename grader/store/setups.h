@@ -2,8 +2,7 @@
  *
  * Results are filed under a set-up: the device model, the limits and all the cases. Editing one
  * case makes a new set-up, but the other cases' measurements still stand, and are carried over. */
-#ifndef STORE_SETUPS_H
-#define STORE_SETUPS_H
+#pragma once
 
 #include "grader/store/carry.h"
 #include "grader/store/results.h"
@@ -50,5 +49,3 @@ bool setups_carry(const struct setups *setups, struct hash source, case_set want
 /* Fills what it lacks from a new measurement, which is left in no useful state but to be freed. */
 bool stored_result_complete(struct stored_result *stored, struct result *fresh,
                             const struct assignment *assignment, struct error *error);
-
-#endif

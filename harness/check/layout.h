@@ -1,6 +1,5 @@
 /* Where a plan's buffers lie in the memory that the supervisor and a worker share. */
-#ifndef CHECK_LAYOUT_H
-#define CHECK_LAYOUT_H
+#pragma once
 
 #include "harness/plan/plan.h"
 
@@ -21,5 +20,3 @@ struct arena_layout {
 /* The matrices come first, so they lie alike in both. */
 struct arena_layout layout_of(struct shape shape);
 struct arena_layout layout_of_plan(const struct plan *plan);
-
-#endif

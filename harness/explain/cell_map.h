@@ -1,6 +1,5 @@
 /* Draws which cells of C are wrong. */
-#ifndef EXPLAIN_CELL_MAP_H
-#define EXPLAIN_CELL_MAP_H
+#pragma once
 
 #include "harness/explain/diagnose.h"
 
@@ -8,5 +7,3 @@
  * nothing if every mark would be the same, if C is too narrow to show a pattern, or if it is too
  * large to recompute. Fails only for lack of memory. */
 bool cell_map_draw(const struct wrong_product *wrong, struct buffer *out, struct error *error);
-
-#endif

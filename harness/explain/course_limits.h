@@ -1,6 +1,5 @@
 /* Warns of what this device accepts and the course's GPU would not. */
-#ifndef EXPLAIN_COURSE_LIMITS_H
-#define EXPLAIN_COURSE_LIMITS_H
+#pragma once
 
 #include "harness/plan/plan.h"
 
@@ -11,5 +10,3 @@ bool plan_exceeds_course_gpu(const struct plan *plan, const struct unit *unit,
 /* Adds a finding if the source's __constant arrays are too large. Fails only for lack of memory. */
 bool constant_arrays_review(const struct source *source, const struct course_gpu *gpu,
                             struct result *result, struct error *error);
-
-#endif

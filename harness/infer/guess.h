@@ -5,8 +5,7 @@
  * tile of C, and it stays inside its __local arrays; of the sound ones, the best fills them.
  * If several do, the one whose reads coalesce best comes first. Only the source decides, so every
  * machine makes the same choice. */
-#ifndef INFER_GUESS_H
-#define INFER_GUESS_H
+#pragma once
 
 #include "harness/plan/rule.h"
 #include "harness/plan/signature.h"
@@ -38,5 +37,3 @@ struct subject {
 
 /* Fails only for lack of memory. */
 bool guesses_make(const struct subject *subject, struct guesses *guesses, struct error *error);
-
-#endif

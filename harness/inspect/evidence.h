@@ -1,6 +1,5 @@
 /* What the source says that Oclgrind's log leaves out. */
-#ifndef INSPECT_EVIDENCE_H
-#define INSPECT_EVIDENCE_H
+#pragma once
 
 #include "harness/source/unit.h"
 
@@ -11,5 +10,3 @@ int component_read_at(const struct unit *unit, long line, long column);
 /* Places the finding at an asynchronous copy: one whose event no wait names, or else the first.
  * False if there is none. */
 bool group_copy_locate(const struct unit *unit, struct finding *finding);
-
-#endif

@@ -1,6 +1,5 @@
 /* The unit that Oclgrind is given: what the device built, in a form that Oclgrind can run. */
-#ifndef INSPECT_SIMULATED_UNIT_H
-#define INSPECT_SIMULATED_UNIT_H
+#pragma once
 
 #include "harness/source/unit.h"
 
@@ -8,5 +7,3 @@
 bool simulated_unit_assemble(const struct source *source, struct shape shape,
                              enum unit_purpose purpose, struct unit_frame frame, struct unit *unit,
                              struct error *error);
-
-#endif

@@ -1,7 +1,6 @@
 /* A GPU as a row of numbers, and a launch as the work that it gives one. harness/profile/predict.h
  * turns the two into a time. A unit is one of the GPU's multiprocessors. */
-#ifndef MODEL_GPU_MODEL_H
-#define MODEL_GPU_MODEL_H
+#pragma once
 
 #include "harness/base/fields.h"
 
@@ -52,5 +51,3 @@ struct workload {
     double barriers, trips;
 };
 extern const struct field workload_fields[];
-
-#endif

@@ -1,7 +1,6 @@
 /* The languages that a submission can be in: how its files are named, and its words for things.
  * supervisor/language_support.h has the rest: how each is built, planned and inspected. */
-#ifndef MODEL_LANGUAGE_H
-#define MODEL_LANGUAGE_H
+#pragma once
 
 #include "harness/base/buffer.h"
 
@@ -56,5 +55,3 @@ struct kernel_files kernel_files_shown(const struct language_list *list);
 /* Our advice is written once, in OpenCL's words. This puts a text into another language's, and
  * cuts it if it no longer fits. */
 void language_reword(enum language_id id, char *text, size_t size);
-
-#endif

@@ -1,6 +1,5 @@
 /* The points that a result earns under an assignment, before any late rule or override. */
-#ifndef MODEL_POINTS_H
-#define MODEL_POINTS_H
+#pragma once
 
 #include "harness/model/result.h"
 
@@ -51,5 +50,3 @@ bool speed_is_beside_the_point(const struct assignment *assignment, const struct
 /* Makes a baseline, with no rungs, of a reference kernel's result; fails unless that passed. */
 bool baseline_from_result(const struct result *result, struct baseline *baseline,
                           struct error *error);
-
-#endif

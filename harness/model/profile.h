@@ -1,6 +1,5 @@
 /* How fast a kernel should be on a GPU, and what would make it faster. It is never scored. */
-#ifndef MODEL_PROFILE_H
-#define MODEL_PROFILE_H
+#pragma once
 
 #include "harness/model/gpu_model.h"
 #include "harness/model/shape.h"
@@ -80,5 +79,3 @@ bool profile_predicts(const struct profile *profile);
 /* The advice of this kind, or NULL. */
 const struct profile_advice *profile_advice_of(const struct profile *profile,
                                                enum advice_kind kind);
-
-#endif

@@ -1,6 +1,5 @@
 /* The sizes of one product: A is M×K, B is K×N, C is M×N. */
-#ifndef MODEL_SHAPE_H
-#define MODEL_SHAPE_H
+#pragma once
 
 #include "harness/base/text.h"
 
@@ -34,5 +33,3 @@ double shape_volume(struct shape shape);
                                                 .spell = shape_field_spell
 bool shape_field_parse(const char *text, void *shape, struct error *error);
 void shape_field_spell(const void *shape, char *text, size_t size);
-
-#endif

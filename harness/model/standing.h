@@ -1,7 +1,6 @@
 /* Where a kernel stands on the course's ladder, and what its student should try next. Every report
  * and page takes its next idea from here. */
-#ifndef MODEL_STANDING_H
-#define MODEL_STANDING_H
+#pragma once
 
 #include "harness/model/points.h"
 
@@ -40,5 +39,3 @@ bool course_gpu_is(const struct assignment *assignment, const char *device);
  * Nothing is possible if the assignment cannot score that GPU. */
 struct tally predicted_points(const struct assignment *assignment, const struct profile *profile,
                               double factor);
-
-#endif

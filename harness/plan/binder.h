@@ -1,7 +1,6 @@
 /* Gives a kernel's arguments their values. This is what the launch macros (declared_launch.c) and a
  * host function (host.c) have in common. A function that returns false has filled the fault. */
-#ifndef PLAN_BINDER_H
-#define PLAN_BINDER_H
+#pragma once
 
 #include "harness/plan/signature.h"
 
@@ -31,5 +30,3 @@ bool binder_give_scalar(struct binder *binder, struct step *step, size_t place,
                         struct scalar scalar);
 
 bool binder_points_to_floats(struct binder *binder, size_t place);
-
-#endif

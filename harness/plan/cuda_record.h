@@ -1,7 +1,6 @@
 /* What a student's CUDA host code asked for at one shape. The host code can write all of it, so
  * only cuda_plan_read may read it in the supervisor. */
-#ifndef PLAN_CUDA_RECORD_H
-#define PLAN_CUDA_RECORD_H
+#pragma once
 
 #include "harness/plan/plan.h"
 
@@ -49,5 +48,3 @@ struct cuda_record {
     uint32_t step_count; /* it goes on counting past those that are kept */
     struct cuda_step steps[PLAN_STEPS_MOST];
 };
-
-#endif

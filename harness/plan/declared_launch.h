@@ -1,6 +1,5 @@
 /* The one launch that the macros declare: which value each of its kernel's arguments is given. */
-#ifndef PLAN_DECLARED_LAUNCH_H
-#define PLAN_DECLARED_LAUNCH_H
+#pragma once
 
 #include "harness/plan/signature.h"
 
@@ -9,5 +8,3 @@
 bool declared_launch_bind(const struct signature *signature, const struct declaration *declaration,
                           const struct source *source, struct step *step, struct finding *fault,
                           struct buffer *detail);
-
-#endif

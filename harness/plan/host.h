@@ -1,7 +1,6 @@
 /* Makes a plan of what a host function recorded. The record is untrusted. A mistake in it returns
  * false, and fills `fault`. */
-#ifndef PLAN_HOST_H
-#define PLAN_HOST_H
+#pragma once
 
 #include "harness/plan/host_record.h"
 #include "harness/plan/signature.h"
@@ -16,5 +15,3 @@ bool host_plan_read(const struct host_record *record, struct shape shape, const 
 bool host_launch_bind(const struct host_record *record, size_t step,
                       const struct signature *signature, const struct unit *unit, struct plan *plan,
                       struct finding *fault, struct buffer *detail);
-
-#endif

@@ -6,8 +6,7 @@
  *
  * which one work-item runs, on a record of zeros. Each SGEMM_ call adds to the record, so nothing
  * is parsed. The structs below are declared again in that text, and must be laid out alike. */
-#ifndef PLAN_HOST_RECORD_H
-#define PLAN_HOST_RECORD_H
+#pragma once
 
 #include "harness/plan/declaration.h"
 
@@ -43,5 +42,3 @@ struct host_record {
 /* What must stand round this source: the planning kernel, and the SGEMM_ calls if it has a host
  * function. */
 struct unit_frame frame_for(const struct source *source);
-
-#endif

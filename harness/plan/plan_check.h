@@ -1,7 +1,6 @@
 /* The rules for every plan that host code describes, in whatever language. A broken one returns
  * false and writes the summary and the place of `fault`, which has its kind and shape already. */
-#ifndef PLAN_PLAN_CHECK_H
-#define PLAN_PLAN_CHECK_H
+#pragma once
 
 #include "harness/plan/plan.h"
 
@@ -11,5 +10,3 @@ bool step_count_check(size_t count, const struct limits *limits, struct finding 
 /* The scratch is within its limit, and every copy and fill within buffers that it may write. */
 bool plan_check(const struct plan *plan, const struct unit *unit, const struct limits *limits,
                 struct finding *fault);
-
-#endif

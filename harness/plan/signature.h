@@ -1,6 +1,5 @@
 /* A built kernel's arguments, and what it needs of a launch. */
-#ifndef PLAN_SIGNATURE_H
-#define PLAN_SIGNATURE_H
+#pragma once
 
 #include "harness/plan/declaration.h"
 #include "harness/source/source.h"
@@ -29,5 +28,3 @@ struct signature {
     size_t required_local[3]; /* reqd_work_group_size, or zeros */
     size_t local_memory_bytes;
 };
-
-#endif

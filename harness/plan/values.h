@@ -1,6 +1,5 @@
 /* The numbers that planning code hands over, whether from macros or from a host function. */
-#ifndef PLAN_VALUES_H
-#define PLAN_VALUES_H
+#pragma once
 
 #include "harness/plan/plan.h"
 
@@ -27,5 +26,3 @@ struct size_list {
  * list, and `*count` becomes 0. Sizes past the count become 1. `fault` has its shape. */
 bool sizes_read(const int64_t words[4], const struct size_list *list, int *count, size_t sizes[3],
                 struct finding *fault);
-
-#endif

@@ -1,7 +1,6 @@
 /* Counts what a recorded launch asks of a GPU, and how much of that is waste. It holds for any GPU
  * whose warps have 32 lanes. */
-#ifndef PROFILE_ANALYSIS_H
-#define PROFILE_ANALYSIS_H
+#pragma once
 
 #include "harness/model/gpu_model.h"
 #include "harness/model/shape.h"
@@ -64,5 +63,3 @@ bool access_has_conflicts(const struct line_access *access);
 
 /* For these many sums, and the registers that the loads under way take up. */
 double registers_wanted(double sums, double for_loads);
-
-#endif

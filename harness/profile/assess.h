@@ -1,6 +1,5 @@
 /* From the analyses of a plan's steps, at each shape, to a prediction and advice. */
-#ifndef PROFILE_ASSESS_H
-#define PROFILE_ASSESS_H
+#pragma once
 
 #include "harness/profile/analysis.h"
 #include "harness/profile/predict.h"
@@ -41,5 +40,3 @@ const struct analysed_step *longest_launch(const struct analysed_plan *plan,
  * of the text that was built. */
 void profile_assess(const struct analysed_plans *plans, const struct gpu_model *gpu,
                     struct profile *profile);
-
-#endif

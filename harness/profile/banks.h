@@ -3,8 +3,7 @@
  * Local memory and the first cache are one store of 32 banks, each 4 bytes wide. In one pass every
  * bank gives one word, to as many lanes as want it. Global memory also comes in lines of 128 bytes,
  * which are fetched in sectors of 32. */
-#ifndef PROFILE_BANKS_H
-#define PROFILE_BANKS_H
+#pragma once
 
 #include "harness/profile/record_format.h"
 
@@ -33,5 +32,3 @@ struct cost {
 struct cost passes_count(const struct lanes *lanes, unsigned bytes);
 struct cost lines_count(const struct lanes *lanes, unsigned bytes);
 int sectors_count(const struct lanes *lanes);
-
-#endif

@@ -1,8 +1,7 @@
 /* What a GPU's compiler would make of the recorded code: which loops it unrolls, which tests vanish
  * as it does, and which private arrays it cannot keep in registers. The thresholds are read off the
  * code that NVIDIA's compiler makes of the study's kernels. */
-#ifndef PROFILE_COMPILER_H
-#define PROFILE_COMPILER_H
+#pragma once
 
 #include "harness/profile/record.h"
 
@@ -28,5 +27,3 @@ struct compiled {
 /* Free the result whatever this returns. */
 bool compiled_make(const struct recording *record, struct compiled *compiled, struct error *error);
 void compiled_free(struct compiled *compiled);
-
-#endif

@@ -1,6 +1,5 @@
 /* Fits a GPU's model to speeds that were measured on it. */
-#ifndef PROFILE_FIT_H
-#define PROFILE_FIT_H
+#pragma once
 
 #include "harness/model/result.h"
 
@@ -18,5 +17,3 @@ double gpu_model_fit(struct gpu_model *model, const struct fit_sample *samples, 
  * fewer than `most`. The kernel's plan must be one launch. */
 void fit_samples_add(const struct result *result, struct fit_sample *samples, size_t *count,
                      size_t most);
-
-#endif

@@ -4,8 +4,7 @@
  * A warp keeps them busy for a norm of the three, which is a little more than the largest. It also
  * stands idle, for loads and at barriers, and then only the other warps in the unit can use the
  * pipes. Warps that meet at barriers stand idle together, so only other groups can stand in. */
-#ifndef PROFILE_PREDICT_H
-#define PROFILE_PREDICT_H
+#pragma once
 
 #include "harness/model/profile.h"
 
@@ -37,5 +36,3 @@ double workload_warps_in_group(const struct workload *workload);
 
 /* Shares the same work among `parts` times as many work-groups. */
 void workload_divide(struct workload *workload, double parts);
-
-#endif

@@ -1,7 +1,6 @@
 /* Reads a record. It comes from a process that ran a student's code, so nothing in it is trusted.
  */
-#ifndef PROFILE_RECORD_H
-#define PROFILE_RECORD_H
+#pragma once
 
 #include "harness/base/error.h"
 #include "harness/profile/record_format.h"
@@ -21,5 +20,3 @@ bool record_read(const char *bytes, size_t count, struct recording *record, stru
 void record_free(struct recording *record);
 
 double record_group_size(const struct recording *record);
-
-#endif

@@ -3,8 +3,7 @@
  * A record is of one launch: a record_launch, its sites, and its events, in
  * the machine's own byte order. Nothing in it belongs to one language. A recorder that cannot know
  * something (arithmetic, loops, `depends`) leaves it out or zero, and the analysis does without. */
-#ifndef PROFILE_RECORD_FORMAT_H
-#define PROFILE_RECORD_FORMAT_H
+#pragma once
 
 #include <stdbool.h>
 #include <stdint.h>
@@ -99,5 +98,3 @@ struct record_event {
     uint32_t products; /* that the item has really run so far */
     float weight;      /* how many times this event stands for */
 };
-
-#endif

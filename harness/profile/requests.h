@@ -3,8 +3,7 @@
  * Accesses by one site, for the same time since the same barrier, are one request. Within a run of
  * straight code the compiler then makes a repeated request only once, and joins neighbouring words
  * into one wide request where it can prove the alignment. */
-#ifndef PROFILE_REQUESTS_H
-#define PROFILE_REQUESTS_H
+#pragma once
 
 #include "harness/profile/banks.h"
 #include "harness/profile/compiler.h"
@@ -43,5 +42,3 @@ bool requests_gather(const struct recording *record, const struct compiled *comp
 bool requests_join(struct warp_requests *requests, unsigned local_alignment, struct error *error);
 
 void requests_free(struct warp_requests *requests);
-
-#endif

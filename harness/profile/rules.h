@@ -1,7 +1,6 @@
 /* The rules of advice. Each looks in a launch for one kind of cost, and says what the workload
  * would be without it. What that gains is then the model's to say. */
-#ifndef PROFILE_RULES_H
-#define PROFILE_RULES_H
+#pragma once
 
 #include "harness/profile/analysis.h"
 #include "harness/profile/predict.h"
@@ -27,5 +26,3 @@ advice_rule tiles_add, outputs_add, prefetch_add;
     text_format((trial)->advice.summary, sizeof(trial)->advice.summary, __VA_ARGS__)
 #define advice_suggest(trial, ...) \
     text_format((trial)->advice.remedy, sizeof(trial)->advice.remedy, __VA_ARGS__)
-
-#endif

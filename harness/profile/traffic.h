@@ -1,7 +1,6 @@
 /* What a work-group's global requests ask of the memory beyond the first cache: how many bytes it
  * must send, and how often a warp stands waiting for them. */
-#ifndef PROFILE_TRAFFIC_H
-#define PROFILE_TRAFFIC_H
+#pragma once
 
 #include "harness/profile/requests.h"
 
@@ -24,5 +23,3 @@ bool traffic_add(struct traffic *traffic, const struct warp_requests *requests,
 double traffic_read_bytes(const struct traffic *traffic, double warps);
 
 void traffic_free(struct traffic *traffic);
-
-#endif

@@ -1,6 +1,5 @@
 /* The course's own rules in words, for the handout and for the end of a student's report. */
-#ifndef REPORT_TERMS_H
-#define REPORT_TERMS_H
+#pragma once
 
 #include "harness/base/text.h"
 #include "harness/model/assignment.h"
@@ -11,5 +10,3 @@ void terms_write(const struct assignment *assignment, struct buffer *out);
 
 /* "60% of the baseline", or "2,000 GFLOP/s" unless `gflops` is NAN. */
 struct short_text threshold_shown(double share, double gflops);
-
-#endif

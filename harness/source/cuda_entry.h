@@ -2,8 +2,7 @@
  *
  * That is the first of these that the file has: SGEMM_CALL, a kernel declared by SGEMM_LOCAL and
  * SGEMM_GLOBAL, the functions of the assignment's `cuda.call`, or a host function `sgemm`. */
-#ifndef SOURCE_CUDA_ENTRY_H
-#define SOURCE_CUDA_ENTRY_H
+#pragma once
 
 #include "harness/source/unit.h"
 
@@ -19,5 +18,3 @@ bool cuda_has_entry_point(const struct source *source);
 /* The call that the harness makes, as the student would write it after SGEMM_CALL; "" if the file
  * has no entry point, or declares a kernel. */
 void cuda_call_spell(const struct source *source, char *out, size_t size);
-
-#endif

@@ -3,8 +3,7 @@
  * For either compiler, the body of `main` is emptied, and the headers of libraries give way to
  * stand-ins. For g++, what is not C++ becomes a use of worker/cuda/runtime: launches, dynamic
  * shared memory, launch bounds and assembly. */
-#ifndef SOURCE_CUDA_TEXT_H
-#define SOURCE_CUDA_TEXT_H
+#pragma once
 
 #include "harness/base/buffer.h"
 
@@ -25,5 +24,3 @@ const char *cuda_text_needs_gpu(const char *text);
 
 /* If the text names something from a library that may not be called, its name; otherwise NULL. */
 const char *cuda_text_library(const char *text);
-
-#endif

@@ -2,8 +2,7 @@
  * own reading can take the same side of an #if as the device does.
  *
  * The question is a text that never builds. The answers are the messages in its build log. */
-#ifndef SOURCE_DEVICE_MACROS_H
-#define SOURCE_DEVICE_MACROS_H
+#pragma once
 
 #include "harness/source/source.h"
 
@@ -14,5 +13,3 @@ bool device_macros_ask(const struct source *source, struct buffer *question, str
 
 /* Fills the source's `device_macros`. False if the log holds no answer. */
 bool device_macros_learn(struct source *source, const char *log);
-
-#endif

@@ -1,6 +1,5 @@
 /* The directives that we obey ourselves, since the compiler is given one text and no files. */
-#ifndef SOURCE_INCLUDE_H
-#define SOURCE_INCLUDE_H
+#pragma once
 
 #include "harness/source/token.h"
 
@@ -31,5 +30,3 @@ bool directive_next(struct lexer *lexer, const char *file, struct directive *dir
 /* Fills the names of an include in the file of this name, from text that begins with "name" or
  * <name>. */
 void include_names_fill(const char *file, const char *operand, struct directive *directive);
-
-#endif

@@ -1,6 +1,5 @@
 /* Obeys #if, #define and #undef, and expands macros: enough of C's rules to read a kernel. */
-#ifndef SOURCE_PREPROCESS_H
-#define SOURCE_PREPROCESS_H
+#pragma once
 
 #include "harness/source/macro.h"
 
@@ -15,5 +14,3 @@ void preprocess(struct preprocessor *preprocessor, struct span text);
 
 /* Takes tokens up to the end of the next directive, and gives that without its "#". */
 bool directive_take(struct span *rest, struct span *directive);
-
-#endif

@@ -1,7 +1,6 @@
 /* A student's calls to the course's server. The link's secret goes only to the server that the link
  * names. Every call is safe to repeat, so one that may do better later is tried again. */
-#ifndef SUBMIT_CONNECTION_H
-#define SUBMIT_CONNECTION_H
+#pragma once
 
 #include "harness/submit/curl_library.h"
 #include "harness/submit/link.h"
@@ -25,5 +24,3 @@ void connection_close(struct connection *connection);
  * cJSON_Delete, or NULL. A refusal is ERROR_INPUT, or for its size ERROR_SUBMISSION. */
 cJSON *connection_call(struct connection *connection, const char *route, const char *body,
                        struct error *error);
-
-#endif

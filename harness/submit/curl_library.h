@@ -1,7 +1,6 @@
 /* The little of libcurl that submitting needs. It is loaded when it is first wanted, so that the
  * harness builds without it, and no worker carries it. */
-#ifndef SUBMIT_CURL_LIBRARY_H
-#define SUBMIT_CURL_LIBRARY_H
+#pragma once
 
 #include "harness/base/error.h"
 
@@ -38,5 +37,3 @@ struct curl_library {
 
 /* The error says what to install. */
 bool curl_library_load(struct curl_library *curl, struct error *error);
-
-#endif

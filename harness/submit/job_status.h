@@ -1,6 +1,5 @@
 /* What the server says of a student's job, and that in words. Pure. */
-#ifndef SUBMIT_JOB_STATUS_H
-#define SUBMIT_JOB_STATUS_H
+#pragma once
 
 #include "harness/base/fields.h"
 #include "harness/model/verdict.h"
@@ -46,5 +45,3 @@ void job_rank_write(const struct job_status *status, struct buffer *out);
 
 /* Fails as `test` would for the job's verdict, or says why a finished job has none. */
 bool job_conclude(const struct job_status *status, struct error *error);
-
-#endif

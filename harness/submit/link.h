@@ -1,6 +1,5 @@
 /* A student's private link, which is their credential, and the place where it is kept. */
-#ifndef SUBMIT_LINK_H
-#define SUBMIT_LINK_H
+#pragma once
 
 #include "harness/base/file.h"
 #include "harness/model/assignment.h"
@@ -25,5 +24,3 @@ bool link_path(const struct assignment *assignment, char path[PATH_SIZE], struct
 
 /* No other user can read the file. */
 bool link_save(const struct private_link *link, const char *path, struct error *error);
-
-#endif

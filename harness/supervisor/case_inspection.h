@@ -1,6 +1,5 @@
 /* Whether a case is inspected, and what the inspection does to its verdict. */
-#ifndef SUPERVISOR_CASE_INSPECTION_H
-#define SUPERVISOR_CASE_INSPECTION_H
+#pragma once
 
 #include "harness/supervisor/case_work.h"
 
@@ -10,5 +9,3 @@ bool case_inspect(struct case_work *work);
 
 /* Waits for the job. What it finds replaces what the device showed, since it is the root cause. */
 bool inspection_collect(struct case_work *work, struct inspection_job *job);
-
-#endif

@@ -1,6 +1,5 @@
 /* One case from launch to verdict: the device, the inspection, the stopwatch, and the findings. */
-#ifndef SUPERVISOR_CASE_RUN_H
-#define SUPERVISOR_CASE_RUN_H
+#pragma once
 
 #include "harness/supervisor/case_work.h"
 
@@ -13,5 +12,3 @@ void open_cases_close(struct examination *examination);
 
 /* Names the case in the result's findings from `first` on. */
 void findings_assign(struct result *result, size_t first, const struct case_result *judged);
-
-#endif

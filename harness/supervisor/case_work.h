@@ -1,6 +1,5 @@
 /* What the stages of a case work on: the state of the whole test, and that of the one case. */
-#ifndef SUPERVISOR_CASE_WORK_H
-#define SUPERVISOR_CASE_WORK_H
+#pragma once
 
 #include "harness/supervisor/inspectors.h"
 
@@ -53,5 +52,3 @@ bool stray_is_placed(const struct result *result);
  * fault_announce, whose context is the examination. */
 void fault_announce(void *context, const struct finding *fault);
 void outcome_announce(struct case_work *work);
-
-#endif

@@ -1,6 +1,5 @@
 /* What this machine has for CUDA, and so where a CUDA file can run. */
-#ifndef SUPERVISOR_CUDA_MACHINE_H
-#define SUPERVISOR_CUDA_MACHINE_H
+#pragma once
 
 #include "harness/base/file.h"
 #include "harness/worker/protocol.h"
@@ -18,5 +17,3 @@ const char *cuda_compiler_lack(void);
 bool cuda_device_choose(const struct device_addresses *found, const char *wanted,
                         struct device_list *list, struct device_address *address,
                         struct error *error);
-
-#endif

@@ -1,6 +1,5 @@
 /* Has a worker carry a plan out on a real device, under the clock. */
-#ifndef SUPERVISOR_EXECUTION_H
-#define SUPERVISOR_EXECUTION_H
+#pragma once
 
 #include "harness/supervisor/session.h"
 
@@ -19,5 +18,3 @@ struct execution {
  * seconds. The result is left in the arena, unchecked. */
 bool plan_execute(const struct plan *plan, struct session *session, struct execution *execution,
                   struct outcome *outcome);
-
-#endif

@@ -1,6 +1,5 @@
 /* Runs a case under Oclgrind, for the faults that real devices hide. */
-#ifndef SUPERVISOR_INSPECTION_H
-#define SUPERVISOR_INSPECTION_H
+#pragma once
 
 #include "harness/inspect/oclgrind_log.h"
 #include "harness/supervisor/simulator.h"
@@ -20,5 +19,3 @@ void inspection_run(struct simulator *simulator, const struct plan *plan,
 
 /* For a case whose C was right on the device: makes a wrong one in the simulator a race. */
 void inspection_blame_late_wait(struct inspected *inspected);
-
-#endif

@@ -3,8 +3,7 @@
  * An inspector is a thread with a simulator of its own, which takes its jobs in the order given.
  * There is one for shallow shapes and one for deep ones: the two are built differently, so neither
  * has to build twice. A thread touches only its simulator and its jobs. */
-#ifndef SUPERVISOR_INSPECTORS_H
-#define SUPERVISOR_INSPECTORS_H
+#pragma once
 
 #include "harness/supervisor/inspection.h"
 
@@ -49,5 +48,3 @@ struct inspection_job *inspectors_submit(struct inspectors *inspectors, const st
 /* Waits for the job, and frees it. */
 void inspectors_collect(struct inspectors *inspectors, struct inspection_job *job,
                         struct inspected *inspected);
-
-#endif

@@ -1,7 +1,6 @@
 /* How a submission in each language is built, planned, inspected and advised. The rest of the
  * supervisor is the same for all. The table itself is in languages.c. */
-#ifndef SUPERVISOR_LANGUAGE_SUPPORT_H
-#define SUPERVISOR_LANGUAGE_SUPPORT_H
+#pragma once
 
 #include "harness/source/unit.h"
 #include "harness/worker/protocol.h"
@@ -60,5 +59,3 @@ static inline const struct language_support *support_of(const struct source *sou
 {
     return &language_supports[source->language];
 }
-
-#endif

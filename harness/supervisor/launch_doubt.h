@@ -1,6 +1,5 @@
 /* Finds out whether a failure lies in the declared launch rather than in the kernel. */
-#ifndef SUPERVISOR_LAUNCH_DOUBT_H
-#define SUPERVISOR_LAUNCH_DOUBT_H
+#pragma once
 
 #include "harness/supervisor/runner.h"
 
@@ -10,5 +9,3 @@
  * Fails only for lack of memory. */
 bool launch_doubt(struct runner *runner, struct launch launch, struct outcome *failure,
                   struct result *result, struct error *error);
-
-#endif

@@ -1,7 +1,6 @@
 /* Tells a fault of the machine from a fault of the submission, by a kernel that cannot be at fault.
  * A compiler that is short of memory dies or refuses just as it does for a bad file. */
-#ifndef SUPERVISOR_MACHINE_CHECK_H
-#define SUPERVISOR_MACHINE_CHECK_H
+#pragma once
 
 #include "harness/supervisor/session.h"
 
@@ -15,5 +14,3 @@ bool machine_check(struct session_setup like, struct error *error);
 
 /* Opens the message of a machine's fault with the limit on this process's memory, if it has one. */
 void memory_limit_mention(char *message, size_t size);
-
-#endif

@@ -1,6 +1,5 @@
 /* What a command asks the supervisor to do. */
-#ifndef SUPERVISOR_ORDER_H
-#define SUPERVISOR_ORDER_H
+#pragma once
 
 #include "harness/model/result.h"
 
@@ -37,5 +36,3 @@ struct test_order {
     void (*announce)(const struct test_case *next, size_t done, size_t count,
                      const struct device *device);
 };
-
-#endif

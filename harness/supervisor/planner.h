@@ -1,6 +1,5 @@
 /* Asks the built submission how it wants to be launched at one shape, and makes that a plan. */
-#ifndef SUPERVISOR_PLANNER_H
-#define SUPERVISOR_PLANNER_H
+#pragma once
 
 #include "harness/plan/host.h"
 #include "harness/plan/rule.h"
@@ -33,5 +32,3 @@ bool opencl_plan_make(struct planner *planner, struct build *build, struct sessi
 
 /* Whether the latest plan cannot be launched until a rule has been inferred. */
 bool planner_lacks_rule(const struct planner *planner);
-
-#endif

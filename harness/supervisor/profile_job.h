@@ -1,6 +1,5 @@
 /* The profile that a test was asked for. It may be recorded on a thread, while the cases run. */
-#ifndef SUPERVISOR_PROFILE_JOB_H
-#define SUPERVISOR_PROFILE_JOB_H
+#pragma once
 
 #include "harness/supervisor/order.h"
 #include "harness/supervisor/profiling.h"
@@ -29,5 +28,3 @@ void profile_job_wait(struct profile_job *job);
 /* Once the cases have their verdicts: fills the result's profile, if one is wanted. */
 void profile_job_finish(struct profile_job *job, const struct runner *device,
                         struct result *result);
-
-#endif

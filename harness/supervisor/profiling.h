@@ -1,8 +1,7 @@
 /* Profiles a submission: plans each of the GPU's timed shapes in the simulator, has its recorder
  * follow each launch there, and analyses what it wrote. It uses a worker of its own and never the
  * real device, and nothing that goes wrong here changes a verdict. */
-#ifndef SUPERVISOR_PROFILING_H
-#define SUPERVISOR_PROFILING_H
+#pragma once
 
 #include "harness/profile/assess.h"
 #include "harness/supervisor/runner.h"
@@ -42,5 +41,3 @@ void profiling_conclude(struct profiling *profiling, enum rightness rightness,
 
 /* Why this machine cannot profile OpenCL, and what to install; NULL if it can. */
 const char *profiling_lack(void);
-
-#endif

@@ -1,7 +1,6 @@
 /* Carries a plan out under an inspector. What Oclgrind saw is then in the worker's log; CUDA's
  * inspector fails the step instead. */
-#ifndef SUPERVISOR_SIMULATOR_H
-#define SUPERVISOR_SIMULATOR_H
+#pragma once
 
 #include "harness/supervisor/runner.h"
 
@@ -37,5 +36,3 @@ bool simulator_run(struct simulator *simulator, size_t step, bool quick, struct 
 
 /* Brings the buffers back into `inputs`. */
 bool simulator_fetch(struct simulator *simulator, struct outcome *outcome);
-
-#endif

@@ -1,7 +1,6 @@
 /* Finds which step and which buffer of a host function's plan lie behind a failure, by launching
  * parts of the plan. These launches change no verdict. */
-#ifndef SUPERVISOR_STEP_SEARCH_H
-#define SUPERVISOR_STEP_SEARCH_H
+#pragma once
 
 #include "harness/supervisor/runner.h"
 
@@ -12,5 +11,3 @@ void damaging_step_name(struct runner *runner, struct launch launch, struct find
 /* Whether what the plan gives at this shape depends on scratch that no step had written. If so,
  * fills the finding. */
 bool unwritten_scratch_find(struct runner *runner, struct shape shape, struct finding *finding);
-
-#endif

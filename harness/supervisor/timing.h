@@ -1,6 +1,5 @@
 /* Times one case. */
-#ifndef SUPERVISOR_TIMING_H
-#define SUPERVISOR_TIMING_H
+#pragma once
 
 #include "harness/supervisor/runner.h"
 
@@ -19,5 +18,3 @@ bool timing_measure(struct runner *runner, struct launch launch, struct case_res
  * Only a quick kernel gets more. */
 bool timing_estimate(struct runner *runner, struct launch launch, double first_seconds,
                      struct case_result *timed, struct outcome *outcome);
-
-#endif

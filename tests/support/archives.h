@@ -1,6 +1,5 @@
 /* Makes the archives that course sites and students hand over, honest or not. */
-#ifndef SUPPORT_ARCHIVES_H
-#define SUPPORT_ARCHIVES_H
+#pragma once
 
 #include <stddef.h>
 
@@ -23,5 +22,3 @@ const char *folder_make(const char *name, const struct packed *entries);
 
 /* What an archive's first file holds. */
 const char *archive_first_text(const char *path);
-
-#endif

@@ -1,6 +1,5 @@
 /* A queue on the real server, as a student and a worker reach it over HTTP. */
-#ifndef SUPPORT_QUEUE_H
-#define SUPPORT_QUEUE_H
+#pragma once
 
 #include "tests/support/web.h"
 
@@ -36,5 +35,3 @@ const cJSON *student_job(const struct server *server, const char *id, const cJSO
 /* Waits until the job is in this state. */
 const cJSON *student_await(const struct server *server, const char *id, const cJSON *job,
                            const char *state);
-
-#endif

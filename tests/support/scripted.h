@@ -1,6 +1,5 @@
 /* A copy of the grader beside tests/e2e/scripted-harness, in the scratch folder's bin/. */
-#ifndef SUPPORT_SCRIPTED_H
-#define SUPPORT_SCRIPTED_H
+#pragma once
 
 #include "tests/support/class.h"
 
@@ -23,5 +22,3 @@ int runs_of(const char *name);
 
 /* Fails the test unless the program exited with 0. */
 struct finished succeeded(struct finished finished);
-
-#endif

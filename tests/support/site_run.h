@@ -1,7 +1,6 @@
 /* A run that takes in sites' downloads and is then asked through the real grader. No kernel runs:
  * each states its own speed, and so its score. */
-#ifndef SUPPORT_SITE_RUN_H
-#define SUPPORT_SITE_RUN_H
+#pragma once
 
 #include "grader/admit/admit.h"
 #include "tests/support/archives.h"
@@ -24,5 +23,3 @@ const char *site_run_scores(void);
 
 /* What every command would warn of, as lines. */
 const char *site_run_warnings(void);
-
-#endif

@@ -1,6 +1,5 @@
 /* A board's public entries: one for each student or team, ranked, and held while it is frozen. */
-#ifndef SERVER_BOARD_ENTRIES_H
-#define SERVER_BOARD_ENTRIES_H
+#pragma once
 
 #include "grader/api/upload_body.h"
 #include "grader/score/rank.h"
@@ -22,5 +21,3 @@ void entries_free(struct entries *entries);
 
 /* Keeps the entries as they are now, unless the board is frozen already. */
 bool entries_freeze(struct database *database, const char *board, struct error *error);
-
-#endif

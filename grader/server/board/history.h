@@ -1,6 +1,5 @@
 /* Each student's attempts as the server keeps them, and the one that the board shows. */
-#ifndef SERVER_BOARD_HISTORY_H
-#define SERVER_BOARD_HISTORY_H
+#pragma once
 
 #include "grader/api/upload_body.h"
 #include "grader/server/db/database.h"
@@ -20,5 +19,3 @@ bool history_store(struct database *database, const struct history_change *chang
 /* Sets the column `shown` of each of the board's students for whom it is null, by attempt_choose.
  * Whoever changes what the choice rests on makes it null, and calls this before committing. */
 bool histories_choose(struct database *database, const char *board, struct error *error);
-
-#endif

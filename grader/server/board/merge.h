@@ -1,7 +1,6 @@
 /* Takes an upload into a board, whole or not at all. It adds and updates the students that it
  * names, and deletes nobody. */
-#ifndef SERVER_BOARD_MERGE_H
-#define SERVER_BOARD_MERGE_H
+#pragma once
 
 #include "grader/api/upload_body.h"
 #include "grader/server/db/database.h"
@@ -20,5 +19,3 @@ struct merge_outcome {
 
 bool merge_upload(struct database *database, const struct merge *merge,
                   struct merge_outcome *outcome, struct error *error);
-
-#endif

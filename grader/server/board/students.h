@@ -1,8 +1,7 @@
 /* Which row of a board stands for an id. An id is the same in any letter case, unless the board or
  * an upload has both spellings. A student's pseudonym and private link are made once, here, so they
  * outlive any run folder. */
-#ifndef SERVER_BOARD_STUDENTS_H
-#define SERVER_BOARD_STUDENTS_H
+#pragma once
 
 #include "grader/server/db/database.h"
 
@@ -31,5 +30,3 @@ bool student_wishes_find(struct database *database, const char *board, const cha
 /* Makes a row for a student who has none. `*key` is 0 if staff have had them forgotten. */
 bool student_enrol(struct database *database, const char *board, const char *id, int64_t *key,
                    struct error *error);
-
-#endif

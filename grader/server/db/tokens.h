@@ -1,6 +1,5 @@
 /* The tokens of staff and of workers. The database holds only their digests. */
-#ifndef SERVER_DB_TOKENS_H
-#define SERVER_DB_TOKENS_H
+#pragma once
 
 #include "grader/server/db/database.h"
 
@@ -26,5 +25,3 @@ struct token_holder {
 };
 bool token_identify(struct database *database, const char *token, struct token_holder *holder,
                     struct error *error);
-
-#endif

@@ -1,6 +1,5 @@
 /* A request, and the row of a table of routes that answers it. */
-#ifndef SERVER_HTTP_REQUEST_H
-#define SERVER_HTTP_REQUEST_H
+#pragma once
 
 #include "grader/server/db/tokens.h"
 #include "grader/server/http/reply.h"
@@ -44,5 +43,3 @@ struct route {
     size_t body_most;
     const char *too_large; /* the refusal of a larger body, or NULL for a plain one */
 };
-
-#endif

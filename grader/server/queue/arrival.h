@@ -1,6 +1,5 @@
 /* Takes a student's submission into the queue, or says why not. */
-#ifndef SERVER_QUEUE_ARRIVAL_H
-#define SERVER_QUEUE_ARRIVAL_H
+#pragma once
 
 #include "grader/server/queue/queue.h"
 
@@ -16,5 +15,3 @@ struct arrival {
 bool arrival_take(const struct queue *queue, const struct sender *sender,
                   const struct submission *submission, struct arrival *arrival,
                   struct error *error);
-
-#endif

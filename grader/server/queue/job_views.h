@@ -2,8 +2,7 @@
  *
  * A student's sets `*view` to a tree for cJSON_Delete, or to NULL if the student has no such job.
  */
-#ifndef SERVER_QUEUE_JOB_VIEWS_H
-#define SERVER_QUEUE_JOB_VIEWS_H
+#pragma once
 
 #include "grader/server/queue/queue.h"
 
@@ -22,5 +21,3 @@ bool view_jobs(const struct queue *queue, const struct sender *sender, cJSON **v
 
 /* For staff: fills `view` with the workers, and the jobs that are running, waiting or set aside. */
 bool view_queue(const struct queue *queue, cJSON *view, struct error *error);
-
-#endif

@@ -1,7 +1,6 @@
 /* The workers' side of the queue. A running job is leased to one worker, whose every poll renews
  * the lease. Each call is safe to repeat. */
-#ifndef SERVER_QUEUE_LEASES_H
-#define SERVER_QUEUE_LEASES_H
+#pragma once
 
 #include "grader/server/queue/queue.h"
 
@@ -23,5 +22,3 @@ bool leases_finish(const struct queue *queue, const struct job_outcome *outcome,
  * "newest". */
 bool inbox_read(const struct queue *queue, struct job_key after, cJSON *answer,
                 struct error *error);
-
-#endif

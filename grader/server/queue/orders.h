@@ -1,6 +1,5 @@
 /* What staff can do to a queue. Every order is safe to repeat. */
-#ifndef SERVER_QUEUE_ORDERS_H
-#define SERVER_QUEUE_ORDERS_H
+#pragma once
 
 #include "grader/server/queue/queue.h"
 
@@ -14,5 +13,3 @@ bool job_retry(const struct queue *queue, struct job_key job, struct error *erro
 
 /* Takes a job out of the queue. If it was handed in, it is still an attempt. */
 bool job_drop(const struct queue *queue, struct job_key job, struct error *error);
-
-#endif

@@ -3,8 +3,7 @@
  * A job is waiting, running, done, replaced, set-aside or dropped. arrival.h makes jobs, leases.h
  * lends them to workers, orders.h is staff's control, and job_views.h shows them. The functions
  * that write expect their caller to hold a transaction. */
-#ifndef SERVER_QUEUE_QUEUE_H
-#define SERVER_QUEUE_QUEUE_H
+#pragma once
 
 #include "grader/api/worker_body.h"
 #include "grader/server/db/database.h"
@@ -59,5 +58,3 @@ bool row_make_json(cJSON *row, const char *column, struct error *error);
 
 /* Adds `value` to `object`, or frees it. A NULL `value` is a failure that has filled `error`. */
 bool view_attach(cJSON *object, const char *key, cJSON *value, struct error *error);
-
-#endif

@@ -1,6 +1,5 @@
 // Changes to Oclgrind's table of built-in functions, for the process that records.
-#ifndef PROFILE_RECORDER_BUILT_INS_HPP
-#define PROFILE_RECORDER_BUILT_INS_HPP
+#pragma once
 
 #include "harness/profile/recorder/llvm.hpp"
 #include "harness/profile/recorder/oclgrind.hpp"
@@ -66,5 +65,3 @@ inline void built_ins_change()
          {"llvm.usub.sat.", {for_each_element<difference_or_zero>, nullptr}},
          {"llvm.fshl.", {for_each_element<funnel_shifted>, nullptr}}});
 }
-
-#endif

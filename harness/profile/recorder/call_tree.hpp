@@ -1,7 +1,6 @@
 // The kernel's instructions, as if every function were inlined: a node for each instruction in each
 // place that its function is called from. Nodes are made as the work-items reach them.
-#ifndef PROFILE_RECORDER_CALL_TREE_HPP
-#define PROFILE_RECORDER_CALL_TREE_HPP
+#pragma once
 
 #include "harness/profile/recorder/loops.hpp"
 #include "harness/profile/recorder/record_writer.hpp"
@@ -202,5 +201,3 @@ class CallTree
             call_describe(node);
     }
 };
-
-#endif

@@ -1,6 +1,5 @@
 // Steps Oclgrind's work-items through the kernel, one at a time, and records what each does.
-#ifndef PROFILE_RECORDER_ITEM_RUNNER_HPP
-#define PROFILE_RECORDER_ITEM_RUNNER_HPP
+#pragma once
 
 #include "harness/profile/recorder/oclgrind.hpp"
 #include "harness/profile/recorder/trips.hpp"
@@ -223,5 +222,3 @@ class ItemRunner
             }
     }
 };
-
-#endif

@@ -1,7 +1,6 @@
 // The part of LLVM's stable C interface that the recorder uses. Oclgrind has already loaded these
 // functions, so declaring them here spares students LLVM's headers.
-#ifndef PROFILE_RECORDER_LLVM_HPP
-#define PROFILE_RECORDER_LLVM_HPP
+#pragma once
 
 #include <string>
 
@@ -97,5 +96,3 @@ inline bool starts(const std::string &text, const char *prefix)
 {
     return text.rfind(prefix, 0) == 0;
 }
-
-#endif

@@ -1,6 +1,5 @@
 // Finds the loops of a compiled function, what ends each, and which values count its trips.
-#ifndef PROFILE_RECORDER_LOOPS_HPP
-#define PROFILE_RECORDER_LOOPS_HPP
+#pragma once
 
 #include "harness/profile/record_format.h"
 #include "harness/profile/recorder/llvm.hpp"
@@ -150,5 +149,3 @@ inline bool is_counter(Value phi, const Loop &loop)
             return false;
     return true;
 }
-
-#endif

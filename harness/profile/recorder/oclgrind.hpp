@@ -1,6 +1,5 @@
 // Oclgrind's headers, most of which have no guard of their own.
-#ifndef PROFILE_RECORDER_OCLGRIND_HPP
-#define PROFILE_RECORDER_OCLGRIND_HPP
+#pragma once
 
 #include <oclgrind/Context.h>
 #include <oclgrind/KernelInvocation.h>
@@ -8,5 +7,3 @@
 #include <oclgrind/Plugin.h>
 #include <oclgrind/WorkGroup.h>
 #include <oclgrind/WorkItem.h>
-
-#endif

@@ -1,6 +1,5 @@
 // Collects the record of one launch, and writes it out.
-#ifndef PROFILE_RECORDER_RECORD_WRITER_HPP
-#define PROFILE_RECORDER_RECORD_WRITER_HPP
+#pragma once
 
 #include "harness/profile/record_format.h"
 
@@ -94,5 +93,3 @@ struct RecordWriter {
             (void)remove(path);
     }
 };
-
-#endif

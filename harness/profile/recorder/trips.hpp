@@ -4,8 +4,7 @@
 // end. A window of trips is then run, each standing for many, and at its end the loop's counters
 // are moved on as if the others had been run too. So a launch at its timed shape costs no more than
 // a small one.
-#ifndef PROFILE_RECORDER_TRIPS_HPP
-#define PROFILE_RECORDER_TRIPS_HPP
+#pragma once
 
 #include "harness/profile/recorder/call_tree.hpp"
 
@@ -167,5 +166,3 @@ class Trips
         weight_update();
     }
 };
-
-#endif

@@ -1,6 +1,5 @@
 /* What went wrong in a student's host code or kernel, as the code that saw it can say. */
-#ifndef WORKER_CUDA_FAULT_H
-#define WORKER_CUDA_FAULT_H
+#pragma once
 
 #include "harness/model/finding.h"
 #include "harness/model/verdict.h"
@@ -24,5 +23,3 @@ void cuda_fault_undefined(struct cuda_fault *fault, const void *site);
 
 /* The file uses `what`, which only a GPU can run. */
 void cuda_fault_need_gpu(struct cuda_fault *fault, const char *what, const void *site);
-
-#endif

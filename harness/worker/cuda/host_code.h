@@ -1,7 +1,6 @@
 /* Runs a student's host code, each time in a new process, so that every shape finds its variables
  * as the program began with them. */
-#ifndef WORKER_CUDA_HOST_CODE_H
-#define WORKER_CUDA_HOST_CODE_H
+#pragma once
 
 #include "harness/worker/cuda/recorder.h"
 
@@ -26,5 +25,3 @@ bool host_code_load(const char *path, struct gemmgrade_gpu gpu,
 /* Fills the job's recording, which has a fault unless the entry point returned. A library that
  * this process has loaded is not loaded again. */
 bool host_code_run(struct host_job *job, struct error *error);
-
-#endif

@@ -1,6 +1,5 @@
 /* A built submission, as both CUDA back ends hold it. */
-#ifndef WORKER_CUDA_PROGRAM_H
-#define WORKER_CUDA_PROGRAM_H
+#pragma once
 
 #include "harness/worker/cuda/host_code.h"
 #include "harness/worker/cuda/toolchain.h"
@@ -39,5 +38,3 @@ bool program_report(struct cuda_program *program, struct worker_report *report);
  * of dynamic shared memory. */
 size_t arguments_pack_for(const struct step *step, const uint64_t *addresses,
                           unsigned char packed[PACKED_BYTES_MOST], size_t *dynamic_bytes);
-
-#endif

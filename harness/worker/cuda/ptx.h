@@ -1,6 +1,5 @@
 /* The kernels that nvcc made, and how each takes its parameters, read from their PTX. */
-#ifndef WORKER_CUDA_PTX_H
-#define WORKER_CUDA_PTX_H
+#pragma once
 
 #include "harness/plan/cuda_record.h"
 
@@ -30,5 +29,3 @@ const struct ptx_kernel *ptx_kernel_find(const struct ptx_kernels *kernels, cons
 
 /* The function's own name, such as "tiles", from the compiler's "_Z5tilesILi16EEvPKf". */
 void ptx_name_shown(const char *name, char *out, size_t size);
-
-#endif

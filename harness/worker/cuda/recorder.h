@@ -5,8 +5,7 @@
  * buffer when a matrix is first copied into it.
  *
  * The calls carry no context, so a process has one recorder, and makes one recording. */
-#ifndef WORKER_CUDA_RECORDER_H
-#define WORKER_CUDA_RECORDER_H
+#pragma once
 
 #include "harness/worker/cuda/fault.h"
 #include "harness/worker/cuda/ptx.h"
@@ -28,5 +27,3 @@ void recorder_finish(void);
 _Noreturn void recorder_crash(int signal_number, const void *address, const void *site);
 
 extern const struct gemmgrade_host_calls recorder_calls;
-
-#endif

@@ -1,6 +1,5 @@
 /* The files of worker/cuda/runtime, which harness.mk builds into the harness as text. */
-#ifndef WORKER_CUDA_RUNTIME_FILES_H
-#define WORKER_CUDA_RUNTIME_FILES_H
+#pragma once
 
 struct runtime_file {
     const char *name;
@@ -9,5 +8,3 @@ struct runtime_file {
 
 /* Ends with an empty row. */
 extern const struct runtime_file cuda_runtime_files[];
-
-#endif

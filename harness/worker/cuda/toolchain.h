@@ -1,8 +1,7 @@
 /* Compiles a unit of CUDA, with worker/cuda/runtime, into files in the current folder.
  *
  * Their names come from the text, so a worker that replaces a dead one finds them made. */
-#ifndef WORKER_CUDA_TOOLCHAIN_H
-#define WORKER_CUDA_TOOLCHAIN_H
+#pragma once
 
 #include "harness/worker/cuda/fault.h"
 #include "harness/worker/cuda/runtime/bridge.h"
@@ -37,5 +36,3 @@ bool toolchain_build(const struct cuda_build *build, const char *text,
 /* Finds the unit's line for each of `count` offsets into the library's code; 0 if it has none. */
 bool toolchain_find_lines(const char *library, const uintptr_t *offsets, size_t count, int *lines,
                           struct error *error);
-
-#endif

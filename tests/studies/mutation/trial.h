@@ -1,7 +1,6 @@
 /* Runs a study's kernels through the harness. Results stay in the study's folder, keyed by the
  * harness, the seed, the cases and the kernel, so a study that was interrupted resumes. */
-#ifndef STUDIES_MUTATION_TRIAL_H
-#define STUDIES_MUTATION_TRIAL_H
+#pragma once
 
 #include "harness/model/language.h"
 #include "harness/model/verdict.h"
@@ -48,5 +47,3 @@ bool study_open(struct study *study, int argc, char **argv, GError **error);
 bool study_run(struct study *study, GError **error);
 
 enum verdict trial_test(const struct study *study, struct trial_run *trial, enum case_set set);
-
-#endif

@@ -3,8 +3,7 @@
  * Each word of memory remembers its last write and an earlier read. Two accesses are in order if
  * one thread made both, or if a barrier that both threads met lies between them. Otherwise, unless
  * both read or both are atomic, they race. A write of the value that was there harms nobody. */
-#ifndef WORKER_CUDA_CPU_INSPECTOR_H
-#define WORKER_CUDA_CPU_INSPECTOR_H
+#pragma once
 
 #include "harness/worker/cuda/cpu/memory_map.h"
 #include "harness/worker/cuda/cpu/threads.h"
@@ -13,5 +12,3 @@
  * Failing both, it may report FINDING_EARLY_RETURN, which is only the likely cause of a wrong C. */
 bool inspector_run(struct cpu_launch *launch, const struct memory_map *map,
                    struct cuda_fault *fault, struct error *error);
-
-#endif

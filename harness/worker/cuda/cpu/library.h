@@ -1,6 +1,5 @@
 /* A submission that g++ has built, loaded into this process, and where its shared memory lies. */
-#ifndef WORKER_CUDA_CPU_LIBRARY_H
-#define WORKER_CUDA_CPU_LIBRARY_H
+#pragma once
 
 #include "harness/base/buffer.h"
 #include "harness/worker/cuda/runtime/bridge.h"
@@ -38,5 +37,3 @@ size_t cpu_library_shared_bytes_most(const struct cpu_library *library);
 
 /* Leaves shared memory as a GPU might: holding finite numbers that are of no use. */
 void cpu_library_spoil_shared(const struct cpu_library *library, size_t dynamic_bytes);
-
-#endif

@@ -1,6 +1,5 @@
 /* Which array an address is in, or has strayed from. */
-#ifndef WORKER_CUDA_CPU_MEMORY_MAP_H
-#define WORKER_CUDA_CPU_MEMORY_MAP_H
+#pragma once
 
 #include "harness/plan/plan.h"
 #include "harness/worker/cuda/cpu/library.h"
@@ -38,5 +37,3 @@ static inline bool location_holds(const struct location *location, size_t size)
 {
     return location->offset >= 0 && (size_t)location->offset + size <= location->size;
 }
-
-#endif

@@ -2,8 +2,7 @@
  * others, a warp at a time, and blocks run one after another.
  *
  * A kernel's calls carry no context, so a process runs one launch at a time. */
-#ifndef WORKER_CUDA_CPU_THREADS_H
-#define WORKER_CUDA_CPU_THREADS_H
+#pragma once
 
 #include "harness/plan/cuda_record.h"
 #include "harness/worker/cuda/fault.h"
@@ -57,5 +56,3 @@ _Noreturn void threads_abandon(void);
 bool threads_own(const char *address);
 
 extern const struct gemmgrade_kernel_calls threads_calls;
-
-#endif

@@ -1,7 +1,6 @@
 /* NVIDIA's driver, loaded when it is needed, so that building the harness needs nothing of CUDA's.
  * The names and numbers are those of its cuda.h. */
-#ifndef WORKER_CUDA_GPU_DRIVER_H
-#define WORKER_CUDA_GPU_DRIVER_H
+#pragma once
 
 #include "harness/base/error.h"
 
@@ -90,5 +89,3 @@ bool driver_accepts(const struct driver *driver, int code, const char *call, str
 
 #define DRIVER_CALL(driver, error, name, ...) \
     driver_ok(driver, (driver)->name(__VA_ARGS__), #name, error)
-
-#endif

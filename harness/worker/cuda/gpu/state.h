@@ -1,6 +1,5 @@
 /* What the CUDA back end for a GPU holds between requests. */
-#ifndef WORKER_CUDA_GPU_STATE_H
-#define WORKER_CUDA_GPU_STATE_H
+#pragma once
 
 #include "harness/base/file.h"
 #include "harness/worker/cuda/gpu/driver.h"
@@ -27,5 +26,3 @@ struct gpu_state {
     void *functions[PLAN_STEPS_MOST];
     uint64_t run_up;
 };
-
-#endif

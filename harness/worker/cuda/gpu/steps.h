@@ -1,6 +1,5 @@
 /* Carries a plan out on the GPU. These are rows of the back end: see worker/back_end.h. */
-#ifndef WORKER_CUDA_GPU_STEPS_H
-#define WORKER_CUDA_GPU_STEPS_H
+#pragma once
 
 #include "harness/worker/back_end.h"
 #include "harness/worker/cuda/gpu/state.h"
@@ -12,5 +11,3 @@ bool gpu_bind(void *state, const struct plan *plan, struct error *error);
 bool gpu_copy_buffers(void *state, enum transfer direction, struct error *error);
 bool gpu_run_steps(void *state, const struct run_request *run, start_notice *notice,
                    struct worker_reply *reply, struct error *error);
-
-#endif

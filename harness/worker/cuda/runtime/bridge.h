@@ -4,8 +4,7 @@
  * with each submission into a shared library. This header is read on both sides.
  *
  * A `site` is an address in the library's code, from which the student's line can be found. */
-#ifndef WORKER_CUDA_RUNTIME_BRIDGE_H
-#define WORKER_CUDA_RUNTIME_BRIDGE_H
+#pragma once
 
 #include <stdbool.h>
 #include <stddef.h>
@@ -144,5 +143,3 @@ struct gemmgrade_bridge {
     X(cudaMemAdvise);                \
     X(cudaProfilerStart);            \
     X(cudaProfilerStop);
-
-#endif

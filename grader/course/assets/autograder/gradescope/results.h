@@ -1,6 +1,5 @@
 /* Gradescope's results.json. Both functions return NULL if memory ran out. */
-#ifndef GRADESCOPE_RESULTS_H
-#define GRADESCOPE_RESULTS_H
+#pragma once
 
 #include "harness/model/result.h"
 
@@ -15,5 +14,3 @@ cJSON *results_of_fault(void);
 
 /* The same for CUDA that a CPU cannot run. */
 cJSON *results_left_for_gpu(void);
-
-#endif
