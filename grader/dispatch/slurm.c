@@ -136,11 +136,10 @@ static bool node_judge(struct dispatch *dispatch, const struct slurm_note *note,
                         note->node, dispatch->store->folder);
 }
 
-static bool job_review(struct dispatch *dispatch, const struct slurm_job *job, const char *folder,
-                       int status, struct error *error)
+static bool notes_review(struct dispatch *dispatch, const struct slurm_job *job, const char *folder,
+                         int status, struct slurm_note *notes, struct error *error)
 {
     struct store *store = dispatch->store;
-    g_autofree struct slurm_note *notes = g_new0(struct slurm_note, (size_t)job->tasks);
     bool heard = false;
     for (int task = 0; task < job->tasks; task++) {
         slurm_note_load(folder, task, &notes[task]);
@@ -161,6 +160,15 @@ static bool job_review(struct dispatch *dispatch, const struct slurm_job *job, c
             return false;
     return job->items->len > 0 || notes[0].finished ||
            error_system(error, "the reference kernel was not timed, so nobody was measured");
+}
+
+static bool job_review(struct dispatch *dispatch, const struct slurm_job *job, const char *folder,
+                       int status, struct error *error)
+{
+    struct slurm_note *notes = g_new0(struct slurm_note, (size_t)job->tasks);
+    bool ok = notes_review(dispatch, job, folder, status, notes, error);
+    g_free(notes);
+    return ok;
 }
 
 static bool job_run(struct dispatch *dispatch, GArray *items, const char *folder,

@@ -85,8 +85,8 @@ static const struct dated_attempt *history_at(const struct student *student, siz
 
 void student_choose(struct student *student, enum board_keep counts)
 {
-    g_autofree struct attempt_facts *facts = g_new(struct attempt_facts, student->history->len + 1);
-    g_autofree size_t *places = g_new(size_t, student->history->len + 1);
+    struct attempt_facts *facts = g_new(struct attempt_facts, student->history->len + 1);
+    size_t *places = g_new(size_t, student->history->len + 1);
     size_t count = 0;
     for (size_t i = 0; i < student->history->len; i++)
         if (!history_at(student, i)->attempt->practice) {
@@ -97,6 +97,8 @@ void student_choose(struct student *student, enum board_keep counts)
     if (chosen == count)
         chosen = attempt_choose(facts, count, KEEP_LATEST, TIME_NONE);
     student->chosen = count > 0 ? history_at(student, places[chosen]) : NULL;
+    g_free(places);
+    g_free(facts);
     student->late = lateness_of(&student->rule, student_submitted(student));
 }
 

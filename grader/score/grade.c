@@ -177,12 +177,11 @@ static void grade_take_attempt(struct grade *grade, const struct student *studen
 {
     const struct attempt *attempt = student->chosen->attempt;
     const GPtrArray *own = student->attempts;
-    const struct attempt *named = g_ptr_array_find(student->attempts, attempt, NULL) ? attempt
-                                  : own->len > 0 ? own->pdata[own->len - 1]
-                                                 : NULL;
+    bool is_teammates = !g_ptr_array_find(student->attempts, attempt, NULL);
+    const struct attempt *named = is_teammates && own->len > 0 ? own->pdata[own->len - 1] : attempt;
     enum attempt_state state = attempt_state_of(attempt);
-    grade->site = named ? named->site : attempt->site;
-    grade->site_id = named ? named->id : "";
+    grade->site = named->site;
+    grade->site_id = own->len > 0 ? named->id : "";
     if (student->site_id && student->site == grade->site)
         grade->site_id = student->site_id;
     grade->origin = attempt->origin;
@@ -241,10 +240,11 @@ static void grade_score(struct grade *grade, const struct assignment *assignment
 
 const struct graded_attempt *grade_kept_on_board(const struct grade *grade, enum board_keep keep)
 {
-    g_autofree struct attempt_facts *facts = g_new(struct attempt_facts, grade->history_count + 1);
+    struct attempt_facts *facts = g_new(struct attempt_facts, grade->history_count + 1);
     for (size_t i = 0; i < grade->history_count; i++)
         facts[i] = grade->history[i].facts;
     size_t kept = attempt_choose(facts, grade->history_count, keep, grade->late.closing);
+    g_free(facts);
     return kept < grade->history_count ? &grade->history[kept] : NULL;
 }
 
