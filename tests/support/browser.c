@@ -15,13 +15,21 @@ static const char *quoted(const char *text)
     return printed;
 }
 
-static const cJSON *driver_call(const struct browser *browser, const char *path, const char *body)
+static struct answer driver_send(const struct browser *browser, const char *path, const char *body)
 {
-    struct answer answer =
-        http_send(body ? "POST" : "GET", test_format("%s%s", browser->session, path),
-                  "Content-Type: application/json", body);
+    return http_send(body ? "POST" : "GET", test_format("%s%s", browser->session, path),
+                     "Content-Type: application/json", body);
+}
+
+static const cJSON *value_of(struct answer answer)
+{
     assert_status(answer, 200);
     return json_at(test_json(answer.body), "value");
+}
+
+static const cJSON *driver_call(const struct browser *browser, const char *path, const char *body)
+{
+    return value_of(driver_send(browser, path, body));
 }
 
 struct browser browser_start(void)
@@ -86,14 +94,30 @@ void browser_allow_downloads(const struct browser *browser, const char *folder)
                             quoted(folder)));
 }
 
+static struct answer element_send(const struct browser *browser, const char *selector,
+                                  const char *action, const char *body)
+{
+    struct answer found =
+        driver_send(browser, "/element",
+                    test_format("{\"using\": \"css selector\", \"value\": %s}", quoted(selector)));
+    if (found.status != 200)
+        return found;
+    const char *element = cJSON_GetStringValue(value_of(found)->child);
+    return driver_send(browser, test_format("/element/%s/%s", element, action), body);
+}
+
+/* A page draws itself after it has loaded, and again when its data changes. So an element may not
+ * be there yet, or be replaced just after it was found. The driver then refuses to act on it. */
 static void element_call(const struct browser *browser, const char *selector, const char *action,
                          const char *body)
 {
-    const cJSON *found =
-        driver_call(browser, "/element",
-                    test_format("{\"using\": \"css selector\", \"value\": %s}", quoted(selector)));
-    driver_call(browser, test_format("/element/%s/%s", cJSON_GetStringValue(found->child), action),
-                body);
+    for (double deadline = clock_seconds() + PATIENCE_SECONDS;; g_usleep(100000)) {
+        struct answer answer = element_send(browser, selector, action, body);
+        if (answer.status == 200)
+            return;
+        ck_assert_msg(clock_seconds() < deadline, "cannot act on %s: %.2000s", selector,
+                      answer.body);
+    }
 }
 
 void browser_click(const struct browser *browser, const char *selector)
@@ -120,8 +144,11 @@ const char *browser_evaluate(const struct browser *browser, const char *expressi
 
 void browser_await(const struct browser *browser, const char *expression, const char *expected)
 {
+    /* Until the page is drawn, an expression about its elements may throw. */
+    const char *caught = test_format(
+        "(() => { try { return %s; } catch (thrown) { return thrown; } })()", expression);
     for (double deadline = clock_seconds() + PATIENCE_SECONDS;; g_usleep(100000)) {
-        const char *value = browser_evaluate(browser, expression);
+        const char *value = browser_evaluate(browser, caught);
         if (strcmp(value, expected) == 0)
             return;
         ck_assert_msg(clock_seconds() < deadline, "%s is\n%.2000s\nnot\n%s\nconsole: %.2000s",
