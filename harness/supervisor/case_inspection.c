@@ -35,6 +35,23 @@ bool inspection_collect(struct case_work *work, struct inspection_job *job)
     return true;
 }
 
+/* The device inspects at the end, and slowly, so it gets only one case that did not ask for it. */
+static bool case_stays_open(struct case_work *work, const struct inspection_job *job)
+{
+    struct examination *examination = work->examination;
+    if (examination->overlaps && work->outcome.verdict == VERDICT_PASSED &&
+        work->test_case->group != GROUP_TIMED)
+        return true;
+    for (size_t i = 0; !work->test_case->inspect && i < examination->open_count; i++)
+        if (!examination->open_cases[i].test_case->inspect)
+            return false;
+    struct time_account *account = &examination->device.access->account;
+    double *phase = account_enter(account, &account->spent.inspecting);
+    bool is_left = inspectors_leave_for_device(&examination->inspectors, job);
+    account_enter(account, phase);
+    return is_left;
+}
+
 bool case_inspect(struct case_work *work)
 {
     struct examination *examination = work->examination;
@@ -54,8 +71,7 @@ bool case_inspect(struct case_work *work)
         &examination->inspectors, &examination->device.planner.plan, listener, &work->error);
     if (!job)
         return false;
-    if (!examination->overlaps || work->outcome.verdict != VERDICT_PASSED ||
-        work->test_case->group == GROUP_TIMED)
+    if (!case_stays_open(work, job))
         return inspection_collect(work, job);
     examination->open_cases[examination->open_count++] =
         (struct open_case){work->test_case, work->judged, job};

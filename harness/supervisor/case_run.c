@@ -172,8 +172,20 @@ void findings_assign(struct result *result, size_t first, const struct case_resu
         text_copy(result->findings[i].case_name, CASE_NAME_SIZE, judged->name);
 }
 
+static void open_cases_use_device(struct examination *examination)
+{
+    struct inspection_job *jobs[CASES_MOST];
+    struct time_account *account = &examination->device.access->account;
+    double *phase = account_enter(account, &account->spent.inspecting);
+    for (size_t i = 0; i < examination->open_count; i++)
+        jobs[i] = examination->open_cases[i].job;
+    inspectors_use_device(&examination->inspectors, jobs, examination->open_count);
+    account_enter(account, phase);
+}
+
 void open_cases_close(struct examination *examination)
 {
+    open_cases_use_device(examination);
     for (size_t i = 0; i < examination->open_count; i++) {
         const struct open_case *open = &examination->open_cases[i];
         struct case_work work = {examination, open->test_case, open->judged,
@@ -182,7 +194,8 @@ void open_cases_close(struct examination *examination)
         outcome_init(&work.outcome);
         if (!inspection_collect(&work, open->job))
             (void)outcome_blame_machine(&work.outcome, &work.error);
-        case_conclude(&work);
+        if (work.outcome.verdict != VERDICT_PASSED)
+            case_conclude(&work);
         findings_assign(examination->result, known, open->judged);
     }
     examination->open_count = 0;

@@ -5,7 +5,7 @@
 
 #include <stdatomic.h>
 
-/* A case that passed on the device, and whose inspection is still under way. */
+/* A case that has run on the device, and whose inspection is still under way. */
 struct open_case {
     const struct test_case *test_case;
     struct case_result *judged;

@@ -1,7 +1,6 @@
 #include "harness/supervisor/cuda_inspection.h"
 
 #include "harness/supervisor/cuda_planner.h"
-#include "harness/supervisor/sanitizer.h"
 
 #include <stdlib.h>
 
@@ -58,6 +57,5 @@ void cuda_inspection_run(struct simulator *simulator, const struct plan *plan,
     outcome_take(&outcome, inspected);
     if (outcome.verdict == VERDICT_PASSED && early_return.kind == FINDING_EARLY_RETURN)
         inspected->found.findings[inspected->found.count++] = early_return;
-    if (!inspected->finished && !access_is_cpu(simulator->device.access))
-        sanitizer_inspect(simulator, plan, inspected);
+    inspected->awaits_device = !inspected->finished && !access_is_cpu(simulator->device.access);
 }

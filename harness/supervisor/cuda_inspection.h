@@ -1,5 +1,5 @@
 /* Inspects a case of CUDA. The CPU's back end does that, whatever device ran the case. What it
- * cannot run goes to compute-sanitizer, if the device is a GPU. */
+ * cannot run is left for sanitizer.h, if the device is a GPU. */
 #pragma once
 
 #include "harness/supervisor/inspection.h"

@@ -7,8 +7,14 @@
 struct inspected {
     bool finished; /* a fault that was found counts as finishing */
     char why_not[200];
+    bool awaits_device; /* it is unfinished, but the device itself may be able to inspect it */
     struct oclgrind_findings found;
     struct finding late_wait; /* has a line if the kernel copies by groups, and its C was wrong */
+};
+
+struct plan_inspection {
+    const struct plan *plan;
+    struct inspected *inspected;
 };
 
 /* Whether Oclgrind gets through two work-groups of this shape in seconds. */

@@ -127,13 +127,37 @@ struct inspection_job *inspectors_submit(struct inspectors *inspectors, const st
     return job_add(inspectors, job, error) ? job : NULL;
 }
 
-void inspectors_collect(struct inspectors *inspectors, struct inspection_job *job,
-                        struct inspected *inspected)
+static void job_await(struct inspectors *inspectors, const struct inspection_job *job)
 {
     must(pthread_mutex_lock(&inspectors->mutex));
     while (!job->done)
         must(pthread_cond_wait(&inspectors->changed, &inspectors->mutex));
     must(pthread_mutex_unlock(&inspectors->mutex));
+}
+
+bool inspectors_leave_for_device(struct inspectors *inspectors, const struct inspection_job *job)
+{
+    job_await(inspectors, job);
+    return job->inspected.awaits_device;
+}
+
+void inspectors_use_device(struct inspectors *inspectors, struct inspection_job *const *jobs,
+                           size_t count)
+{
+    const struct simulator *simulator = &inspectors->deep.simulator;
+    struct plan_inspection left[CASES_MOST];
+    size_t left_count = 0;
+    for (size_t i = 0; i < count; i++)
+        if (inspectors_leave_for_device(inspectors, jobs[i]))
+            left[left_count++] = (struct plan_inspection){&jobs[i]->plan, &jobs[i]->inspected};
+    if (left_count > 0)
+        support_of(simulator->build.source)->inspect_on_device(simulator, left, left_count);
+}
+
+void inspectors_collect(struct inspectors *inspectors, struct inspection_job *job,
+                        struct inspected *inspected)
+{
+    job_await(inspectors, job);
     *inspected = job->inspected;
     free(job);
 }

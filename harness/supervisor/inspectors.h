@@ -45,6 +45,13 @@ struct fault_listener {
 struct inspection_job *inspectors_submit(struct inspectors *inspectors, const struct plan *plan,
                                          struct fault_listener listener, struct error *error);
 
+/* Waits for the job, and says whether it then needs inspectors_use_device. */
+bool inspectors_leave_for_device(struct inspectors *inspectors, const struct inspection_job *job);
+
+/* Waits for up to CASES_MOST jobs, and has the device inspect together those that need it. */
+void inspectors_use_device(struct inspectors *inspectors, struct inspection_job *const *jobs,
+                           size_t count);
+
 /* Waits for the job, and frees it. */
 void inspectors_collect(struct inspectors *inspectors, struct inspection_job *job,
                         struct inspected *inspected);

@@ -8,6 +8,7 @@
 struct build;
 struct inspected;
 struct outcome;
+struct plan_inspection;
 struct planner;
 struct session;
 struct simulator;
@@ -40,6 +41,10 @@ struct language_support {
     bool counts_arithmetic; /* its recorder does */
     void (*inspect)(struct simulator *simulator, const struct plan *plan,
                     struct inspected *inspected);
+    /* Takes at once all the plans that `inspect` left awaiting the device; NULL if it leaves none.
+     * It takes the device's lock, so it is for the thread that runs the cases. */
+    void (*inspect_on_device)(const struct simulator *simulator,
+                              const struct plan_inspection *plans, size_t count);
 
     /* Before the cases, with a worker running; may be NULL. And after them: see explain/review.h.
      */

@@ -12,6 +12,7 @@
 #include "harness/supervisor/cuda_planner.h"
 #include "harness/supervisor/language_support.h"
 #include "harness/supervisor/profiling.h"
+#include "harness/supervisor/sanitizer.h"
 
 static bool opencl_device_choose(const struct device_addresses *found, const char *wanted,
                                  struct device_list *list, struct device_address *address,
@@ -83,6 +84,7 @@ const struct language_support language_supports[LANGUAGE_COUNT] = {
             .inspection_lack = cuda_compiler_lack,
             .profile_lack = cuda_compiler_lack,
             .inspect = cuda_inspection_run,
+            .inspect_on_device = sanitizer_inspect,
             .review_outcome = cuda_outcome_review,
             .trivial_kernel =
                 "__global__ void sgemm(float *A, float *B, float *C, int M, int N, int "

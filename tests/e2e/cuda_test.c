@@ -17,18 +17,26 @@ START_TEST(a_file_gets_its_verdict_on_the_cpu)
 }
 END_TEST
 
-START_TEST(nvcc_compiles_and_records_confined)
+/* The assembly keeps the CPU from inspecting it. */
+START_TEST(nvcc_compiles_and_records_and_all_cases_share_the_sanitizer)
 {
     char toolkit[PATH_SIZE], driver[PATH_SIZE];
     if (!cuda_toolkit_find(toolkit))
         test_skip("nvcc is not installed");
     ck_assert_ptr_nonnull(realpath(BUILD_FOLDER "/tests/fake/lib", driver));
-    const char *file = FILES "pads-on-host.cu", *harness = HARNESS;
+    const char *harness = HARNESS;
+    const char *file = scratch_write(
+        "kernel.cu", test_format("#define __syncthreads() asm volatile(\"bar.sync 0;\")\n%s",
+                                 test_read(FILES "pads-on-host.cu")));
+    assert_exit(test_run("cp", "tests/fake/compute-sanitizer", scratch_path("")), 0);
     struct finished run =
-        test_run("env", test_format("LD_LIBRARY_PATH=%s", driver), harness, "test", file,
-                 "--device", "gpu", "--shape", "17x3x5", "--no-inspect", "--json", "-");
+        test_run("env", test_format("LD_LIBRARY_PATH=%s", driver),
+                 test_format("PATH=%s:%s", scratch_path(""), getenv("PATH")), harness, "test", file,
+                 "--device", "gpu", "--shape", "17x3x5", "--shape", "2x19x4", "--json", "-");
     assert_exit(run, 0);
     assert_contains(run.out, "Fake CUDA GPU");
+    ck_assert(cJSON_IsTrue(cJSON_GetObjectItem(test_json(run.out), "inspected")));
+    ck_assert_str_eq(test_run("sort", scratch_path("runs")).out, "memcheck\nracecheck\n");
 }
 END_TEST
 
@@ -133,7 +141,7 @@ END_TEST
 void tests_add(TCase *tests)
 {
     tcase_add_loop_test(tests, a_file_gets_its_verdict_on_the_cpu, 0, COUNT_OF(on_the_cpu));
-    tcase_add_test(tests, nvcc_compiles_and_records_confined);
+    tcase_add_test(tests, nvcc_compiles_and_records_and_all_cases_share_the_sanitizer);
     tcase_add_test(tests, the_cpu_gives_no_time_and_says_what_it_left);
     tcase_add_test(tests, the_profile_speaks_of_threads);
     tcase_add_test(tests, assembly_is_left_for_the_gpu);
