@@ -4,6 +4,7 @@
 #include "grader/course/course.h"
 #include "grader/measure/drift.h"
 #include "grader/measure/reference.h"
+#include "harness/model/ladder.h"
 #include "harness/model/standing.h"
 #include "harness/profile/fit.h"
 
@@ -18,34 +19,17 @@
 /* How much wider the range is taken to be on a GPU other than the study's. */
 #define UNSTUDIED_MARGIN 1.1
 
-struct ladder {
-    struct rung rungs[RUNGS_MOST];
-    size_t count;
-};
-
 struct rung_samples {
     struct fit_sample samples[RUNGS_MOST * PROFILE_SHAPES_MOST];
     size_t count;
     char why_not[sizeof((struct profile *)0)->reason]; /* of the first rung with no profile */
 };
 
-static const struct field step_fields[] = {
-    {"name", FIELD_TEXT, MEMBER(struct rung, name), .required = true},
-    {"title", FIELD_TEXT, MEMBER(struct rung, title), .required = true},
-    {"idea", FIELD_TEXT, MEMBER(struct rung, idea)},
-    {0},
-};
-
-static const struct field ladder_fields[] = {
-    {"rungs", FIELD_LIST, LIST_MEMBER(struct ladder, rungs, count), .fields = step_fields},
-    {0},
-};
-
 static bool ladder_load(struct ladder *ladder, struct error *error)
 {
-    const struct builtin_file *file = builtin_find("reference/ladder/ladder.json");
+    const struct builtin_file *file = builtin_find(LADDER_FILE);
     cJSON *json = json_parse(file->data, file->size, error);
-    bool ok = json && fields_read(json, ladder_fields, ladder, UNKNOWN_KEYS_IGNORED, error);
+    bool ok = json && ladder_from_json(json, ladder, error);
     cJSON_Delete(json);
     return ok;
 }
@@ -97,16 +81,26 @@ static bool baseline_measure(struct pool *pool, const GPtrArray *files, struct b
     return true;
 }
 
+/* A device may be too slow for a low rung, or too small for a high one's work-group. Any other
+ * failure of our own kernels shows that the machine is not fit to set a baseline. */
+static bool rung_verdict_check(const struct rung *rung, const struct result *result,
+                               struct error *error)
+{
+    return result->verdict == VERDICT_PASSED || result->verdict == VERDICT_TIMEOUT ||
+           result->verdict == VERDICT_LAUNCH_ERROR ||
+           error_system(error, "the rung %s failed (%s): %s", rung->name,
+                        verdict_names[result->verdict], result->message);
+}
+
 static bool rung_measure(struct pool *pool, const struct rung *rung, struct baseline *baseline,
                          struct rung_samples *samples, struct error *error)
 {
-    g_autofree char *folder = g_strconcat("reference/ladder/", rung->name, "/", NULL);
+    g_autofree char *folder = g_strconcat(LADDER_FOLDER "/", rung->name, "/", NULL);
     g_autoptr(GPtrArray) files = stored_files_new();
     builtins_put(files, folder, "");
     struct result result;
-    bool ok = reference_time(pool, files, 1, &result, error) &&
-              (result.verdict != VERDICT_SYSTEM_ERROR ||
-               error_system(error, "%s: %s", rung->name, result.message));
+    bool ok =
+        reference_time(pool, files, 1, &result, error) && rung_verdict_check(rung, &result, error);
     if (ok && result.verdict == VERDICT_PASSED) {
         fit_samples_add(&result, samples->samples, &samples->count, COUNT_OF(samples->samples));
         if (!samples->why_not[0])
@@ -166,8 +160,16 @@ static bool calibrate_in(struct pool *pool, const char *assignment_path,
     bool ok =
         files && ladder_load(&ladder, error) && baseline_measure(pool, files, baseline, error);
     struct rung_samples samples = {0};
-    for (size_t i = 0; ok && i < ladder.count; i++)
-        ok = rung_measure(pool, &ladder.rungs[i], baseline, &samples, error);
+    const struct rung_setting setting = {&pool->assignment, device->name,
+                                         device->type == DEVICE_GPU && pool->machine->cuda_on_gpu};
+    for (size_t i = 0; ok && i < ladder.count; i++) {
+        const struct rung *rung = &ladder.rungs[i];
+        const struct rung_lack lack = rung_lack_in(rung, &setting);
+        if (lack.text[0])
+            fprintf(stderr, "%-20s left out: %s\n", rung->name, lack.text);
+        else
+            ok = rung_measure(pool, rung, baseline, &samples, error);
+    }
     if (ok && device->type == DEVICE_GPU)
         model_fit(&pool->assignment, device, &samples, &calibration->model);
     return ok;

@@ -11,7 +11,7 @@ struct calibration {
         model; /* fitted to the rungs if this is the course's GPU, and otherwise zeros */
 };
 
-/* A rung that cannot run on this device is left out, with a notice. */
+/* A rung that this device or this assignment cannot run is left out, with a notice. */
 bool calibrate_measure(const char *assignment_path, const struct grading_machine *machine,
                        struct calibration *calibration, struct error *error);
 

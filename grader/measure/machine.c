@@ -17,6 +17,7 @@
 struct doctor {
     bool oclgrind;
     bool confined;
+    bool cuda_on_gpu;
     char confinement[512];
     char inspection[512]; /* why an installed Oclgrind does not start */
     char fault[512];      /* why no kernel can run */
@@ -25,6 +26,7 @@ struct doctor {
 static const struct field doctor_fields[] = {
     {"oclgrind", FIELD_BOOL, MEMBER(struct doctor, oclgrind), .required = true},
     {"confined", FIELD_BOOL, MEMBER(struct doctor, confined), .required = true},
+    {"cuda_on_gpu", FIELD_BOOL, MEMBER(struct doctor, cuda_on_gpu)},
     {"confinement", FIELD_TEXT, MEMBER(struct doctor, confinement)},
     {"inspection", FIELD_TEXT, MEMBER(struct doctor, inspection)},
     {"fault", FIELD_TEXT, MEMBER(struct doctor, fault)},
@@ -146,6 +148,7 @@ bool machine_find(const struct machine_request *request, struct grading_machine 
     if (!doctor.confined)
         fprintf(stderr, "notice: kernels run unconfined on this machine (%s)\n",
                 doctor.confinement);
+    machine->cuda_on_gpu = doctor.cuda_on_gpu;
     machine->jobs = request->jobs > 0 ? request->jobs : jobs_for(&machine->devices);
     return true;
 }

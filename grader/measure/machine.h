@@ -20,6 +20,7 @@ struct grading_machine {
     char harness[PATH_SIZE];
     struct machine_request request;
     struct device_list devices; /* all of one model */
+    bool cuda_on_gpu;           /* there is an NVIDIA GPU, and nvcc */
     int jobs;                   /* harnesses to run at once */
 };
 

@@ -4,6 +4,7 @@
 #include "grader/course/edition.h"
 #include "grader/store/store.h"
 #include "harness/base/process.h"
+#include "harness/model/ladder.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -115,14 +116,10 @@ static bool slot_write_assignment(const struct pool *pool, int slot, enum pool_w
 {
     g_autofree char *path = slot_path(pool, slot, "assignment.json");
     cJSON *json = cJSON_Duplicate(pool->json, true);
-    /* The reference kernels are timed whichever languages the students may use. */
-    if (work == WORK_TIMED_ONLY && cJSON_HasObjectItem(json, "languages") &&
-        !cJSON_ReplaceItemInObjectCaseSensitive(
-            json, "languages", cJSON_CreateStringArray(language_names, LANGUAGE_COUNT)))
-        g_clear_pointer(&json, cJSON_Delete);
     /* Another type of device's cases cost nothing here, and a profile is of the GPU's. */
     cases |= ~cases_on(&pool->assignment, slot_device(pool, slot)->type);
     bool ok = (json || error_memory(error)) &&
+              (work != WORK_TIMED_ONLY || assignment_admit_references(json, error)) &&
               cases_filter(json, &pool->assignment, cases, error) && json_save(json, path, error);
     cJSON_Delete(json);
     return ok;

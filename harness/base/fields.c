@@ -214,10 +214,20 @@ static cJSON *field_write(const struct field *field, const char *source)
     return NULL;
 }
 
+static bool field_is_zero(const struct field *field, const char *source)
+{
+    for (size_t i = 0; i < field->size; i++)
+        if (source[field->offset + i])
+            return false;
+    return true;
+}
+
 cJSON *fields_write(const struct field *fields, const void *source)
 {
     cJSON *object = cJSON_CreateObject();
     for (; object && fields->key; fields++) {
+        if (fields->sparse && field_is_zero(fields, source))
+            continue;
         cJSON *value = field_write(fields, source);
         if (!cJSON_AddItemToObject(object, fields->key, value)) {
             cJSON_Delete(value);

@@ -32,6 +32,7 @@ struct field {
     size_t offset;
     size_t size;
     bool required;
+    bool sparse;                /* it is not written while all its bytes are zero */
     double low, high;           /* the range of a number, unless both are 0 */
     const char *const *choices; /* ends with NULL */
     const struct field *fields;

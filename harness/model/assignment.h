@@ -84,10 +84,19 @@ struct baseline_speed {
     double gflops;
 };
 
+/* What a rung's idea needs of a course and a device. All zeros if any will do. */
+struct rung_needs {
+    enum language_id language;
+    int steps, scratch_mib; /* the least limits on a plan */
+    char gpus[80];          /* parts of devices' names, joined by commas */
+};
+extern const struct field rung_needs_fields[];
+
 struct rung {
     char name[48];
     char title[80];
     char idea[256];
+    struct rung_needs needs;
     double gflops; /* over the timed cases, as a result's is */
 };
 extern const struct field rung_fields[];
@@ -97,7 +106,7 @@ struct baseline {
     char device[DEVICE_NAME_SIZE];
     struct baseline_speed speeds[16];
     size_t speed_count;
-    struct rung rungs[RUNGS_MOST]; /* in teaching order */
+    struct rung rungs[RUNGS_MOST]; /* in teaching order; only those that the course can take */
     size_t rung_count;
 };
 extern const struct field baseline_fields[];

@@ -1,5 +1,6 @@
 /* The format of assignment.json: its keys, defaults and rules. */
 #include "harness/model/assignment.h"
+#include "harness/model/ladder.h"
 
 #include <ctype.h>
 #include <math.h>
@@ -76,11 +77,21 @@ static const struct field baseline_speed_fields[] = {
     {0},
 };
 
+const struct field rung_needs_fields[] = {
+    {"language", FIELD_CHOICE, MEMBER(struct rung_needs, language), .choices = language_names},
+    {"steps", FIELD_INT, MEMBER(struct rung_needs, steps), .high = STEPS_MOST},
+    {"scratch_mib", FIELD_INT, MEMBER(struct rung_needs, scratch_mib), .high = 1 << 14},
+    {"gpus", FIELD_TEXT, MEMBER(struct rung_needs, gpus)},
+    {0},
+};
+
 const struct field rung_fields[] = {
     {"name", FIELD_TEXT, MEMBER(struct rung, name), .required = true},
     {"title", FIELD_TEXT, MEMBER(struct rung, title), .required = true},
     {"idea", FIELD_TEXT, MEMBER(struct rung, idea)},
     {GFLOPS_FIELD(struct rung)},
+    {"needs", FIELD_OBJECT, MEMBER(struct rung, needs), .fields = rung_needs_fields,
+     .sparse = true},
     {0},
 };
 
@@ -273,13 +284,30 @@ static bool languages_finish(struct assignment *assignment, struct error *error)
            error_input(error, "cuda: has no effect unless \"languages\" lists \"cuda\"");
 }
 
+/* A course may change its languages or limits after its rungs were timed. A rung that its students
+ * cannot take is dropped here, so that no report or board can send them to it. */
+static void baselines_finish(struct assignment *assignment)
+{
+    for (size_t i = 0; i < assignment->baseline_count; i++) {
+        struct baseline *baseline = &assignment->baselines[i];
+        const struct rung_setting setting = {assignment, baseline->device, .times_cuda = true};
+        size_t kept = 0;
+        for (size_t j = 0; j < baseline->rung_count; j++)
+            if (!rung_lack_in(&baseline->rungs[j], &setting).text[0])
+                baseline->rungs[kept++] = baseline->rungs[j];
+        baseline->rung_count = kept;
+    }
+}
+
 bool assignment_from_json(const cJSON *json, struct assignment *assignment, struct error *error)
 {
     assignment_set_defaults(assignment);
     bool versioned = cJSON_GetObjectItemCaseSensitive(json, "format") != NULL;
-    return (!versioned || json_check_format(json, ASSIGNMENT_FORMAT, ASSIGNMENT_VERSION, error)) &&
-           fields_read(json, assignment_fields, assignment, UNKNOWN_KEYS_REFUSED, error) &&
-           name_check(assignment->name, error) && speed_check(&assignment->speed, error) &&
+    if ((versioned && !json_check_format(json, ASSIGNMENT_FORMAT, ASSIGNMENT_VERSION, error)) ||
+        !fields_read(json, assignment_fields, assignment, UNKNOWN_KEYS_REFUSED, error))
+        return false;
+    baselines_finish(assignment);
+    return name_check(assignment->name, error) && speed_check(&assignment->speed, error) &&
            languages_finish(assignment, error) && cases_finish(assignment, error) &&
            parts_finish(assignment, error);
 }

@@ -1,11 +1,11 @@
 #include "reference/bench/commands.h"
 
-#include "harness/base/file.h"
+#include "harness/model/ladder.h"
 #include "harness/process/device_lock.h"
+#include "harness/supervisor/cuda_machine.h"
 #include "reference/bench/peer.h"
 #include "reference/bench/trial.h"
 
-#include <glob.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -81,22 +81,37 @@ static void peer_enter(struct comparison *comparison, const struct peer *peer)
     text_copy(row_add(comparison, peer->name, ROLE_PEER, &contender)->note, sizeof note, note);
 }
 
+static void rung_enter(struct comparison *comparison, const struct rung *rung)
+{
+    const struct setup *setup = &comparison->setup;
+    char toolkit[PATH_SIZE], folder[PATH_SIZE];
+    const struct rung_setting setting = {&setup->assignment, setup->device.name,
+                                         setup->device.type == DEVICE_GPU &&
+                                             cuda_toolkit_find(toolkit) && !cuda_compiler_lack()};
+    const struct rung_lack lack = rung_lack_in(rung, &setting);
+    text_format(folder, sizeof folder, LADDER_FOLDER "/%s", rung->name);
+    if (!lack.text[0])
+        kernel_enter(comparison, rung->name, ROLE_RUNG, folder);
+    else if (name_is_wanted(comparison->only, rung->name))
+        fprintf(stderr, "%s is left out: %s\n", rung->name, lack.text);
+}
+
 static bool contenders_enter(struct comparison *comparison, struct error *error)
 {
-    glob_t rungs = {0};
-    const bool found =
-        glob("reference/ladder/[0-9]*", 0, NULL, &rungs) == 0 && rungs.gl_pathc <= RUNGS_MOST;
-    for (size_t i = 0; found && i < rungs.gl_pathc; i++)
-        kernel_enter(comparison, path_name(rungs.gl_pathv[i]), ROLE_RUNG, rungs.gl_pathv[i]);
-    globfree(&rungs);
-    if (!found)
-        return error_input(error, "reference/ladder must be here, with 1 to %d rungs", RUNGS_MOST);
-
+    struct ladder ladder;
+    cJSON *json = json_load(LADDER_FILE, MIB, error);
+    const bool read =
+        json && (ladder_from_json(json, &ladder, error) || error_context(error, LADDER_FILE));
+    cJSON_Delete(json);
+    if (!read)
+        return false;
+    for (size_t i = 0; i < ladder.count; i++)
+        rung_enter(comparison, &ladder.rungs[i]);
     kernel_enter(comparison, "baseline", ROLE_BASELINE, setup_baseline(&comparison->setup));
     for (size_t i = 0; i < COUNT_OF(peers); i++)
         peer_enter(comparison, peers[i]);
     return comparison->standings.row_count > 0 ||
-           error_input(error, "nothing here is named like \"%s\"", comparison->only);
+           error_input(error, "nothing that runs here is named like \"%s\"", comparison->only);
 }
 
 /* A shape that the harness never reached takes the verdict of whatever stopped it. */
@@ -118,7 +133,8 @@ static bool kernel_round(const struct setup *setup, const char *kernel, const st
     struct result result;
     const bool ok = trial_run(setup, kernel, shapes, &result, error);
     for (size_t i = 0; ok && i < shapes->count; i++)
-        cell_add(&row->cells[i], measurement_at(&result, shapes->list[i], setup->tolerance));
+        cell_add(&row->cells[i],
+                 measurement_at(&result, shapes->list[i], setup->assignment.tolerance));
     result_free(&result);
     return ok;
 }
@@ -175,7 +191,8 @@ static bool comparison_run(struct comparison *comparison, const struct arguments
                            struct error *error)
 {
     struct standings *standings = &comparison->standings;
-    if (!setup_read(arguments, &comparison->setup, error))
+    if (!setup_read(arguments, &comparison->setup, error) ||
+        !setup_admit_references(&comparison->setup, error))
         return false;
     comparison->only = argument_value(arguments, "--only");
     standings->device = comparison->setup.device;

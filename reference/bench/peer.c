@@ -60,7 +60,7 @@ static bool peer_repeat(const struct peer *peer, const struct setup *setup, void
 
     struct stopwatch stopwatch = {0};
     const double start = clock_seconds();
-    while (!stopwatch_is_done(&stopwatch, clock_seconds() - start, &setup->limits)) {
+    while (!stopwatch_is_done(&stopwatch, clock_seconds() - start, &setup->assignment.limits)) {
         if (!peer_launch(peer, shape, memory, &launch, error))
             return false;
         stopwatch_add(&stopwatch, launch.seconds);
@@ -86,6 +86,6 @@ bool peer_measure(const struct peer *peer, const struct setup *setup, struct sha
     if (!ok)
         return error_context(error, "%s", peer->name);
     measurement->verdict =
-        measurement->units <= setup->tolerance ? VERDICT_PASSED : VERDICT_WRONG_ANSWER;
+        measurement->units <= setup->assignment.tolerance ? VERDICT_PASSED : VERDICT_WRONG_ANSWER;
     return true;
 }

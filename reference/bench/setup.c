@@ -1,6 +1,6 @@
 #include "reference/bench/setup.h"
 
-#include "harness/base/file.h"
+#include "harness/model/ladder.h"
 #include "harness/worker/opencl/platforms.h"
 
 #include <glib.h>
@@ -46,9 +46,9 @@ static bool device_find(struct setup *setup, struct error *error)
     return true;
 }
 
-static bool shapes_find(const struct arguments *arguments, const struct assignment *assignment,
-                        struct setup *setup, struct error *error)
+static bool shapes_find(const struct arguments *arguments, struct setup *setup, struct error *error)
 {
+    const struct assignment *assignment = &setup->assignment;
     const char *text;
     for (int i = 0; (text = argument_value_at(arguments, "--shape", i)); i++) {
         struct shape shape;
@@ -73,22 +73,29 @@ bool setup_read(const struct arguments *arguments, struct setup *setup, struct e
     *setup = (struct setup){
         .harness = argument_value(arguments, "--harness"),
         .out = argument_value(arguments, "--out"),
-        .assignment = argument_value(arguments, "--assignment"),
         .wanted = argument_value(arguments, "--device"),
     };
-    struct assignment assignment;
-    if (!assignment_load(setup->assignment, &assignment, error))
-        return false;
-    setup->tolerance = assignment.tolerance;
-    setup->limits = assignment.limits;
-    return device_find(setup, error) && shapes_find(arguments, &assignment, setup, error) &&
-           folder_create(setup->out, error);
+    const char *path = argument_value(arguments, "--assignment");
+    text_copy(setup->assignment_path, sizeof setup->assignment_path, path ? path : "");
+    return assignment_load(path, &setup->assignment, error) && device_find(setup, error) &&
+           shapes_find(arguments, setup, error) && folder_create(setup->out, error);
+}
+
+bool setup_admit_references(struct setup *setup, struct error *error)
+{
+    if (!setup->assignment_path[0])
+        return true;
+    cJSON *json = json_load(setup->assignment_path, ASSIGNMENT_LARGEST, error);
+    const bool ok = json && assignment_admit_references(json, error) &&
+                    path_join(setup->assignment_path, setup->out, "as-timed.json", error) &&
+                    json_save(json, setup->assignment_path, error);
+    cJSON_Delete(json);
+    return ok;
 }
 
 const char *setup_baseline(const struct setup *setup)
 {
-    return setup->device.type == DEVICE_CPU ? "reference/baseline/cpu/kernel.cl"
-                                            : "reference/baseline/gpu/kernel.cl";
+    return setup->device.type == DEVICE_CPU ? "reference/baseline/cpu" : "reference/baseline/gpu";
 }
 
 bool setup_save(const struct setup *setup, const char *name, const struct buffer *text,

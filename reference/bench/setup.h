@@ -2,6 +2,7 @@
 #pragma once
 
 #include "harness/base/command.h"
+#include "harness/base/file.h"
 #include "harness/model/assignment.h"
 #include "harness/worker/opencl/opencl.h"
 
@@ -14,11 +15,10 @@ struct shapes {
 
 struct setup {
     const char *harness;
-    const char *out;        /* a folder */
-    const char *assignment; /* NULL for the built-in one */
-    const char *wanted;     /* the --device that chose `device`, or NULL */
-    double tolerance;
-    struct limits limits;
+    const char *out;                 /* a folder */
+    char assignment_path[PATH_SIZE]; /* what the harness is given; "" for the built-in one */
+    const char *wanted;              /* the --device that chose `device`, or NULL */
+    struct assignment assignment;
     struct device device;
     cl_device_id device_id;
     char lock_name[64];
@@ -28,10 +28,13 @@ struct setup {
 /* Reads --harness, --out, --assignment, --device and --shape, and makes the folder. */
 bool setup_read(const struct arguments *arguments, struct setup *setup, struct error *error);
 
+/* From here on the harness is given a copy of the assignment that admits the reference kernels. */
+bool setup_admit_references(struct setup *setup, struct error *error);
+
 /* Does nothing if the shape is already there. */
 bool shapes_add(struct shapes *shapes, struct shape shape, struct error *error);
 
-/* The baseline kernel for this type of device, from the top of the tree. */
+/* The folder of the baseline kernel for this type of device, from the top of the tree. */
 const char *setup_baseline(const struct setup *setup);
 
 /* Writes a finished buffer to a file in the output folder, and says so. */

@@ -13,8 +13,10 @@ static GPtrArray *command_build(const struct setup *setup, const char *kernel,
         words_add(words, "%s", opening[i]);
     if (setup->wanted)
         words_add(words, "--device=%s", setup->wanted);
-    if (setup->assignment)
-        words_add(words, "--assignment=%s", setup->assignment);
+    if (setup->assignment_path[0])
+        words_add(words, "--assignment=%s", setup->assignment_path);
+    if (shapes)
+        words_add(words, "--no-inspect");
     for (size_t i = 0; shapes && i < shapes->count; i++)
         words_add(words, "--shape=%s", shape_spelled(shapes->list[i]).text);
     return words;

@@ -11,6 +11,7 @@
 struct search {
     struct setup setup;
     struct space space;
+    const struct language *language;
     char candidate[PATH_SIZE];    /* the file that holds the setting on trial */
     double gflops[SETTINGS_MOST]; /* NAN for a setting that failed */
     struct buffer text;
@@ -47,7 +48,9 @@ static bool setting_print(struct search *search, size_t setting, const char *out
 static bool setting_time(struct search *search, size_t setting, struct error *error)
 {
     struct result result;
-    const bool ok = setting_try(search, setting, &search->setup.shapes, &result, error);
+    const bool ok = setting_try(search, setting, &search->setup.shapes, &result, error) &&
+                    (!result_is_emulated(&result) ||
+                     error_input(error, "CUDA is timed only on a GPU, so it cannot be tuned here"));
     const double gflops = search->gflops[setting] = result.speed.gflops;
     const enum verdict verdict = result.verdict;
     result_free(&result);
@@ -82,14 +85,20 @@ static bool winner_choose(struct search *search, struct error *error)
         if (!ok || !setting_print(search, setting, verdict_names[verdict], error))
             return false;
         if (verdict == VERDICT_PASSED)
-            return setup_save(&search->setup, "kernel.cl", setting_source(search, setting), error);
+            return setup_save(&search->setup, search->language->kernel_file,
+                              setting_source(search, setting), error);
         search->gflops[setting] = NAN;
     }
     return error_submission(error, "no setting passed");
 }
 
-static bool search_run(struct search *search, struct error *error)
+static bool search_run(struct search *search, enum language_id language, struct error *error)
 {
+    char name[32];
+    search->language = &languages[language];
+    text_format(name, sizeof name, "candidate%s", search->language->ending);
+    if (!path_join(search->candidate, search->setup.out, name, error))
+        return false;
     fprintf(stderr, "Trying %zu settings on %s; speeds are in GFLOP/s\n",
             search->space.setting_count, search->setup.device.name);
     bool ok = true;
@@ -114,14 +123,14 @@ static bool kernel_read(const char *path, struct source *source, struct space *s
 bool tune_run(const struct arguments *arguments, struct error *error)
 {
     struct search search = {.text = buffer_with_cap(2 * SOURCE_LARGEST)};
-    if (!setup_read(arguments, &search.setup, error) ||
-        !path_join(search.candidate, search.setup.out, "candidate.cl", error))
-        return false;
     const char *kernel = argument_value(arguments, "--kernel");
+    if (!setup_read(arguments, &search.setup, error) ||
+        (!kernel && !setup_admit_references(&search.setup, error)))
+        return false;
     struct source source;
     const bool ok = kernel_read(kernel ? kernel : setup_baseline(&search.setup), &source,
                                 &search.space, error) &&
-                    search_run(&search, error);
+                    search_run(&search, source.language, error);
     source_free(&source);
     buffer_free(&search.text);
     return ok;

@@ -268,6 +268,18 @@ START_TEST(calibration_takes_the_median_and_fixes_the_scores)
 }
 END_TEST
 
+START_TEST(a_wrong_rung_stops_calibration)
+{
+    struct result result;
+    class_result(&(struct classmate_result){"", 1, "timed", VERDICT_WRONG_ANSWER}, &result);
+    run_gives_result("reference", 4, &result);
+    struct finished stopped = grader("calibrate", "--assignment", scratch_path("a.json"));
+    assert_exit(stopped, 3);
+    assert_contains(stopped.err, "01-naive failed (wrong-answer)");
+    assert_lacks(test_read(scratch_path("a.json")), "baselines");
+}
+END_TEST
+
 START_TEST(a_dry_run_and_a_bad_file_write_nothing)
 {
     const char *roster = scratch_write("roster.csv", "id,name\na,Étudiant Un\nb,학생 일\n");
@@ -493,6 +505,7 @@ void tests_add(TCase *tests)
     tcase_add_loop_test(tests, a_stopped_grader_takes_its_harness_along_and_resumes, 0, 2);
     tcase_add_test(tests, a_failing_reference_judges_nobody);
     tcase_add_test(tests, calibration_takes_the_median_and_fixes_the_scores);
+    tcase_add_test(tests, a_wrong_rung_stops_calibration);
     tcase_add_test(tests, a_dry_run_and_a_bad_file_write_nothing);
     tcase_add_loop_test(tests, an_edited_case_is_measured_alone_and_moved_scores_are_listed, 0, 2);
     tcase_add_test(tests, a_regrade_can_keep_each_higher_score);

@@ -1,24 +1,22 @@
 /* The reference kernels, through the real harness. */
-#include "harness/model/assignment.h"
+#include "grader/base/builtin.h"
+#include "harness/model/ladder.h"
+#include "harness/supervisor/cuda_machine.h"
 #include "tests/support/support.h"
 
 #include <glob.h>
-
-#define RUNG_COUNT 10
 
 /* Both take several steps along K. The first crosses a block's edge; the second has aligned rows.
  */
 #define ODD_SHAPE "131x67x37"
 #define ALIGNED_SHAPE "64x128x64"
 
-static const cJSON *ladder_read(void)
-{
-    return test_json(test_read("reference/ladder/ladder.json"));
-}
+static struct ladder ladder;
 
-static const char *rung_text(int rung, const char *key)
+static const char *rung_file(const struct rung *rung)
 {
-    return json_text_at(ladder_read(), test_format("rungs.%d.%s", rung, key));
+    return test_format(LADDER_FOLDER "/%s/%s", rung->name,
+                       languages[rung->needs.language].kernel_file);
 }
 
 static void assert_passes_inspected(const char *kernel)
@@ -47,9 +45,26 @@ static void assert_passes_inspected(const char *kernel)
                       "%.3000s", run.out);
 }
 
+/* Only a Hopper GPU can run the rung in CUDA, but nvcc needs none to build it. */
+static void assert_builds_for_hopper(const char *kernel)
+{
+    char toolkit[PATH_SIZE];
+    if (!cuda_toolkit_find(toolkit))
+        test_skip("nvcc is not installed");
+    const struct finished run =
+        test_run(test_format("%s/bin/nvcc", toolkit), "-std=c++17", "-gencode",
+                 "arch=compute_90a,code=sm_90a", "-Werror=all-warnings", "-c", "-o",
+                 scratch_path("kernel.o"), kernel);
+    assert_exit(run, 0);
+}
+
 START_TEST(every_rung_passes)
 {
-    assert_passes_inspected(test_format("reference/ladder/%s", rung_text(_i, "name")));
+    const struct rung *rung = &ladder.rungs[_i];
+    if (rung->needs.language == LANGUAGE_CUDA)
+        assert_builds_for_hopper(rung_file(rung));
+    else
+        assert_passes_inspected(rung_file(rung));
 }
 END_TEST
 
@@ -59,26 +74,26 @@ START_TEST(every_baseline_passes)
 }
 END_TEST
 
-START_TEST(the_list_names_every_folder_in_order)
+START_TEST(the_list_names_every_kernel_in_order)
 {
-    glob_t folders;
-    ck_assert_int_eq(glob("reference/ladder/*/kernel.cl", 0, NULL, &folders), 0);
-    ck_assert_uint_eq(folders.gl_pathc, RUNG_COUNT);
-    ck_assert_int_eq(cJSON_GetArraySize(json_at(ladder_read(), "rungs")), RUNG_COUNT);
-    for (int i = 0; i < RUNG_COUNT; i++) {
-        const struct rung rung;
-        ck_assert_str_eq(folders.gl_pathv[i],
-                         test_format("reference/ladder/%s/kernel.cl", rung_text(i, "name")));
-        ck_assert_uint_lt(strlen(rung_text(i, "title")), sizeof rung.title);
-        ck_assert_uint_lt(strlen(rung_text(i, "idea")), sizeof rung.idea);
-    }
-    globfree(&folders);
+    glob_t kernels;
+    ck_assert_int_eq(glob(LADDER_FOLDER "/*/*", 0, NULL, &kernels), 0);
+    ck_assert_uint_eq(kernels.gl_pathc, ladder.count);
+    for (size_t i = 0; i < ladder.count; i++)
+        ck_assert_str_eq(kernels.gl_pathv[i], rung_file(&ladder.rungs[i]));
+    globfree(&kernels);
 }
 END_TEST
 
 void tests_add(TCase *tests)
 {
-    tcase_add_loop_test(tests, every_rung_passes, 0, RUNG_COUNT);
+    /* If the list cannot be read it stays empty, and the last test fails. */
+    struct error error;
+    cJSON *json = cJSON_Parse(builtin_find(LADDER_FILE)->data);
+    if (!ladder_from_json(json, &ladder, &error))
+        ladder.count = 0;
+    cJSON_Delete(json);
+    tcase_add_loop_test(tests, every_rung_passes, 0, (int)ladder.count);
     tcase_add_loop_test(tests, every_baseline_passes, 0, 2);
-    tcase_add_test(tests, the_list_names_every_folder_in_order);
+    tcase_add_test(tests, the_list_names_every_kernel_in_order);
 }

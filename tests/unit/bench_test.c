@@ -103,7 +103,7 @@ static bool plain_multiply(const struct problem *problem, double *seconds, struc
 START_TEST(every_launch_of_a_peer_is_verified)
 {
     const struct peer peer = {.name = "plain", .multiply = plain_multiply};
-    const struct setup setup = {.tolerance = 64};
+    static const struct setup setup = {.assignment.tolerance = 64};
     struct measurement measurement;
     struct error error;
     launch_to_spoil = _i;
