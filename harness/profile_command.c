@@ -1,6 +1,6 @@
 /* gemm-harness profile. */
 #include "harness/base/random.h"
-#include "harness/command_output.h"
+#include "harness/command_common.h"
 #include "harness/commands.h"
 #include "harness/report/outlook.h"
 #include "harness/report/report.h"

@@ -1,7 +1,7 @@
 /* gemm-harness test. */
 #include "harness/base/file.h"
 #include "harness/base/random.h"
-#include "harness/command_output.h"
+#include "harness/command_common.h"
 #include "harness/commands.h"
 #include "harness/report/report.h"
 #include "harness/report/terms.h"

@@ -1,4 +1,4 @@
-#include "harness/command_output.h"
+#include "harness/command_common.h"
 
 #include "harness/base/file.h"
 #include "harness/model/result.h"
