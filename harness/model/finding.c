@@ -109,6 +109,14 @@ const struct finding_type *finding_type(enum finding_kind kind)
     return type;
 }
 
+struct place_text place_shown(const char *file, int line)
+{
+    struct place_text place = {""};
+    if (file[0])
+        text_format(place.text, sizeof place.text, "%s:%d: ", file, line);
+    return place;
+}
+
 static bool kind_parse(const char *text, void *kind, struct error *error)
 {
     for (size_t i = 0; i < FINDING_KIND_COUNT; i++)

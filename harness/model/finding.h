@@ -107,3 +107,9 @@ extern const struct field finding_fields[];
 /* Writes the finding's summary. */
 #define finding_say(finding, ...) \
     text_format((finding)->summary, sizeof(finding)->summary, __VA_ARGS__)
+
+/* "kernel.cl:8: ", to stand before a summary; "" if `file` is. */
+struct place_text {
+    char text[sizeof((struct finding *)0)->file + 16];
+};
+struct place_text place_shown(const char *file, int line);

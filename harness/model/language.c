@@ -19,7 +19,6 @@ static const struct wording cuda_words[] = {
     {"local memory", "shared memory"},
     {"local tiles", "shared tiles"},
     {"from local", "from shared"},
-    {" items", " threads"},
     {"local load", "shared load"},
     {"__local memory", "shared memory"},
     {"__local", "__shared__"},

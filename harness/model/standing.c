@@ -94,16 +94,13 @@ void next_idea_spell(const struct ladder_standing *standing, char text[NEXT_IDEA
 {
     const struct profile_advice *advice = standing->advice;
     text[0] = '\0';
-    if (advice) {
-        char place[sizeof advice->file + 16] = "";
-        if (advice->file[0])
-            text_format(place, sizeof place, "%s:%d: ", advice->file, advice->line);
-        text_format(text, NEXT_IDEA_SIZE, "%s%s %s That should be %s.", place, advice->summary,
-                    advice->remedy, speedup_shown(advice->speedup).text);
-    } else if (standing->next) {
+    if (advice)
+        text_format(text, NEXT_IDEA_SIZE, "%s%s %s That should be %s.",
+                    place_shown(advice->file, advice->line).text, advice->summary, advice->remedy,
+                    speedup_shown(advice->speedup).text);
+    else if (standing->next)
         text_format(text, NEXT_IDEA_SIZE, "%s, %s GFLOP/s. %s", standing->next->title,
                     text_of_gflops(standing->next->gflops).text, standing->next->idea);
-    }
     text_make_safe_line(text);
 }
 

@@ -5,8 +5,9 @@
 #include "harness/profile/predict.h"
 
 struct analysed_step {
-    char name[128]; /* the kernel's, or what the step does */
+    char name[160]; /* such as "step 2 (dots)" */
     bool is_launch;
+    char kernel[128];
     double moved_bytes; /* if it is no launch */
     struct analysis analysis;
 };

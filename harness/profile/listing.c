@@ -1,6 +1,8 @@
 #include "harness/profile/listing.h"
 
 #include <math.h>
+#include <stdarg.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -30,17 +32,30 @@ static const char *const residency_words[] = {
     [RESIDENCY_GRID] = "the grid has no more work-groups",
 };
 
+/* Appends words of our own, in those of the kernel's language. */
+PRINTF_LIKE(2) static void words_write(const struct listing *listing, const char *format, ...)
+{
+    char text[256];
+    va_list list;
+    va_start(list, format);
+    if (vsnprintf(text, sizeof text, format, list) >= 0) {
+        language_reword(listing->unit->source->language, text, sizeof text);
+        buffer_add(listing->out, text);
+    }
+    va_end(list);
+}
+
 static void access_write(const struct listing *listing, const struct line_access *access)
 {
     bool local = access->space == SITE_LOCAL;
     struct cost cost = local ? access->passes : access->lines;
     double each = cost.actual / access->requests;
-    buffer_printf(listing->out, "        %s %s %s: %.2g %s for each request, where %.2g would do",
-                  access_is_uncoalesced(access) || access_has_conflicts(access) ? "!" : "^",
-                  access->writes ? "writes" : "reads", access_name(access), each,
-                  local ? (each < 1.05 ? "pass" : "passes")
-                        : (each < 1.05 ? "cache line" : "cache lines"),
-                  cost.ideal / access->requests);
+    words_write(listing, "        %s %s %s: %.2g %s for each request, where %.2g would do",
+                access_is_uncoalesced(access) || access_has_conflicts(access) ? "!" : "^",
+                access->writes ? "writes" : "reads", access_name(access), each,
+                local ? (each < 1.05 ? "pass" : "passes")
+                      : (each < 1.05 ? "cache line" : "cache lines"),
+                cost.ideal / access->requests);
     if (access->bytes > sizeof(float))
         buffer_printf(listing->out, " (%zu floats at once)", access->bytes / sizeof(float));
     buffer_add(listing->out, "\n");
@@ -84,28 +99,28 @@ static void figures_write(const struct listing *listing, const struct analysis *
 {
     const struct workload *workload = &analysis->workload;
     struct prediction prediction = workload_predict(workload, listing->gpu);
-    struct buffer *out = listing->out;
-    buffer_add(out, "\n");
+    words_write(listing, "\n");
     if (workload->fmas > 0) {
-        buffer_printf(out,
-                      "  Loads for each FMA  %.2g floats from global memory, %.2g from local\n",
-                      analysis_words(analysis, SITE_GLOBAL, false) / workload->fmas,
-                      analysis_words(analysis, SITE_LOCAL, false) / workload->fmas);
-        buffer_printf(out, "  Idle lanes          %.0f%%\n", 100 * fmax(0, 1 - analysis->lane_use));
+        words_write(listing,
+                    "  Loads for each FMA  %.2g floats from global memory, %.2g from local\n",
+                    analysis_words(analysis, SITE_GLOBAL, false) / workload->fmas,
+                    analysis_words(analysis, SITE_LOCAL, false) / workload->fmas);
+        words_write(listing, "  Idle lanes          %.0f%%\n",
+                    100 * fmax(0, 1 - analysis->lane_use));
     }
-    buffer_printf(out, "  Occupancy           %.0f%% of the warps that a unit can hold (%s)\n",
-                  100 * prediction.occupancy, residency_words[prediction.residency_limit]);
-    buffer_printf(
-        out,
-        "  A work-group        %.0f items of about %.0f registers, and %.3g KiB of local memory\n",
-        workload->group_size, workload->registers, workload->local_bytes / KIB);
+    words_write(listing, "  Occupancy           %.0f%% of the warps that a unit can hold (%s)\n",
+                100 * prediction.occupancy, residency_words[prediction.residency_limit]);
+    words_write(listing,
+                "  A work-group        %.0f work-items of about %.0f registers, and %.3g KiB of "
+                "local memory\n",
+                workload->group_size, workload->registers, workload->local_bytes / KIB);
     if (workload->spills > 0)
-        buffer_printf(out, "  Spills              %.0f floats of private arrays, %s\n",
-                      analysis->spilled_floats,
-                      analysis->spills_by_index ? "indexed at run time" : "for lack of registers");
+        words_write(listing, "  Spills              %.0f floats of private arrays, %s\n",
+                    analysis->spilled_floats,
+                    analysis->spills_by_index ? "indexed at run time" : "for lack of registers");
     else
-        buffer_add(out, "  Spills              none\n");
-    buffer_printf(out, "  The limit           %s\n", limit_words[prediction.limit]);
+        words_write(listing, "  Spills              none\n");
+    words_write(listing, "  The limit           %s\n", limit_words[prediction.limit]);
 }
 
 /* Numbers the lanes' addresses ÷ `unit` in the order that they first appear. */
@@ -131,8 +146,8 @@ static void picture_write(const struct listing *listing, const struct line_acces
     const char *const titles[] = {"lane", local ? "address" : "cache line",
                                   local ? "bank" : "float in it"};
     struct finding place = {0};
-    buffer_printf(listing->out, "\nThe worst access %s %s", worst->writes ? "writes" : "reads",
-                  access_name(worst));
+    words_write(listing, "\nThe worst access %s %s", worst->writes ? "writes" : "reads",
+                access_name(worst));
     if (unit_locate(listing->unit, worst->line, &place))
         buffer_printf(listing->out, ", at %s:%d", place.file, place.line);
     buffer_add(listing->out, local ? ". Different addresses in one bank take turns:\n"
@@ -174,9 +189,8 @@ static const struct line_access *worst_access(const struct analysed_plan *plan)
 
 static bool repeats_a_kernel(const struct analysed_plan *plan, size_t step)
 {
-    const char *name = strchr(plan->steps[step].name, '(');
-    for (size_t i = 0; name && i < step; i++)
-        if (strstr(plan->steps[i].name, name))
+    for (size_t i = 0; i < step; i++)
+        if (strcmp(plan->steps[i].kernel, plan->steps[step].kernel) == 0)
             return true;
     return false;
 }
@@ -189,8 +203,9 @@ void profile_listing_write(const struct analysed_plans *plans, const struct unit
     for (size_t i = 0; i < plan->step_count; i++) {
         if (!plan->steps[i].is_launch || repeats_a_kernel(plan, i))
             continue;
-        buffer_printf(out, "\nWhat one warp of 32 work-items does at %s%s%s:\n\n",
-                      shape_shown(plan->shape).text, plan->step_count > 1 ? ", in " : "",
+        words_write(&listing, "\nWhat one warp of 32 work-items does at %s",
+                    shape_shown(plan->shape).text);
+        buffer_printf(out, "%s%s:\n\n", plan->step_count > 1 ? ", in " : "",
                       plan->step_count > 1 ? plan->steps[i].name : "");
         source_write(&listing, &plan->steps[i].analysis);
         figures_write(&listing, &plan->steps[i].analysis);

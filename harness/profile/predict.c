@@ -41,7 +41,6 @@ static void residency_find(const struct workload *workload, const struct gpu_mod
         [RESIDENCY_GROUPS] = gpu->groups,
         [RESIDENCY_LOCAL_MEMORY] =
             floor(gpu->local_kib * KIB / (workload->local_bytes + GROUP_LOCAL_BYTES)),
-
         [RESIDENCY_REGISTERS] = floor(by_registers),
         [RESIDENCY_GRID] = ceil(workload->groups / gpu->units),
     };
@@ -77,7 +76,7 @@ struct prediction workload_predict(const struct workload *workload, const struct
     double idle = workload->waits * (near ? gpu->near_wait_cycles : gpu->far_wait_cycles) +
                   workload->barriers * gpu->barrier_cycles + workload->trips * gpu->trip_cycles +
                   instructions * gpu->instruction_cycles;
-    /* Alone, a group takes its idle and its busy time. In a crowd, only the busy time counts. */
+    /* Alone, a group takes its idle and its busy time. Among many, only the busy time counts. */
     double own = workload->barriers > workload->waits / 64 ? warps * busy : busy;
     double all = resident * warps * busy, q = gpu->wait_overlap;
     double wave = pow(pow(all, q) + pow(idle + own, q) - pow(own, q), 1 / q);

@@ -302,7 +302,8 @@ bool low_occupancy_remove(struct advice_trial *trial)
         advice_suggest(trial, "Halve the tiles' depth along K.");
         changed->local_bytes /= 2;
     } else if (now.residency_limit == RESIDENCY_GROUPS) {
-        text_format(why, sizeof why, "it holds at most %.0f work-groups, and yours have %.0f items",
+        text_format(why, sizeof why,
+                    "it holds at most %.0f work-groups, and yours have %.0f work-items",
                     trial->gpu->groups, changed->group_size);
         advice_suggest(trial, "Use work-groups of 128 to 256 work-items.");
         changed->groups *= workload_warps_in_group(changed) * WARP_LANES / 256;

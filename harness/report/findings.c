@@ -13,15 +13,9 @@ static void finding_write(const struct printer *printer, const struct finding *f
         print_inked(printer, INK_YELLOW, "Note:");
         print_text(printer, " ");
     }
-    if (finding->file[0]) {
-        char place[sizeof finding->file + 16];
-        text_format(place, sizeof place, "%s:%d:", finding->file, finding->line);
-        print_inked(printer, INK_BOLD, place);
-        print_text(printer, " ");
-    }
-    print_text(printer, "%s\n", finding->summary);
+    print_summary(printer, finding->file, finding->line, finding->summary);
     if (type->advice)
-        print_text(printer, "%s\n", type->advice);
+        print_advice(printer, type->advice);
     if (finding->source[0])
         print_text(printer, "\n    %s\n", finding->source + strspn(finding->source, " "));
     if (finding->detail && finding->detail[0]) {

@@ -45,13 +45,7 @@ static void prediction_write(const struct printer *printer, const struct profile
 static void advice_write(const struct printer *printer, const struct profile_advice *advice)
 {
     print_text(printer, "\n");
-    if (advice->file[0]) {
-        char place[sizeof advice->file + 16];
-        text_format(place, sizeof place, "%s:%d:", advice->file, advice->line);
-        print_inked(printer, INK_BOLD, place);
-        print_text(printer, " ");
-    }
-    print_text(printer, "%s\n", advice->summary);
+    print_summary(printer, advice->file, advice->line, advice->summary);
     if (advice->source[0])
         print_text(printer, "\n    %s\n\n", advice->source + strspn(advice->source, " \t"));
     print_text(printer, "%s That should be %s.\n", advice->remedy,
@@ -79,7 +73,8 @@ void outlook_write(const struct printer *printer)
     } else if (standing.next) {
         char idea[NEXT_IDEA_SIZE];
         next_idea_spell(&standing, idea);
-        print_text(printer, "Next: %s\n", idea);
+        print_text(printer, "Next: ");
+        print_advice(printer, idea);
     }
 }
 

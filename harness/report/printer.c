@@ -9,20 +9,28 @@ void print_text(const struct printer *printer, const char *format, ...)
     char text[8 * KIB];
     va_list list;
     va_start(list, format);
-    if (vsnprintf(text, sizeof text, format, list) >= 0) {
-        language_reword(printer->report->result->language, text, sizeof text);
+    if (vsnprintf(text, sizeof text, format, list) >= 0)
         text_append_safe(printer->out, text, strlen(text));
-    }
     va_end(list);
 }
 
 void print_inked(const struct printer *printer, enum ink ink, const char *text)
 {
-    if (printer->report->colour)
-        buffer_printf(printer->out, "\033[%dm", (int)ink);
-    print_text(printer, "%s", text);
-    if (printer->report->colour)
-        buffer_add(printer->out, "\033[0m");
+    ink_append(printer->out, printer->report->colour ? ink : INK_NONE, text, strlen(text));
+}
+
+void print_summary(const struct printer *printer, const char *file, int line, const char *summary)
+{
+    print_inked(printer, INK_BOLD, place_shown(file, line).text);
+    print_text(printer, "%s\n", summary);
+}
+
+void print_advice(const struct printer *printer, const char *advice)
+{
+    char text[2 * KIB];
+    text_copy(text, sizeof text, advice);
+    language_reword(printer->report->result->language, text, sizeof text);
+    print_text(printer, "%s\n", text);
 }
 
 void print_indented(const struct printer *printer, const char *lines)

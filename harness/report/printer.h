@@ -1,14 +1,8 @@
 /* The parts of a report, and the little typography that they share. */
 #pragma once
 
+#include "harness/report/ink.h"
 #include "harness/report/subject.h"
-
-enum ink {
-    INK_BOLD = 1,
-    INK_RED = 31,
-    INK_GREEN = 32,
-    INK_YELLOW = 33
-};
 
 struct printer {
     const struct report *report;
@@ -19,6 +13,13 @@ struct printer {
 void print_text(const struct printer *printer, const char *format, ...) PRINTF_LIKE(2);
 void print_inked(const struct printer *printer, enum ink ink, const char *text);
 void print_indented(const struct printer *printer, const char *lines);
+
+/* A line that opens with its place in the source, if `file` is not "". */
+void print_summary(const struct printer *printer, const char *file, int line, const char *summary);
+
+/* A line of our own advice, in the words of the result's language. A student's source, paths and
+ * output must be shown as they are, so they never go through this. */
+void print_advice(const struct printer *printer, const char *advice);
 
 bool printer_hides(const struct printer *printer, const char *case_name);
 

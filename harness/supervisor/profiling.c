@@ -191,6 +191,7 @@ static bool plan_analyse(struct recorder *recorder, struct shape shape, struct a
         const struct step *step = &plan->steps[i];
         struct analysed_step *analysed = &made->steps[i];
         text_copy(analysed->name, sizeof analysed->name, step_shown(plan, i).text);
+        text_copy(analysed->kernel, sizeof analysed->kernel, step->kernel);
         analysed->is_launch = step->kind == STEP_LAUNCH;
         analysed->moved_bytes = (double)step->bytes * (double)(step->further_rows + 1) *
                                 (step->kind == STEP_COPY ? 2 : 1);

@@ -1,3 +1,4 @@
+#include "harness/report/ink.h"
 #include "harness/report/report.h"
 #include "tests/support/support.h"
 
@@ -60,9 +61,47 @@ START_TEST(a_compiler_warning_comes_before_the_fault_that_it_may_explain)
 }
 END_TEST
 
+START_TEST(cuda_gets_advice_in_its_words_and_its_source_unchanged)
+{
+    static struct assignment assignment;
+    static struct result result = {.language = LANGUAGE_CUDA, .finding_count = 1};
+    result.findings[0] = (struct finding){FINDING_TIMEOUT, .source = "// one work-item for each"};
+    struct buffer out = buffer_with_cap(REPORT_LONGEST);
+    report_write(&(struct report){&assignment, &result, .subject = "work-group/kernel.cu"}, &out);
+    assert_contains(buffer_text(&out), "few threads do all the work");
+    assert_contains(buffer_text(&out), "// one work-item for each");
+    assert_contains(buffer_text(&out), "work-group/kernel.cu");
+    buffer_free(&out);
+}
+END_TEST
+
+static const struct {
+    const char *text, *coloured, *plain;
+} inked_texts[] = {
+    {"a \033[31mrace\033[0m\n", "a \033[31mrace\033[0m\n", "a race\n"},
+    {"\033[1m\a\033[0m\033", "\033[1m?\033[0m?", "??"},
+    {"\033[31mnever ended", "?[31mnever ended", "?[31mnever ended"},
+    {"\033[8mhidden\033[0m\033]0;title", "?[8mhidden?[0m?]0;title", "?[8mhidden?[0m?]0;title"},
+};
+
+START_TEST(only_our_own_inks_pass_from_a_server_to_a_terminal)
+{
+    for (int colour = 0; colour < 2; colour++) {
+        struct buffer out = buffer_with_cap(KIB);
+        inked_text_append(&out, inked_texts[_i].text, colour);
+        ck_assert_str_eq(buffer_text(&out),
+                         colour ? inked_texts[_i].coloured : inked_texts[_i].plain);
+        buffer_free(&out);
+    }
+}
+END_TEST
+
 void tests_add(TCase *tests)
 {
     tcase_add_loop_test(tests, the_report_names_the_rung_reached_and_the_next_step_up, 0,
                         COUNT_OF(standings));
     tcase_add_test(tests, a_compiler_warning_comes_before_the_fault_that_it_may_explain);
+    tcase_add_test(tests, cuda_gets_advice_in_its_words_and_its_source_unchanged);
+    tcase_add_loop_test(tests, only_our_own_inks_pass_from_a_server_to_a_terminal, 0,
+                        COUNT_OF(inked_texts));
 }
