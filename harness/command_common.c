@@ -7,6 +7,19 @@
 #include <string.h>
 #include <unistd.h>
 
+bool shapes_read(const struct arguments *arguments, struct shape *shapes, size_t *count,
+                 size_t most, struct error *error)
+{
+    const char *text;
+    for (int i = 0; (text = argument_value_at(arguments, "--shape", i)); i++) {
+        if (*count == most)
+            return error_input(error, "--shape may be given at most %zu times", most);
+        if (!shape_parse(text, &shapes[(*count)++], error))
+            return error_context(error, "--shape");
+    }
+    return true;
+}
+
 bool is_terminal(int descriptor)
 {
     const char *kind = getenv("TERM");
@@ -19,12 +32,18 @@ bool colour_is_wanted(void)
     return is_terminal(STDOUT_FILENO) && !(no_colour && *no_colour);
 }
 
+bool prints_json(const struct arguments *arguments)
+{
+    const char *path = argument_value(arguments, "--json");
+    return path && strcmp(path, "-") == 0;
+}
+
 bool outputs_deliver(const struct arguments *arguments, const struct buffer *text, cJSON *json,
                      struct error *error)
 {
     const char *json_path = argument_value(arguments, "--json");
-    bool json_only = json_path && strcmp(json_path, "-") == 0;
-    struct buffer json_text = buffer_with_cap(RESULT_LARGEST);
+    bool json_only = prints_json(arguments);
+    struct buffer json_text = buffer_with_cap(2 * RESULT_LARGEST); /* a job adds its report */
     bool ok =
         json_print(json, &json_text, error) &&
         command_print(json_only ? &json_text : text, error) &&

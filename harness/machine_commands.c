@@ -22,24 +22,26 @@ static bool can_submit(void)
     return curl_library_load(&(struct curl_library){0}, &(struct error){0});
 }
 
-static void machine_write_text(const struct machine_report *machine, bool devices_only,
-                               struct buffer *out)
+static void devices_write(const struct device_list *list, const char *heading, struct buffer *out)
 {
     struct error none;
-    const struct device *usual = device_choose(&machine->devices, NULL, &none);
-    for (size_t i = 0; i < machine->devices.count; i++) {
-        const struct device *device = &machine->devices.devices[i];
-        buffer_printf(out, "%s%d  %s  %s, driver %s%s\n", devices_only ? "" : "Device       ",
-                      device->index, device_type_names[device->type], device->name, device->driver,
+    const struct device *usual = device_choose(list, NULL, &none);
+    for (size_t i = 0; i < list->count; i++) {
+        const struct device *device = &list->devices[i];
+        buffer_printf(out, "%s%d  %s  %s, driver %s%s\n", heading, device->index,
+                      device_type_names[device->type], device->name, device->driver,
                       device == usual ? "  (the default)" : "");
     }
-    if (!devices_only)
-        buffer_printf(out, "Submitting   %s\n",
-                      can_submit() ? "yes: libcurl"
-                                   : "no: it needs libcurl. Try: sudo apt install curl");
-    if (!devices_only)
-        buffer_printf(out, "CUDA         %s\n", machine->cuda);
-    if (devices_only || machine->fault[0])
+}
+
+static void machine_write_text(const struct machine_report *machine, struct buffer *out)
+{
+    devices_write(&machine->devices, "Device       ", out);
+    buffer_printf(out, "Submitting   %s\n",
+                  can_submit() ? "yes: libcurl"
+                               : "no: it needs libcurl. Try: sudo apt install curl");
+    buffer_printf(out, "CUDA         %s\n", machine->cuda);
+    if (machine->fault[0])
         return;
     if (machine->oclgrind)
         buffer_add(out, "Inspection   yes: Oclgrind\n");
@@ -78,8 +80,10 @@ static bool machine_show(const struct arguments *arguments, bool devices_only, s
     bool written = true;
     if (argument_value(arguments, "--json"))
         written = machine_write_json(&machine, devices_only, &out, &printing);
+    else if (devices_only)
+        devices_write(&machine.devices, "", &out);
     else
-        machine_write_text(&machine, devices_only, &out);
+        machine_write_text(&machine, &out);
     written = written && command_print(&out, &printing);
     buffer_free(&out);
     if (examined && !written)

@@ -29,19 +29,6 @@ static void trial_cases_put(struct assignment *assignment)
         MIN_OF(assignment->limits.launch_seconds, TRIAL_LAUNCH_SECONDS);
 }
 
-static bool shapes_read(const struct arguments *arguments, struct profile_order *order,
-                        struct error *error)
-{
-    const char *text;
-    for (int i = 0; (text = argument_value_at(arguments, "--shape", i)); i++) {
-        if (i == PROFILE_SHAPES_MOST)
-            return error_input(error, "--shape may be given at most %d times", PROFILE_SHAPES_MOST);
-        if (!shape_parse(text, &order->shapes[order->shape_count++], error))
-            return error_context(error, "--shape");
-    }
-    return true;
-}
-
 static bool profile_deliver(const struct arguments *arguments, const struct report *report,
                             const struct buffer *listing, struct error *error)
 {
@@ -68,7 +55,9 @@ static bool profile_run(const struct arguments *arguments, struct error *error)
                     .untried = argument_value(arguments, "--no-trial") != NULL,
                     .listing = &listing},
     };
-    if (!shapes_read(arguments, &order.profile, error) || !random_from_system(&order.seed, error) ||
+    if (!shapes_read(arguments, order.profile.shapes, &order.profile.shape_count,
+                     PROFILE_SHAPES_MOST, error) ||
+        !random_from_system(&order.seed, error) ||
         !assignment_load(argument_value(arguments, "--assignment"), &course, error))
         return false;
     trial = course;

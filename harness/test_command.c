@@ -3,45 +3,15 @@
 #include "harness/base/random.h"
 #include "harness/command_common.h"
 #include "harness/commands.h"
+#include "harness/progress.h"
 #include "harness/report/report.h"
 #include "harness/report/terms.h"
 #include "harness/supervisor/supervisor.h"
 
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 #define USUAL_FOLDER "submissions/mine" /* what `make test` tests */
-#define ERASE_LINE "\r\033[K"
-
-static void progress_show(const struct test_case *next, size_t done, size_t count,
-                          const struct device *device)
-{
-    if (done == 0)
-        fprintf(stderr, "Testing on %s\n", device->name);
-    bool in_place = is_terminal(STDERR_FILENO);
-    fprintf(stderr, "%s[%2zu/%zu] %s %s%s", in_place ? ERASE_LINE : "", done + 1, count,
-            case_group_names[next->group],
-            next->hidden ? "(hidden)" : shape_shown(next->shape).text, in_place ? "" : "\n");
-}
-
-static void wait_show(void)
-{
-    fprintf(stderr, "%sTaking turns with another test on this device.\n",
-            is_terminal(STDERR_FILENO) ? ERASE_LINE : "");
-}
-
-static void fault_show(const struct finding *fault)
-{
-    char place[sizeof fault->file + 16] = "", line[sizeof place + sizeof fault->summary];
-    if (fault->file[0])
-        text_format(place, sizeof place, "%s:%d: ", fault->file, fault->line);
-    text_format(line, sizeof line, "%s%s", place, fault->summary);
-    text_make_safe_line(line);
-    fprintf(stderr, "%sFirst fault, at %s: %s\n", is_terminal(STDERR_FILENO) ? ERASE_LINE : "",
-            shape_shown(fault->shape).text, line);
-}
 
 static bool seed_read(const char *text, uint64_t *seed, struct error *error)
 {
@@ -58,12 +28,8 @@ static bool selection_read(const struct arguments *arguments, struct test_order 
                            struct error *error)
 {
     const char *text;
-    for (int i = 0; (text = argument_value_at(arguments, "--shape", i)); i++) {
-        if (i == CASES_MOST)
-            return error_input(error, "--shape may be given at most %d times", CASES_MOST);
-        if (!shape_parse(text, &order->shapes[order->shape_count++], error))
-            return error_context(error, "--shape");
-    }
+    if (!shapes_read(arguments, order->shapes, &order->shape_count, CASES_MOST, error))
+        return false;
     for (int i = 0; (text = argument_value_at(arguments, "--group", i)); i++) {
         int group = 0;
         while (group < GROUP_COUNT && strcmp(text, case_group_names[group]) != 0)
@@ -159,9 +125,6 @@ static bool test_run(const struct arguments *arguments, struct error *error)
         .no_inspection = argument_value(arguments, "--no-inspect") != NULL,
         .require_confinement = argument_value(arguments, "--require-confinement") != NULL,
         .fail_fast = argument_value(arguments, "--fail-fast") != NULL,
-        .announce_wait = argument_value(arguments, "--quiet") ? NULL : wait_show,
-        .announce = argument_value(arguments, "--quiet") ? NULL : progress_show,
-        .announce_fault = argument_value(arguments, "--quiet") ? NULL : fault_show,
         /* A result that a program asks for may be scored, so its times are taken in full. */
         .hurried = getenv("GEMMGRADE_VIA_MAKE") || !argument_value(arguments, "--json"),
     };
@@ -170,11 +133,13 @@ static bool test_run(const struct arguments *arguments, struct error *error)
         !assignment_load(argument_value(arguments, "--assignment"), &assignment, error))
         return false;
     order.profile.wanted = profile_is_wanted(arguments, &order);
+    if (!argument_value(arguments, "--quiet"))
+        progress_attach(&order);
     struct result result;
     result_init(&result);
     bool ok = supervisor_test(&order, &result, error);
     if (order.announce && result.case_count > 0)
-        fputs(is_terminal(STDERR_FILENO) ? ERASE_LINE "\n" : "\n", stderr);
+        progress_end();
     ok = ok && result_deliver(arguments, &assignment, &result, error);
     if (ok && result.verdict == VERDICT_SYSTEM_ERROR)
         ok = error_system(error, "%s", report_message(&assignment, &result));
