@@ -1,8 +1,9 @@
 /* gemm-harness submit. The server knows a file that it has had, so nothing is kept here but the
  * link, and the command may be stopped at any moment. */
-#include "harness/base/command.h"
 #include "harness/base/text.h"
+#include "harness/command_common.h"
 #include "harness/commands.h"
+#include "harness/report/ink.h"
 #include "harness/submit/connection.h"
 #include "harness/submit/job_status.h"
 #include "harness/submit/request_body.h"
@@ -20,7 +21,6 @@
 #define UNKNOWN_LINK_STATUS 404
 
 struct submitter {
-    const char *json_path; /* or NULL */
     bool json_only;
     struct private_link link;
     char link_file[PATH_SIZE]; /* "" if the link is from the environment */
@@ -132,43 +132,39 @@ static bool job_await(struct submitter *submitter, bool only_look, struct error 
     return true;
 }
 
-/* The result as `test` writes it, with the rest of the answer under "job". */
-static bool json_write(struct submitter *submitter, struct buffer *out, struct error *error)
+/* The result as `test` writes it, with the rest of the answer under "job". NULL if memory ran out.
+ */
+static cJSON *json_take(struct submitter *submitter)
 {
     cJSON *json = cJSON_DetachItemFromObjectCaseSensitive(submitter->answer, "result");
     if (!cJSON_IsObject(json)) {
         cJSON_Delete(json);
         json = cJSON_CreateObject();
     }
-    bool joined = cJSON_AddItemReferenceToObject(json, "job", submitter->answer);
-    bool ok = json_print(joined ? json : NULL, out, error);
+    if (cJSON_AddItemReferenceToObject(json, "job", submitter->answer))
+        return json;
     cJSON_Delete(json);
-    return ok;
+    return NULL;
 }
 
-static bool job_deliver(struct submitter *submitter, struct error *error)
+static bool job_deliver(const struct arguments *arguments, struct submitter *submitter,
+                        struct error *error)
 {
     struct buffer text = buffer_with_cap(OUTPUT_LONGEST);
-    struct buffer json = buffer_with_cap(OUTPUT_LONGEST);
     if (submitter->status.state == JOB_DONE) {
-        const char *report = json_member_text(submitter->answer, "report");
         buffer_add(&text, "\n");
-        text_append_safe(&text, report, strlen(report));
+        inked_text_append(&text, json_member_text(submitter->answer, "coloured_report"),
+                          colour_is_wanted());
         job_rank_write(&submitter->status, &text);
     }
-    bool ok = json_write(submitter, &json, error) &&
-              command_print(submitter->json_only ? &json : &text, error) &&
-              (!submitter->json_path || submitter->json_only ||
-               file_write(submitter->json_path, json.data, json.length, error));
-    buffer_free(&json);
+    bool ok = outputs_deliver(arguments, &text, json_take(submitter), error);
     buffer_free(&text);
     return ok && job_conclude(&submitter->status, error);
 }
 
 static bool submit_run(const struct arguments *arguments, struct error *error)
 {
-    const char *json_path = argument_value(arguments, "--json");
-    struct submitter submitter = {json_path, .json_only = json_path && strcmp(json_path, "-") == 0};
+    struct submitter submitter = {.json_only = prints_json(arguments)};
     struct assignment assignment;
     if (!assignment_load(argument_value(arguments, "--assignment"), &assignment, error))
         return false;
@@ -178,7 +174,7 @@ static bool submit_run(const struct arguments *arguments, struct error *error)
                               argument_value(arguments, "--cacert"), error) &&
               job_send(&submitter, body, error) &&
               job_await(&submitter, argument_value(arguments, "--no-wait") != NULL, error) &&
-              job_deliver(&submitter, error);
+              job_deliver(arguments, &submitter, error);
     connection_close(&submitter.connection);
     cJSON_Delete(submitter.answer);
     cJSON_free(body);

@@ -13,7 +13,8 @@ static cJSON *answer_write(struct job_outcome *outcome, const struct held_job *j
     report_write(&(struct report){.assignment = &book->assignment,
                                   .result = result,
                                   .baseline = book->baseline,
-                                  .subject = job->label},
+                                  .subject = job->label,
+                                  .colour = true},
                  &report);
     g_autofree char *text = g_utf8_make_valid(buffer_text(&report), -1); /* it may have been cut */
     buffer_free(&report);

@@ -73,8 +73,8 @@ static cJSON *answer_read(struct connection *connection, long status, struct err
     return NULL;
 }
 
-/* `*passing` says whether another try may do better. */
-static cJSON *call_try(struct connection *connection, bool *passing, struct error *error)
+/* `*may_retry` says whether another try may do better. */
+static cJSON *call_try(struct connection *connection, bool *may_retry, struct error *error)
 {
     buffer_clear(&connection->answer);
     connection->status = 0;
@@ -82,7 +82,7 @@ static cJSON *call_try(struct connection *connection, bool *passing, struct erro
     int code = connection->curl.easy_perform(connection->handle);
     if (code == 0)
         code = connection->curl.easy_getinfo(connection->handle, LIBCURL_RESPONSE_CODE, &status);
-    *passing = code == 0 ? status >= 500 : code != LIBCURL_PEER_FAILED_VERIFICATION;
+    *may_retry = code == 0 ? status >= 500 : code != LIBCURL_PEER_FAILED_VERIFICATION;
     if (code == 0)
         return answer_read(connection, status, error);
     error_set(error, ERROR_SYSTEM, "%s",
@@ -102,14 +102,14 @@ cJSON *connection_call(struct connection *connection, const char *route, const c
     }
     double deadline = clock_seconds() + connection->patience_seconds;
     for (int failures = 0;; failures++) {
-        bool passing;
-        cJSON *answer = call_try(connection, &passing, error);
+        bool may_retry;
+        cJSON *answer = call_try(connection, &may_retry, error);
         if (answer)
             return answer;
         text_make_safe_line(error->message);
         if (!connection->status)
             error_add_context(error, "%s", connection->link->server);
-        if (!passing || clock_seconds() >= deadline)
+        if (!may_retry || clock_seconds() >= deadline)
             return NULL;
         if (failures == 0)
             fprintf(stderr, "%s. Trying again.\n", error->message);

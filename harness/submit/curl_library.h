@@ -1,5 +1,5 @@
 /* The little of libcurl that submitting needs. It is loaded when it is first wanted, so that the
- * harness builds without it, and no worker carries it. */
+ * harness builds without it, and no process that runs a kernel carries it. */
 #pragma once
 
 #include "harness/base/error.h"

@@ -98,7 +98,8 @@ void job_progress_spell(const struct job_status *status, char *out, size_t size)
         text_copy(out, size, "Running on the course's machine.");
     else if (status->paused || status->workers == 0)
         text_format(out, size, "Place %d in the queue. %s, so your job waits.", status->place,
-                    status->paused ? "Staff have paused the queue" : "No worker is alive");
+                    status->paused ? "Staff have paused the queue"
+                                   : "None of the course's machines is taking jobs");
     else
         text_format(out, size, "Place %d in the queue. The likely wait is about %s.", status->place,
                     wait_shown(status->wait_seconds).text);

@@ -22,7 +22,8 @@ struct job_status {
     bool hands_in, late;
     bool charged; /* this very request used some of the allowance */
     int per_hour, left;
-    int place, workers;
+    int place;
+    int workers; /* the queue's, which are machines that take jobs */
     bool paused;
     double wait_seconds, poll_seconds;
     enum verdict verdict;

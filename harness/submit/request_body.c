@@ -45,7 +45,7 @@ char *request_body_of(const struct assignment *assignment, const char *path, str
         text_copy(folder, sizeof folder, path);
     else
         path_folder(folder, path);
-    struct assignment without_headers = *assignment; /* the worker has the course's own */
+    struct assignment without_headers = *assignment; /* the course's machine has its own */
     without_headers.cuda.header_count = 0;
     struct source source;
     cJSON *json = cJSON_CreateObject();

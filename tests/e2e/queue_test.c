@@ -344,7 +344,7 @@ START_TEST(submit_survives_ctrl_c_and_reports_as_test_does)
     const char *const words[] = {HARNESS, "submit", kernel, "--json", json, NULL};
     GPid first = background_start(words, log);
     ck_assert_str_eq(log_await(log, "Place 1 in the queue."),
-                     " No worker is alive, so your job waits.");
+                     " None of the course's machines is taking jobs, so your job waits.");
     assert_contains(test_run("sha256sum", kernel).out, log_await(log, "SHA-256: "));
     log_await(log, "it is late");
     ck_assert_int_eq(background_stop(first, SIGINT), 128 + SIGINT);

@@ -1,6 +1,7 @@
 #include "grader/server/queue/job_views.h"
 
 #include "grader/server/board/views.h"
+#include "harness/report/ink.h"
 
 #include <math.h>
 #include <string.h>
@@ -64,6 +65,19 @@ static bool wait_add(const struct queue *queue, cJSON *view, bool waiting, struc
            error_memory(error);
 }
 
+static bool plain_report_add(cJSON *view, struct error *error)
+{
+    const char *coloured = json_member_text(view, "coloured_report");
+    struct buffer plain = buffer_with_cap(strlen(coloured));
+    inked_text_append(&plain, coloured, false);
+    bool ok = buffer_check(&plain, error) &&
+              ((*coloured ? cJSON_AddStringToObject(view, "report", buffer_text(&plain))
+                          : cJSON_AddNullToObject(view, "report")) ||
+               error_memory(error));
+    buffer_free(&plain);
+    return ok;
+}
+
 bool view_job(const struct queue *queue, const struct sender *sender, const char *job, cJSON **view,
               struct error *error)
 {
@@ -71,14 +85,16 @@ bool view_job(const struct queue *queue, const struct sender *sender, const char
     *view = NULL;
     bool ok = sql_row(
         queue->database,
-        JOB_COLUMNS ", report, result, " SHOWN_NAME_SQL " entry" JOB_TABLES " AND job = ?3",
+        JOB_COLUMNS ", report coloured_report, result, " SHOWN_NAME_SQL " entry" JOB_TABLES
+                    " AND job = ?3",
         SQL_VALUES(SQL_INTEGER(sender->key), SQL_NUMBER(queue_alive_after(queue)), SQL_TEXT(job)),
         &row, error);
     if (!row)
         return ok;
     bool waiting = strcmp(json_member_text(row, "state"), "waiting") == 0;
     bool running = strcmp(json_member_text(row, "state"), "running") == 0;
-    ok = row_make_json(row, "result", error) && allowance_add(queue, sender, row, error) &&
+    ok = plain_report_add(row, error) && row_make_json(row, "result", error) &&
+         allowance_add(queue, sender, row, error) &&
          (!(waiting || running) || wait_add(queue, row, waiting, error));
     *view = ok ? g_steal_pointer(&row) : NULL;
     return ok;
