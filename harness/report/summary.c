@@ -106,7 +106,8 @@ void score_write(const struct printer *printer, const struct points *points)
         has_timed_cases |= result->cases[i].group == GROUP_TIMED;
     if (result_is_emulated(result) && has_timed_cases)
         print_text(printer, " Speed is not scored here: CUDA is timed only on a GPU.");
-    else if (!points->speed_scored && has_timed_cases && profile_predicts(&result->profile))
+    else if (!points->speed_scored && has_timed_cases &&
+             (speed_steps_back(printer) || profile_predicts(&result->profile)))
         print_text(printer, " Those for speed are earned on the course's GPU.");
     else if (!points->speed_scored && has_timed_cases)
         print_text(printer,
