@@ -4,6 +4,7 @@
 #include "grader/measure/progress.h"
 #include "grader/measure/watch.h"
 #include "harness/base/process.h"
+#include "harness/model/voiding.h"
 
 #include <math.h>
 #include <stdio.h>
@@ -148,8 +149,18 @@ static bool work_start(struct batch_work *work, struct task *task, struct error 
     return files && pool_start(&work->pool, files, WORK_WHOLE, task->cases, task, error);
 }
 
+/* A harness inspects a timed case scaled down only if it has itself seen the fault that calls for
+ * that. So cases that were measured apart may need to be measured together. */
+static bool cases_belong_together(const struct assignment *assignment, const struct result *whole)
+{
+    for (size_t i = 0; i < whole->case_count; i++)
+        if (speed_could_be_spared(assignment, whole, &whole->cases[i]))
+            return true;
+    return false;
+}
+
 /* Stores the new cases together with those that are carried over, as one whole result. */
-static bool work_add(const struct batch_work *work, const struct task *task, struct result *fresh,
+static bool work_add(struct batch_work *work, struct task *task, struct result *fresh,
                      enum standing standing, struct record *record, struct error *error)
 {
     const struct store *store = work->batch->store;
@@ -159,10 +170,18 @@ static bool work_add(const struct batch_work *work, const struct task *task, str
         setups_carry(&work->setups, task->source, carried, &whole, error) &&
         (!whole.lacking || error_system(error, "the results of %s changed meanwhile", task->label));
     whole.lacking = task->cases;
+    ok = ok && stored_result_complete(&whole, fresh, &work->pool.assignment, error);
+    if (ok && carried && cases_belong_together(&work->pool.assignment, &whole.result)) {
+        task->cases = work_cases(work);
+        standing = STANDING_DISCARDED;
+        g_ptr_array_remove(work->period, task);
+        if (!task->waiting)
+            work_repeat(work, task);
+    }
     ok =
-        ok && stored_result_complete(&whole, fresh, &work->pool.assignment, error) &&
-        results_add(store, task_key(work, task), standing, &whole.result, record, error) &&
-        (!whole.record.drifted || results_mark_drifted(store, task_key(work, task), record, error));
+        ok && results_add(store, task_key(work, task), standing, &whole.result, record, error) &&
+        (!whole.record.drifted || standing == STANDING_DISCARDED ||
+         results_mark_drifted(store, task_key(work, task), record, error));
     result_free(&whole.result);
     return ok;
 }

@@ -1,6 +1,6 @@
 #include "grader/measure/drift.h"
 
-#include "harness/model/points.h"
+#include "harness/model/voiding.h"
 
 #include <math.h>
 
@@ -20,11 +20,10 @@ enum drift drift_between(double before, double now, enum device_type type)
 
 bool drift_could_change(const struct assignment *assignment, const struct result *result)
 {
-    struct points points;
-    points_award(assignment, result, NULL, &points);
     for (size_t i = 0; i < result->case_count; i++)
         if (result->cases[i].verdict == VERDICT_TIMEOUT ||
-            (!isnan(result->cases[i].speed.gflops) && !points.speed_voided))
+            (!isnan(result->cases[i].speed.gflops) &&
+             !speed_is_voided(assignment, result, &result->cases[i])))
             return true;
     return result->verdict == VERDICT_TIMEOUT;
 }

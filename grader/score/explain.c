@@ -3,6 +3,7 @@
 #include "grader/base/text_table.h"
 #include "grader/score/standings.h"
 #include "harness/model/standing.h"
+#include "harness/model/voiding.h"
 #include "harness/report/terms.h"
 
 #include <math.h>
@@ -173,7 +174,22 @@ static void explain_speed_rule(const struct gradebook *book, const struct points
     else if (book->baseline)
         buffer_printf(out, "Baseline:   the reference kernel, measured on %s\n",
                       moment_shown(book, book->baseline_measured).text);
-    if (points->speed_voided)
+}
+
+static void explain_voiding(const struct gradebook *book, const struct result *result,
+                            struct buffer *out)
+{
+    char spared[CASES_MOST * (CASE_NAME_SIZE + 2)] = "";
+    for (size_t i = 0; i < result->case_count; i++)
+        if (speed_is_spared(&book->assignment, result, &result->cases[i]))
+            text_join(spared, sizeof spared, ", ", result->cases[i].name);
+    if (spared[0])
+        safe_printf(out,
+                    "Voided:     a memory error on an aligned shape voids all speed points but "
+                    "those of %s,\n            where a smaller shape of the same proportions was "
+                    "inspected and is clean\n",
+                    spared);
+    else if (result_endangers_speed(result))
         buffer_add(out, "Voided:     a race or memory error on an aligned shape voids all speed "
                         "points\n");
 }
@@ -193,6 +209,8 @@ static void explain_cases(const struct gradebook *book, const struct grade *grad
     text_table_finish(&table, out);
     buffer_add(out, "\n");
     explain_speed_rule(book, &points, out);
+    if (points.speed_scored && book->timed_count > 0)
+        explain_voiding(book, result, out);
     buffer_add(out, "Points:     ");
     for (enum case_group group = 0; group < GROUP_COUNT; group++)
         buffer_printf(out, "%s%s %s", group ? " + " : "",

@@ -87,6 +87,8 @@ void assignment_describe_setup(const struct assignment *assignment, enum device_
     /* Results that were stored before these limits existed were measured within the usual ones. */
     if (limits->steps != USUAL_STEPS || limits->scratch_mib != USUAL_SCRATCH_MIB)
         buffer_printf(out, "plans %d %d\n", limits->steps, limits->scratch_mib);
+    if (assignment->speed.voided_by == VOIDED_BY_OWN_PROPORTIONS)
+        buffer_add(out, "inspects scaled down\n");
     if (assignment->cuda.call[0])
         buffer_printf(out, "cuda call %s\n", assignment->cuda.call);
     for (size_t i = 0; i < assignment->cuda.header_count; i++)

@@ -70,6 +70,12 @@ enum speed_curve_kind {
     CURVE_LINEAR
 };
 
+/* Which memory errors take a timed case's points: see voiding.h. */
+enum voided_by {
+    VOIDED_BY_ANY_PROPORTIONS,
+    VOIDED_BY_OWN_PROPORTIONS
+};
+
 /* A timed case earns nothing at `zero_at` times the baseline, and everything at `full_at`. Where a
  * threshold is also given in GFLOP/s, that takes the share's place. */
 struct speed_curve {
@@ -77,6 +83,7 @@ struct speed_curve {
     double zero_at, full_at;
     double zero_at_gflops, full_at_gflops; /* or NAN */
     bool far_above_baseline;               /* a large `full_at` is meant, and is no percentage */
+    enum voided_by voided_by;
 };
 
 struct baseline_speed {

@@ -10,6 +10,7 @@
 const char *const case_group_names[GROUP_COUNT + 1] = {"correctness", "odd", "timed"};
 static const char *const inputs_names[] = {"uniform", "wide", NULL};
 static const char *const curve_names[] = {"logarithmic", "linear", NULL};
+static const char *const voided_by_names[] = {"any-proportions", "own-proportions", NULL};
 const char *const board_keep_names[] = {"latest", "best", NULL};
 const char *const board_names_names[] = {"pseudonym", "nickname", "id", NULL};
 static const char *const penalty_base_names[] = {"kernel", "total", NULL};
@@ -62,6 +63,7 @@ static const struct field speed_fields[] = {
     {"zero_at", FIELD_NUMBER, MEMBER(struct speed_curve, zero_at), .high = 100},
     {"full_at", FIELD_NUMBER, MEMBER(struct speed_curve, full_at), .high = 100},
     {"far_above_baseline", FIELD_BOOL, MEMBER(struct speed_curve, far_above_baseline)},
+    {"voided_by", FIELD_CHOICE, MEMBER(struct speed_curve, voided_by), .choices = voided_by_names},
     {"zero_at_gflops", FIELD_NUMBER, MEMBER(struct speed_curve, zero_at_gflops), .high = 1e9},
     {"full_at_gflops", FIELD_NUMBER, MEMBER(struct speed_curve, full_at_gflops), .low = 1e-6,
      .high = 1e9},

@@ -1,5 +1,7 @@
 #include "harness/model/points.h"
 
+#include "harness/model/voiding.h"
+
 #include <math.h>
 #include <string.h>
 
@@ -27,17 +29,6 @@ bool speed_needs_baseline(const struct speed_curve *curve)
     return isnan(curve->zero_at_gflops) || isnan(curve->full_at_gflops);
 }
 
-static bool speed_is_voided(const struct result *result)
-{
-    for (size_t i = 0; i < result->case_count; i++) {
-        const struct case_result *next = &result->cases[i];
-        if ((next->verdict == VERDICT_RACE || next->verdict == VERDICT_MEMORY_ERROR) &&
-            shape_is_aligned(next->shape))
-            return true;
-    }
-    return false;
-}
-
 static void tally_add(struct tally *sum, struct tally part)
 {
     sum->earned += part.earned;
@@ -51,7 +42,7 @@ void points_award(const struct assignment *assignment, const struct result *resu
     points->speed_scored = baseline || (!speed_needs_baseline(&assignment->speed) &&
                                         result->device.type == assignment_device_type(assignment));
     points->speed_scored &= !result_is_emulated(result);
-    points->speed_voided = speed_is_voided(result);
+    points->speed_voided = result_endangers_speed(result);
     for (size_t i = 0; i < CASES_MOST; i++)
         points->cases[i].baseline_share = NAN;
     double log_shares = 0;
@@ -66,10 +57,10 @@ void points_award(const struct assignment *assignment, const struct result *resu
         struct case_points award = {{passed ? test_case->points : 0, test_case->points}, NAN};
         if (timed) {
             double gflops = passed ? measured->speed.gflops : NAN;
+            bool earns = passed && !speed_is_voided(assignment, result, measured);
             double reference = baseline ? baseline_gflops_at(baseline, test_case->shape) : NAN;
             award.baseline_share = gflops / reference;
-            award.tally.earned *=
-                points->speed_voided ? 0 : speed_curve_at(&assignment->speed, gflops, reference);
+            award.tally.earned *= earns ? speed_curve_at(&assignment->speed, gflops, reference) : 0;
             log_shares += log(award.baseline_share);
             timed_count++;
         }

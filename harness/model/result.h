@@ -35,6 +35,7 @@ struct case_result {
     int repeats;
     bool disturbed;    /* the repeats stayed far apart, even when measured again */
     bool left_for_gpu; /* it was skipped only because CUDA on a CPU cannot run it */
+    bool clean_scaled_down; /* a smaller shape of its proportions was inspected, and passed */
 };
 
 enum launch_origin {

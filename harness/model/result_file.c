@@ -28,6 +28,7 @@ static const struct field case_fields[] = {
     {"repeats", FIELD_INT, MEMBER(struct case_result, repeats)},
     {"disturbed", FIELD_BOOL, MEMBER(struct case_result, disturbed)},
     {"left_for_gpu", FIELD_BOOL, MEMBER(struct case_result, left_for_gpu)},
+    {"clean_scaled_down", FIELD_BOOL, MEMBER(struct case_result, clean_scaled_down)},
     {0},
 };
 

@@ -62,6 +62,12 @@ bool shape_is_aligned(struct shape shape)
     return (shape.m | shape.n | shape.k) % SHAPE_ALIGNMENT == 0;
 }
 
+bool shapes_are_proportional(struct shape a, struct shape b)
+{
+    return (long long)a.m * b.n == (long long)a.n * b.m &&
+           (long long)a.m * b.k == (long long)a.k * b.m;
+}
+
 double shape_volume(struct shape shape)
 {
     return (double)shape.m * shape.n * shape.k;

@@ -24,6 +24,9 @@ struct short_text shape_shown(struct shape shape);
 bool shape_equal(struct shape a, struct shape b);
 bool shape_is_aligned(struct shape shape);
 
+/* Whether M : N : K is the same for both. */
+bool shapes_are_proportional(struct shape a, struct shape b);
+
 /* M·N·K: the multiply-adds, each two floating-point operations. */
 double shape_volume(struct shape shape);
 

@@ -6,6 +6,7 @@
 #include "harness/supervisor/language_support.h"
 #include "harness/supervisor/machine_check.h"
 #include "harness/supervisor/profile_job.h"
+#include "harness/supervisor/scaled_down.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -211,6 +212,9 @@ static bool cases_run_all(struct supervision *work, struct result *result, struc
     open_cases_close(examination);
     ok = ok && cases_run(work, true, &done, result, error);
     open_cases_close(examination);
+    /* A rough time earns no points, so it has none to keep. */
+    if (ok && !machine_has_failed(result) && !examination->times_roughly)
+        timed_cases_scale_down(examination);
     return ok;
 }
 
