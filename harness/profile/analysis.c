@@ -121,6 +121,25 @@ static void runs_find(struct counting *counting, struct warp_events warp)
     counting->analysis->workload.barriers += most_barriers;
 }
 
+/* Whether these runs are the most so far. */
+static bool is_busiest(double runs, double *most)
+{
+    bool is_more = runs > *most;
+    *most = fmax(*most, runs);
+    return is_more;
+}
+
+/* How often the warp runs what the compiler leaves of a site. */
+static double runs_compiled(const struct counting *counting, size_t index)
+{
+    const struct compiled_site *made = &counting->compiled.sites[index];
+    enum site_kind kind = counting->record->sites[index].kind;
+    if (kind == SITE_LOOP)
+        return made->unrolled == UNROLL_WHOLLY ? 0 : counting->runs[index] / made->unrolled;
+    bool may_vanish = kind == SITE_TEST || kind == SITE_DIVISION;
+    return may_vanish && made->vanishes ? 0 : counting->runs[index];
+}
+
 /* A warp runs an instruction if any of its lanes does. */
 static void instructions_count(struct counting *counting)
 {
@@ -130,22 +149,15 @@ static void instructions_count(struct counting *counting)
     for (size_t i = 0; i < counting->record->launch.site_count; i++) {
         const struct record_site *site = &counting->record->sites[i];
         const struct compiled_site *made = &counting->compiled.sites[i];
-        double runs = counting->runs[i];
-        if (site->kind == SITE_LOOP)
-            runs = made->unrolled == UNROLL_WHOLLY ? 0 : runs / made->unrolled;
-        else if ((site->kind == SITE_TEST || site->kind == SITE_DIVISION) && made->vanishes)
-            runs = 0;
+        double runs = runs_compiled(counting, i);
         of_kind[site->kind] += runs;
-        if (is_product(site) && runs > counting->busiest_product) {
-            counting->busiest_product = runs;
+        if (is_product(site) && is_busiest(runs, &counting->busiest_product))
             analysis->product_line = (int)site->line;
-        }
-        if (site->kind == SITE_TEST && runs > most_tests) {
-            most_tests = runs;
+        if (site->kind == SITE_TEST && is_busiest(runs, &most_tests))
             analysis->inner_test_line = (int)site->line;
-        }
-        if (made->spills && runs > most_spills) {
-            most_spills = runs;
+        if (site->kind == SITE_GROUP_COPY && runs > 0)
+            analysis->group_copy_line = (int)site->line;
+        if (made->spills && is_busiest(runs, &most_spills)) {
             analysis->spill_line = (int)site->line;
             analysis->spilled_floats = site->bytes / (double)sizeof(float);
             analysis->spills_by_index = true;
@@ -153,14 +165,15 @@ static void instructions_count(struct counting *counting)
         workload->spills += made->spills ? runs : 0;
         workload->other_instructions += made->selects ? runs * site->bytes / sizeof(float) : 0;
     }
+    analysis->group_copies += of_kind[SITE_GROUP_COPY];
     /* The compiler fuses a multiplication with the addition that follows it. */
     workload->fmas += of_kind[SITE_FMA] + of_kind[SITE_MULTIPLY];
     workload->trips += of_kind[SITE_LOOP];
     analysis->inner_tests += TEST_INSTRUCTIONS * of_kind[SITE_TEST];
-    workload->other_instructions += fmax(0, of_kind[SITE_ADD] - of_kind[SITE_MULTIPLY]) +
-                                    TEST_INSTRUCTIONS * of_kind[SITE_TEST] +
-                                    DIVISION_INSTRUCTIONS * of_kind[SITE_DIVISION] +
-                                    TRIP_INSTRUCTIONS * of_kind[SITE_LOOP];
+    workload->other_instructions +=
+        fmax(0, of_kind[SITE_ADD] - of_kind[SITE_MULTIPLY]) +
+        TEST_INSTRUCTIONS * of_kind[SITE_TEST] + DIVISION_INSTRUCTIONS * of_kind[SITE_DIVISION] +
+        TRIP_INSTRUCTIONS * of_kind[SITE_LOOP] + GROUP_COPY_INSTRUCTIONS * of_kind[SITE_GROUP_COPY];
 }
 
 /* A warp ends where an item of another begins, or one of its own comes again. */
@@ -185,13 +198,10 @@ static void averages_take(struct counting *counting)
     double share = 1 / counting->warps;
     analysis->lane_use =
         workload->fmas > 0 ? counting->lane_fmas / (WARP_LANES * workload->fmas) : 1;
-    double *sums[] = {&workload->fmas,
-                      &workload->other_instructions,
-                      &workload->spills,
-                      &workload->barriers,
-                      &workload->trips,
-                      &analysis->inner_tests,
-                      &analysis->local_requests_if_aligned};
+    double *sums[] = {&workload->fmas,         &workload->other_instructions,
+                      &workload->spills,       &workload->barriers,
+                      &workload->trips,        &analysis->inner_tests,
+                      &analysis->group_copies, &analysis->local_requests_if_aligned};
     for (size_t i = 0; i < COUNT_OF(sums); i++)
         *sums[i] *= share;
     for (size_t i = 0; i < analysis->access_count; i++) {

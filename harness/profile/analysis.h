@@ -8,6 +8,9 @@
 #include "harness/profile/record.h"
 
 #define ACCESSES_MOST 48
+/* What async_work_group_copy costs every warp, even one that it gives nothing to move. This is read
+ * off the speeds of the study's copied.cl. */
+#define GROUP_COPY_INSTRUCTIONS 32
 
 /* All the reads, or all the writes, of one array on one line. Amounts are for an average warp. */
 struct line_access {
@@ -35,9 +38,10 @@ struct analysis {
     double outputs;     /* the sums that a work-item keeps */
     double local_requests_if_aligned;
     double inner_tests; /* comparisons in the loop that holds the products */
+    double group_copies;
     double spilled_floats;
     bool spills_by_index; /* and not for lack of registers */
-    int product_line, inner_test_line, spill_line;
+    int product_line, inner_test_line, group_copy_line, spill_line;
 };
 
 /* The record's outcome must be RECORD_COMPLETE. */

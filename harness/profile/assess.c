@@ -9,6 +9,9 @@
 #define SPEEDUP_LEAST 1.1
 /* What a change of design gains cannot be told while a fault of this size would go with it. */
 #define GRAVE_FAULT 1.4
+/* With more sums than a work-item can have registers, NVIDIA's compiler sometimes gives up and
+ * keeps them all in memory. Nothing in the source tells when, so the range reaches down to that. */
+#define ALL_SPILLED_SLOWDOWN 25
 
 static const struct rule_row {
     advice_rule *apply;
@@ -182,7 +185,10 @@ void profile_assess(const struct analysed_plans *plans, const struct gpu_model *
         profile->gflops *= pow(gflops, 1 / (double)plans->count);
     }
     double peak = 2e-3 * gpu->units * gpu->fp32_lanes * gpu->megahertz;
-    profile->gflops_low = profile->gflops / gpu->spread;
+    const struct analysis *longest = &longest_launch(&plans->plans[0], gpu)->analysis;
+    bool may_collapse = longest->outputs > REGISTERS_MOST && longest->workload.spills > 0 &&
+                        !longest->spills_by_index;
+    profile->gflops_low = profile->gflops / (may_collapse ? ALL_SPILLED_SLOWDOWN : gpu->spread);
     profile->gflops_high = fmax(profile->gflops, fmin(profile->gflops * gpu->spread, peak));
     profile->limit = workload_predict(&profile->shapes[0].workload, gpu).limit;
     advice_gather(plans, gpu, profile);

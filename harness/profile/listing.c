@@ -45,14 +45,19 @@ PRINTF_LIKE(2) static void words_write(const struct listing *listing, const char
     va_end(list);
 }
 
+static bool is_wasteful(const struct line_access *access)
+{
+    return access_is_uncoalesced(access) || access_has_conflicts(access);
+}
+
 static void access_write(const struct listing *listing, const struct line_access *access)
 {
     bool local = access->space == SITE_LOCAL;
     struct cost cost = local ? access->passes : access->lines;
     double each = cost.actual / access->requests;
     words_write(listing, "        %s %s %s: %.2g %s for each request, where %.2g would do",
-                access_is_uncoalesced(access) || access_has_conflicts(access) ? "!" : "^",
-                access->writes ? "writes" : "reads", access_name(access), each,
+                is_wasteful(access) ? "!" : "^", access->writes ? "writes" : "reads",
+                access_name(access), each,
                 local ? (each < 1.05 ? "pass" : "passes")
                       : (each < 1.05 ? "cache line" : "cache lines"),
                 cost.ideal / access->requests);
@@ -78,7 +83,10 @@ static void source_write(const struct listing *listing, const struct analysis *a
         struct finding place = {0};
         if (!is_near_an_access(analysis, line) || !unit_locate(listing->unit, line, &place))
             continue;
-        if (strcmp(place.file, last.file) != 0)
+        bool is_same_file = strcmp(place.file, last.file) == 0;
+        if (is_same_file && place.line == last.line)
+            continue; /* the empty line that a unit has after each file */
+        if (!is_same_file)
             buffer_printf(listing->out, "  %s\n", place.file);
         else if (place.line != last.line + 1)
             buffer_add(listing->out, "     …\n");
@@ -146,8 +154,9 @@ static void picture_write(const struct listing *listing, const struct line_acces
     const char *const titles[] = {"lane", local ? "address" : "cache line",
                                   local ? "bank" : "float in it"};
     struct finding place = {0};
-    words_write(listing, "\nThe worst access %s %s", worst->writes ? "writes" : "reads",
-                access_name(worst));
+    words_write(listing, "\n%s %s %s",
+                is_wasteful(worst) ? "The worst access" : "No access wastes much. The costliest",
+                worst->writes ? "writes" : "reads", access_name(worst));
     if (unit_locate(listing->unit, worst->line, &place))
         buffer_printf(listing->out, ", at %s:%d", place.file, place.line);
     buffer_add(listing->out, local ? ". Different addresses in one bank take turns:\n"
@@ -168,23 +177,21 @@ static void picture_write(const struct listing *listing, const struct line_acces
         }
 }
 
-/* The access that wastes most time or, if none wastes any, the one that takes most. */
-static const struct line_access *worst_access(const struct analysed_plan *plan)
+/* Of the wasteful accesses, or else of all, the one that takes most passes over the whole grid. */
+static const struct line_access *worst_access(const struct analysed_plan *plan, bool only_wasteful)
 {
     const struct line_access *worst = NULL;
     double most = 0;
     for (size_t i = 0; i < plan->step_count; i++) {
         const struct analysis *analysis = &plan->steps[i].analysis;
         double warps = analysis->workload.groups * workload_warps_in_group(&analysis->workload);
-        EACH_ACCESS (access, analysis) {
-            double badness = warps * (access->passes.actual - 0.999 * access->passes.ideal);
-            if (badness > most) {
-                most = badness;
+        EACH_ACCESS (access, analysis)
+            if ((!only_wasteful || is_wasteful(access)) && warps * access->passes.actual > most) {
+                most = warps * access->passes.actual;
                 worst = access;
             }
-        }
     }
-    return worst;
+    return worst || !only_wasteful ? worst : worst_access(plan, false);
 }
 
 static bool repeats_a_kernel(const struct analysed_plan *plan, size_t step)
@@ -210,7 +217,7 @@ void profile_listing_write(const struct analysed_plans *plans, const struct unit
         source_write(&listing, &plan->steps[i].analysis);
         figures_write(&listing, &plan->steps[i].analysis);
     }
-    const struct line_access *worst = worst_access(plan);
+    const struct line_access *worst = worst_access(plan, true);
     if (worst)
         picture_write(&listing, worst);
     buffer_add(out, "\n");

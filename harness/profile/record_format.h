@@ -40,8 +40,9 @@ enum site_kind {
     SITE_FMA,
     SITE_MULTIPLY,
     SITE_ADD,
-    SITE_TEST,     /* a comparison */
-    SITE_DIVISION, /* of integers; `depends` is the divisor's */
+    SITE_TEST,       /* a comparison */
+    SITE_DIVISION,   /* of integers; `depends` is the divisor's */
+    SITE_GROUP_COPY, /* the call alone; its loads and stores have sites of their own */
     SITE_KINDS
 };
 

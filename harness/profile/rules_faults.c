@@ -178,11 +178,28 @@ static bool idle_copy_remove(struct advice_trial *trial)
     return true;
 }
 
+/* In most calls, an average warp has nothing to move. */
+static bool small_group_copies_remove(struct advice_trial *trial)
+{
+    const struct analysis *analysis = trial->analysis;
+    struct workload *changed = &trial->changed;
+    if (changed->global_requests >= 0.6 * analysis->group_copies)
+        return false;
+    changed->other_instructions -= GROUP_COPY_INSTRUCTIONS * analysis->group_copies;
+    changed->waits = fmin(changed->waits, changed->barriers / 2);
+    trial->advice.line = analysis->group_copy_line;
+    advice_say(trial, "each of these copies has work for only a few work-items, but all must make "
+                      "the call, and one copy ends before the next begins.");
+    advice_suggest(trial, "Copy each tile by plain assignments, an element for each work-item, and "
+                          "then call barrier(CLK_LOCAL_MEM_FENCE).");
+    return true;
+}
+
 bool idle_lanes_remove(struct advice_trial *trial)
 {
     const struct analysis *analysis = trial->analysis;
     if (analysis->lane_use > 0.9)
-        return idle_copy_remove(trial);
+        return small_group_copies_remove(trial) || idle_copy_remove(trial);
     double size = analysis->workload.group_size;
     trial->changed.groups *= analysis->lane_use;
     trial->advice.line = analysis->product_line;
@@ -235,7 +252,8 @@ bool spills_remove(struct advice_trial *trial)
         advice_suggest(trial, "Index it only by the counters of short loops that can be unrolled.");
     } else {
         advice_say(trial,
-                   "%.0f sums do not fit in a work-item's %.0f registers, so some spill to memory.",
+                   "%.0f sums do not fit in a work-item's %.0f registers, so some spill to memory, "
+                   "and the compiler may put them all there.",
                    analysis->outputs, analysis->workload.registers);
         advice_suggest(trial, "Give each work-item at most 8×8 or 16×8 outputs, in a work-group of "
                               "at most 256.");

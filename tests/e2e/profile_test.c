@@ -94,9 +94,34 @@ START_TEST(a_kernel_right_only_on_aligned_shapes_is_profiled_there)
     assert_exit(finished, 0);
     assert_contains(finished.out, "on the aligned shapes");
     assert_contains(finished.out, "reads B: 1 cache line for each request");
+    assert_contains(finished.out, "No access wastes much");
+    assert_lacks(finished.out, "…");
     const cJSON *profile = test_json(test_read(json));
     ck_assert_str_eq(json_text_at(profile, "format"), "gemmgrade-profile/1");
     ck_assert_int_eq(cJSON_GetArraySize(json_at(profile, "shapes")), 2);
+}
+END_TEST
+
+/* Two rows of the study, with their GFLOP/s on an H100. */
+static const struct {
+    const char *macros, *kernel, *advice;
+    double measured;
+} extremes[] = {
+    {"T=32 W=4", "copied", "idle-lanes", 2287},
+    {"BM=256 BN=128 BK=8 TM=16 TN=16 LANES=8 PAD=4 SETS=1", "pipelined", "spill", 465},
+};
+
+START_TEST(the_range_holds_for_group_copies_and_for_sums_that_all_spill)
+{
+    const char *text =
+        test_read(test_format("tests/studies/profile/kernels/%s.cl", extremes[_i].kernel));
+    g_auto(GStrv) macros = g_strsplit(extremes[_i].macros, " ", -1);
+    for (char **macro = macros; *macro; macro++)
+        text = test_format("#define %s\n%s", g_strdelimit(*macro, "=", ' '), text);
+    const cJSON *profile = profile_of(scratch_write("kernel.cl", text));
+    ck_assert_double_lt(json_number_at(profile, "gflops_low"), extremes[_i].measured);
+    ck_assert_double_gt(json_number_at(profile, "gflops_high"), extremes[_i].measured);
+    ck_assert_str_eq(json_text_at(profile, "advice.0.kind"), extremes[_i].advice);
 }
 END_TEST
 
@@ -163,6 +188,8 @@ void tests_add(TCase *tests)
     tcase_add_loop_test(tests, a_kernel_that_cannot_be_followed_gets_the_reason, 0,
                         COUNT_OF(unfollowed));
     tcase_add_test(tests, a_kernel_right_only_on_aligned_shapes_is_profiled_there);
+    tcase_add_loop_test(tests, the_range_holds_for_group_copies_and_for_sums_that_all_spill, 0,
+                        COUNT_OF(extremes));
     tcase_add_test(tests, each_step_of_a_plan_has_its_share);
     tcase_add_test(tests, waiting_for_a_busy_device_costs_the_profile_none_of_its_time);
     tcase_add_test(tests, without_oclgrind_one_line_says_what_to_install);

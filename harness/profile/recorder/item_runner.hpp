@@ -206,6 +206,9 @@ class ItemRunner
     // A group's copy is recorded as a GPU makes it: the items take the elements in turn.
     void copy_record(size_t id)
     {
+        if (node->copy_site == NO_SITE)
+            node->copy_site = site_add(SITE_GROUP_COPY);
+        writer.runs[size_t(node->copy_site)] += trips.weight();
         const oclgrind::Size3 sides = item->getWorkGroup()->getGroupSize();
         const size_t size = size_of(LLVMGetElementType(LLVMTypeOf(operand_of(node->value, 0))));
         const size_t stride = node->role == Role::STRIDED_COPY ? operand(3).getUInt() : 1;
