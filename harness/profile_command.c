@@ -2,6 +2,7 @@
 #include "harness/base/random.h"
 #include "harness/command_common.h"
 #include "harness/commands.h"
+#include "harness/model/standing.h"
 #include "harness/report/outlook.h"
 #include "harness/report/report.h"
 #include "harness/supervisor/profiling.h"
@@ -14,19 +15,45 @@
 
 /* The kernel is first tried on the device, at one aligned shape and one odd one. That infers a
  * launch which is not declared, and shows at which shapes a prediction would mean anything. */
-static void trial_cases_put(struct assignment *assignment)
+static const struct test_case trials[] = {
+    {"aligned trial", GROUP_CORRECTNESS, .shape = {128, 256, 128}},
+    {"odd trial", GROUP_ODD, .shape = {129, 131, 133}},
+};
+
+/* Leaves the assignment with the trials, and then the timed cases that are to be profiled. A shape
+ * that was asked for is worth no points. */
+static bool cases_replace(const struct arguments *arguments, struct assignment *assignment,
+                          struct error *error)
 {
-    size_t count = 0;
-    for (size_t i = 0; i < assignment->case_count && count < CASES_MOST - 2; i++)
+    struct shape shapes[PROFILE_SHAPES_MOST];
+    struct test_case cases[CASES_MOST];
+    size_t shape_count = 0, count = COUNT_OF(trials);
+    if (!shapes_read(arguments, shapes, &shape_count, COUNT_OF(shapes), error))
+        return false;
+    memcpy(cases, trials, sizeof trials);
+    for (size_t i = 0; i < shape_count; i++) {
+        cases[count] = (struct test_case){.group = GROUP_TIMED, .shape = shapes[i]};
+        text_copy(cases[count++].name, CASE_NAME_SIZE, shape_spelled(shapes[i]).text);
+    }
+    for (size_t i = 0; shape_count == 0 && i < assignment->case_count && count < CASES_MOST; i++)
         if (assignment->cases[i].group == GROUP_TIMED)
-            assignment->cases[count++] = assignment->cases[i];
-    assignment->cases[count++] =
-        (struct test_case){"aligned trial", GROUP_CORRECTNESS, .shape = {128, 256, 128}};
-    assignment->cases[count++] =
-        (struct test_case){"odd trial", GROUP_ODD, .shape = {129, 131, 133}};
+            cases[count++] = assignment->cases[i];
+    memcpy(assignment->cases, cases, count * sizeof *cases);
     assignment->case_count = count;
     assignment->limits.launch_seconds =
         MIN_OF(assignment->limits.launch_seconds, TRIAL_LAUNCH_SECONDS);
+    return true;
+}
+
+/* The supervisor makes no profile if the machine fails, or if the file cannot be used. */
+static bool absence_explain(const struct assignment *assignment, struct result *result,
+                            struct error *error)
+{
+    if (result->verdict == VERDICT_SYSTEM_ERROR)
+        return error_system(error, "%s", result->message);
+    profile_init(&result->profile, course_gpu_model(assignment));
+    text_copy(result->profile.reason, sizeof result->profile.reason, "there is no usable kernel");
+    return true;
 }
 
 static bool profile_deliver(const struct arguments *arguments, const struct report *report,
@@ -42,11 +69,11 @@ static bool profile_deliver(const struct arguments *arguments, const struct repo
 
 static bool profile_run(const struct arguments *arguments, struct error *error)
 {
-    struct assignment course, trial;
+    struct assignment assignment;
     struct buffer listing = buffer_with_cap(REPORT_LONGEST / 2);
     struct test_order order = {
         .path = arguments->operands[0],
-        .assignment = &trial,
+        .assignment = &assignment,
         .device = argument_value(arguments, "--device"),
         .groups = {[GROUP_CORRECTNESS] = true, [GROUP_ODD] = true},
         .no_inspection = true,
@@ -55,20 +82,17 @@ static bool profile_run(const struct arguments *arguments, struct error *error)
                     .untried = argument_value(arguments, "--no-trial") != NULL,
                     .listing = &listing},
     };
-    if (!shapes_read(arguments, order.profile.shapes, &order.profile.shape_count,
-                     PROFILE_SHAPES_MOST, error) ||
-        !random_from_system(&order.seed, error) ||
-        !assignment_load(argument_value(arguments, "--assignment"), &course, error))
+    if (!random_from_system(&order.seed, error) ||
+        !assignment_load(argument_value(arguments, "--assignment"), &assignment, error) ||
+        !cases_replace(arguments, &assignment, error))
         return false;
-    trial = course;
-    trial_cases_put(&trial);
     struct result result;
     result_init(&result);
-    struct report report = {&course, &result, .subject = order.path, .colour = colour_is_wanted()};
-    bool ok = supervisor_test(&order, &result, error);
-    if (ok && result.verdict == VERDICT_SYSTEM_ERROR && !order.profile.untried)
-        ok = error_system(error, "%s", result.message);
-    ok = ok && profile_deliver(arguments, &report, &listing, error);
+    struct report report = {&assignment, &result, .subject = order.path,
+                            .colour = colour_is_wanted()};
+    bool ok = supervisor_test(&order, &result, error) &&
+              (result.profile.format[0] || absence_explain(&assignment, &result, error)) &&
+              profile_deliver(arguments, &report, &listing, error);
     if (ok && !profile_predicts(&result.profile))
         ok = profiling_lack() ? error_system(error, "%s", "") : error_submission(error, "%s", "");
     result_free(&result);
@@ -91,7 +115,8 @@ const struct command profile_command = {
     .name = "profile",
     .operands = "PATH",
     .summary = "Predict a kernel's speed on the course's GPU, and say what would raise it",
-    .details = "It needs no GPU. The exit status is 1 if the kernel can be given no prediction.\n",
+    .details = "It needs no GPU. On the course's own, it measures the speed instead.\n"
+               "The exit status is 1 if the kernel can be given no prediction.\n",
     .flags = flags,
     .examples = "gemm-harness profile submissions/mine\n"
                 "gemm-harness profile kernel.cl --shape 1024x1024x1024 --json -\n",

@@ -62,6 +62,7 @@ const struct field profile_fields[] = {
     {"format", FIELD_TEXT, MEMBER(struct profile, format)},
     {"gpu", FIELD_TEXT, MEMBER(struct profile, gpu)},
     {"fitted", FIELD_BOOL, MEMBER(struct profile, fitted)},
+    {"measured", FIELD_BOOL, MEMBER(struct profile, measured)},
     {"reason", FIELD_TEXT, MEMBER(struct profile, reason)},
     {"gflops", FIELD_NUMBER, MEMBER(struct profile, gflops), .high = 1e12},
     {"gflops_low", FIELD_NUMBER, MEMBER(struct profile, gflops_low), .high = 1e12},

@@ -60,6 +60,7 @@ struct profile {
     char format[48];
     char gpu[128];
     bool fitted;                            /* the GPU's model was fitted to measurements */
+    bool measured;                          /* the speeds were timed on `gpu`, and not predicted */
     char reason[300];                       /* why there is no prediction, or "" */
     double gflops, gflops_low, gflops_high; /* the geometric mean over the shapes, or NAN */
     bool aligned_only; /* the kernel is wrong on odd sizes, so those were left out */

@@ -106,3 +106,18 @@ void fit_samples_add(const struct result *result, struct fit_sample *samples, si
                 profiled->workload, 2e-9 * shape_volume(profiled->shape) / gflops};
     }
 }
+
+void profile_take_measured(struct profile *profile, const struct result *result)
+{
+    struct profile measured = *profile;
+    measured.gflops = 1;
+    for (size_t i = 0; i < measured.shape_count; i++) {
+        measured.shapes[i].gflops = result_gflops_at(result, measured.shapes[i].shape);
+        measured.gflops *= pow(measured.shapes[i].gflops, 1 / (double)measured.shape_count);
+    }
+    measured.gflops_low = measured.gflops_high = measured.gflops;
+    measured.measured = true;
+    text_copy(measured.gpu, sizeof measured.gpu, result->device.name);
+    if (profile_predicts(&measured))
+        *profile = measured;
+}

@@ -1,4 +1,4 @@
-/* Fits a GPU's model to speeds that were measured on it. */
+/* Sets predictions beside speeds that were measured on a GPU, and fits its model to them. */
 #pragma once
 
 #include "harness/model/result.h"
@@ -17,3 +17,7 @@ double gpu_model_fit(struct gpu_model *model, const struct fit_sample *samples, 
  * fewer than `most`. The kernel's plan must be one launch. */
 void fit_samples_add(const struct result *result, struct fit_sample *samples, size_t *count,
                      size_t most);
+
+/* If the result timed every shape that was profiled, puts those speeds in the predictions' place.
+ */
+void profile_take_measured(struct profile *profile, const struct result *result);

@@ -202,8 +202,22 @@ static bool repeats_a_kernel(const struct analysed_plan *plan, size_t step)
     return false;
 }
 
+/* The speed may be a measured one, but each step's share is always the model's. */
+static void times_write(const struct listing *listing, const struct analysed_plan *plan,
+                        double gflops)
+{
+    buffer_printf(listing->out, "  %-19s %8.3g ms  %7s GFLOP/s\n", shape_shown(plan->shape).text,
+                  2e-6 * shape_volume(plan->shape) / gflops, text_of_gflops(gflops).text);
+    double seconds = plan_seconds(plan, listing->gpu);
+    for (size_t i = 0; plan->step_count > 1 && i < plan->step_count; i++)
+        buffer_printf(listing->out, "    %5.1f%%  %s\n",
+                      100 * step_seconds(&plan->steps[i], listing->gpu) / seconds,
+                      plan->steps[i].name);
+}
+
 void profile_listing_write(const struct analysed_plans *plans, const struct unit *unit,
-                           const struct gpu_model *gpu, struct buffer *out)
+                           const struct gpu_model *gpu, const struct profile *profile,
+                           struct buffer *out)
 {
     const struct analysed_plan *plan = &plans->plans[0];
     const struct listing listing = {plan, unit, gpu, out};
@@ -221,13 +235,6 @@ void profile_listing_write(const struct analysed_plans *plans, const struct unit
     if (worst)
         picture_write(&listing, worst);
     buffer_add(out, "\n");
-    for (plan = plans->plans; plan < plans->plans + plans->count; plan++) {
-        double seconds = plan_seconds(plan, gpu);
-        buffer_printf(out, "  %-19s %8.3g ms  %7s GFLOP/s\n", shape_shown(plan->shape).text,
-                      1e3 * seconds,
-                      text_of_gflops(2e-9 * shape_volume(plan->shape) / seconds).text);
-        for (size_t i = 0; plan->step_count > 1 && i < plan->step_count; i++)
-            buffer_printf(out, "    %5.1f%%  %s\n",
-                          100 * step_seconds(&plan->steps[i], gpu) / seconds, plan->steps[i].name);
-    }
+    for (size_t i = 0; i < plans->count; i++)
+        times_write(&listing, &plans->plans[i], profile->shapes[i].gflops);
 }

@@ -7,4 +7,5 @@
 
 /* Appends text that may hold the student's own bytes. `unit` is the text that was recorded. */
 void profile_listing_write(const struct analysed_plans *plans, const struct unit *unit,
-                           const struct gpu_model *gpu, struct buffer *out);
+                           const struct gpu_model *gpu, const struct profile *profile,
+                           struct buffer *out);

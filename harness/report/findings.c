@@ -1,4 +1,4 @@
-/* The findings of a report, each with the advice for its kind. */
+/* What went wrong: the findings, each with the advice for its kind, and cases that did not run. */
 #include "harness/report/printer.h"
 
 #include <string.h>
@@ -62,4 +62,15 @@ void repeat_write(const struct printer *printer)
                    report->repeat_options ? report->repeat_options : "",
                    report->repeat_options && report->repeat_options[0] ? " " : "", shape.text,
                    report->result->seed);
+}
+
+void skipped_write(const struct printer *printer)
+{
+    const struct result *result = printer->report->result;
+    for (size_t i = 0; i < result->case_count; i++)
+        if (result->cases[i].verdict == VERDICT_SKIPPED && result->cases[i].message[0] &&
+            !result->cases[i].left_for_gpu) {
+            print_text(printer, "\nSome cases were skipped: %s.\n", result->cases[i].message);
+            return;
+        }
 }

@@ -12,19 +12,10 @@ static struct short_text roughly(double gflops)
     return text_of_gflops(unit * round(gflops / unit));
 }
 
-static void prediction_write(const struct printer *printer, const struct profile *profile)
+/* Ends the sentence that gives the speed. */
+static void earnings_write(const struct printer *printer, const struct profile *profile)
 {
     const struct assignment *assignment = printer->report->assignment;
-    if (!profile_predicts(profile)) {
-        print_text(printer, "No prediction for the GPU: %s.\n", profile->reason);
-        return;
-    }
-    bool modelled = course_gpu_is_modelled(assignment);
-    print_text(printer, "Predicted on %s %s%s: about %s GFLOP/s (%s to %s)",
-               modelled ? "the course's" : "an", profile->gpu,
-               profile->aligned_only ? ", on the aligned shapes" : "",
-               roughly(profile->gflops).text, roughly(profile->gflops_low).text,
-               roughly(profile->gflops_high).text);
     struct tally low = predicted_points(assignment, profile, profile->gflops_low / profile->gflops);
     struct tally high =
         predicted_points(assignment, profile, profile->gflops_high / profile->gflops);
@@ -35,6 +26,28 @@ static void prediction_write(const struct printer *printer, const struct profile
         print_text(printer, " of %.4g points", low.possible);
     }
     print_text(printer, ".\n");
+}
+
+static void speed_write(const struct printer *printer, const struct profile *profile)
+{
+    const struct assignment *assignment = printer->report->assignment;
+    const char *shapes = profile->aligned_only ? ", on the aligned shapes" : "";
+    if (!profile_predicts(profile)) {
+        print_text(printer, "No prediction for the GPU: %s.\n", profile->reason);
+        return;
+    }
+    if (profile->measured) {
+        print_text(printer, "Measured on the course's %s%s: %s GFLOP/s", profile->gpu, shapes,
+                   text_of_gflops(profile->gflops).text);
+        earnings_write(printer, profile);
+        return;
+    }
+    bool modelled = course_gpu_is_modelled(assignment);
+    print_text(printer, "Predicted on %s %s%s: about %s GFLOP/s (%s to %s)",
+               modelled ? "the course's" : "an", profile->gpu, shapes,
+               roughly(profile->gflops).text, roughly(profile->gflops_low).text,
+               roughly(profile->gflops_high).text);
+    earnings_write(printer, profile);
     if (!modelled && assignment->course_gpu.name[0])
         print_text(printer, "The assignment has no model of the course's own %s.\n",
                    assignment->course_gpu.name);
@@ -60,7 +73,7 @@ void outlook_write(const struct printer *printer)
                        (report->baseline || course_gpu_is(report->assignment, result->device.name));
     if (result->profile.format[0] && !is_measured) {
         print_text(printer, "\n");
-        prediction_write(printer, &result->profile);
+        speed_write(printer, &result->profile);
     }
     struct ladder_standing standing = standing_find(report->assignment, result, report->baseline);
     if (standing.ladder && standing.reached)
@@ -88,8 +101,9 @@ void profile_report_write(const struct report *report, const char *listing, stru
         print_text(&printer, "%s\n", line);
     if (!profile_predicts(profile))
         findings_write(&printer, ROLE_FAULT);
+    skipped_write(&printer);
     print_text(&printer, "\n");
-    prediction_write(&printer, profile);
+    speed_write(&printer, profile);
     for (size_t i = 0; i < profile->advice_count; i++)
         advice_write(&printer, &profile->advice[i]);
     if (profile_predicts(profile) && profile->advice_count == 0)

@@ -26,6 +26,9 @@ bool printer_hides(const struct printer *printer, const char *case_name);
 /* The table of groups or cases, and the speeds. `points` is NULL if the result is not scored. */
 void summary_write(const struct printer *printer, const struct points *points);
 
+/* Why cases were skipped, if any were. */
+void skipped_write(const struct printer *printer);
+
 /* The speed and the score. */
 void score_write(const struct printer *printer, const struct points *points);
 

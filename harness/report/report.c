@@ -31,17 +31,6 @@ static void message_write(const struct printer *printer)
         print_text(printer, "\n%s\n", message);
 }
 
-static void skipped_write(const struct printer *printer)
-{
-    const struct result *result = printer->report->result;
-    for (size_t i = 0; i < result->case_count; i++)
-        if (result->cases[i].verdict == VERDICT_SKIPPED && result->cases[i].message[0] &&
-            !result->cases[i].left_for_gpu) {
-            print_text(printer, "\nSome cases were skipped: %s.\n", result->cases[i].message);
-            return;
-        }
-}
-
 static void left_for_gpu_write(const struct printer *printer)
 {
     const struct result *result = printer->report->result;

@@ -36,14 +36,10 @@ const char *profiling_lack(void)
                                    : "Oclgrind is not installed. Try: sudo apt install oclgrind";
 }
 
-void profiling_init(struct profiling *profiling, const struct assignment *assignment,
-                    const struct shape *shapes, size_t shape_count)
+void profiling_init(struct profiling *profiling, const struct assignment *assignment)
 {
-    *profiling =
-        (struct profiling){assignment, .shape_count = MIN_OF(shape_count, PROFILE_SHAPES_MOST)};
-    for (size_t i = 0; i < profiling->shape_count; i++)
-        profiling->shapes[i] = shapes[i];
-    for (size_t i = 0; shape_count == 0 && i < assignment->case_count; i++) {
+    *profiling = (struct profiling){.assignment = assignment};
+    for (size_t i = 0; i < assignment->case_count; i++) {
         const struct test_case *next = &assignment->cases[i];
         if (next->group == GROUP_TIMED && case_runs_on(next, DEVICE_GPU) &&
             !assignment_hides(assignment, DEVICE_GPU, next->name) &&
@@ -60,8 +56,7 @@ void profiling_free(struct profiling *profiling)
     unit_free(&profiling->unit);
 }
 
-/* Assembly counts even under an #if that is false here, since on the GPU it is likely to be true.
- */
+/* Assembly counts even under an #if that is false here, as on the GPU it is likely to be true. */
 static bool source_is_plain(const struct source *source, struct error *error)
 {
     struct code *code = code_read(source, usual_shape, error);
@@ -113,8 +108,8 @@ static void recorder_free(struct recorder *recorder)
     free(recorder);
 }
 
-static bool outcome_explain(struct recorder *recorder, const struct outcome *outcome,
-                            struct error *error)
+static bool recorder_fail(struct recorder *recorder, const struct outcome *outcome,
+                          struct error *error)
 {
     if (outcome->verdict == VERDICT_TIMEOUT || is_past_deadline(recorder))
         return error_submission(error, "following the kernel took more than 10 seconds, so it is "
@@ -135,13 +130,13 @@ static bool plan_prepare(struct recorder *recorder, struct shape shape, struct e
     struct outcome outcome;
     outcome_init(&outcome);
     if (!planner_plan(&recorder->planner, &recorder->build, session, shape, &outcome))
-        return outcome_explain(recorder, &outcome, error);
+        return recorder_fail(recorder, &outcome, error);
     if (planner_lacks_rule(&recorder->planner))
         return error_submission(error, "the kernel does not declare its launch");
     session_make_room(session, layout_of_plan(plan).size);
     return (build_ensure(&recorder->build, session, plan->shape, UNIT_FOR_OCLGRIND, &outcome) &&
             plan_bind(plan, session, &outcome)) ||
-           outcome_explain(recorder, &outcome, error);
+           recorder_fail(recorder, &outcome, error);
 }
 
 static bool recording_is_whole(const struct recording *recording, struct error *error)
@@ -163,7 +158,7 @@ static bool launch_analyse(struct recorder *recorder, size_t step, struct analys
     if (!folder_remove(recorder->record_path, error))
         return false;
     if (!session_ask(&recorder->session, &request, NULL, &outcome))
-        return outcome_explain(recorder, &outcome, error);
+        return recorder_fail(recorder, &outcome, error);
     if (!path_is_file(recorder->record_path))
         return error_system(error, "Oclgrind did not load the recorder. If Oclgrind has been "
                                    "upgraded, build the harness again");
@@ -234,9 +229,10 @@ void profiling_record(struct profiling *profiling, const struct runner *device, 
     recorder_free(recorder);
 }
 
-enum rightness rightness_of(const struct assignment *assignment, const struct result *result)
+enum rightness rightness_of(const struct assignment *assignment, const struct result *result,
+                            bool presumed)
 {
-    bool passes = false, fails[2] = {false, false}; /* on other shapes, and on aligned ones */
+    bool passes = presumed, fails[2] = {false, false}; /* on other shapes, and on aligned ones */
     for (size_t i = 0; i < result->case_count; i++) {
         const struct case_result *next = &result->cases[i];
         bool is_only_slow = next->group == GROUP_TIMED && next->verdict == VERDICT_TIMEOUT;

@@ -6,7 +6,7 @@
 #include "harness/profile/assess.h"
 #include "harness/supervisor/runner.h"
 
-#define PROFILE_SECONDS 9.0
+#define PROFILE_SECONDS 9.0 /* which leaves one of the promised ten for starting and ending */
 
 struct profiling {
     const struct assignment *assignment;
@@ -18,22 +18,23 @@ struct profiling {
     struct unit unit;                           /* whose lines the analyses give */
 };
 
-/* With no shapes, takes the assignment's timed ones for a GPU, but never a hidden one. */
-void profiling_init(struct profiling *profiling, const struct assignment *assignment,
-                    const struct shape *shapes, size_t shape_count);
+/* The shapes are the assignment's timed ones for a GPU, but never a hidden one. */
+void profiling_init(struct profiling *profiling, const struct assignment *assignment);
 void profiling_free(struct profiling *profiling);
 
 /* The slow part, which ends by `deadline` on clock_seconds. From `device` it takes the source, the
  * confinement and the inferred rule, if there is one. */
 void profiling_record(struct profiling *profiling, const struct runner *device, double deadline);
 
-/* How far the visible cases show the kernel to be right. */
+/* How far the visible cases show the kernel to be right. If `presumed`, it need not have passed
+ * any. */
 enum rightness {
     RIGHT_NOWHERE,
     RIGHT_IF_ALIGNED,
     RIGHT_EVERYWHERE,
 };
-enum rightness rightness_of(const struct assignment *assignment, const struct result *result);
+enum rightness rightness_of(const struct assignment *assignment, const struct result *result,
+                            bool presumed);
 
 /* Fills the profile, from the shapes at which the kernel is right. */
 void profiling_conclude(struct profiling *profiling, enum rightness rightness,

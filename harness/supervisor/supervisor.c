@@ -8,10 +8,12 @@
 #include "harness/supervisor/profile_job.h"
 #include "harness/supervisor/scaled_down.h"
 
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
 #define TIMEOUTS_MOST 2
+#define NO_TIME_LEFT "the profile had no time left to try the kernel"
 
 struct supervision {
     const struct test_order *order;
@@ -47,7 +49,9 @@ static bool cases_choose(struct supervision *work, struct result *result, struct
         work->cases[work->case_count++] = case_of_shape(order->assignment, order->shapes[i]);
     for (size_t i = 0; order->shape_count == 0 && i < order->assignment->case_count; i++) {
         const struct test_case *next = &order->assignment->cases[i];
-        if (case_runs_on(next, result->device.type) && (!by_group || order->groups[next->group]))
+        if (case_runs_on(next, result->device.type) &&
+            (!by_group || order->groups[next->group] ||
+             profile_job_measures(&work->profile, next, &result->device)))
             work->cases[work->case_count++] = *next;
     }
     for (size_t i = 0; i < work->case_count; i++)
@@ -115,7 +119,8 @@ static bool case_run_fairly(struct supervision *work, size_t index, struct resul
         access_is_cpu(&work->access) &&
         (has_background(work) ? overran || judged->verdict == VERDICT_TIMEOUT
                               : overran && device_lock_is_wanted(&work->access.lock));
-    if (work->access.alone || judged->verdict == VERDICT_SYSTEM_ERROR) {
+    if ((work->access.alone || judged->verdict == VERDICT_SYSTEM_ERROR) &&
+        !profile_job_ends_trial(&work->profile)) {
         *judged = untried;
         result_keep_findings(result, known);
         background_finish(work);
@@ -124,6 +129,11 @@ static bool case_run_fairly(struct supervision *work, size_t index, struct resul
         if (!access_take_turn(&work->access, error))
             return false;
         case_run(&work->examination, &work->cases[index], judged);
+    }
+    if (judged->verdict != VERDICT_PASSED && profile_job_ends_trial(&work->profile)) {
+        *judged = untried;
+        text_copy(judged->message, sizeof judged->message, NO_TIME_LEFT);
+        result_keep_findings(result, known);
     }
     /* What a failing machine showed is not about the submission. */
     if (judged->verdict == VERDICT_SYSTEM_ERROR)
@@ -145,11 +155,13 @@ static bool machine_has_failed(const struct result *result)
 
 /* Returns why this case is to be skipped, or NULL. A kernel that is merely too slow for the timed
  * cases still gets the others. */
-static const char *skip_reason(const struct supervision *work, const struct test_case *next,
+static const char *skip_reason(struct supervision *work, const struct test_case *next,
                                const struct result *result)
 {
     if (machine_has_failed(result))
         return "the machine failed";
+    if (profile_job_ends_trial(&work->profile))
+        return NO_TIME_LEFT;
     for (size_t i = 0; i < result->case_count; i++) {
         enum verdict verdict = result->cases[i].verdict;
         if (work->order->fail_fast && verdict != VERDICT_PASSED && verdict != VERDICT_SKIPPED)
@@ -243,6 +255,10 @@ static bool source_examine(struct supervision *work, struct result *result, stru
               (!support->review_source ||
                support->review_source(&work->source, &device->session, assignment, result, error));
     inspectors_init(&examination->inspectors, device);
+    if (ok && work->order->profile.listing) {
+        profile_job_watch_trial(&work->profile, device);
+        examination->machine_trusted_until = INFINITY; /* a trial costs the student no points */
+    }
     ok = ok && (work->order->profile.untried ||
                 (cases_run_all(work, result, error) &&
                  support->review_outcome(&work->source, device->planner.declaration.kernel, result,

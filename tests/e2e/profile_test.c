@@ -1,5 +1,6 @@
 /* The profile, through the real harness, Oclgrind and recorder. */
 #include "tests/support/harness_run.h"
+#include "tests/support/web.h"
 
 #define SQUARE "--shape", "4096x4096x4096"
 #define OPENING                                                                      \
@@ -151,16 +152,63 @@ START_TEST(each_step_of_a_plan_has_its_share)
 }
 END_TEST
 
+/* The device here stands in for the course's, and the kernel's launch is inferred. */
+START_TEST(on_the_courses_device_the_measured_speed_stands_in)
+{
+    const cJSON *devices = test_json(test_run(HARNESS, "devices", "--json").out);
+    const char *name = json_text_at(devices, "devices.0.name"), *json = scratch_path("p.json");
+    const char *assignment =
+        scratch_write("a.json", test_format("{\"course_gpu\": {\"name\": \"%s\"}, \"cases\": [%s],"
+                                            " \"limits\": {\"timing_seconds\": 0}}",
+                                            name, case_with("timed", "64x64x64", "")));
+    const char *kernel =
+        scratch_write("kernel.cl", strstr(test_read("reference/skeleton.cl"), "__kernel"));
+    struct finished finished = test_run(HARNESS, "profile", kernel, "--device", "0", "--assignment",
+                                        assignment, "--json", json);
+    assert_exit(finished, 0);
+    const cJSON *profile = test_json(test_read(json));
+    /* On a very busy machine the trial runs out of time, and must then say so. */
+    bool measured = cJSON_IsTrue(json_at(profile, "measured"));
+    assert_contains(finished.out,
+                    measured ? test_format("Measured on the course's %s: ", name) : "no time left");
+    ck_assert(measured == !strstr(finished.out, "Predicted"));
+    assert_contains(finished.out, "That should be");
+}
+END_TEST
+
+START_TEST(a_folder_with_no_kernel_gets_the_reason)
+{
+    struct finished finished = test_run(HARNESS, "profile", scratch_path(""));
+    assert_exit(finished, 1);
+    assert_contains(finished.out, "there is no kernel.cl");
+    assert_contains(finished.out, "No prediction for the GPU: there is no usable kernel.");
+}
+END_TEST
+
+static void assert_the_model_agrees_with_a_sample_of_the_h100s_speeds(void)
+{
+    struct finished finished =
+        test_run("sh", "tests/studies/profile/study", "check", BUILD_FOLDER, "1", "32");
+    assert_exit(finished, 0);
+}
+
+/* The device is busy for longer than a profile may take. The study has a lock of its own, and fills
+ * the wait. */
 START_TEST(waiting_for_a_busy_device_costs_the_profile_none_of_its_time)
 {
     const char *script = "export GEMMGRADE_LOCK_DIR=\"$1\"; \"$0\" doctor > /dev/null;"
                          "for lock in \"$1\"/gemm*; do flock \"$lock\" sleep 10 & done; sleep 0.3;"
-                         "\"$0\" profile reference/skeleton.cl --device cpu --shape 512x512x512";
-    gint64 start = g_get_monotonic_time();
-    struct finished finished = test_run("sh", "-c", script, HARNESS, scratch_path(""));
-    assert_exit(finished, 0);
-    assert_contains(finished.out, "Predicted on");
-    ck_assert_int_gt(g_get_monotonic_time() - start, 9 * G_USEC_PER_SEC);
+                         "start=$(date +%s);"
+                         "\"$0\" profile reference/skeleton.cl --device cpu --shape 512x512x512 &&"
+                         "[ $(($(date +%s) - start)) -ge 9 ]";
+    const char *const words[] = {"sh", "-c", script, HARNESS, scratch_path(""), NULL};
+    GPid waiting = background_start(words, scratch_path("log"));
+    assert_the_model_agrees_with_a_sample_of_the_h100s_speeds();
+    int status = background_stop(waiting, 0);
+    const char *log = test_read(scratch_path("log"));
+    ck_assert_msg(status == 0, "%.3000s", log);
+    assert_contains(log, "Predicted on");
+    assert_lacks(log, "would earn"); /* at a shape that is not the course's */
 }
 END_TEST
 
@@ -170,14 +218,6 @@ START_TEST(without_oclgrind_one_line_says_what_to_install)
         test_run("env", "PATH=/nowhere", HARNESS, "profile", "reference/skeleton.cl", "--no-trial");
     assert_exit(finished, 3);
     assert_contains(finished.out, "sudo apt install oclgrind");
-}
-END_TEST
-
-START_TEST(the_model_agrees_with_a_sample_of_the_h100s_speeds)
-{
-    struct finished finished =
-        test_run("sh", "tests/studies/profile/study", "check", BUILD_FOLDER, "1", "32");
-    assert_exit(finished, 0);
 }
 END_TEST
 
@@ -193,5 +233,6 @@ void tests_add(TCase *tests)
     tcase_add_test(tests, each_step_of_a_plan_has_its_share);
     tcase_add_test(tests, waiting_for_a_busy_device_costs_the_profile_none_of_its_time);
     tcase_add_test(tests, without_oclgrind_one_line_says_what_to_install);
-    tcase_add_test(tests, the_model_agrees_with_a_sample_of_the_h100s_speeds);
+    tcase_add_test(tests, on_the_courses_device_the_measured_speed_stands_in);
+    tcase_add_test(tests, a_folder_with_no_kernel_gets_the_reason);
 }
