@@ -8,6 +8,7 @@ struct evidence {
     bool has_cause;
     struct finding cause;
     bool slight;
+    bool worst_is_unwritten;
 };
 
 struct shape_search {
@@ -30,6 +31,8 @@ static struct evidence evidence_of(const struct launcher *launcher, const struct
     struct evidence evidence = {.shape = outcome->problem.used,
                                 .slight = errors_are_slight(&wrong)};
     text_copy(evidence.worst, sizeof evidence.worst, outcome->finding.summary);
+    evidence.worst_is_unwritten =
+        problem_cell_is_unwritten(wrong.problem, wrong.worst.row, wrong.worst.column);
     evidence.has_cause = diagnose_cause(&wrong, &evidence.cause);
     return evidence;
 }
@@ -51,12 +54,15 @@ static bool evidence_keep(struct shape_search *search, const struct evidence *ev
 }
 
 /* Along a side of 1, the ways of transposing look alike, so those must be the same way. */
-static bool causes_agree(const struct evidence *a, const struct evidence *b)
+static bool causes_agree(const struct evidence *known, const struct evidence *next)
 {
-    if (!a->has_cause || !b->has_cause)
-        return a->has_cause == b->has_cause;
-    return a->cause.kind == b->cause.kind &&
-           (a->cause.kind != FINDING_TRANSPOSED || a->cause.variant == b->cause.variant);
+    const struct finding *a = &known->cause, *b = &next->cause;
+    if (!known->has_cause || !next->has_cause)
+        return known->has_cause == next->has_cause;
+    /* A written cell that is worse than the unwritten ones has another cause. */
+    if (known->worst_is_unwritten && !next->worst_is_unwritten)
+        return false;
+    return a->kind == b->kind && (a->kind != FINDING_TRANSPOSED || a->variant == b->variant);
 }
 
 /* Keeps a smaller shape only if it fails in the same way: it must not slide to another bug. */

@@ -13,7 +13,8 @@ const struct finding_type finding_types[FINDING_KIND_COUNT] = {
      .advice =
          "Launch your kernel from void sgemm(const float *A, const float *B, float *C, int M, "
          "int N, int K), or name a function of your own: #define SGEMM_CALL my_product(A, B, "
-         "C, M, N, K)"},
+         "C, M, N, K)\nFor a file with only a kernel, call it sgemm and define SGEMM_LOCAL and "
+         "SGEMM_GLOBAL."},
     {FINDING_CANNOT_RECORD, "cannot-record", "host code that cannot be recorded",
      .topic = TOPIC_DECLARATION},
     {FINDING_HOST_TOUCHES_MATRIX, "host-touches-matrix", "host code that reads or writes a matrix",
@@ -34,6 +35,9 @@ const struct finding_type finding_types[FINDING_KIND_COUNT] = {
      .topic = TOPIC_DECLARATION},
     {FINDING_PADDING_REFUSED, "padding-refused", "padding is not allowed",
      .topic = TOPIC_DECLARATION},
+    {FINDING_ONLY_SQUARES, "only-squares", "right only for squares",
+     .advice = "Look for one size in another's place, in the launch as well as in the kernel: C "
+               "has M rows, a row of A is K long, and rows of B and C are N long."},
     {FINDING_LAUNCH_REFUSED, "launch-refused", "past the device's limits", .role = ROLE_FAULT},
     {FINDING_WRONG_LAUNCH, "wrong-launch", "a right kernel with a wrong launch", .role = ROLE_FAULT,
      .advice = "SGEMM_GLOBAL counts work-items, not work-groups, and its first size is the range "
@@ -73,9 +77,6 @@ const struct finding_type finding_types[FINDING_KIND_COUNT] = {
     {FINDING_ONLY_MULTIPLES, "only-multiples", "right only for multiples of a size",
      .advice = "The last tile is cut short: load zeros for what lies outside A and "
                "B, sum every term up to K, and store only what lies inside C."},
-    {FINDING_ONLY_SQUARES, "only-squares", "right only for squares",
-     .advice = "Look for one size in another's place: a row of A is K long, and rows "
-               "of B and C are N long."},
     {FINDING_LAUNCH_NOT_FOUND, "launch-not-found", "no launch gives the product",
      .advice = "If that is not the launch you meant, declare yours with "
                "SGEMM_LOCAL and SGEMM_GLOBAL."},

@@ -42,7 +42,6 @@ void points_award(const struct assignment *assignment, const struct result *resu
     points->speed_scored = baseline || (!speed_needs_baseline(&assignment->speed) &&
                                         result->device.type == assignment_device_type(assignment));
     points->speed_scored &= !result_is_emulated(result);
-    points->speed_voided = result_endangers_speed(result);
     for (size_t i = 0; i < CASES_MOST; i++)
         points->cases[i].baseline_share = NAN;
     double log_shares = 0;

@@ -17,7 +17,6 @@ struct points {
     struct tally groups[GROUP_COUNT];
     struct case_points cases[CASES_MOST]; /* in the order of the result's cases */
     bool speed_scored;                    /* if not, timed cases are left out of the tallies */
-    bool speed_voided;                    /* by a race or memory error on an aligned shape */
     double baseline_share;                /* overall, or NAN */
 };
 

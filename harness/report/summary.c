@@ -1,6 +1,8 @@
 /* The figures of a report: verdicts, speeds and points. */
 #include "harness/report/printer.h"
 
+#include "harness/model/voiding.h"
+
 #include <math.h>
 #include <string.h>
 
@@ -81,6 +83,27 @@ void summary_write(const struct printer *printer, const struct points *points)
         group_write(printer, group, points);
 }
 
+static void voiding_write(const struct printer *printer)
+{
+    const struct result *result = printer->report->result;
+    char spared[CASES_MOST * sizeof(struct short_text)] = "";
+    for (size_t i = 0; i < result->case_count; i++) {
+        const struct case_result *next = &result->cases[i];
+        if (speed_is_spared(printer->report->assignment, result, next))
+            text_join(spared, sizeof spared, " and ",
+                      printer_hides(printer, next->name) ? "a hidden case"
+                                                         : shape_shown(next->shape).text);
+    }
+    if (spared[0])
+        print_text(printer,
+                   " A memory error on an aligned shape voids the speed points, but not those for "
+                   "%s: the kernel stays inside its arrays at a smaller shape of the same "
+                   "proportions.",
+                   spared);
+    else
+        print_text(printer, " A race or memory error on an aligned shape voids the speed points.");
+}
+
 void score_write(const struct printer *printer, const struct points *points)
 {
     const struct result *result = printer->report->result;
@@ -112,7 +135,7 @@ void score_write(const struct printer *printer, const struct points *points)
     else if (!points->speed_scored && has_timed_cases)
         print_text(printer,
                    " Speed is not scored here: the assignment has no baseline for this device.");
-    else if (points->speed_scored && points->speed_voided)
-        print_text(printer, " A race or memory error on an aligned shape voids the speed points.");
+    else if (points->speed_scored && result_endangers_speed(result))
+        voiding_write(printer);
     print_text(printer, "\n");
 }

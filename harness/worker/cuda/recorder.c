@@ -31,6 +31,7 @@ struct allocation {
 
 static struct {
     struct host_recording *recording; /* NULL while a library's constructors run */
+    struct shape shape;
     const char *base;
     const struct ptx_kernels *kernels;
     struct allocation on_device[ALLOCATIONS_MOST], on_host[ALLOCATIONS_MOST];
@@ -352,9 +353,9 @@ static bool launch_record(const struct gemmgrade_launch *call, const void *site)
         if (call->grid[i] > 0 && call->block[i] > 0)
             continue;
         cuda_fault_set(&recorder.empty_launch, VERDICT_LAUNCH_ERROR, FINDING_LAUNCH_REFUSED, site,
-                       "%sDim.%c is 0, so CUDA refuses this launch. Division rounds down: write "
-                       "(N + 15) / 16 rather than N / 16.",
-                       call->grid[i] ? "block" : "grid", "xyz"[i]);
+                       "%sDim.%c is 0 at %s (M×N×K), so CUDA refuses this launch. Division rounds "
+                       "down, and (size + tile - 1) / tile rounds up.",
+                       call->grid[i] ? "block" : "grid", "xyz"[i], shape_shown(recorder.shape).text);
         return false;
     }
     arguments_pack(call, launch, site);
@@ -414,6 +415,7 @@ void recorder_begin(struct host_recording *recording, struct shape shape, const 
                     const struct ptx_kernels *kernels, float *matrices[MATRIX_COUNT])
 {
     recorder.recording = recording;
+    recorder.shape = shape;
     recorder.base = base;
     recorder.kernels = kernels;
     for (enum matrix matrix = MATRIX_A; matrix < MATRIX_COUNT; matrix++) {
