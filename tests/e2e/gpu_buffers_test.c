@@ -11,12 +11,12 @@ static const struct shape small = {24, 16, 5}, large = {2048, 2048, 3};
 
 static struct opencl_state state;
 
-static void gpu_build(const char *kernel)
+static void build_as(enum device_type type, const char *kernel)
 {
     char *arena = mmap(NULL, layout_of(large).size, PROT_READ | PROT_WRITE,
                        MAP_SHARED | MAP_ANONYMOUS, -1, 0);
     ck_assert(arena != MAP_FAILED);
-    pocl_open(&state, DEVICE_GPU, arena);
+    pocl_open(&state, type, arena);
 
     struct buffer text = buffer_with_cap(MIB), log = buffer_with_cap(MIB);
     struct error error;
@@ -60,7 +60,7 @@ static struct problem timed_launch(struct shape shape, uint64_t key)
 
 START_TEST(each_launch_sees_its_own_inputs_whether_pinned_or_not)
 {
-    gpu_build("tests/kernels/right.cl");
+    build_as(DEVICE_GPU, "tests/kernels/right.cl");
     const struct shape shapes[] = {small, large, large, small};
     for (size_t i = 0; i < COUNT_OF(shapes); i++) {
         shape_bind(shapes[i]);
@@ -80,9 +80,11 @@ END_TEST
 
 START_TEST(a_stray_write_comes_back_with_the_guard_zone)
 {
-    gpu_build(scratch_write(
-        "stray.cl", "__kernel void sgemm(__global float *A, __global float *B, __global float *C,\n"
-                    "                    int M, int N, int K) { C[M * N + 2] = 0; }\n"));
+    build_as(DEVICE_GPU,
+             scratch_write(
+                 "stray.cl",
+                 "__kernel void sgemm(__global float *A, __global float *B, __global float *C,\n"
+                 "                    int M, int N, int K) { C[M * N + 2] = 0; }\n"));
     shape_bind(large);
     struct problem problem = timed_launch(large, 1);
     struct damage damage;
@@ -92,8 +94,18 @@ START_TEST(a_stray_write_comes_back_with_the_guard_zone)
 }
 END_TEST
 
+START_TEST(only_a_buffer_that_is_the_arena_goes_without_transfers)
+{
+    build_as(_i ? DEVICE_GPU : DEVICE_CPU, "tests/kernels/right.cl");
+    shape_bind(small);
+    for (size_t i = 0; i < MATRIX_COUNT; i++)
+        ck_assert_int_eq(state.buffers[i].is_arena, !_i);
+}
+END_TEST
+
 void tests_add(TCase *tests)
 {
     tcase_add_test(tests, each_launch_sees_its_own_inputs_whether_pinned_or_not);
     tcase_add_test(tests, a_stray_write_comes_back_with_the_guard_zone);
+    tcase_add_loop_test(tests, only_a_buffer_that_is_the_arena_goes_without_transfers, 0, 2);
 }

@@ -50,7 +50,7 @@ static bool opencl_open(void *state, const struct open_request *request, char *a
 {
     struct opencl_state *cl = state;
     cl->arena = arena;
-    cl->style = request->records                             ? BUFFERS_IN_PLACE
+    cl->style = request->records                             ? BUFFERS_UNFILLED
                 : request->simulated                         ? BUFFERS_EXACT
                 : request->address.device.type == DEVICE_CPU ? BUFFERS_IN_PLACE
                                                              : BUFFERS_GUARDED;

@@ -6,6 +6,7 @@
 
 enum buffer_style {
     BUFFERS_IN_PLACE, /* a CPU works in the arena itself, between its guard zones */
+    BUFFERS_UNFILLED, /* so does a profile, whose matrices are never touched and so cost nothing */
     BUFFERS_GUARDED,  /* a GPU gets a copy of each buffer with its guard zones */
     BUFFERS_EXACT,    /* Oclgrind sees a stray access only past a buffer of the exact size */
 };
@@ -13,7 +14,8 @@ enum buffer_style {
 struct device_buffer {
     struct region mirrored; /* the part of the arena that it is a copy of */
     cl_mem whole;
-    cl_mem inner; /* what lies between the guard zones, or NULL if it has none */
+    cl_mem inner;  /* what lies between the guard zones, or NULL if it has none */
+    bool is_arena; /* the driver keeps no copy of it, so there is nothing to transfer */
 };
 
 struct opencl_state {

@@ -32,15 +32,32 @@ bool placeholders_create(struct opencl_state *cl, size_t first, struct error *er
     return opencl_ok(code, "clCreateBuffer", error);
 }
 
+/* A driver is free to keep its own copy of a buffer that is in place, so this has it change one
+ * byte, and looks whether the arena shows that. On a CPU transfers are timed, and even one that
+ * copies nothing wakes the driver's threads. */
+static bool buffer_probe(const struct opencl_state *cl, struct device_buffer *buffer,
+                         struct error *error)
+{
+    unsigned char *first = (unsigned char *)cl->arena + buffer->mirrored.offset;
+    const unsigned char before = *first, changed = (unsigned char)~before;
+    bool ok =
+        opencl_ok(clEnqueueFillBuffer(cl->queue, buffer->whole, &changed, 1, 0, 1, 0, NULL, NULL),
+                  "clEnqueueFillBuffer", error) &&
+        opencl_ok(clFinish(cl->queue), "clFinish", error);
+    buffer->is_arena = *first == changed;
+    *first = before;
+    return ok;
+}
+
 static bool buffer_create(const struct opencl_state *cl, struct region region,
                           struct device_buffer *buffer, struct error *error)
 {
     region.size = MAX_OF(region.size, 1); /* OpenCL has no empty buffer, and one byte is no float */
     size_t margin = cl->style == BUFFERS_GUARDED ? GUARD_BYTES : 0;
     struct region mirrored = {region.offset - margin, region.size + 2 * margin};
-    bool in_place = cl->style == BUFFERS_IN_PLACE;
+    bool in_place = cl->style == BUFFERS_IN_PLACE || cl->style == BUFFERS_UNFILLED;
     cl_int code;
-    buffer->mirrored = mirrored;
+    *buffer = (struct device_buffer){.mirrored = mirrored};
     buffer->whole =
         clCreateBuffer(cl->context, CL_MEM_READ_WRITE | (in_place ? CL_MEM_USE_HOST_PTR : 0),
                        mirrored.size, in_place ? cl->arena + mirrored.offset : NULL, &code);
@@ -48,7 +65,8 @@ static bool buffer_create(const struct opencl_state *cl, struct region region,
         buffer->inner =
             clCreateSubBuffer(buffer->whole, CL_MEM_READ_WRITE, CL_BUFFER_CREATE_TYPE_REGION,
                               &(cl_buffer_region){margin, region.size}, &code);
-    return opencl_ok(code, "clCreateBuffer", error);
+    return opencl_ok(code, "clCreateBuffer", error) &&
+           (cl->style != BUFFERS_IN_PLACE || buffer_probe(cl, buffer, error));
 }
 
 /* What a step is given for this buffer of the plan. */
@@ -97,13 +115,14 @@ bool opencl_bind(void *state, const struct plan *plan, struct error *error)
     return ok;
 }
 
-/* In place this copies nothing, but a driver is free to keep a copy of its own. */
 static bool transfer_enqueue(const struct opencl_state *cl, enum transfer direction,
                              struct error *error)
 {
     bool writes = direction == TRANSFER_TO_DEVICE;
     cl_int code = CL_SUCCESS;
     for (size_t i = 0; i < cl->plan->buffer_count && code == CL_SUCCESS; i++) {
+        if (cl->buffers[i].is_arena)
+            continue;
         cl_mem whole = cl->buffers[i].whole;
         size_t size = cl->buffers[i].mirrored.size;
         char *ours = cl->arena + cl->buffers[i].mirrored.offset;
