@@ -2,6 +2,7 @@
 #include "grader/export/fill.h"
 #include "grader/intake/intake.h"
 #include "grader/intake/names.h"
+#include "grader/roll/roll.h"
 #include "grader/sheet/overrides.h"
 #include "grader/sheet/times.h"
 #include "grader/sheet/writer.h"
@@ -18,13 +19,14 @@ static la_ssize_t block_append(struct archive *archive, void *out, const void *b
     return (la_ssize_t)count;
 }
 
-/* Each line is a name, then perhaps a tab and the file's text, or a tab alone for a link. */
-static void tar_pack(const char *listing, struct buffer *out)
+/* Each line is a name, then perhaps a tab and the file's text, or a tab alone for a link. The
+ * last of `lines_most` takes all that is left. */
+static void tar_pack(const char *listing, int lines_most, struct buffer *out)
 {
     struct archive *archive = archive_write_new();
     archive_write_set_format_gnutar(archive);
     archive_write_open(archive, out, NULL, block_append, NULL);
-    g_auto(GStrv) lines = g_strsplit(listing, "\n", 64);
+    g_auto(GStrv) lines = g_strsplit(listing, "\n", lines_most);
     for (char **line = lines; *line; line++) {
         g_auto(GStrv) parts = g_strsplit(*line, "\t", 2);
         if (!parts[0])
@@ -50,8 +52,9 @@ static bool attempt_examine(const struct attempt *attempt, const GPtrArray *file
     fuzz_require(text_copy(previous, ATTEMPT_ID_LONGEST + 1, attempt->id));
     fuzz_require(text_is_safe(attempt->id) && text_is_safe(attempt->name));
     fuzz_require(text_is_safe(attempt->origin) && text_is_safe(attempt->problem));
-    fuzz_require(text_is_safe(attempt->notes));
-    fuzz_require(attempt->state == ATTEMPT_READY ? stored_files_find(files, "kernel.cl") != NULL
+    fuzz_require(text_is_safe(attempt->notes) && text_is_safe(attempt->submitters));
+    fuzz_require(attempt->state == ATTEMPT_READY ? stored_files_find(files, "kernel.cl") ||
+                                                       stored_files_find(files, "kernel.cu")
                                                  : files->len == 0);
     for (guint i = 0; i < files->len; i++) {
         const struct stored_file *file = files->pdata[i];
@@ -60,22 +63,70 @@ static bool attempt_examine(const struct attempt *attempt, const GPtrArray *file
     return true;
 }
 
-bool fuzz_download(const struct buffer *input)
+/* The roll decides whose each attempt is, from the ids and names that the download gave. */
+static void roll_examine(const struct manifest *manifest)
 {
-    struct buffer tar = buffer_with_cap(MIB);
-    tar_pack(input->data, &tar);
+    static struct policy policy;
+    struct roll roll;
+    struct error error;
+    if (!policy.warnings) {
+        struct policy_paths paths = {.of[COPY_ROSTER] = {"tests/fuzz/inputs/sheet/seed-teams"}};
+        fuzz_require(policy_load(&paths, &policy, &error));
+    }
+    fuzz_require(roll_call(&policy, manifest, &roll, &error));
+    guint filed = 0;
+    for (guint i = 0; i < roll.students->len; i++)
+        filed += ((const struct student *)roll.students->pdata[i])->attempts->len;
+    fuzz_require(filed == manifest->attempts->len);
+    roll_free(&roll);
+}
+
+static bool archive_examine(const struct buffer *archive)
+{
     char previous[ATTEMPT_ID_LONGEST + 1] = "";
-    struct intake_request request = {
-        .path = fuzz_file(&tar), .zone = "", .visit = attempt_examine, .context = previous};
+    struct intake_request request = {.path = fuzz_file(archive, "download"),
+                                     .zone = "",
+                                     .accepted = every_language,
+                                     .visit = attempt_examine,
+                                     .context = previous};
     struct manifest manifest;
     struct error error;
     bool ok = intake_read(&request, &manifest, &error);
     fuzz_require(ok || error.kind == ERROR_INPUT);
     for (guint i = 0; i < manifest.notes->len; i++)
         fuzz_require(text_is_safe(manifest.notes->pdata[i]));
+    if (ok)
+        roll_examine(&manifest);
     manifest_free(&manifest);
+    return ok;
+}
+
+static bool listing_examine(const char *listing, int lines_most)
+{
+    struct buffer tar = buffer_with_cap(MIB);
+    tar_pack(listing, lines_most, &tar);
+    bool ok = archive_examine(&tar);
     buffer_free(&tar);
     return ok;
+}
+
+bool fuzz_download(const struct buffer *input)
+{
+    return listing_examine(input->data, 64);
+}
+
+bool fuzz_archive(const struct buffer *input)
+{
+    return archive_examine(input);
+}
+
+bool fuzz_gradescope_metadata(const struct buffer *input)
+{
+    g_autofree char *listing = g_strconcat("export/submission_55/kernel.cl\n"
+                                           "export/submission_56/kernel.cl\n"
+                                           "export/submission_metadata.yml\t",
+                                           input->data, NULL);
+    return listing_examine(listing, 3);
 }
 
 static void form_examine(const struct form *form, const struct roster *roster,
@@ -105,7 +156,7 @@ static void form_examine(const struct form *form, const struct roster *roster,
 
 bool fuzz_sheet(const struct buffer *input)
 {
-    struct sheet_file file = {.path = fuzz_file(input), .zone = ""};
+    struct sheet_file file = {.path = fuzz_file(input, "sheet.csv"), .zone = ""};
     struct error error;
     struct roster roster;
     struct overrides overrides;

@@ -1,10 +1,12 @@
-/* Our own JSON formats: the assignment, a result and an upload. */
+/* Our own JSON formats: the assignment, a result, an upload and a manifest. */
 #include "grader/api/upload_body.h"
 #include "grader/roll/late.h"
+#include "grader/store/manifest.h"
 #include "harness/report/report.h"
 #include "tests/fuzz/targets.h"
 
 #include <math.h>
+#include <string.h>
 
 static void result_examine(const struct assignment *assignment, const struct result *result)
 {
@@ -29,7 +31,7 @@ bool fuzz_assignment(const struct buffer *input)
     static struct assignment assignment;
     static struct result result;
     struct error error;
-    if (!assignment_load(fuzz_file(input), &assignment, &error)) {
+    if (!assignment_load(fuzz_file(input, "assignment.json"), &assignment, &error)) {
         fuzz_require(error.kind == ERROR_INPUT);
         return false;
     }
@@ -87,5 +89,26 @@ bool fuzz_upload(const struct buffer *input)
     if (ok)
         upload_free(&upload);
     buffer_free(&text);
+    return ok;
+}
+
+/* The input is the second of a run's intakes, so that it may keep ranges of the first. */
+bool fuzz_manifest(const struct buffer *input)
+{
+    static struct buffer first = {.cap = MIB};
+    struct error error;
+    fuzz_require(first.length > 0 ||
+                 file_read("tests/fixtures/v1/run/intakes/000001.json", &first, &error));
+    struct store store = {0};
+    char intakes[PATH_SIZE];
+    path_folder(intakes, fuzz_file(&first, "intakes/000001.json"));
+    path_folder(store.folder, intakes);
+    fuzz_file(input, "intakes/000002.json");
+    struct manifest manifest;
+    bool ok = manifest_load(&store, &manifest, &error);
+    fuzz_require(ok || error.kind == ERROR_INPUT);
+    for (guint i = 0; ok && i < manifest.attempts->len; i++)
+        fuzz_require(!strpbrk(attempt_source(manifest.attempts->pdata[i]).text, "./"));
+    manifest_free(&manifest);
     return ok;
 }

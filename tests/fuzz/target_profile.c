@@ -1,6 +1,6 @@
-/* The simulator's record, from its reader through to the advice. */
-#include "harness/profile/assess.h"
-#include "tests/fuzz/targets.h"
+/* The simulator's record, from its reader through to the advice and the listing. */
+#include "harness/profile/listing.h"
+#include "tests/fuzz/examine.h"
 
 static void advice_check(struct analysed_step *step, bool arithmetic_is_counted)
 {
@@ -14,6 +14,10 @@ static void advice_check(struct analysed_step *step, bool arithmetic_is_counted)
     for (size_t i = 0; i < profile.advice_count; i++)
         fuzz_require(profile.advice[i].speedup > 1 && text_is_safe(profile.advice[i].summary) &&
                      text_is_safe(profile.advice[i].remedy));
+
+    struct buffer listing = buffer_with_cap(MIB);
+    profile_listing_write(&plans, sample_unit(), gpu_model_default(), &profile, &listing);
+    buffer_free(&listing);
 
     /* Whatever the record said, the result that holds this profile must load again. */
     cJSON *json = fields_write(profile_fields, &profile);

@@ -28,6 +28,16 @@ const struct fuzz_target fuzz_targets[] = {
     {"jobs", fuzz_jobs},
     {"job-status", fuzz_job_status},
     {"link", fuzz_link},
+    {"archive", fuzz_archive},
+    {"gradescope-metadata", fuzz_gradescope_metadata},
+    {"manifest", fuzz_manifest},
+    {"macro-log", fuzz_macro_log},
+    {"cuda-source", fuzz_cuda_source},
+    {"cuda-log", fuzz_cuda_log},
+    {"cuda-record", fuzz_cuda_record},
+    {"worker-report", fuzz_worker_report},
+    {"sanitizer-log", fuzz_sanitizer_log},
+    {"ptx", fuzz_ptx},
     {0},
 };
 
@@ -58,13 +68,17 @@ static void folder_discard(void)
     fuzz_require(folder_remove(folder, &error));
 }
 
-const char *fuzz_file(const struct buffer *input)
+const char *fuzz_file(const struct buffer *input, const char *name)
 {
     static char path[PATH_SIZE];
+    char parent[PATH_SIZE];
     struct error error;
     if (!*folder)
         fuzz_require(folder_create_temporary(folder, "gemmgrade-fuzz", &error) &&
-                     atexit(folder_discard) == 0 && path_join(path, folder, "kernel.cl", &error));
-    fuzz_require(file_write(path, buffer_text(input), input->length, &error));
+                     atexit(folder_discard) == 0);
+    fuzz_require(path_join(path, folder, name, &error));
+    path_folder(parent, path);
+    fuzz_require(folder_create(parent, &error) &&
+                 file_write(path, buffer_text(input), input->length, &error));
     return path;
 }
