@@ -13,7 +13,7 @@
 #define YEAR_FIRST 1990
 #define YEAR_LAST 2099
 
-static GTimeZone *zone_open(const char *zone, struct error *error)
+static GTimeZone *zone_load(const char *zone)
 {
     static struct pattern usual = {
         .text = "^([-+](0[0-9]|1[0-4])(:?[0-5][0-9])?|[a-z_]+(/[-+\\w]+)*)$"};
@@ -27,7 +27,18 @@ static GTimeZone *zone_open(const char *zone, struct error *error)
     g_autofree char *spelled =
         one_digit ? g_strdup_printf("%c0%s", *name, name + 1) : g_strdup(name);
     bool is_name = g_str_is_ascii(spelled) && pattern_matches(&usual, spelled);
-    GTimeZone *opened = is_name ? g_time_zone_new_identifier(spelled) : NULL;
+    return is_name ? g_time_zone_new_identifier(spelled) : NULL;
+}
+
+/* A zone is kept for good, since loading it works out centuries of summer time. */
+static GTimeZone *zone_open(const char *zone, struct error *error)
+{
+    static GHashTable *kept;
+    if (!kept)
+        kept = g_hash_table_new(g_str_hash, g_str_equal);
+    GTimeZone *opened = g_hash_table_lookup(kept, zone);
+    if (!opened && (opened = zone_load(zone)))
+        g_hash_table_insert(kept, g_strdup(zone), opened);
     if (!opened)
         error_set(
             error, ERROR_INPUT,
@@ -38,8 +49,7 @@ static GTimeZone *zone_open(const char *zone, struct error *error)
 
 bool zone_check(const char *zone, struct error *error)
 {
-    g_autoptr(GTimeZone) opened = zone_open(zone, error);
-    return opened != NULL;
+    return zone_open(zone, error) != NULL;
 }
 
 /* Reads a spreadsheet's day number, which is wall-clock time, or a count since 1970, which is not.
@@ -124,8 +134,7 @@ static bool clock_settle(struct date_text *date, bool deadline, struct error *er
 static bool moment_compute(const struct date_text *date, const char *zone_name, int64_t *moment,
                            struct error *error)
 {
-    g_autoptr(GTimeZone) zone =
-        date->has_offset ? g_time_zone_new_utc() : zone_open(zone_name, error);
+    GTimeZone *zone = zone_open(date->has_offset ? "" : zone_name, error);
     if (!zone)
         return false;
     g_autoptr(GDateTime) time = g_date_time_new(zone, date->year, date->month, date->day,
@@ -166,19 +175,19 @@ static GTimeZone *zone_or_utc(const char *zone)
 {
     struct error ignored; /* zone_check has reported it */
     GTimeZone *opened = zone_open(zone, &ignored);
-    return opened ? opened : g_time_zone_new_utc();
+    return opened ? opened : zone_open("", &ignored);
 }
 
 int64_t date_to_wall(int64_t moment, const char *zone)
 {
-    g_autoptr(GTimeZone) opened = zone_or_utc(zone);
+    GTimeZone *opened = zone_or_utc(zone);
     int interval = g_time_zone_find_interval(opened, G_TIME_TYPE_UNIVERSAL, moment);
     return moment + g_time_zone_get_offset(opened, interval);
 }
 
 int64_t date_from_wall(int64_t wall, const char *zone)
 {
-    g_autoptr(GTimeZone) opened = zone_or_utc(zone);
+    GTimeZone *opened = zone_or_utc(zone);
     gint64 existing = wall;
     int interval = g_time_zone_adjust_time(opened, G_TIME_TYPE_STANDARD, &existing);
     return existing - g_time_zone_get_offset(opened, interval);
@@ -187,7 +196,7 @@ int64_t date_from_wall(int64_t wall, const char *zone)
 struct short_text date_shown(int64_t moment, const char *zone)
 {
     struct short_text shown = {""};
-    g_autoptr(GTimeZone) opened = zone_or_utc(zone);
+    GTimeZone *opened = zone_or_utc(zone);
     g_autoptr(GDateTime) utc = moment == TIME_NONE ? NULL : g_date_time_new_from_unix_utc(moment);
     g_autoptr(GDateTime) local = utc ? g_date_time_to_timezone(utc, opened) : NULL;
     g_autofree char *text =
