@@ -119,6 +119,14 @@ static bool submission_store(const struct attempt *attempt, const GPtrArray *fil
            store_source_add(draft->store, files, &(struct hash){0}, error);
 }
 
+static bool manifest_lacks_times(const struct manifest *manifest)
+{
+    for (guint i = 0; i < manifest->attempts->len; i++)
+        if (((const struct attempt *)manifest->attempts->pdata[i])->time == TIME_NONE)
+            return true;
+    return false;
+}
+
 /* By the run's own copies, before any is replaced. If they are unusable, no attempt gets a time. */
 static void manifest_date(const struct store *store, const struct manifest *manifest)
 {
@@ -134,7 +142,7 @@ static void manifest_date(const struct store *store, const struct manifest *mani
 static bool draft_take_download(struct run_draft *draft, const char *source, struct error *error)
 {
     struct manifest earlier = draft->manifest;
-    if (draft->store)
+    if (draft->store && manifest_lacks_times(&earlier))
         manifest_date(draft->store, &earlier);
     struct intake_request request = {.path = source,
                                      .zone = draft->policy.assignment.late.time_zone,

@@ -4,9 +4,8 @@
 
 #include <string.h>
 
-#define DIGITS_USUAL_LEAST                                                \
-    3 /* Canvas's numbers are seldom shorter, and a team's seldom as long \
-       */
+/* Canvas's numbers are seldom shorter, and a team's number is seldom as long. */
+#define DIGITS_USUAL_LEAST 3
 
 void name_reading_free(struct name_reading *reading)
 {

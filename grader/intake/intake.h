@@ -1,7 +1,7 @@
 /* Reads a class's submissions as a course site hands them over: a folder or an archive.
  *
  * Nothing is unpacked by name, so a download cannot write anywhere. A submission past a limit, or
- * with a path that climbs out, is refused alone. docs/sheets.md has the inventorys and the limits.
+ * with a path that climbs out, is refused alone. docs/sheets.md has the layouts and the limits.
  */
 #pragma once
 

@@ -13,7 +13,7 @@ static void student_free(void *pointer)
 {
     struct student *student = pointer;
     g_free(student->id);
-    g_ptr_array_unref(student->attempts);
+    g_array_unref(student->attempts);
     g_clear_pointer(&student->history, g_array_unref);
     g_string_free(student->notes, TRUE);
     g_free(student);
@@ -44,7 +44,7 @@ static struct student *roll_add(struct roll *roll, const char *id, const struct 
                                 .entry = entry,
                                 .team = entry ? entry->team : "",
                                 .site_team = "",
-                                .attempts = g_ptr_array_new(),
+                                .attempts = g_array_new(FALSE, FALSE, sizeof(struct dated_attempt)),
                                 .notes = g_string_new(""),
                                 .listed_time = TIME_NONE};
     g_ptr_array_add(roll->students, student);
@@ -147,7 +147,7 @@ static struct student *roll_take_attempt(struct roll *roll, struct attempt *atte
     if (*senders.team)
         roll_join(roll, students, attempt, senders.team);
     struct student *first = students->pdata[0];
-    g_ptr_array_add(first->attempts, attempt);
+    student_take_attempt(first, attempt, roll->policy->late.zone);
     *sign = senders.sign;
     senders_free(&senders);
     return first;
@@ -263,9 +263,9 @@ void roll_date_attempts(const struct roll *roll)
 {
     for (guint i = 0; i < roll->students->len; i++) {
         const struct student *student = roll->students->pdata[i];
-        struct attempt *latest = student_latest(student, roll->policy->late.zone);
-        if (latest && latest->time == TIME_NONE)
-            latest->time = student->listed_time;
+        const struct dated_attempt *latest = student_latest(student);
+        if (latest && latest->attempt->time == TIME_NONE)
+            latest->attempt->time = student->listed_time;
     }
 }
 

@@ -6,42 +6,8 @@
 /* The assignment's zone may have been edited since the download was read. */
 static int64_t attempt_time(const struct attempt *attempt, const char *zone)
 {
-    struct error unreadable; /* intake has noted that */
-    int64_t time = TIME_NONE;
-    return attempt->clock && date_parse(attempt->clock, &(struct date_rules){.zone = zone}, &time,
-                                        &unreadable)
-               ? time
-               : attempt->time;
-}
-
-/* The server's clock dates an attempt that came through the queue, whatever a sheet lists. */
-static bool attempt_is_downloaded(const struct attempt *attempt)
-{
-    return !attempt->job[0];
-}
-
-struct attempt *student_latest(const struct student *student, const char *zone)
-{
-    struct attempt *latest = NULL;
-    for (guint i = student->attempts->len; i > 0 && !(latest && latest->time == TIME_NONE); i--) {
-        struct attempt *next = student->attempts->pdata[i - 1];
-        if (attempt_is_downloaded(next) &&
-            (!latest || attempt_time(next, zone) > attempt_time(latest, zone)))
-            latest = next;
-    }
-    return latest;
-}
-
-/* A newer download with the old list of times would pass late work as on time. */
-static bool listed_time_is_stale(const struct student *student, const struct attempt *latest)
-{
-    for (guint i = 0; student->listed_time != TIME_NONE && i < student->attempts->len; i++) {
-        const struct attempt *other = student->attempts->pdata[i];
-        if (!other->clock && other->time == student->listed_time &&
-            !hash_equal(other->source, latest->source))
-            return true;
-    }
-    return false;
+    int64_t time = attempt->clock ? date_of_clock(attempt->clock, zone) : TIME_NONE;
+    return time != TIME_NONE ? time : attempt->time;
 }
 
 static enum attempt_content attempt_holds(const struct attempt *attempt)
@@ -51,16 +17,60 @@ static enum attempt_content attempt_holds(const struct attempt *attempt)
     return *attempt_problem(attempt) ? HOLDS_SKELETON : HOLDS_KERNEL;
 }
 
-void student_date_attempts(const struct student *student, const char *zone, GArray *history)
+void student_take_attempt(struct student *student, struct attempt *attempt, const char *zone)
 {
-    const struct attempt *latest = student_latest(student, zone);
-    int64_t latest_time = student->listed_time == TIME_NONE && latest ? attempt_time(latest, zone)
-                                                                      : student->listed_time;
+    struct dated_attempt dated = {.attempt = attempt,
+                                  .facts = {attempt_time(attempt, zone), attempt_holds(attempt),
+                                            attempt->decision.kind == DECISION_CHOSEN, NAN}};
+    g_array_append_val(student->attempts, dated);
+}
+
+const struct dated_attempt *student_attempt(const struct student *student, size_t place)
+{
+    return &g_array_index(student->attempts, struct dated_attempt, place);
+}
+
+/* The server's clock dates an attempt that came through the queue, whatever a sheet lists. */
+static bool attempt_is_downloaded(const struct attempt *attempt)
+{
+    return !attempt->job[0];
+}
+
+const struct dated_attempt *student_latest(const struct student *student)
+{
+    const struct dated_attempt *latest = NULL;
+    for (guint i = student->attempts->len; i-- > 0;) {
+        const struct dated_attempt *next = student_attempt(student, i);
+        if (attempt_is_downloaded(next->attempt) &&
+            (!latest || next->facts.time > latest->facts.time))
+            latest = next;
+        if (latest && latest->attempt->time == TIME_NONE)
+            break;
+    }
+    return latest;
+}
+
+/* A newer download with the old list of times would pass late work as on time. */
+static bool listed_time_is_stale(const struct student *student, const struct attempt *latest)
+{
+    for (guint i = 0; student->listed_time != TIME_NONE && i < student->attempts->len; i++) {
+        const struct attempt *other = student_attempt(student, i)->attempt;
+        if (!other->clock && other->time == student->listed_time &&
+            !hash_equal(other->source, latest->source))
+            return true;
+    }
+    return false;
+}
+
+void student_date_attempts(const struct student *student, GArray *history)
+{
+    const struct dated_attempt *last = student_latest(student);
+    const struct attempt *latest = last ? last->attempt : NULL;
+    int64_t latest_time =
+        student->listed_time == TIME_NONE && last ? last->facts.time : student->listed_time;
     for (guint i = 0; i < student->attempts->len; i++) {
-        struct attempt *attempt = student->attempts->pdata[i];
-        struct dated_attempt dated = {.attempt = attempt,
-                                      .facts = {attempt_time(attempt, zone), attempt_holds(attempt),
-                                                attempt->decision.kind == DECISION_CHOSEN, NAN}};
+        struct dated_attempt dated = *student_attempt(student, i);
+        const struct attempt *attempt = dated.attempt;
         if (attempt == latest) {
             dated.facts.time = latest_time;
             dated.time_is_stale = listed_time_is_stale(student, latest);

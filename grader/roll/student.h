@@ -24,7 +24,7 @@ struct student {
     enum site site;
     const struct override *override;      /* or NULL */
     const struct override *team_override; /* a row under their team's name, or NULL */
-    GPtrArray *attempts;                  /* their own, in the order in which they were recorded */
+    GArray *attempts;                     /* their own, as recorded: see student_attempt */
     int64_t listed_time;                  /* from the sheet or the file of times */
     GString *notes; /* what had to be guessed about who they are, as lines that end in "\n" */
 
@@ -35,12 +35,16 @@ struct student {
     struct lateness late;               /* of that one */
 };
 
+/* Adds one of their own attempts, with the time that it bears itself. */
+void student_take_attempt(struct student *student, struct attempt *attempt, const char *zone);
+const struct dated_attempt *student_attempt(const struct student *student, size_t place);
+
 /* The attempt that a listed time belongs to: the latest of those from a download, which is the last
  * if that has no time. NULL if there is none. */
-struct attempt *student_latest(const struct student *student, const char *zone);
+const struct dated_attempt *student_latest(const struct student *student);
 
-/* Adds the student's own attempts to a history, each with its time. */
-void student_date_attempts(const struct student *student, const char *zone, GArray *history);
+/* Adds the student's own attempts to a history, each with the time that it is judged by. */
+void student_date_attempts(const struct student *student, GArray *history);
 
 /* Sets `chosen` and `late`. If every attempt came after the cut-off, one is chosen all the same, so
  * that an extension needs no second measurement. */

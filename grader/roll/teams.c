@@ -51,13 +51,15 @@ static int attempt_place(GHashTable *places, const struct attempt *attempt)
 /* A site lists the time of a team's last attempt for each of its students. It is not the time of
  * what another of them is known to have handed in before. */
 static bool listed_time_is_a_teammates(const struct student *student, struct student *const *team,
-                                       size_t size, const char *zone, GHashTable *places)
+                                       size_t size, GHashTable *places)
 {
-    const struct attempt *own = student_latest(student, zone);
-    for (size_t i = 0; own && i < size; i++) {
-        const struct attempt *other = student_latest(team[i], zone);
-        if (!other || team[i]->listed_time != student->listed_time ||
-            attempt_place(places, other) <= attempt_place(places, own))
+    const struct dated_attempt *last = student_latest(student);
+    for (size_t i = 0; last && i < size; i++) {
+        const struct dated_attempt *theirs = student_latest(team[i]);
+        if (!theirs || team[i]->listed_time != student->listed_time)
+            continue;
+        const struct attempt *own = last->attempt, *other = theirs->attempt;
+        if (attempt_place(places, other) <= attempt_place(places, own))
             continue;
         if (own->time == TIME_NONE ? other->marked_late && !own->marked_late
                                    : own->time < student->listed_time)
@@ -85,9 +87,9 @@ static bool team_share(struct student *const *team, size_t size, const struct po
     for (size_t i = 0; i < size; i++) {
         struct late_rule own = student_own_rule(team[i], policy);
         differ |= late_rule_widen(&rule, &own);
-        if (size > 1 && listed_time_is_a_teammates(team[i], team, size, rule.zone, places))
+        if (size > 1 && listed_time_is_a_teammates(team[i], team, size, places))
             team[i]->listed_time = TIME_NONE;
-        student_date_attempts(team[i], rule.zone, history);
+        student_date_attempts(team[i], history);
     }
     g_array_sort_with_data(history, attempts_compare, places);
     for (size_t i = 0; i < size; i++) {

@@ -176,12 +176,13 @@ double grade_merit_of(const struct grade *grade, const struct assignment *assign
 static void grade_take_attempt(struct grade *grade, const struct student *student)
 {
     const struct attempt *attempt = student->chosen->attempt;
-    const GPtrArray *own = student->attempts;
-    bool is_teammates = !g_ptr_array_find(student->attempts, attempt, NULL);
-    const struct attempt *named = is_teammates && own->len > 0 ? own->pdata[own->len - 1] : attempt;
+    /* Where a teammate's attempt counts, the site knows this student by their own last one. */
+    const struct attempt *own = NULL;
+    for (guint i = 0; own != attempt && i < student->attempts->len; i++)
+        own = student_attempt(student, i)->attempt;
     enum attempt_state state = attempt_state_of(attempt);
-    grade->site = named->site;
-    grade->site_id = own->len > 0 ? named->id : "";
+    grade->site = (own ? own : attempt)->site;
+    grade->site_id = own ? own->id : "";
     if (student->site_id && student->site == grade->site)
         grade->site_id = student->site_id;
     grade->origin = attempt->origin;

@@ -137,7 +137,8 @@ static struct measurement *measurement_of(struct gradebook *book, const struct a
     measurement->label = label;
     g_ptr_array_add(book->measurements, measurement);
     g_hash_table_insert(book->inner->by_source, measurement->source.text, measurement);
-    return !source.text[0] || measurement_load(book, measurement, error) ? measurement : NULL;
+    bool has_results = source.text[0] && setups_know(&book->inner->setups, source);
+    return !has_results || measurement_load(book, measurement, error) ? measurement : NULL;
 }
 
 /* Scores every attempt of the student's team, so that the roll can choose among them. */
@@ -504,7 +505,7 @@ GPtrArray *gradebook_all_attempts(const struct gradebook *book, const struct gra
         bool shares =
             student->id == grade->id || (*grade->team && strcmp(student->team, grade->team) == 0);
         for (guint j = 0; shares && j < student->attempts->len; j++)
-            g_hash_table_add(theirs, student->attempts->pdata[j]);
+            g_hash_table_add(theirs, student_attempt(student, j)->attempt);
     }
     GPtrArray *attempts = g_ptr_array_new();
     for (guint i = 0; i < book->inner->manifest.attempts->len; i++)

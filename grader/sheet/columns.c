@@ -11,7 +11,7 @@
 /* Keeps letters, digits and the "|" between names. */
 static char *words_squeeze(const char *text)
 {
-    g_autofree char *folded = g_str_is_ascii(text) ? g_ascii_strdown(text, -1) : text_fold(text);
+    g_autofree char *folded = text_fold(text);
     GString *key = g_string_new(NULL);
     for (const char *at = folded; *at; at = g_utf8_next_char(at))
         if (*at == '|' || g_unichar_isalnum(g_utf8_get_char(at)))

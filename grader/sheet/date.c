@@ -193,6 +193,14 @@ int64_t date_from_wall(int64_t wall, const char *zone)
     return existing - g_time_zone_get_offset(opened, interval);
 }
 
+int64_t date_of_clock(const char *clock, const char *zone)
+{
+    g_autoptr(GDateTime) wall = g_date_time_new_from_iso8601(clock, zone_or_utc(""));
+    int year = wall ? g_date_time_get_year(wall) : 0;
+    return year >= YEAR_FIRST && year <= YEAR_LAST ? date_from_wall(g_date_time_to_unix(wall), zone)
+                                                   : TIME_NONE;
+}
+
 struct short_text date_shown(int64_t moment, const char *zone)
 {
     struct short_text shown = {""};

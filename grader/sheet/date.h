@@ -43,5 +43,9 @@ bool zone_check(const char *zone, struct error *error);
 int64_t date_to_wall(int64_t moment, const char *zone);
 int64_t date_from_wall(int64_t wall, const char *zone);
 
+/* When the zone's clocks showed `clock`, which is written just as "2026-03-14 23:59:00"; otherwise
+ * TIME_NONE. It is many times as quick as date_parse. */
+int64_t date_of_clock(const char *clock, const char *zone);
+
 /* "2026-03-14 23:59:00 +09:00", which date_parse reads back; "" for TIME_NONE. */
 struct short_text date_shown(int64_t moment, const char *zone);

@@ -28,6 +28,8 @@ const char *participant_number(const char *id)
 
 char *text_fold(const char *text)
 {
+    if (g_str_is_ascii(text))
+        return g_strstrip(g_ascii_strdown(text, -1));
     g_autofree char *valid = g_utf8_make_valid(text, -1);
     g_autofree char *folded = g_utf8_casefold(valid, -1);
     return g_strstrip(g_utf8_normalize(folded, -1, G_NORMALIZE_NFKC));
@@ -39,11 +41,13 @@ char *id_key(const char *id)
     static struct pattern grouping = {.text = "[,. ]"};
     static struct pattern whole = {.text = "^0*(?<digits>[0-9]+)(\\.0)?$"};
     g_autofree char *typed = text_fold(id);
-    g_autofree char *folded =
-        pattern_matches(&grouped, typed) ? pattern_remove(&grouping, typed) : g_strdup(typed);
-    const char *number = participant_number(folded);
-    g_autoptr(GMatchInfo) match = pattern_match(&whole, number ? number : folded);
-    return match ? match_group(match, "digits") : g_strdup(folded);
+    const char *number = g_ascii_isdigit(*typed) ? typed : participant_number(typed);
+    if (!number)
+        return g_steal_pointer(&typed);
+    g_autofree char *plain =
+        pattern_matches(&grouped, number) ? pattern_remove(&grouping, number) : g_strdup(number);
+    g_autoptr(GMatchInfo) match = pattern_match(&whole, plain);
+    return match ? match_group(match, "digits") : g_strdup(plain);
 }
 
 static int words_compare(const void *left, const void *right)

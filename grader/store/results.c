@@ -2,10 +2,12 @@
 
 #include "grader/sheet/date.h"
 
+#include <errno.h>
 #include <sodium.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 static const char *const standing_endings[STANDING_COUNT] = {
     ".json", ".proposed.json", ".discarded.json", ".failed.json", ".watch.json"};
@@ -95,6 +97,11 @@ bool results_add(const struct store *store, struct result_key key, enum standing
     buffer_free(&text);
     cJSON_Delete(json);
     return ok;
+}
+
+bool results_exist(const struct store *store, struct result_key key)
+{
+    return access(key_path(store, key, "", "").text, F_OK) == 0 || errno != ENOENT;
 }
 
 bool results_latest(const struct store *store, struct result_key key, enum standing standing,

@@ -41,6 +41,10 @@ bool results_file_add(const struct store *store, const char *path, const char *t
 bool results_add(const struct store *store, struct result_key key, enum standing standing,
                  const struct result *result, struct record *record, struct error *error);
 
+/* False if the key has no result of any standing, which is much quicker to learn than to load one.
+ */
+bool results_exist(const struct store *store, struct result_key key);
+
 /* Loads the latest result of this standing; the record's name is "" if there is none. A proposal
  * lapses once a later result counts. Free `result` whatever happens. */
 bool results_latest(const struct store *store, struct result_key key, enum standing standing,

@@ -196,6 +196,17 @@ bool setups_describe_own(const struct setups *setups, struct error *error)
             results_file_add(setups->store, path.text, description, error));
 }
 
+bool setups_know(const struct setups *setups, struct hash source)
+{
+    struct result_key key = {setups->own, source};
+    for (guint i = 0; !results_exist(setups->store, key); i++) {
+        if (i == setups->others->len)
+            return false;
+        key.setup = g_array_index(setups->others, struct other_setup, i).hash;
+    }
+    return true;
+}
+
 bool setups_carry(const struct setups *setups, struct hash source, case_set wanted,
                   struct stored_result *found, struct error *error)
 {

@@ -30,6 +30,9 @@ bool setups_go_back(struct setups *setups, struct assignment *assignment, struct
 /* Writes down what the own set-up is, so that a later one can tell what it shares. */
 bool setups_describe_own(const struct setups *setups, struct error *error);
 
+/* False if neither the own set-up nor any of the others has a result for the source. */
+bool setups_know(const struct setups *setups, struct hash source);
+
 /* A source's result for some of the cases. Free `result` whatever happens. */
 struct stored_result {
     struct result result;

@@ -1,4 +1,5 @@
 /* Opening, making and locking a run folder. */
+#define _GNU_SOURCE /* FTW_ACTIONRETVAL */
 #include "grader/store/store.h"
 
 #include <errno.h>
@@ -74,14 +75,17 @@ static bool store_make(struct store *store, struct error *error)
     return store_save(store, error);
 }
 
+/* Sources are staged elsewhere, and readers write under state/ without the writer's lock. A
+ * leftover that stays is harmless. */
 static int leftover_remove(const char *path, const struct stat *status, int type, struct FTW *place)
 {
     (void)status;
-    /* Readers write under state/ without the writer's lock. A leftover that stays is harmless. */
-    if (type == FTW_F && name_is_temporary(path + place->base) &&
-        !g_pattern_match_simple("*/state/*", path + MAX_OF(place->base - 7, 0)))
+    const char *name = path + place->base;
+    if (place->level == 1 && (strcmp(name, "sources") == 0 || strcmp(name, "state") == 0))
+        return FTW_SKIP_SUBTREE;
+    if (type == FTW_F && name_is_temporary(name))
         (void)unlink(path);
-    return 0;
+    return FTW_CONTINUE;
 }
 
 int store_adding_begin(const struct store *store)
@@ -102,8 +106,8 @@ static bool store_sweep(const struct store *store, struct error *error)
     int lock = file_lock(path_within(store->folder, ADDING_LOCK_FILE).text, LOCK_EX | LOCK_NB);
     bool ok =
         lock < 0 || (folder_remove(path_within(store->folder, "incoming").text, error) &&
-                     (nftw(store->folder, leftover_remove, 8, FTW_PHYS) == 0 || errno == ENOENT ||
-                      error_errno(error, "cannot read %s", store->folder)));
+                     (nftw(store->folder, leftover_remove, 8, FTW_PHYS | FTW_ACTIONRETVAL) == 0 ||
+                      errno == ENOENT || error_errno(error, "cannot read %s", store->folder)));
     store_adding_end(lock);
     return ok;
 }

@@ -58,11 +58,11 @@ static struct grade grade_of(struct classmate_result stated, const struct late_r
     measurement_take(measurement, &result, &(struct record){0}, &points);
 
     static struct attempt *attempt;
-    static GPtrArray *none;
+    static GArray *none;
     if (!attempt) {
         attempt = attempt_new(SITE_PLAIN, "a");
         attempt->state = ATTEMPT_READY;
-        none = g_ptr_array_new();
+        none = g_array_new(FALSE, FALSE, sizeof(struct dated_attempt));
     }
     const struct dated_attempt dated = {attempt, {submitted, HOLDS_KERNEL}};
     const struct graded_attempt graded = attempt_grade(&dated, rule, measurement);
