@@ -173,18 +173,25 @@ double grade_merit_of(const struct grade *grade, const struct assignment *assign
     return hundredths(kept) - attempt->late.free_days_used * 1e-6;
 }
 
-static void grade_take_attempt(struct grade *grade, const struct student *student)
+/* The site knows a student by the attempt that counts if that is their own, or else by their last.
+ */
+static void grade_take_site(struct grade *grade, const struct student *student)
 {
-    const struct attempt *attempt = student->chosen->attempt;
-    /* Where a teammate's attempt counts, the site knows this student by their own last one. */
-    const struct attempt *own = NULL;
-    for (guint i = 0; own != attempt && i < student->attempts->len; i++)
+    const struct attempt *chosen = student->chosen ? student->chosen->attempt : NULL, *own = NULL;
+    for (guint i = 0; i < student->attempts->len && !(own && own == chosen); i++)
         own = student_attempt(student, i)->attempt;
-    enum attempt_state state = attempt_state_of(attempt);
-    grade->site = (own ? own : attempt)->site;
+    if (!own && !chosen)
+        return;
+    grade->site = (own ? own : chosen)->site;
     grade->site_id = own ? own->id : "";
     if (student->site_id && student->site == grade->site)
         grade->site_id = student->site_id;
+}
+
+static void grade_take_attempt(struct grade *grade, const struct student *student)
+{
+    const struct attempt *attempt = student->chosen->attempt;
+    enum attempt_state state = attempt_state_of(attempt);
     grade->origin = attempt->origin;
     grade->marked_late = attempt->marked_late;
     grade->review[REVIEW_ATTACHED] = attempt->attachment.source.text[0] != '\0';
@@ -255,6 +262,7 @@ void grade_finish(struct grade *grade, const struct student *student,
     grade->submitted = student_submitted(student);
     grade->late = student->late;
     grade_take_measurement(grade, measurement);
+    grade_take_site(grade, student);
     if (student->chosen)
         grade_take_attempt(grade, student);
     grade_score(grade, assignment);

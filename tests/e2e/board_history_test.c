@@ -202,6 +202,26 @@ START_TEST(a_student_whom_the_roster_gives_an_id_stays_hidden_or_forgotten)
 }
 END_TEST
 
+START_TEST(a_student_whose_id_the_roster_changes_stays_hidden_or_forgotten)
+{
+    server = server_start(NULL);
+    server_upload(&server, UPLOAD(.sequence = 1), at("a", 40, ON_SITE("101")),
+                  at("b", 30, ON_SITE("102")), at("c", 20, ON_SITE("103")));
+    server_act(&server, "hide", "a");
+    server_act(&server, "forget", "b");
+    server_act(&server, "forget", "b");
+    const char *renamed =
+        JOIN(at("x", 40, ON_SITE("101")), at("y", 30, ON_SITE("102")), at("z", 20, ON_SITE("103")));
+    ck_assert_double_eq(json_number_at(receipt_for(UPLOAD(.sequence = 2), renamed), "forgotten"),
+                        1);
+    ck_assert_str_eq(server_standings(&server), "1 z 20");
+    server_act(&server, "unhide", "x");
+    server_act(&server, "readmit", "b");
+    receipt_for(UPLOAD(.sequence = 3), renamed);
+    ck_assert_str_eq(server_standings(&server), "1 x 40, 2 y 30, 3 z 20");
+}
+END_TEST
+
 #define NAMED(name) ", \"nickname\": \"" name "\""
 
 START_TEST(a_freeze_holds_through_edits_of_the_roster)
@@ -300,6 +320,7 @@ void tests_add(TCase *tests)
     tcase_add_test(tests, two_students_whose_ids_differ_only_in_case_stay_two);
     tcase_add_test(tests, an_id_that_the_run_has_lost_loses_its_link);
     tcase_add_test(tests, a_student_whom_the_roster_gives_an_id_stays_hidden_or_forgotten);
+    tcase_add_test(tests, a_student_whose_id_the_roster_changes_stays_hidden_or_forgotten);
     tcase_add_test(tests, a_freeze_holds_through_edits_of_the_roster);
     tcase_add_loop_test(tests,
                         an_edit_of_the_limits_leaves_the_board_alone_until_the_class_is_graded, 0,

@@ -125,16 +125,19 @@ static const char *const order_sql[] = {
 static bool terms_store(const struct merging *merging, int64_t key,
                         const struct upload_student *student, struct error *error)
 {
+    struct secret site_mark = student_site_mark(merging->database, merging->board, student);
     return sql_run(merging->database,
                    "UPDATE students SET id = ?2, nickname = ?3, team = ?4, off_board = ?5,"
                    "  excused = ?6, cutoff = nullif(?7, ''), run = ?8, sequence = ?9, dropped = 0,"
-                   "  due = nullif(?10, ''), shown = NULL"
+                   "  due = nullif(?10, ''), shown = NULL,"
+                   "  site_mark = coalesce(nullif(?11, ''), site_mark)"
                    " WHERE key = ?1 AND NOT (run IS ?8 AND sequence > ?9)",
                    SQL_VALUES(SQL_INTEGER(key), SQL_TEXT(student->id), SQL_TEXT(student->nickname),
                               SQL_TEXT(student->team), SQL_INTEGER(student->off_board),
                               SQL_INTEGER(student->excused), SQL_TEXT(student->cutoff.text),
                               SQL_TEXT(merging->upload->run),
-                              SQL_INTEGER(merging->upload->sequence), SQL_TEXT(student->due.text)),
+                              SQL_INTEGER(merging->upload->sequence), SQL_TEXT(student->due.text),
+                              SQL_TEXT(site_mark.text)),
                    error);
 }
 
@@ -155,22 +158,6 @@ static bool results_store(const struct merging *merging, int64_t key,
                          error);
 }
 
-/* A roster may give another id to a student who has so far gone by their site's. What protected
- * them under that must follow them. */
-static bool newcomer_enrol(const struct merging *merging, const struct upload_student *student,
-                           int64_t *key, struct error *error)
-{
-    struct database *database = merging->database;
-    struct student_wishes wishes = {0};
-    if (*student->site_id && !g_hash_table_contains(merging->students, student->site_id) &&
-        !student_wishes_find(database, merging->board, student->site_id, &wishes, error))
-        return false;
-    return wishes.forgotten ||
-           (student_enrol(database, merging->board, student->id, key, error) &&
-            (!wishes.hidden || sql_run(database, "UPDATE students SET hidden = 1 WHERE key = ?1",
-                                       SQL_VALUES(SQL_INTEGER(*key)), error)));
-}
-
 static bool student_store(const struct merging *merging, const struct upload_student *student,
                           struct error *error)
 {
@@ -179,7 +166,8 @@ static bool student_store(const struct merging *merging, const struct upload_stu
     bool has_results = student->history || student->graded.verdict != VERDICT_SYSTEM_ERROR;
     int64_t key = 0;
     if (!student_find(database, merging->board, student->id, merging->students, &key, error) ||
-        (!key && has_results && !newcomer_enrol(merging, student, &key, error)))
+        (!key && has_results &&
+         !student_enrol(database, merging->board, student, merging->students, &key, error)))
         return false;
     merging->outcome->receipt.stored += has_results && key;
     merging->outcome->receipt.forgotten += has_results && !key;

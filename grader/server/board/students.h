@@ -3,6 +3,7 @@
  * outlive any run folder. */
 #pragma once
 
+#include "grader/api/upload_body.h"
 #include "grader/server/db/database.h"
 
 /* A forgotten student is known by these alone: keyed digests of the id, as typed and folded. */
@@ -20,13 +21,14 @@ struct student_marks student_marks_of(struct database *database, const char *boa
 bool student_find(struct database *database, const char *board, const char *id,
                   GHashTable *other_ids, int64_t *key, struct error *error);
 
-/* What staff have done for the student who has, or had, this id. */
-struct student_wishes {
-    bool hidden, forgotten;
-};
-bool student_wishes_find(struct database *database, const char *board, const char *id,
-                         struct student_wishes *wishes, struct error *error);
+/* The digest by which a student's id at the course site is kept; "" if they have none. */
+struct secret student_site_mark(struct database *database, const char *board,
+                                const struct upload_student *student);
 
-/* Makes a row for a student who has none. `*key` is 0 if staff have had them forgotten. */
-bool student_enrol(struct database *database, const char *board, const char *id, int64_t *key,
+/* Makes a row for a student who has none. `*key` is 0 if staff have had them forgotten.
+ *
+ * A roster may have given them another id. So they are also forgotten, or hidden, if that was done
+ * to somebody with their id at the course site who is not among the keys of `other_ids`. */
+bool student_enrol(struct database *database, const char *board,
+                   const struct upload_student *student, GHashTable *other_ids, int64_t *key,
                    struct error *error);

@@ -9,7 +9,7 @@
 
 #include <stdint.h>
 
-#define DATABASE_VERSION 3
+#define DATABASE_VERSION 4
 
 enum database_access {
     DATABASE_EXISTING,
