@@ -1,5 +1,6 @@
 #include "grader/client/client.h"
 #include "grader/commands/commands.h"
+#include "grader/server/db/database.h"
 #include "grader/sheet/writer.h"
 
 #include <string.h>
@@ -15,7 +16,7 @@ static void link_row_write(struct buffer *out, const char *id, const char *name,
     }
 }
 
-/* Prints every student's row, or only that of `id`. */
+/* Prints every student's row, or only that of `id` in any letter case, as the server takes it. */
 static bool links_print(const struct client *client, const char *board, const char *id,
                         struct error *error)
 {
@@ -24,10 +25,12 @@ static bool links_print(const struct client *client, const char *board, const ch
         return false;
     struct buffer out = buffer_with_cap(64 * MIB);
     link_row_write(&out, "id", "name", "link");
+    g_autofree char *wanted = id ? text_folded(id) : NULL;
     const cJSON *row;
     cJSON_ArrayForEach (row, cJSON_GetObjectItemCaseSensitive(answer, "links")) {
         g_autofree char *link = g_strconcat(client->url, "/", json_member_text(row, "path"), NULL);
-        if (!id || strcmp(id, json_member_text(row, "id")) == 0)
+        g_autofree char *folded = text_folded(json_member_text(row, "id"));
+        if (!wanted || strcmp(wanted, folded) == 0)
             link_row_write(&out, json_member_text(row, "id"), json_member_text(row, "name"), link);
     }
     bool ok = command_print(&out, error);

@@ -329,7 +329,7 @@ START_TEST(staff_commands_do_what_they_say)
     }
     const cJSON *old = server_link(&server, "s1");
     const char *printed =
-        expect(0, test_run(grader, "link", "revoke", "sgemm", "s1", "--server", server.url), "")
+        expect(0, test_run(grader, "link", "revoke", "sgemm", "S1", "--server", server.url), "")
             .out;
     assert_contains(printed, json_text_at(server_link(&server, "s1"), "path"));
     assert_lacks(printed, "s0,");
