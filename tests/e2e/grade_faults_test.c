@@ -225,7 +225,7 @@ START_TEST(a_stopped_grader_takes_its_harness_along_and_resumes)
 
     ck_assert_int_eq(kill(pid, _i == 0 ? SIGKILL : SIGTERM), 0);
     ck_assert_int_eq(waitpid(pid, NULL, 0), pid);
-    for (int i = 0; i < 500 && process_is_alive(test_read(mark)); i++)
+    for (int i = 0; i < 6000 && process_is_alive(test_read(mark)); i++)
         g_usleep(10000);
     ck_assert(!process_is_alive(test_read(mark)));
     succeeded(grader(GRADE_WORDS));

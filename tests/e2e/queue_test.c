@@ -31,7 +31,7 @@ static void queue_open(const char *submit, const char *more)
 
 static void queue_start(const char *submit)
 {
-    server = server_start((const char *const[]){"--lease", "1", NULL});
+    server = server_start((const char *const[]){"--lease", "3600", NULL});
     queue_open(submit, "");
 }
 
@@ -90,6 +90,12 @@ static const cJSON *serve(const char *id, const char *text)
 static const char *inbox_ids(const cJSON *after)
 {
     return ids_of(post("inbox", after ? naming(after) : ", \"job\": \"\""));
+}
+
+/* `flag` may be NULL. */
+static const char *queue_show(const char *flag)
+{
+    return test_run(GRADER, "queue", "show", "sgemm", "--server", server.url, flag).out;
 }
 
 #define assert_same_job(a, b) ck_assert_str_eq(json_text_at(a, "job"), json_text_at(b, "job"))
@@ -222,7 +228,11 @@ START_TEST(a_job_goes_back_and_is_set_aside_after_three_tries)
     for (int lost = 0; lost < 4; lost++) /* an answer that never arrives costs no try */
         ck_assert_str_eq(take("dies", 1, NULL), "a");
     ck_assert_str_eq(take("w", 1, NULL), "");
+    background_stop(server.pid, SIGTERM);
+    server_resume(&server, (const char *const[]){"--lease", "1", NULL});
     student_await(&server, "a", job, "waiting");
+    while (json_number_at(test_json(queue_show("--json")), "jobs.0.tries") == 0)
+        g_usleep(100000);
     for (int try = 2; try <= 3; try++) {
         ck_assert_str_eq(take("w", 1, NULL), "a");
         finish(job, "system-error");
@@ -230,10 +240,10 @@ START_TEST(a_job_goes_back_and_is_set_aside_after_three_tries)
     }
     ck_assert_str_eq(state_of("a", job), "set-aside");
     ck_assert_str_eq(take("w", 1, NULL), "");
-    struct finished shown = test_run(GRADER, "queue", "show", "sgemm", "--server", server.url);
-    assert_contains(shown.out, "1 set-aside");
-    assert_contains(shown.out, "no GPU");
-    assert_contains(shown.out, "dies");
+    const char *shown = queue_show(NULL);
+    assert_contains(shown, "1 set-aside");
+    assert_contains(shown, "no GPU");
+    assert_contains(shown, "dies");
     const char *key = json_text_at(job, "job");
     assert_exit(test_run(GRADER, "queue", "retry", "sgemm", key, "--server", server.url), 0);
     ck_assert_str_eq(take("w", 1, NULL), "a");

@@ -165,8 +165,9 @@ START_TEST(a_slow_kernel_holds_up_nobody_and_keeps_its_lease)
     const cJSON *slow = student_submit(&server, "c", "slow");
     log_await(scratch_path("lingering"), "started");
     measured("a", "a");
-    scripted_start("1", scratch_path("second.log"));
-    g_usleep(2 * G_USEC_PER_SEC);
+    /* A job whose lease of one second has run out shows as waiting, until its worker is heard. */
+    g_usleep(G_USEC_PER_SEC);
+    student_await(&server, "c", slow, "running");
     scratch_write("go", "");
     student_await(&server, "c", slow, "done");
     ck_assert_int_eq(runs_of("slow"), 1);
