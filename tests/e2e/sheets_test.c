@@ -1,8 +1,9 @@
-/* From each site's download to its filled sheet, through the real programs. */
+/* From each site's download to its filled sheet. The last test has the real harness too. */
 #include "tests/support/archives.h"
-#include "tests/support/support.h"
+#include "tests/support/scripted.h"
 
-#define RIGHT                                                                                      \
+#define RIGHT .text = "right"
+#define REAL                                                                                       \
     .text = "#define SGEMM_LOCAL 1, 1\n#define SGEMM_GLOBAL M, N\n"                                \
             "__kernel void sgemm(__global float *A, __global float *B, __global float *C, int M, " \
             "int N, int K)\n"                                                                      \
@@ -18,9 +19,25 @@ static const char assignment[] = "{\"format\": \"gemmgrade-assignment/1\", \"nam
                                  "\"2026-03-17\", \"time_zone\": \"Asia/Seoul\",\n"
                                  "          \"penalty_per_day\": 0.25}}\n";
 
-#define grade(download, ...)                                                             \
-    test_run(GRADER, "grade", download, "--out", scratch_path("run"), "--device", "cpu", \
+#define grade_with(program, download, ...)                                                \
+    test_run(program, "grade", download, "--out", scratch_path("run"), "--device", "cpu", \
              "--assignment", scratch_write("assignment.json", assignment), __VA_ARGS__)
+#define grade(...) grade_with(scripted_grader(), __VA_ARGS__)
+
+/* Its harness passes the kernel RIGHT, and fails as a machine on any other. */
+static const char *scripted_grader(void)
+{
+    static struct result result;
+    result_init(&result);
+    result.device = class_device;
+    result_add_case(&result, &(struct test_case){"tiny", GROUP_ODD, {3, 5, 7}})->verdict =
+        VERDICT_PASSED;
+    result_conclude(&result);
+    machine_make();
+    run_gives_result("right", 1, &result);
+    run_does("reference", 1, "exit 99");
+    return scratch_path("bin/gemm-grader");
+}
 
 static const char *sheet_write(const char *text, const char *encoding)
 {
@@ -156,12 +173,12 @@ END_TEST
 START_TEST(plain_folder_to_csv_and_feedback)
 {
     const char *download =
-        folder_make("class", (const struct packed[]){{"Étudiant/kernel.cl", RIGHT},
-                                                     {"학생.cl", RIGHT},
-                                                     {"=1+1/kernel.cl", RIGHT},
+        folder_make("class", (const struct packed[]){{"Étudiant/kernel.cl", REAL},
+                                                     {"학생.cl", REAL},
+                                                     {"=1+1/kernel.cl", REAL},
                                                      {"link/kernel.cl", .link = "../학생.cl"},
                                                      {0}});
-    struct finished graded = grade(download, "--jobs", "1");
+    struct finished graded = grade_with(GRADER, download, "--jobs", "1");
     assert_exit(graded, 0);
     struct finished csv = test_run(GRADER, "export", scratch_path("run"), "--format", "csv");
     assert_exit(csv, 0);
