@@ -33,8 +33,8 @@ struct case_result {
     enum inspection inspection;
     struct speed speed;
     int repeats;
-    bool disturbed;    /* the repeats stayed far apart, even when measured again */
-    bool left_for_gpu; /* it was skipped only because CUDA on a CPU cannot run it */
+    bool disturbed;         /* the repeats stayed far apart, even when measured again */
+    bool left_for_gpu;      /* it was skipped only because CUDA on a CPU cannot run it */
     bool clean_scaled_down; /* a smaller shape of its proportions was inspected, and passed */
 };
 
@@ -53,6 +53,8 @@ struct launch_record {
 /* Where the wall-clock time went. */
 struct time_spent {
     double starting, building, inferring, checking, timing, inspecting, explaining, waiting, total;
+    /* What the test took from others on the machine. These are no parts of the total. */
+    double exclusive, processor;
 };
 extern const struct field time_spent_fields[];
 

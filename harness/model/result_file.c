@@ -41,11 +41,10 @@ static const struct field launch_fields[] = {
 };
 
 const struct field time_spent_fields[] = {
-    {SECONDS_FIELD(starting)},   {SECONDS_FIELD(building)},
-    {SECONDS_FIELD(inferring)},  {SECONDS_FIELD(checking)},
-    {SECONDS_FIELD(timing)},     {SECONDS_FIELD(inspecting)},
-    {SECONDS_FIELD(explaining)}, {SECONDS_FIELD(waiting)},
-    {SECONDS_FIELD(total)},      {0},
+    {SECONDS_FIELD(starting)},   {SECONDS_FIELD(building)},  {SECONDS_FIELD(inferring)},
+    {SECONDS_FIELD(checking)},   {SECONDS_FIELD(timing)},    {SECONDS_FIELD(inspecting)},
+    {SECONDS_FIELD(explaining)}, {SECONDS_FIELD(waiting)},   {SECONDS_FIELD(total)},
+    {SECONDS_FIELD(exclusive)},  {SECONDS_FIELD(processor)}, {0},
 };
 
 static const struct field result_fields[] = {

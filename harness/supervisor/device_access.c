@@ -1,5 +1,6 @@
 #include "harness/supervisor/device_access.h"
 
+#include "harness/base/process.h"
 #include "harness/process/worker_link.h"
 #include "harness/supervisor/language_support.h"
 
@@ -40,7 +41,7 @@ void access_close(struct device_access *access)
 {
     device_lock_close(&access->lock);
     keeper_stop(&access->keeper);
-    account_enter(&access->account, NULL);
+    account_close(&access->account);
 }
 
 bool access_is_cpu(const struct device_access *access)
@@ -58,10 +59,13 @@ bool access_hold(struct device_access *access, enum device_type type, enum lock_
 {
     if (type != access->address.device.type)
         return true;
+    if (access->lock.mode == HOLD_EXCLUSIVE)
+        access->account.spent.exclusive += clock_seconds() - access->held_since;
     double *phase = account_enter(&access->account, &access->account.spent.waiting);
     bool ok = device_lock_set(&access->lock,
                               access->alone && mode == HOLD_SHARED ? HOLD_EXCLUSIVE : mode, error);
     account_enter(&access->account, phase);
+    access->held_since = clock_seconds();
     return ok;
 }
 

@@ -14,3 +14,6 @@ double *account_enter(struct time_account *account, double *phase);
 
 /* The time so far, less what was spent waiting for the device. */
 double account_working_seconds(struct time_account *account);
+
+/* Ends the last phase, and sets the processor time, for which every worker must have ended. */
+void account_close(struct time_account *account);
