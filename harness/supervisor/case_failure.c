@@ -94,9 +94,9 @@ static bool failure_explain(struct case_work *work, enum verdict on_device)
         !result_finding(result, outcome->finding.kind))
         damaging_step_name(device, work->launch, &outcome->finding);
     outcome->finding.shape = work->launch.shape;
-    if (outcome->verdict != VERDICT_WRONG_ANSWER) {
+    if (placed || outcome->verdict != VERDICT_WRONG_ANSWER) {
         ok = placed || finding_add(work, &outcome->finding);
-    } else if (placed || !examination->explain || !outcome->problem.c) {
+    } else if (!examination->explain || !outcome->problem.c) {
         struct finding plain = outcome->finding;
         text_format(plain.summary, sizeof plain.summary, "Wrong at %s (M×N×K): %s",
                     shape_shown(plain.shape).text, outcome->finding.summary);

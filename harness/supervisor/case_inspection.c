@@ -23,6 +23,7 @@ bool inspection_collect(struct case_work *work, struct inspection_job *job)
     work->judged->inspection = INSPECTION_DONE;
     if (work->outcome.verdict == VERDICT_PASSED)
         inspection_blame_late_wait(&inspected);
+    work->found = inspected.found.verdict;
     for (size_t i = 0; i < inspected.found.count; i++) {
         inspected.found.findings[i].shape = work->launch.shape;
         if (!finding_add(work, &inspected.found.findings[i]))
@@ -52,20 +53,34 @@ static bool case_stays_open(struct case_work *work, const struct inspection_job 
     return is_left;
 }
 
-bool case_inspect(struct case_work *work)
+static void cause_adopt(struct case_work *work, const struct known_failure *earlier)
+{
+    struct finding *finding = &work->outcome.finding;
+    const struct finding on_device = *finding;
+    finding_say(finding, "It fails in the same way as the case \"%s\". %s", earlier->case_name,
+                on_device.summary);
+    work->outcome.verdict = earlier->cause;
+    work->is_explained = true;
+}
+
+/* For a case that did not ask to be inspected. `earlier` failed in the same way, or is NULL. */
+static bool cause_is_wanted(const struct case_work *work, const struct known_failure *earlier)
+{
+    const struct examination *examination = work->examination;
+    if (work->outcome.verdict == VERDICT_PASSED || !examination->explain ||
+        !inspection_is_practical(work->launch.shape))
+        return false;
+    /* A guard hit is a memory error whatever Oclgrind finds, so it needs a line only once. */
+    if (work->outcome.verdict == VERDICT_MEMORY_ERROR)
+        return !stray_is_placed(examination->result);
+    return !earlier || earlier->cause != VERDICT_PASSED;
+}
+
+static bool inspection_begin(struct case_work *work)
 {
     struct examination *examination = work->examination;
-    /* A guard hit is a memory error whatever Oclgrind finds, so it needs a line only once. */
-    bool unexplained = work->outcome.verdict == VERDICT_MEMORY_ERROR
-                           ? !stray_is_placed(examination->result)
-                           : work->outcome.verdict != VERDICT_PASSED;
-    bool asked = work->test_case->inspect;
-    if (!kernel_ran(work->outcome.verdict) || !work->outcome.problem.c ||
-        !(asked ||
-          (unexplained && examination->explain && inspection_is_practical(work->launch.shape))))
-        return true;
     if (examination->why_not_inspected)
-        return !asked || inspection_skip(work, examination->why_not_inspected);
+        return !work->test_case->inspect || inspection_skip(work, examination->why_not_inspected);
     struct fault_listener listener = {work->test_case->hidden ? NULL : fault_announce, examination};
     struct inspection_job *job = inspectors_submit(
         &examination->inspectors, &examination->device.planner.plan, listener, &work->error);
@@ -75,5 +90,28 @@ bool case_inspect(struct case_work *work)
         return inspection_collect(work, job);
     examination->open_cases[examination->open_count++] =
         (struct open_case){work->test_case, work->judged, job};
+    return true;
+}
+
+bool case_inspect(struct case_work *work)
+{
+    if (!kernel_ran(work->outcome.verdict) || !work->outcome.problem.c)
+        return true;
+    struct known_failures *known = &work->examination->known_failures;
+    struct symptom symptom = symptom_of(&work->outcome, work->test_case);
+    /* On an aligned shape a race or a memory error costs the points for speed, so such a case is
+     * judged by itself. */
+    bool may_share = symptom.verdict != VERDICT_PASSED && !shape_is_aligned(work->launch.shape);
+    const struct known_failure *earlier = may_share ? known_failures_find(known, symptom) : NULL;
+    if (!work->test_case->inspect && !cause_is_wanted(work, earlier))
+        return true;
+    if (earlier && earlier->cause != VERDICT_PASSED) {
+        cause_adopt(work, earlier);
+        return true;
+    }
+    if (!inspection_begin(work))
+        return false;
+    if (may_share && work->judged->inspection == INSPECTION_DONE)
+        known_failures_add(known, (struct known_failure){symptom, work->found, work->judged->name});
     return true;
 }

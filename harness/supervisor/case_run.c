@@ -155,7 +155,7 @@ void case_run(struct examination *examination, const struct test_case *test_case
         on_device = work.outcome.verdict;
     }
     account_enter(&access->account, &access->account.spent.explaining);
-    if (ok && work.outcome.verdict != VERDICT_PASSED &&
+    if (ok && !work.is_explained && work.outcome.verdict != VERDICT_PASSED &&
         work.outcome.verdict != VERDICT_SYSTEM_ERROR)
         ok = failure_report(&work, on_device);
     if (!ok)

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "harness/supervisor/inspectors.h"
+#include "harness/supervisor/known_failures.h"
 
 #include <stdatomic.h>
 
@@ -25,6 +26,7 @@ struct examination {
     const char *why_not_inspected; /* NULL while the inspectors are to be used */
     bool explain;                  /* whether failures are worth extra launches */
     bool pattern_sought;
+    struct known_failures known_failures;
     double machine_trusted_until; /* by clock_seconds */
     double best_rate;             /* multiply-adds a second */
     struct result *result;
@@ -36,6 +38,8 @@ struct case_work {
     struct case_result *judged;
     struct launch launch;
     struct outcome outcome;
+    enum verdict found; /* by its inspection, once that is done */
+    bool is_explained;  /* it fails as an earlier case did, whose cause has been reported */
     struct error error; /* why a stage returned false, which is always the machine's fault */
 };
 
