@@ -23,7 +23,7 @@ void words_add(GPtrArray *words, const char *format, ...)
 
 struct birth {
     pid_t parent;
-    bool own_group;
+    bool own_session;
     bool output_to_error;
 };
 
@@ -34,7 +34,7 @@ static void child_prepare(void *data)
     sigset_t none;
     sigemptyset(&none);
     if (prctl(PR_SET_PDEATHSIG, SIGKILL) != 0 || getppid() != birth->parent ||
-        (birth->own_group && setpgid(0, 0) != 0) ||
+        (birth->own_session && setsid() < 0) ||
         (birth->output_to_error && dup2(STDERR_FILENO, STDOUT_FILENO) < 0) ||
         sigprocmask(SIG_SETMASK, &none, NULL) != 0 || signal(SIGXFSZ, SIG_DFL) == SIG_ERR)
         _exit(ERROR_SYSTEM);
@@ -53,7 +53,7 @@ bool child_start(GPtrArray *words, const struct child_setup *setup, GPid *pid, s
     if (setup->temporary)
         environment = g_environ_setenv(environment, "TMPDIR", setup->temporary, TRUE);
     struct birth birth = birth_now();
-    birth.own_group = true;
+    birth.own_session = true;
     g_autoptr(GError) failure = NULL;
     return g_spawn_async_with_fds(NULL, (char **)words->pdata, environment,
                                   G_SPAWN_DO_NOT_REAP_CHILD, child_prepare, &birth, pid, -1,

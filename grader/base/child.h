@@ -14,8 +14,9 @@ struct child_setup {
     int output;            /* the descriptor for its standard output and error */
 };
 
-/* Starts a program in a process group of its own, so that the terminal's signals come only to us.
- * The caller reaps it. */
+/* Starts a program in a session of its own, so that the terminal's signals come only to us. Linux
+ * may share the cores out by sessions, and the program then gets a whole share. The caller reaps
+ * it. */
 bool child_start(GPtrArray *words, const struct child_setup *setup, GPid *pid, struct error *error);
 
 /* Runs a program to its end. `*status` is its exit code, or 128 + the signal. If `out` is NULL, its

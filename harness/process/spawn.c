@@ -26,12 +26,16 @@ static const char *const inherited[] = {
 };
 static const char *const set_to_folder[] = {"HOME", "TMPDIR", "XDG_CACHE_HOME", "POCL_CACHE_DIR",
                                             "CUDA_CACHE_PATH"};
-/* Oclgrind's limits are raised, since the real device has judged the launch already. */
 static const char *const fixed[] = {
     ("PATH=" WORKER_PATH),
+    /* Compilers and Oclgrind free and take much memory by turns. Keeping it, in large pages, saves
+     * most of their page faults. */
+    ("GLIBC_TUNABLES=glibc.malloc.hugetlb=1:glibc.malloc.top_pad=0x1000000:"
+     "glibc.malloc.trim_threshold=0x10000000:glibc.malloc.mmap_threshold=0x2000000"),
     "OCLGRIND_DATA_RACES=1",
     "OCLGRIND_NUM_THREADS=2",
     "OCLGRIND_MAX_ERRORS=1000",
+    /* These limits are raised, since the real device has judged the launch already. */
     "OCLGRIND_MAX_WGSIZE=8192",
     "OCLGRIND_LOCAL_MEM_SIZE=16777216",
     "OCLGRIND_CONSTANT_MEM_SIZE=1073741824",

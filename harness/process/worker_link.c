@@ -3,10 +3,15 @@
 #include "harness/base/process.h"
 
 #include <errno.h>
+#include <math.h>
 #include <poll.h>
 #include <signal.h>
 #include <string.h>
 #include <unistd.h>
+
+/* At least this share of the wall-clock time counts, so that a worker that sleeps is stopped too.
+ */
+#define LEAST_SHARE_CHARGED 0.2
 
 /* How far the messages in each direction have got. */
 struct message_progress {
@@ -75,24 +80,34 @@ static enum worker_status reply_accept(struct worker_link *link)
                                                       : worker_end(worker, WORKER_FAILED, NULL);
 }
 
+static double seconds_charged(const struct worker_link *link, double start, double processor_start)
+{
+    double passed = clock_seconds() - start;
+    if (!link->excuses_waiting)
+        return passed;
+    double used = worker_processor_seconds(&link->worker) - processor_start;
+    return fmax(fmin(passed, used), passed * LEAST_SHARE_CHARGED);
+}
+
 enum worker_status link_await(struct worker_link *link, double seconds)
 {
     struct worker *worker = &link->worker;
     struct message_progress progress = {0};
-    double deadline = clock_seconds() + seconds;
+    double start = clock_seconds();
+    double processor_start = link->excuses_waiting ? worker_processor_seconds(worker) : NAN;
     buffer_clear(&link->payload);
     for (;;) {
         request_send_some(link, &progress);
         bool whole = reply_receive_some(link, &progress);
         worker_drain(worker);
+        link->seconds = seconds_charged(link, start, processor_start);
         if (whole)
             return reply_accept(link);
         if (progress.hung_up)
             return worker_hung_up(worker);
-        double now = clock_seconds();
-        if (now > deadline)
+        if (link->seconds > seconds)
             return worker_end(worker, WORKER_TIMED_OUT, "it ran out of time");
-        bool due = now > worker->next_census;
+        bool due = clock_seconds() > worker->next_census;
         if (due && link->is_needless && link->is_needless(link->context))
             return worker_end(worker, WORKER_TIMED_OUT, "it was no longer needed");
         enum worker_status status = due ? worker_take_census(worker) : WORKER_OK;

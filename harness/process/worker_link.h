@@ -13,6 +13,9 @@ struct worker_link {
     /* If set, asked now and then whether further waiting is pointless, which is a time-out. */
     bool (*is_needless)(void *context);
     void *context;
+    /* Time in which the worker had no core does not count, unless that is nearly all of it. */
+    bool excuses_waiting;
+    double seconds; /* that the latest request has been charged */
 };
 
 void link_init(struct worker_link *link, struct worker_setup setup);

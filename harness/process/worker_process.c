@@ -7,6 +7,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <math.h>
 #include <sched.h>
 #include <signal.h>
 #include <string.h>
@@ -37,6 +38,18 @@ void worker_free(struct worker *worker)
     worker_kill(worker);
     buffer_free(&worker->printed);
     buffer_free(&worker->log);
+}
+
+double worker_processor_seconds(const struct worker *worker)
+{
+#if defined(_POSIX_CPUTIME) && _POSIX_CPUTIME >= 0
+    clockid_t clock;
+    struct timespec used;
+    if (clock_getcpuclockid(worker->pid, &clock) == 0 && clock_gettime(clock, &used) == 0)
+        return (double)used.tv_sec + (double)used.tv_nsec * 1e-9;
+#endif
+    (void)worker;
+    return NAN;
 }
 
 /* Reads on past the cap, so that a printing kernel is never held up, but not for ever. */

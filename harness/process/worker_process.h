@@ -50,6 +50,9 @@ enum worker_status worker_pause(struct worker *worker);
 /* Checks that a paused worker has not stirred since, and has left no other process behind. */
 enum worker_status worker_confirm_still(struct worker *worker);
 
+/* The processor time of all its threads so far, or NAN where the system does not tell. */
+double worker_processor_seconds(const struct worker *worker);
+
 /* Takes in what the worker has printed and logged. */
 void worker_drain(struct worker *worker);
 

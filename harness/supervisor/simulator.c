@@ -1,6 +1,5 @@
 #include "harness/supervisor/simulator.h"
 
-#include "harness/base/process.h"
 #include "harness/supervisor/execution.h"
 
 void simulator_init(struct simulator *simulator, const struct runner *runner,
@@ -70,11 +69,15 @@ bool simulator_run(struct simulator *simulator, size_t step, bool quick, struct 
     struct worker_request request = {
         REQUEST_RUN, plan->asked,
         .run = {step, 1, .loads = step == 0, .quick = quick && !passes_integers_on(plan, step)}};
+    struct session *session = &simulator->session;
     /* The limit is for the whole plan. */
-    if (simulator->seconds > simulator->session.setup.limits->inspect_seconds)
-        return session_time_out(&simulator->session, plan->asked, outcome);
-    bool ok = session_ask(&simulator->session, &request, NULL, outcome);
-    simulator->seconds += clock_seconds() - simulator->session.task_start;
+    if (simulator->seconds > session->setup.limits->inspect_seconds)
+        return session_time_out(session, plan->asked, outcome);
+    /* A busy machine must not leave a case uninspected. */
+    session->link.excuses_waiting = session->setup.role == SESSION_SIMULATOR;
+    bool ok = session_ask(session, &request, NULL, outcome);
+    session->link.excuses_waiting = false;
+    simulator->seconds += session->link.seconds;
     return ok;
 }
 

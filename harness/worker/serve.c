@@ -15,6 +15,8 @@
  * damaging the driver. */
 #define MARGIN_BYTES (256 * MIB)
 
+#define INSPECTION_NICENESS 10
+
 struct worker_exchange {
     const struct back_end *back_end; /* NULL until a device is opened */
     void *state;
@@ -101,6 +103,16 @@ static bool arena_map(size_t size, char **arena, struct error *error)
            error_errno(error, "cannot map the matrices");
 }
 
+/* A GPU stands idle whenever the process that holds it waits for a core, so inspections give way.
+ */
+static bool priority_set(const struct open_request *request, struct error *error)
+{
+    if (!request->simulated || request->records || request->address.device.type != DEVICE_GPU)
+        return true;
+    errno = 0;
+    return nice(INSPECTION_NICENESS) != -1 || errno == 0 || error_errno(error, "nice");
+}
+
 static bool open_answer(struct worker_exchange *exchange, struct error *error)
 {
     const struct open_request *request = &exchange->request.open;
@@ -115,7 +127,8 @@ static bool open_answer(struct worker_exchange *exchange, struct error *error)
         return error_memory(error);
     exchange->back_end = back_end;
     if ((back_end->prepare && !back_end->prepare(exchange->state, request, error)) ||
-        !arena_map(request->arena_size, &arena, error) || !confine_resources(error))
+        !arena_map(request->arena_size, &arena, error) || !confine_resources(error) ||
+        !priority_set(request, error))
         return false;
     if (request->confine)
         opened.confined = confine_access(uses_gpu, opened.confinement, sizeof opened.confinement);
