@@ -13,6 +13,9 @@
 #define SYSTEM_ERROR_TRIES 3
 #define PERIOD_SECONDS 300 /* between looks at the reference kernel */
 
+/* A steady time of the reference kernel vouches for results that come up to this much later. */
+#define VOUCHED_SECONDS 5
+
 struct task {
     struct hash source;
     char *label;
@@ -36,6 +39,8 @@ struct batch_work {
     GPtrArray *period;    /* the tasks that were timed since the last look */
     double period_end;    /* after which nothing starts; infinite until something has */
     double last_result;   /* when it came */
+    double vouched_until; /* 0 unless the reference kernel was steady as the pool emptied */
+    bool has_glanced;     /* in this period, whatever that showed */
     bool machine_doubted; /* a system error has stayed */
 };
 
@@ -178,10 +183,9 @@ static bool work_add(struct batch_work *work, struct task *task, struct result *
         if (!task->waiting)
             work_repeat(work, task);
     }
-    ok =
-        ok && results_add(store, task_key(work, task), standing, &whole.result, record, error) &&
-        (!whole.record.drifted || standing == STANDING_DISCARDED ||
-         results_mark_drifted(store, task_key(work, task), record, error));
+    ok = ok && results_add(store, task_key(work, task), standing, &whole.result, record, error) &&
+         (!whole.record.drifted || standing == STANDING_DISCARDED ||
+          results_mark_drifted(store, task_key(work, task), record, error));
     result_free(&whole.result);
     return ok;
 }
@@ -226,7 +230,7 @@ static bool work_collect(struct batch_work *work, struct error *error)
 {
     void *context = NULL;
     struct result result;
-    bool ok = pool_wait(&work->pool, &context, &result, error);
+    bool ok = pool_wait(&work->pool, WORK_WHOLE, &context, &result, error);
     if (ok) {
         struct task *task = context;
         progress_step(&work->progress, task->label, &result, work_judge(work, task, &result));
@@ -290,12 +294,37 @@ static bool period_is_over(const struct batch_work *work)
     return work->machine_doubted || clock_seconds() >= work->period_end;
 }
 
+/* On a GPU, the reference kernel is timed beside students' work: each timing has the device to
+ * itself anyway, and the building and checking around it disturb nobody. */
+static bool watches_beside_work(const struct batch_work *work)
+{
+    return work->setups.device.type == DEVICE_GPU && !work->batch->feeder;
+}
+
+/* As the pool empties, the cores that it frees can take the period's last look. */
+static bool glance_is_due(const struct batch_work *work)
+{
+    return watches_beside_work(work) && !work->has_glanced && work->period->len > 0 &&
+           (work->waiting.length == 0 || period_is_over(work)) && work->pool.running > 0 &&
+           work->pool.running <= work->batch->machine->jobs / 2;
+}
+
+static bool period_glance(struct batch_work *work, struct error *error)
+{
+    enum drift drift;
+    if (!watch_glance(&work->watch, &drift, error))
+        return false;
+    work->has_glanced = true;
+    work->vouched_until = drift == DRIFT_NONE ? clock_seconds() + VOUCHED_SECONDS : 0;
+    return true;
+}
+
 /* The pool must be empty. */
 static bool period_close(struct batch_work *work, struct error *error)
 {
     enum drift drift = DRIFT_NONE;
-    if ((work->period->len > 0 || work->machine_doubted) &&
-        !watch_check(&work->watch, &drift, error))
+    bool is_unvouched = work->period->len > 0 && work->last_result > work->vouched_until;
+    if ((is_unvouched || work->machine_doubted) && !watch_check(&work->watch, &drift, error))
         return false;
     if (drift != DRIFT_NONE && work->batch->yields_to_drift && period_has_drifted_before(work))
         return work_give_up(work, drift, error);
@@ -303,7 +332,8 @@ static bool period_close(struct batch_work *work, struct error *error)
         return false;
     g_ptr_array_set_size(work->period, 0);
     work->period_end = INFINITY;
-    work->machine_doubted = false;
+    work->vouched_until = 0;
+    work->has_glanced = work->machine_doubted = false;
     for (guint i = work->tasks->len; i-- > 0;)
         if (!((const struct task *)work->tasks->pdata[i])->waiting)
             g_ptr_array_remove_index_fast(work->tasks, i);
@@ -316,11 +346,19 @@ int batch_room(const struct batch_work *work)
     return period_is_over(work) ? 0 : MAX(room, 0);
 }
 
-bool batch_advance(struct batch_work *work, double seconds, struct error *error)
+static bool work_start_up_to(struct batch_work *work, int running, struct error *error)
 {
-    while (work->waiting.length > 0 && pool_has_room(&work->pool) && !period_is_over(work))
+    while (work->waiting.length > 0 && work->pool.running < running && !period_is_over(work))
         if (!work_start(work, g_queue_pop_head(&work->waiting), error))
             return false;
+    return true;
+}
+
+bool batch_advance(struct batch_work *work, double seconds, struct error *error)
+{
+    if (!work_start_up_to(work, work->batch->machine->jobs, error) ||
+        (glance_is_due(work) && !period_glance(work, error)))
+        return false;
     double lull = work->batch->feeder ? work->batch->feeder->lull_seconds : 0;
     if (work->pool.running == 0 && work->tasks->len > 0 &&
         (period_is_over(work) || clock_seconds() >= work->last_result + lull))
@@ -421,7 +459,9 @@ bool batch_measure(const struct batch *batch, struct error *error)
     if (ok) {
         work->progress = progress_begin(work->waiting.length);
         work_announce(work);
-        ok = work_watch(work, error);
+        /* No result is taken until the reference kernel has shown that the machine is fit. */
+        int beside = watches_beside_work(work) ? batch->machine->jobs - 1 : 0;
+        ok = work_start_up_to(work, beside, error) && work_watch(work, error);
     }
     while (ok && work->tasks->len > 0)
         ok = batch_advance(work, PERIOD_SECONDS, error);

@@ -16,11 +16,27 @@
 
 struct pool_slot {
     GPid pid; /* 0 while it is free */
-    enum pool_work work;
     void *context;
 };
 
+struct slot_range {
+    int first, end;
+};
+
 static const int stop_signals[] = {SIGINT, SIGTERM, SIGHUP};
+
+/* Students' work has the first slots, and our own kernels the rest. */
+static struct slot_range slots_for(const struct pool *pool, enum pool_work work)
+{
+    int jobs = pool->machine->jobs;
+    return work == WORK_WHOLE ? (struct slot_range){0, jobs}
+                              : (struct slot_range){jobs, jobs + (int)pool->machine->devices.count};
+}
+
+static enum pool_work slot_work(const struct pool *pool, int slot)
+{
+    return slot < pool->machine->jobs ? WORK_WHOLE : WORK_TIMED_ONLY;
+}
 
 static char *slot_path(const struct pool *pool, int slot, const char *name)
 {
@@ -54,13 +70,13 @@ bool pool_open(struct pool *pool, const struct grading_machine *machine,
         scratch_close(&pool->scratch);
         return false;
     }
-    pool->slots = g_new0(struct pool_slot, (size_t)machine->jobs);
+    pool->slots = g_new0(struct pool_slot, (size_t)slots_for(pool, WORK_TIMED_ONLY).end);
     return true;
 }
 
 void pool_close(struct pool *pool)
 {
-    for (int slot = 0; slot < pool->machine->jobs; slot++)
+    for (int slot = 0; slot < slots_for(pool, WORK_TIMED_ONLY).end; slot++)
         if (pool->slots[slot].pid > 0 && kill(pool->slots[slot].pid, SIGKILL) == 0)
             (void)waitpid(pool->slots[slot].pid, NULL, 0);
     g_free(pool->slots);
@@ -76,14 +92,10 @@ bool pool_keep_public(struct pool *pool, const char *assignment_path, struct err
     return pool->json && assignment_from_json(pool->json, &pool->assignment, error);
 }
 
-bool pool_has_room(const struct pool *pool)
-{
-    return pool->running < pool->machine->jobs;
-}
-
 static const struct device *slot_device(const struct pool *pool, int slot)
 {
-    return &pool->machine->devices.devices[(size_t)slot % pool->machine->devices.count];
+    int turn = slot - slots_for(pool, slot_work(pool, slot)).first;
+    return &pool->machine->devices.devices[(size_t)turn % pool->machine->devices.count];
 }
 
 static GPtrArray *slot_command(const struct pool *pool, int slot, enum pool_work work)
@@ -128,7 +140,7 @@ static bool slot_write_assignment(const struct pool *pool, int slot, enum pool_w
 bool pool_start(struct pool *pool, const GPtrArray *files, enum pool_work work, case_set cases,
                 void *context, struct error *error)
 {
-    int slot = 0;
+    int slot = slots_for(pool, work).first;
     while (pool->slots[slot].pid > 0)
         slot++;
     g_autofree char *folder = slot_path(pool, slot, "");
@@ -147,8 +159,8 @@ bool pool_start(struct pool *pool, const GPtrArray *files, enum pool_work work, 
     bool started = child_start(words, &(struct child_setup){temporary, output}, &pid, error);
     close(output);
     if (started) {
-        pool->slots[slot] = (struct pool_slot){pid, work, context};
-        pool->running++;
+        pool->slots[slot] = (struct pool_slot){pid, context};
+        pool->running += work == WORK_WHOLE;
     }
     return started;
 }
@@ -168,10 +180,12 @@ static bool pool_take_signal(struct pool *pool, double seconds, struct error *er
 }
 
 /* Finds the slot of a harness that has ended, or -1, and leaves the harness to be reaped. */
-static bool pool_find_ended(struct pool *pool, double seconds, int *slot, struct error *error)
+static bool pool_find_ended(struct pool *pool, enum pool_work work, double seconds, int *slot,
+                            struct error *error)
 {
+    struct slot_range slots = slots_for(pool, work);
     for (double end = clock_seconds() + seconds;;) {
-        for (*slot = 0; *slot < pool->machine->jobs; ++*slot) {
+        for (*slot = slots.first; *slot < slots.end; ++*slot) {
             siginfo_t ended = {0};
             GPid pid = pool->slots[*slot].pid;
             if (pid > 0 && waitid(P_PID, (id_t)pid, &ended, WEXITED | WNOHANG | WNOWAIT) != 0)
@@ -191,22 +205,23 @@ static bool pool_find_ended(struct pool *pool, double seconds, int *slot, struct
 bool pool_watch(struct pool *pool, double seconds, bool *ended, struct error *error)
 {
     int slot = -1;
-    bool ok = pool_find_ended(pool, seconds, &slot, error);
+    bool ok = pool_find_ended(pool, WORK_WHOLE, seconds, &slot, error);
     *ended = slot >= 0;
     return ok;
 }
 
-static bool pool_reap(struct pool *pool, int *slot, int *status, struct error *error)
+static bool pool_reap(struct pool *pool, enum pool_work work, int *slot, int *status,
+                      struct error *error)
 {
     for (*slot = -1; *slot < 0;) {
-        if (!pool_find_ended(pool, WAIT_SLICE_SECONDS, slot, error))
+        if (!pool_find_ended(pool, work, WAIT_SLICE_SECONDS, slot, error))
             return false;
         if (*slot < 0 && pool->on_wait)
             pool->on_wait(pool->wait_context);
     }
     GPid pid = pool->slots[*slot].pid;
     pool->slots[*slot].pid = 0;
-    pool->running--;
+    pool->running -= work == WORK_WHOLE;
     return waitpid(pid, status, 0) == pid || error_errno(error, "cannot wait for the harness");
 }
 
@@ -217,7 +232,7 @@ static bool slot_result_is_sound(const struct pool *pool, int slot, int status,
         return true;
     return status == (result->verdict == VERDICT_PASSED ? ERROR_NONE : ERROR_SUBMISSION) &&
            strcmp(result->device.name, slot_device(pool, slot)->name) == 0 &&
-           (!result->partial || pool->slots[slot].work == WORK_TIMED_ONLY);
+           (!result->partial || slot_work(pool, slot) == WORK_TIMED_ONLY);
 }
 
 static void slot_explain_loss(const struct pool *pool, int slot, int status, struct result *result)
@@ -236,12 +251,13 @@ static void slot_explain_loss(const struct pool *pool, int slot, int status, str
     buffer_free(&log);
 }
 
-bool pool_wait(struct pool *pool, void **context, struct result *result, struct error *error)
+bool pool_wait(struct pool *pool, enum pool_work work, void **context, struct result *result,
+               struct error *error)
 {
     result_init(result);
     int slot;
     int status;
-    if (!pool_reap(pool, &slot, &status, error))
+    if (!pool_reap(pool, work, &slot, &status, error))
         return false;
     *context = pool->slots[slot].context;
     g_autofree char *path = slot_path(pool, slot, "result.json");

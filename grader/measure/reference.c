@@ -66,15 +66,15 @@ GPtrArray *reference_baseline(const struct assignment *assignment, const char *a
 static bool reference_time_once(struct pool *pool, const GPtrArray *files, int copies,
                                 struct result *worst, struct error *error)
 {
-    for (int i = 0; i < copies && pool_has_room(pool); i++)
+    for (int i = 0; i < copies; i++)
         if (!pool_start(pool, files, WORK_TIMED_ONLY, EVERY_CASE, NULL, error))
             return false;
     void *context;
     result_free(worst);
-    bool ok = pool_wait(pool, &context, worst, error);
-    while (ok && pool->running > 0) {
+    bool ok = pool_wait(pool, WORK_TIMED_ONLY, &context, worst, error);
+    for (int i = 1; ok && i < copies; i++) {
         struct result next;
-        ok = pool_wait(pool, &context, &next, error);
+        ok = pool_wait(pool, WORK_TIMED_ONLY, &context, &next, error);
         bool worse =
             worst->verdict == VERDICT_PASSED && !(next.speed.gflops >= worst->speed.gflops);
         result_free(worse ? worst : &next);

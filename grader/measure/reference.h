@@ -8,7 +8,7 @@
 GPtrArray *reference_baseline(const struct assignment *assignment, const char *assignment_path,
                               enum device_type type, struct error *error);
 
-/* Runs the timed cases in an empty pool, on the first `copies` devices at once, and gives the
+/* Runs the timed cases on the first `copies` devices at once, and gives the
  * slowest result, or one that failed. A system error is tried again. Free `result` whatever
  * happens. */
 bool reference_time(struct pool *pool, const GPtrArray *files, int copies, struct result *result,

@@ -116,10 +116,15 @@ static bool watch_look(struct drift_watch *watch, bool last, enum drift *drift, 
     return ok;
 }
 
-bool watch_check(struct drift_watch *watch, enum drift *drift, struct error *error)
+bool watch_glance(struct drift_watch *watch, enum drift *drift, struct error *error)
 {
     *drift = DRIFT_NONE;
+    return !watch->files || watch_look(watch, false, drift, error);
+}
+
+bool watch_check(struct drift_watch *watch, enum drift *drift, struct error *error)
+{
     /* A second look tells a drift from a hiccup that hit only the first. */
-    return !watch->files || (watch_look(watch, false, drift, error) &&
-                             (*drift == DRIFT_NONE || watch_look(watch, true, drift, error)));
+    return watch_glance(watch, drift, error) &&
+           (*drift == DRIFT_NONE || watch_look(watch, true, drift, error));
 }

@@ -25,3 +25,7 @@ void watch_end(struct drift_watch *watch);
 
 /* With the pool empty, says how the machine's speed compares with the mark. */
 bool watch_check(struct drift_watch *watch, enum drift *drift, struct error *error);
+
+/* Looks only once, and warns of nothing, so the pool need not be empty. Any drift that this shows
+ * must be confirmed by watch_check. */
+bool watch_glance(struct drift_watch *watch, enum drift *drift, struct error *error);

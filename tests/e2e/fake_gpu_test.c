@@ -95,8 +95,10 @@ START_TEST(a_gpu_that_slows_by_a_twentieth_has_drifted)
     ck_assert_int_eq(chmod(scratch_write("bin/gemm-harness", slowing_harness), 0700), 0);
     struct finished copied = test_run("cp", GRADER, scratch_path("bin"));
     assert_exit(copied, 0);
-    struct finished run = test_run(scratch_path("bin/gemm-grader"), "grade", scratch_path("class"),
-                                   "--out", scratch_path("run"), "--assignment", two_cases());
+    /* With one job, the reference kernel has its first time before the student's test starts. */
+    struct finished run =
+        test_run(scratch_path("bin/gemm-grader"), "grade", scratch_path("class"), "--out",
+                 scratch_path("run"), "--assignment", two_cases(), "--jobs", "1");
     assert_exit(run, 0);
     ck_assert_msg((strstr(run.err, "has drifted") != NULL) == later_speeds[_i].drifts, "%s",
                   run.err);
