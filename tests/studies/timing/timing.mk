@@ -1,5 +1,10 @@
-# Studies of the stopwatch, for a quiet machine. tests/studies/timing/study says what each does.
+# Studies of the stopwatch and of grading, for a quiet machine. Each script says what it does.
 
 .PHONY: study-repeats study-throughput
-study-repeats study-throughput: all
-	@sh tests/studies/timing/study $(BUILD) $(@:study-%=%) $(call test_option,--device,DEVICE)
+study-repeats: all
+	@sh tests/studies/timing/repeats $(BUILD) $(call test_option,--device,DEVICE)
+
+study-throughput: all
+	@bash tests/studies/timing/throughput $(BUILD) $(call quoted,$(or $(CLASS),mixed failing)) \
+	    $(call quoted,$(or $(SIZE),60)) $(call test_option,--device,DEVICE) \
+	    $(call test_option,--jobs,JOBS)
