@@ -17,7 +17,7 @@ static int line_of(uint64_t site)
     return site <= INT32_MAX ? (int)site : 0;
 }
 
-/* Takes `d_A` from `cudaMalloc(&d_A, …)`, or from `float *d_A = malloc(…)`. */
+/* Takes `d_A` from `cudaMalloc(&d_A, …)`, `float *d_A = malloc(…)` or `…ToSymbol(d_A, …)`. */
 static void buffer_name(struct plan_buffer *buffer, size_t index, const struct unit *unit)
 {
     static const char name_parts[] =
@@ -25,7 +25,11 @@ static void buffer_name(struct plan_buffer *buffer, size_t index, const struct u
     struct finding place = {0};
     unit_locate(unit, buffer->line, &place);
     const char *name = strchr(place.source, '&'), *equals = strchr(place.source, '=');
-    if (name) {
+    const char *to_symbol = strstr(place.source, "ToSymbol");
+    if (buffer->variable) {
+        name = to_symbol ? strchr(to_symbol, '(') : NULL;
+        name = name ? name + strspn(name, " (") : NULL;
+    } else if (name) {
         name += 1 + strspn(name + 1, " (");
     } else if (equals) {
         for (name = equals; name > place.source && name[-1] == ' ';)
@@ -159,7 +163,8 @@ bool cuda_plan_read(const struct cuda_record *record, struct shape shape, const 
         size_t floats = (MIN_OF(record->buffers[i].bytes, BYTES_LARGEST) + 3) / sizeof(float);
         struct plan_buffer *buffer = &plan->buffers[plan->buffer_count++];
         *buffer = (struct plan_buffer){.bytes = floats * sizeof(float),
-                                       .line = line_of(record->buffers[i].site)};
+                                       .line = line_of(record->buffers[i].site),
+                                       .variable = record->buffers[i].variable};
         buffer_name(buffer, i, unit);
     }
     for (size_t i = 0; i < record->step_count; i++)

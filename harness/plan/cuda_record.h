@@ -44,6 +44,7 @@ struct cuda_record {
     uint32_t buffer_count;
     struct {
         uint64_t bytes, site;
+        uint64_t variable; /* as in struct plan_buffer */
     } buffers[PLAN_BUFFERS_MOST];
     uint32_t step_count; /* it goes on counting past those that are kept */
     struct cuda_step steps[PLAN_STEPS_MOST];

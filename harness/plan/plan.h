@@ -25,6 +25,9 @@ struct plan_buffer {
     size_t bytes;        /* a whole number of floats, and perhaps none */
     int line;            /* of the unit, where scratch is asked for; 0 if that is not known */
     bool holds_integers; /* a kernel takes it as a pointer to something other than floats */
+    /* If not 0, this is a variable of the program's, which its back end knows by this number. It
+     * keeps its contents between runs, and its place in the arena is not used. */
+    uint64_t variable;
 };
 
 struct geometry {

@@ -2,6 +2,7 @@
 
 #include "harness/source/build_log.h"
 #include "harness/source/cuda_entry.h"
+#include "harness/source/cuda_names.h"
 #include "harness/source/cuda_text.h"
 #include "harness/source/token.h"
 
@@ -76,7 +77,7 @@ static bool cause_find(const struct unit *unit, const struct complaint *first,
     const char *part = unit_macro_at(unit, first->line);
     const char *undefined = strstr(first->text, UNDEFINED);
     unit_locate(unit, first->line, finding);
-    const char *library = cuda_text_library(finding->source);
+    const char *library = cuda_names_library(finding->source);
     const char *call = strstr(first->text, "cuda");
     if (source_is_opencl(unit->source)) {
         finding_say(finding, "This is OpenCL, but a file of this name must be CUDA.");

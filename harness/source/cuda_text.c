@@ -6,6 +6,7 @@
 
 #define GROUPS "#include \"groups.cuh\""
 #define LIBRARIES "#include \"libraries.cuh\""
+#define NARROW "#include \"narrow.cuh\""
 
 /* A header whose name starts so is replaced. With nvcc, CUDA's own headers stay. */
 static const struct {
@@ -27,6 +28,9 @@ static const struct {
     {"omp.h", LIBRARIES, true},
     {"nvToolsExt", LIBRARIES, true},
     {"nvtx3/", LIBRARIES, true},
+    {"helper_", "#include \"samples.cuh\"", true},
+    {"cuda_fp16", NARROW, false},
+    {"cuda_bf16", NARROW, false},
     {"mma.h", LIBRARIES, false},
     {"cooperative_groups", GROUPS, false},
     {"cuda/", GROUPS, false},
@@ -40,69 +44,6 @@ static const struct {
     {"builtin_types.h", "", false},
     {"sm_", "", false},
 };
-
-/* Names, or their beginnings, and what a student would call the thing. */
-struct known_names {
-    const char *prefixes;
-    const char *meaning;
-};
-
-static const struct known_names gpu_only[] = {
-    {"wmma", "wmma"},
-    {"__half half2 __float2half __nv_bfloat __nv_fp8 __float_to_tf32", "a narrow floating type"},
-    {"cudaTextureObject_t tex1D tex2D", "textures"},
-    {"__cvta_ CUtensorMap __cluster_dims__ this_cluster", "PTX's own features"},
-    {"this_grid coalesced_threads thread_group __match_ __reduce_", "a rarer kind of group"},
-    {"__fadd_r __fmul_r __fmaf_r __byte_perm __funnelshift __dp4a", "a rarer intrinsic"},
-    {0},
-};
-
-static const struct known_names libraries[] = {
-    {"cublas CUBLAS_", "cuBLAS"},
-    {"thrust", "Thrust"},
-    {"MPI_", "MPI"},
-    {"cutlass cute", "CUTLASS"},
-    {"cub", "CUB"},
-    {"cudnn", "cuDNN"},
-    {"curand", "cuRAND"},
-    {"cusparse", "cuSPARSE"},
-    {"nccl", "NCCL"},
-    {"cblas_", "BLAS"},
-    {0},
-};
-
-/* A short word must be the whole name: "cub" is not "cube". */
-static bool name_matches(const struct token *name, const char *prefixes)
-{
-    for (const char *next = prefixes; *next;) {
-        size_t length = strcspn(next, " ");
-        bool may_go_on = length > strlen("cute") || next[length - 1] == '_';
-        if (strncmp(name->text, next, length) == 0 && (may_go_on || name->length == (int)length))
-            return true;
-        next += length + (next[length] == ' ');
-    }
-    return false;
-}
-
-static const char *name_find(const char *text, const struct known_names *known)
-{
-    struct lexer lexer = {.next = text};
-    for (struct token token; (token = lexer_next(&lexer)).kind != TOKEN_END;)
-        for (size_t i = 0; token.kind == TOKEN_NAME && known[i].prefixes; i++)
-            if (name_matches(&token, known[i].prefixes))
-                return known[i].meaning;
-    return NULL;
-}
-
-const char *cuda_text_needs_gpu(const char *text)
-{
-    return name_find(text, gpu_only);
-}
-
-const char *cuda_text_library(const char *text)
-{
-    return name_find(text, libraries);
-}
 
 struct rewriter {
     enum cuda_compiler compiler;
@@ -216,6 +157,8 @@ static const struct token *kernel_start_find(const struct rewriter *rewriter,
             token -= 3;
         } else if (token_among(token - 1, ". ##")) {
             token -= 2;
+        } else if (token_is(token - 1, ">") && token_is(token - 2, "-")) {
+            token -= 3;
         } else {
             break;
         }
@@ -229,6 +172,18 @@ static bool chevron_is_next(struct span rest, const char *two)
     return token_is(span_peek(rest, 0), two) && token_is(span_peek(rest, 1), two + 1);
 }
 
+/* Whether the token ends `#define NAME` or `#define NAME(…)`. */
+static bool ends_macro_head(const struct rewriter *rewriter, const struct token *last)
+{
+    const struct token *name = last;
+    if (token_is(last, ")")) {
+        const struct token *opening = opening_find(rewriter, last);
+        name = opening > rewriter->all.at && opening->text == token_end(opening - 1) ? opening - 1
+                                                                                     : opening;
+    }
+    return name > rewriter->all.at && name->kind == TOKEN_NAME && token_is(name - 1, "define");
+}
+
 static void launch_rewrite(struct rewriter *rewriter, struct span *rest)
 {
     const struct token *opening = span_take(rest);
@@ -239,12 +194,35 @@ static void launch_rewrite(struct rewriter *rewriter, struct span *rest)
             span_take_group(&ahead);
         else
             span_take(&ahead);
-    if (!chevron_is_next(ahead, ">>") || start->text < rewriter->copied)
+    bool lacks_kernel = ends_macro_head(rewriter, opening - 1);
+    if (!chevron_is_next(ahead, ">>") || (!lacks_kernel && start->text < rewriter->copied))
         return;
-    text_insert(rewriter, start->text, "GEMMGRADE_LAUNCH((");
-    tokens_replace(rewriter, (struct span){opening, opening + 2}, "), ");
+    if (!lacks_kernel)
+        text_insert(rewriter, start->text, "GEMMGRADE_LAUNCH((");
+    tokens_replace(rewriter, (struct span){opening, opening + 2},
+                   lacks_kernel ? " + ::gemmgrade::configuration(" : "), ");
     tokens_replace(rewriter, (struct span){ahead.at, ahead.at + 2}, ")");
     rest->at = ahead.at + 2;
+}
+
+/* A kernel that is cast to a void pointer loses its parameters' types, so the cast is dropped from
+ * `cudaLaunchKernel((void *)kernel, …)`. `rest` is at the call's opening bracket. */
+static void kernel_cast_drop(struct rewriter *rewriter, struct span *rest)
+{
+    if (!span_accept(rest, "("))
+        return;
+    struct span ahead = *rest;
+    span_accept(&ahead, "reinterpret_cast");
+    if (!token_among(span_take(&ahead), "( <"))
+        return;
+    span_accept(&ahead, "const");
+    if (!span_accept(&ahead, "void"))
+        return;
+    span_accept(&ahead, "const");
+    if (!span_accept(&ahead, "*") || !token_among(span_take(&ahead), ") >"))
+        return;
+    tokens_replace(rewriter, (struct span){rest->at, ahead.at}, "");
+    *rest = ahead;
 }
 
 /* Takes the specifiers that come before a variable's name, and leaves out those in `dropped`. */
@@ -331,6 +309,8 @@ static void next_rewrite_for_gxx(struct rewriter *rewriter, struct span *rest)
         shared_rewrite(rewriter, rest);
     } else if (token_among(token, "asm __asm__ __asm")) {
         assembly_rewrite(rewriter, rest);
+    } else if (span_accept(rest, "cudaLaunchKernel")) {
+        kernel_cast_drop(rewriter, rest);
     } else if (span_accept(rest, "__launch_bounds__")) {
         if (token_is(span_peek(*rest, 0), "("))
             rewriter->bounds = span_take_group(rest);

@@ -18,9 +18,3 @@ enum cuda_compiler {
 /* Appends to `out`. Fails only for lack of memory or room. */
 bool cuda_text_rewrite(const char *text, enum cuda_compiler compiler, struct buffer *out,
                        struct error *error);
-
-/* If the text names something that g++ cannot stand in for, what to call that; otherwise NULL. */
-const char *cuda_text_needs_gpu(const char *text);
-
-/* If the text names something from a library that may not be called, its name; otherwise NULL. */
-const char *cuda_text_library(const char *text);

@@ -4,6 +4,7 @@
 #include "harness/plan/cuda_plan.h"
 #include "harness/source/cuda_entry.h"
 #include "harness/source/cuda_log.h"
+#include "harness/source/cuda_names.h"
 #include "harness/source/cuda_text.h"
 #include "harness/worker/cuda/ptx.h"
 #include "harness/worker/protocol.h"
@@ -40,8 +41,8 @@ static void source_examine(const struct source *source)
     if (cuda_unit_assemble(source, SAMPLE_SHAPE, UNIT_FOR_DEVICE, &unit, &error)) {
         rewriting_examine(&unit.text, COMPILER_GXX);
         rewriting_examine(&unit.text, COMPILER_NVCC);
-        (void)cuda_text_needs_gpu(unit.text.data);
-        (void)cuda_text_library(unit.text.data);
+        (void)cuda_names_gpu_feature(unit.text.data);
+        (void)cuda_names_library(unit.text.data);
         g_autofree char *log = g_strdup_printf("unit.cu:%d: error: no", unit.line_count - 1);
         log_examine(cuda_log_explain, &unit, log);
     } else {

@@ -3,6 +3,7 @@
 #include "harness/plan/cuda_plan.h"
 #include "harness/source/cuda_entry.h"
 #include "harness/source/cuda_log.h"
+#include "harness/source/cuda_names.h"
 #include "harness/source/cuda_text.h"
 #include "harness/worker/cuda/ptx.h"
 #include "tests/support/support.h"
@@ -17,6 +18,10 @@ static const struct {
      "{ x; else GEMMGRADE_LAUNCH((ns::f<4, (N > 2)> ),  g, N >> 5 ) (A); }"},
     {"{ if (x) (*all[2])<<<g,\nb>>>(); }", "{ if (x) GEMMGRADE_LAUNCH(((*all[2])), g,\nb)(); }"},
     {"{ x; f<T<int>><<<1, 1>>>(); }", "{ x; GEMMGRADE_LAUNCH((f<T<int>>), 1, 1)(); }"},
+    {"{ x; p->f<<<g, b>>>(); }", "{ x; GEMMGRADE_LAUNCH((p->f), g, b)(); }"},
+    {"#define AS(g, b) <<<g, b>>>\n", "#define AS(g, b)  + ::gemmgrade::configuration(g, b)\n"},
+    {"#define RUN(f) (f)<<<g, b>>>\n", "#define RUN(f) GEMMGRADE_LAUNCH(((f)), g, b)\n"},
+    {"cudaLaunchKernel((const void*)f, g);", "cudaLaunchKernel( f, g);"},
     {"extern __shared__ __align__(16) float s[];",
      "   float (&s)[] = ::gemmgrade::dynamic_shared();"},
     {"__shared__ float s[4]; // <<<", "__shared__ float s[4]; // <<<"},
@@ -39,10 +44,26 @@ END_TEST
 
 START_TEST(libraries_and_gpu_features_are_known_by_whole_names)
 {
-    ck_assert_str_eq(cuda_text_library("cub::BlockReduce"), "CUB");
-    ck_assert_ptr_null(cuda_text_library("cube = cuter; // cublasSgemm"));
-    ck_assert_str_eq(cuda_text_needs_gpu("wmma::fragment"), "wmma");
-    ck_assert_ptr_null(cuda_text_needs_gpu("int half = 2;"));
+    ck_assert_str_eq(cuda_names_library("cub::BlockReduce"), "CUB");
+    ck_assert_ptr_null(cuda_names_library("cube = cuter; // cublasSgemm"));
+    ck_assert_str_eq(cuda_names_gpu_feature("wmma::fragment"), "wmma");
+    ck_assert_ptr_null(cuda_names_gpu_feature("half h = __half2float(__fmaf_rn(x));"));
+}
+END_TEST
+
+START_TEST(a_librarys_names_are_declared_once_and_the_files_own_are_not)
+{
+    struct buffer out = buffer_with_cap(KIB);
+    assert_ok(cuda_names_declare("void cublas_like(cublasHandle_t h) { return cublasSgemm(h, "
+                                 "CUBLAS_OP_N, CUBLAS_OP_N); } MPI_Comm c; cublas_like(0);",
+                                 &out, &error),
+              error);
+    ck_assert_str_eq(buffer_text(&out), "GEMMGRADE_OWN(cublas_like, \"cuBLAS\")\n"
+                                        "GEMMGRADE_HANDLE(cublasHandle_t, \"cuBLAS\")\n"
+                                        "GEMMGRADE_FUNCTION(cublasSgemm, \"cuBLAS\")\n"
+                                        "GEMMGRADE_CONSTANT(CUBLAS_OP_N, \"cuBLAS\")\n"
+                                        "GEMMGRADE_TYPE(MPI_Comm, \"MPI\")\n");
+    buffer_free(&out);
 }
 END_TEST
 
@@ -212,6 +233,7 @@ void tests_add(TCase *tests)
     tcase_add_checked_fixture(tests, NULL, unit_drop);
     tcase_add_loop_test(tests, cuda_becomes_cpp_on_the_same_lines, 0, COUNT_OF(rewrites));
     tcase_add_test(tests, libraries_and_gpu_features_are_known_by_whole_names);
+    tcase_add_test(tests, a_librarys_names_are_declared_once_and_the_files_own_are_not);
     tcase_add_test(tests, parameters_lie_where_ptx_aligns_them);
     tcase_add_loop_test(tests, the_entry_point_is_the_one_that_the_file_defines, 0,
                         COUNT_OF(entries));

@@ -10,7 +10,7 @@
 #define ENTRY ".entry "
 
 /* FNV-1a. */
-static uint64_t name_hash(const char *name, size_t length)
+uint64_t ptx_name_hash(const char *name, size_t length)
 {
     uint64_t hash = 0xcbf29ce484222325;
     for (size_t i = 0; i < length; i++)
@@ -62,7 +62,7 @@ void ptx_read(const char *text, struct ptx_kernels *kernels)
         struct token name = lexer_next(&lexer), token = lexer_next(&lexer);
         struct ptx_kernel *kernel = &kernels->kernels[kernels->count++];
         size_t length = (size_t)name.length;
-        *kernel = (struct ptx_kernel){name_hash(name.text, length), (size_t)(name.text - text),
+        *kernel = (struct ptx_kernel){ptx_name_hash(name.text, length), (size_t)(name.text - text),
                                       .name_length = length};
         while (token_among(&token, "( ,"))
             token = parameter_read(&lexer, kernel);
@@ -72,10 +72,19 @@ void ptx_read(const char *text, struct ptx_kernels *kernels)
 
 const struct ptx_kernel *ptx_kernel_find(const struct ptx_kernels *kernels, const char *name)
 {
-    uint64_t hash = name_hash(name, strlen(name));
+    uint64_t hash = ptx_name_hash(name, strlen(name));
     for (size_t i = 0; i < kernels->count; i++)
         if (kernels->kernels[i].name_hash == hash)
             return &kernels->kernels[i];
+    return NULL;
+}
+
+char *ptx_name_find(const char *text, uint64_t hash)
+{
+    struct lexer lexer = {.next = text};
+    for (struct token token; (token = lexer_next(&lexer)).kind != TOKEN_END;)
+        if (ptx_name_hash(token.text, (size_t)token.length) == hash)
+            return strndup(token.text, (size_t)token.length);
     return NULL;
 }
 

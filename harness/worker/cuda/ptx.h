@@ -27,5 +27,11 @@ void ptx_read(const char *text, struct ptx_kernels *kernels);
 /* NULL if there is none of this name. */
 const struct ptx_kernel *ptx_kernel_find(const struct ptx_kernels *kernels, const char *name);
 
+/* Host code passes a name on as this number. */
+uint64_t ptx_name_hash(const char *name, size_t length);
+
+/* The name in the text that has this hash, to be freed; NULL if there is none, or no memory. */
+char *ptx_name_find(const char *text, uint64_t hash);
+
 /* The function's own name, such as "tiles", from the compiler's "_Z5tilesILi16EEvPKf". */
 void ptx_name_shown(const char *name, char *out, size_t size);

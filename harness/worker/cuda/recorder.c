@@ -23,6 +23,7 @@ struct allocation {
     uintptr_t start; /* 0 in an unused row */
     size_t bytes;
     const void *site;
+    uint64_t variable; /* as in struct plan_buffer */
     bool is_buffer; /* false while it is the host's own memory */
     bool is_freed;
     bool is_listed; /* a step has used it, and `index` is its place in the record */
@@ -112,6 +113,7 @@ static struct cuda_place place_of(struct allocation *allocation, uintptr_t addre
         allocation->index = record->buffer_count++;
         record->buffers[allocation->index].bytes = allocation->bytes;
         record->buffers[allocation->index].site = offset_of(allocation->site);
+        record->buffers[allocation->index].variable = allocation->variable;
     }
     return (struct cuda_place){allocation->index, (int64_t)(address - allocation->start), pitch};
 }
@@ -191,6 +193,17 @@ static void staging_begin(struct allocation *memory, const struct gemmgrade_tran
         fill_add(memory, &whole, pattern, site);
 }
 
+static bool pointer_is_among(const char *bytes, size_t count)
+{
+    const void *word;
+    for (size_t at = 0; at + sizeof word <= count; at += sizeof word) {
+        memcpy(&word, bytes + at, sizeof word);
+        if (buffer_find(word))
+            return true;
+    }
+    return false;
+}
+
 /* A plan holds no data, but it can fill: with one value, or a few words one by one. */
 static void host_data_copy(struct allocation *to, const struct gemmgrade_transfer *what,
                            const void *site)
@@ -205,6 +218,9 @@ static void host_data_copy(struct allocation *to, const struct gemmgrade_transfe
         what->width > WORDS_FILLED_MOST * sizeof pattern)
         recording_refuse(site, "This copies numbers that the host worked out. Pass them as the "
                                "kernel's arguments, or work them out in a kernel.");
+    if (pointer_is_among(what->from, what->width))
+        recording_refuse(site, "This copies a pointer to the GPU's memory. Pass it as the kernel's "
+                               "argument, by itself or in a struct.");
     for (size_t at = 0; at < what->width; at += sizeof pattern) {
         struct gemmgrade_transfer word = {(char *)what->to + at, .width = sizeof pattern,
                                           .rows = 1};
@@ -259,6 +275,20 @@ static void *device_allocate(size_t bytes, const void *site)
         recording_refuse(site, "The host code allocates more than %d times.",
                          ALLOCATIONS_MOST - MATRIX_COUNT);
     return nowhere_allocate(recorder.device_count++, bytes, site);
+}
+
+/* A GPU knows a variable by its name, and a CPU by its place in the library. */
+static void *variable_find(const void *on_host, const char *name, size_t bytes, const void *site)
+{
+    uint64_t variable = name ? ptx_name_hash(name, strlen(name)) : offset_of(on_host);
+    size_t slot = MATRIX_COUNT;
+    while (slot < recorder.device_count && recorder.on_device[slot].variable != variable)
+        slot++;
+    if (slot == recorder.device_count) {
+        device_allocate(bytes, site);
+        recorder.on_device[slot].variable = variable;
+    }
+    return (void *)recorder.on_device[slot].start; /* NOLINT(performance-no-int-to-ptr) */
 }
 
 /* It has whole pages to itself, so that they can be taken away. */
@@ -385,8 +415,7 @@ static void host_stop(enum gemmgrade_stop why, const char *what, const void *sit
         recording_fail(VERDICT_BUILD_ERROR, FINDING_LIBRARY_CALL, site,
                        "This calls the %.20s library.", what);
     else if (why == GEMMGRADE_STOP_UNRECORDABLE)
-        recording_refuse(site, "%.80s cannot be recorded. Pass values as the kernel's arguments.",
-                         what);
+        recording_refuse(site, "%.80s cannot be recorded.", what);
     else if (recorder.empty_launch.found) /* which is most likely why it stops */
         *fault = recorder.empty_launch;
     else if (why == GEMMGRADE_STOP_ASSERTION)
@@ -435,6 +464,14 @@ void recorder_finish(void)
 }
 
 const struct gemmgrade_host_calls recorder_calls = {
-    device_allocate, memory_release, copy_record,  fill_record, memory_is_buffer,
-    host_allocate,   launch_record,  shared_allow, host_stop,
+    .allocate = device_allocate,
+    .variable = variable_find,
+    .release = memory_release,
+    .copy = copy_record,
+    .fill = fill_record,
+    .owns = memory_is_buffer,
+    .allocate_on_host = host_allocate,
+    .launch = launch_record,
+    .allow_shared = shared_allow,
+    .stop = host_stop,
 };

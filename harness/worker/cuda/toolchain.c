@@ -3,6 +3,7 @@
 #include "harness/base/file.h"
 #include "harness/base/random.h"
 #include "harness/base/text.h"
+#include "harness/source/cuda_names.h"
 #include "harness/source/cuda_text.h"
 #include "harness/source/unit.h"
 #include "harness/worker/cuda/runtime_files.h"
@@ -35,7 +36,8 @@
 static const char *const gxx_options[] = {
     [TARGET_CPU] =
         GXX_OPTIONS ",-O2,-Wuninitialized,-Wmaybe-uninitialized,-Wmisleading-indentation",
-    [TARGET_CPU_WATCHED] = GXX_OPTIONS ",-Og,-w,-fsanitize=thread,-fsanitize-recover=alignment,"
+    [TARGET_CPU_WATCHED] = GXX_OPTIONS ",-Og,-w,-fsanitize=thread,-fsanitize=object-size,"
+                                       "-fsanitize-recover=all,"
                                        "--param=tsan-instrument-func-entry-exit=0",
 };
 
@@ -71,6 +73,15 @@ static bool gxx_run(const char *options, const char *files, struct buffer *log, 
     return tool_run(line.words, log, error);
 }
 
+static bool library_names_write(const char *text, struct error *error)
+{
+    struct buffer names = buffer_with_cap(64 * KIB);
+    bool ok = cuda_names_declare(text, &names, error) &&
+              file_write("library_names.cuh", buffer_text(&names), names.length, error);
+    buffer_free(&names);
+    return ok;
+}
+
 static bool runtime_write(struct error *error)
 {
     for (const struct runtime_file *file = cuda_runtime_files; file->name; file++)
@@ -101,7 +112,8 @@ static bool runtime_compile(const struct cuda_build *build, struct error *error)
 }
 
 /* One run makes the host code and the cubin, since an unnamed namespace's name differs between
- * runs. Hopper's own instructions need the architecture that ends in "a". */
+ * runs. Hopper's own instructions need the architecture that ends in "a". -O1 inlines CUDA's
+ * wrappers, so that a call through one has the student's line. */
 static bool nvcc_compile(const struct cuda_build *build, const struct cuda_products *products,
                          struct buffer *log, struct error *error)
 {
@@ -112,7 +124,8 @@ static bool nvcc_compile(const struct cuda_build *build, const struct cuda_produ
                 suffix);
     struct command_line line = {
         .words = {build->nvcc, "-gencode", code, "-Xcompiler", (HOST_OPTIONS)}, .count = 5};
-    words_add(&line, "-std=c++17,-c,--keep,-lineinfo,--expt-relaxed-constexpr,-Xcompiler,-w,"
+    words_add(&line, "-std=c++17,-c,--keep,-lineinfo,--expt-relaxed-constexpr,-Xcompiler,-w,-O1,"
+                     "--extended-lambda,-include,older_calls.cuh,"
                      "-o,unit.o," CUDA_UNIT_FILE);
     return tool_run(line.words, log, error) && ((rename("unit.cubin", products->cubin) == 0 &&
                                                  rename("unit.ptx", products->ptx) == 0) ||
@@ -164,7 +177,7 @@ static bool unit_compile(const struct cuda_build *build, const char *text,
         return nvcc_compile(build, products, log, error);
     if (gxx_run(gxx_options[build->target], "-o,unit.o," CUDA_UNIT_FILE, log, error))
         return true;
-    const char *needed = error->kind == ERROR_SUBMISSION ? cuda_text_needs_gpu(text) : NULL;
+    const char *needed = error->kind == ERROR_SUBMISSION ? cuda_names_gpu_feature(text) : NULL;
     if (needed)
         cuda_fault_need_gpu(fault, needed, NULL);
     return false;
@@ -187,6 +200,7 @@ bool toolchain_build(const struct cuda_build *build, const char *text,
                                 &rewritten, error) &&
               file_write(CUDA_UNIT_FILE, buffer_text(&rewritten), rewritten.length, error) &&
               folder_create(HOST_FOLDER, error) && runtime_write(error) &&
+              library_names_write(buffer_text(&rewritten), error) &&
               runtime_compile(build, error) &&
               unit_compile(build, buffer_text(&rewritten), products, log, fault, error) &&
               library_link(products->library, log, error);

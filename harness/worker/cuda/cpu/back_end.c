@@ -76,12 +76,16 @@ static bool cpu_bind(void *state, const struct plan *plan, struct error *error)
 {
     struct cpu_state *cpu = state;
     struct arena_layout layout = layout_of_plan(plan);
-    (void)error;
     cpu->plan = plan;
     cpu->map = (struct memory_map){&cpu->library, .buffer_count = plan->buffer_count};
-    for (size_t i = 0; i < plan->buffer_count; i++)
-        cpu->map.buffers[i] = (struct global_buffer){cpu->arena + layout.buffers[i].offset,
-                                                     layout.buffers[i].size, plan->buffers[i].name};
+    for (size_t i = 0; i < plan->buffer_count; i++) {
+        const struct plan_buffer *buffer = &plan->buffers[i];
+        if (buffer->variable > cpu->library.size)
+            return error_submission(error, "the host code names a variable that the file lacks");
+        char *start = buffer->variable ? cpu->library.base + buffer->variable
+                                       : cpu->arena + layout.buffers[i].offset;
+        cpu->map.buffers[i] = (struct global_buffer){start, layout.buffers[i].size, buffer->name};
+    }
     return true;
 }
 

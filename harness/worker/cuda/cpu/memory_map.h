@@ -20,7 +20,7 @@ struct memory_map {
 enum cuda_space {
     MEMORY_GLOBAL,
     MEMORY_SHARED,
-    MEMORY_OF_LIBRARY, /* constants and __device__ variables, which are not watched */
+    MEMORY_OF_LIBRARY, /* constants, and variables that no step names; these are not watched */
 };
 
 struct location {

@@ -279,6 +279,16 @@ static void access_tell(const void *address, size_t size, enum gemmgrade_access 
         observer->access(observer->context, block.current, address, size, kind, site);
 }
 
+/* The observer sees an overrun of shared memory too, and can say more about it. */
+static void overrun_tell(const void *address, const void *site)
+{
+    if (!threads_own(address))
+        return;
+    cuda_fault_set(block.fault, VERDICT_MEMORY_ERROR, FINDING_STRAY_WRITE, site,
+                   "This index lies outside an array of the thread's own.");
+    threads_abandon();
+}
+
 static int barrier_wait(bool predicate, const void *site)
 {
     block.votes += predicate;
@@ -352,6 +362,13 @@ static void kernel_stop(enum gemmgrade_stop why, const char *what, const void *s
 }
 
 const struct gemmgrade_kernel_calls threads_calls = {
-    access_tell, barrier_wait,  lanes_meet,   warp_sync,
-    fence_tell,  copies_commit, copies_await, kernel_stop,
+    .access = access_tell,
+    .barrier = barrier_wait,
+    .meet = lanes_meet,
+    .sync_warp = warp_sync,
+    .overrun = overrun_tell,
+    .fence = fence_tell,
+    .commit_copies = copies_commit,
+    .await_copies = copies_await,
+    .stop = kernel_stop,
 };

@@ -48,6 +48,8 @@ struct driver_copy {
     X(cuModuleLoad, "", void **module, const char *path)                                         \
     X(cuModuleUnload, "", void *module)                                                          \
     X(cuModuleGetFunction, "", void **function, void *module, const char *name)                  \
+    X(cuModuleGetGlobal, "_v2", uint64_t *address, size_t *bytes, void *module,                  \
+      const char *name)                                                                          \
     X(cuFuncGetAttribute, "", int *value, int attribute, void *function)                         \
     X(cuFuncSetAttribute, "", void *function, int attribute, int value)                          \
     X(cuMemAlloc, "_v2", uint64_t *address, size_t bytes)                                        \

@@ -22,7 +22,8 @@ struct gpu_state {
     const struct plan *plan;
     struct arena_layout layout;
     bool is_pinned;
-    uint64_t addresses[PLAN_BUFFERS_MOST]; /* of each buffer's first byte; 0 if there is none */
+    uint64_t addresses[PLAN_BUFFERS_MOST];   /* of each buffer's first byte */
+    uint64_t allocations[PLAN_BUFFERS_MOST]; /* of its margin; 0 for none, or for a variable */
     void *functions[PLAN_STEPS_MOST];
     uint64_t run_up;
 };

@@ -22,9 +22,30 @@ static bool buffers_release(struct gpu_state *gpu, struct error *error)
     bool ok = !gpu->is_pinned || CALL(cuMemHostUnregister, gpu->arena);
     gpu->is_pinned = false;
     for (size_t i = 0; ok && i < PLAN_BUFFERS_MOST; i++) {
-        ok = !gpu->addresses[i] || CALL(cuMemFree, gpu->addresses[i] - gpu->margin);
-        gpu->addresses[i] = 0;
+        ok = !gpu->allocations[i] || CALL(cuMemFree, gpu->allocations[i]);
+        gpu->allocations[i] = 0;
     }
+    return ok;
+}
+
+static bool variable_locate(const struct gpu_state *gpu, const struct plan_buffer *buffer,
+                            uint64_t *address, struct error *error)
+{
+    size_t bytes;
+    char *name = ptx_name_find(buffer_text(&gpu->ptx), buffer->variable);
+    bool found = name && gpu->driver.cuModuleGetGlobal(address, &bytes, gpu->module, name) == 0 &&
+                 buffer->bytes < bytes + sizeof(float); /* a buffer is whole floats */
+    free(name);
+    return found || error_submission(error, "the host code names a variable that the file lacks");
+}
+
+static bool buffer_place(struct gpu_state *gpu, size_t index, struct error *error)
+{
+    size_t bytes = gpu->layout.buffers[index].size + 2 * gpu->margin;
+    if (gpu->plan->buffers[index].variable)
+        return variable_locate(gpu, &gpu->plan->buffers[index], &gpu->addresses[index], error);
+    bool ok = CALL(cuMemAlloc, &gpu->allocations[index], MAX_OF(bytes, 1));
+    gpu->addresses[index] = gpu->allocations[index] + gpu->margin;
     return ok;
 }
 
@@ -58,13 +79,9 @@ bool gpu_bind(void *state, const struct plan *plan, struct error *error)
     bool ok = buffers_release(gpu, error);
     gpu->plan = plan;
     gpu->layout = layout_of_plan(plan);
-    for (size_t i = 0; ok && i < plan->buffer_count; i++) {
-        uint64_t start;
-        ok = CALL(cuMemAlloc, &start, MAX_OF(gpu->layout.buffers[i].size + 2 * gpu->margin, 1));
-        gpu->addresses[i] = ok ? start + gpu->margin : 0;
-    }
-    /* Pinned pages are copied without a core's help. If the driver refuses, they are only slower.
-     */
+    for (size_t i = 0; ok && i < plan->buffer_count; i++)
+        ok = buffer_place(gpu, i, error);
+    /* Pinned pages are copied without a core's help. Unpinned ones are only slower. */
     gpu->is_pinned = ok && gpu->layout.size >= BYTES_WORTH_PINNING &&
                      gpu->driver.cuMemHostRegister(gpu->arena, gpu->layout.size, 0) == 0;
     for (size_t i = 0; ok && i < plan->step_count; i++)
@@ -79,8 +96,10 @@ bool gpu_copy_buffers(void *state, enum transfer direction, struct error *error)
     bool ok = true;
     for (size_t i = 0; ok && i < gpu->plan->buffer_count; i++) {
         char *ours = gpu->arena + gpu->layout.buffers[i].offset - gpu->margin;
-        uint64_t theirs = gpu->addresses[i] - gpu->margin;
+        uint64_t theirs = gpu->allocations[i];
         size_t size = gpu->layout.buffers[i].size + 2 * gpu->margin;
+        if (!theirs)
+            continue;
         ok = direction == TRANSFER_TO_DEVICE ? CALL(cuMemcpyHtoD, theirs, ours, size)
                                              : CALL(cuMemcpyDtoH, ours, theirs, size);
     }

@@ -69,6 +69,8 @@ enum gemmgrade_access {
 
 struct gemmgrade_host_calls {
     void *(*allocate)(size_t bytes, const void *site);
+    /* The buffer that stands for a __constant__ or __device__ variable. Only nvcc gives a name. */
+    void *(*variable)(const void *on_host, const char *name, size_t bytes, const void *site);
     /* These four return false if the memory is the host's own, and so the caller's to deal with. */
     bool (*release)(void *memory);
     bool (*copy)(const struct gemmgrade_transfer *transfer, const void *site);
@@ -96,6 +98,8 @@ struct gemmgrade_kernel_calls {
     /* A mask of 0 stands for whichever lanes come to this site. */
     struct gemmgrade_meeting (*meet)(unsigned mask, uint64_t value, int source, const void *site);
     void (*sync_warp)(unsigned mask, const void *site);
+    /* An access lies outside the variable that it names. */
+    void (*overrun)(const void *address, const void *site);
     void (*fence)(void);
     void (*commit_copies)(void);
     void (*await_copies)(unsigned batches_left);

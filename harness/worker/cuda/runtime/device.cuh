@@ -12,7 +12,7 @@
 #include <time.h>
 #include <type_traits>
 
-#include "host.cuh"
+#include "launch.cuh"
 
 #define __CUDACC__ 1
 #define __CUDA_ARCH__ 900
@@ -28,6 +28,7 @@
 #define __launch_bounds__(...)
 #define __align__(bytes) __attribute__((aligned(bytes)))
 #define __builtin_assume(condition) ((void)0)
+#define __assume(condition) ((void)0)
 #define __shared__ thread_local __align__(GEMMGRADE_SHARED_SLOT)
 
 extern "C" {
@@ -174,19 +175,25 @@ GEMMGRADE_UPDATE(atomicCAS, GEMMGRADE_COMPARE_AND_SWAP, old == expected ? value 
 
 #define GEMMGRADE_LOAD(name) \
     template <class T> GEMMGRADE_INLINE T name(const T *address) { return *address; }
-GEMMGRADE_LOAD(__ldg)
-GEMMGRADE_LOAD(__ldca) GEMMGRADE_LOAD(__ldcg) GEMMGRADE_LOAD(__ldcs) GEMMGRADE_LOAD(__ldlu)
-    GEMMGRADE_LOAD(__ldcv)
+GEMMGRADE_LOAD(__ldg);
+GEMMGRADE_LOAD(__ldca);
+GEMMGRADE_LOAD(__ldcg);
+GEMMGRADE_LOAD(__ldcs);
+GEMMGRADE_LOAD(__ldlu);
+GEMMGRADE_LOAD(__ldcv);
+
 #define GEMMGRADE_STORE(name)                                                                \
     template <class T> GEMMGRADE_INLINE void name(T *address, gemmgrade::converted<T> value) \
     {                                                                                        \
         *address = value;                                                                    \
     }
-        GEMMGRADE_STORE(__stwb) GEMMGRADE_STORE(__stcg) GEMMGRADE_STORE(__stcs)
-            GEMMGRADE_STORE(__stwt)
+GEMMGRADE_STORE(__stwb);
+GEMMGRADE_STORE(__stcg);
+GEMMGRADE_STORE(__stcs);
+GEMMGRADE_STORE(__stwt);
 
-                GEMMGRADE_INLINE
-    void __pipeline_memcpy_async(void *to, const void *from, size_t size, size_t zeros = 0)
+GEMMGRADE_INLINE void __pipeline_memcpy_async(void *to, const void *from, size_t size,
+                                              size_t zeros = 0)
 {
     gemmgrade_copy_async(to, from, size, zeros, size);
 }
@@ -217,6 +224,11 @@ inline float __fmul_rn(float x, float y) { return x * y; }
 inline float __fdiv_rn(float x, float y) { return x / y; }
 inline float __fdividef(float x, float y) { return x / y; }
 inline float __frcp_rn(float x) { return 1 / x; }
+inline float __fsqrt_rn(float x) { return sqrtf(x); }
+inline float rsqrtf(float x) { return 1 / sqrtf(x); }
+inline float __saturatef(float x) { return fminf(fmaxf(x, 0), 1); }
+inline double __dadd_rn(double x, double y) { return x + y; }
+inline double __dmul_rn(double x, double y) { return x * y; }
 inline float __int2float_rn(int x) { return x; }
 inline float __double2float_rn(double x) { return x; }
 inline int __float2int_rn(float x) { return lrintf(x); }

@@ -1,5 +1,5 @@
-/* Cooperative groups, cuda::pipeline and cuda::barrier, for a machine with no toolkit. Only blocks
- * and tiles of a warp are groups here. A split barrier is met in full where it is waited for. */
+/* Cooperative groups, cuda::pipeline and cuda::barrier, for a machine with no toolkit. Only grids,
+ * blocks and tiles of a warp are groups here. A split barrier is met in full at its wait. */
 #pragma once
 
 #include "device.cuh"
@@ -19,8 +19,25 @@ struct thread_block {
 };
 inline thread_block this_thread_block() { return {}; }
 
+/* It cannot be synchronised, as that takes a cooperative launch. */
+struct grid_group {
+    static size_t block_rank()
+    {
+        return blockIdx.x + gridDim.x * (blockIdx.y + (size_t)gridDim.y * blockIdx.z);
+    }
+    static size_t num_blocks() { return (size_t)gridDim.x * gridDim.y * gridDim.z; }
+    static size_t thread_rank()
+    {
+        return block_rank() * gemmgrade::block_threads() + gemmgrade::thread_rank();
+    }
+    static size_t size() { return num_blocks() * gemmgrade::block_threads(); }
+    static size_t num_threads() { return size(); }
+    GEMMGRADE_INLINE static void sync() { GEMMGRADE_NEEDS_GPU("a barrier for the whole grid"); }
+};
+inline grid_group this_grid() { return {}; }
+
 template <unsigned Width, class Parent = void> struct thread_block_tile {
-    static_assert(Width <= 32, "GEMMGRADE_NEEDS_GPU");
+    static_assert(Width <= 32, "without a GPU, a tile may be at most one warp");
     static unsigned mask() { return ~0u >> (32 - Width) << (gemmgrade::lane() & -Width); }
     GEMMGRADE_INLINE static void sync() { __syncwarp(mask()); }
     static unsigned thread_rank() { return gemmgrade::lane() % Width; }

@@ -57,6 +57,10 @@ void *__real_calloc(size_t, size_t);
 void *__real_aligned_alloc(size_t, size_t);
 void __real_free(void *);
 
+#define ALSO_CALLED(other, name) extern __typeof__(name) other __attribute__((alias(#name)));
+
+static cudaError_t copy(gemmgrade_transfer what, const void *site);
+
 #ifdef GEMMGRADE_FOR_GPU
 #include "nvcc_calls.cc"
 #else
@@ -85,8 +89,6 @@ static cudaError_t fill(gemmgrade_transfer what, int byte, const void *site)
         __real_memset((char *)what.to + row * what.to_pitch, byte, what.width);
     return cudaSuccess;
 }
-
-#define ALSO_CALLED(other, name) extern __typeof__(name) other __attribute__((alias(#name)));
 
 #define IGNORE(name) \
     cudaError_t name() { return cudaSuccess; }
@@ -172,6 +174,7 @@ cudaError_t cudaDeviceGetAttribute(int *out, cudaDeviceAttr attribute, int devic
         {cudaDevAttrMaxSharedMemoryPerMultiprocessor, gpu.sharedMemPerMultiprocessor},
         {cudaDevAttrWarpSize, (size_t)gpu.warpSize},
         {cudaDevAttrMaxRegistersPerBlock, (size_t)gpu.regsPerBlock},
+        {cudaDevAttrMaxRegistersPerMultiprocessor, (size_t)gpu.regsPerMultiprocessor},
         {cudaDevAttrMultiProcessorCount, (size_t)gpu.multiProcessorCount},
         {cudaDevAttrL2CacheSize, (size_t)gpu.l2CacheSize},
         {cudaDevAttrMaxThreadsPerMultiProcessor, (size_t)gpu.maxThreadsPerMultiProcessor},
@@ -241,13 +244,6 @@ cudaError_t cudaMemcpy2D(void *to, size_t to_pitch, const void *from, size_t fro
     return copy({to, to_pitch, from, from_pitch, width, rows}, SITE);
 }
 ALSO_CALLED(cudaMemcpy2DAsync, cudaMemcpy2D)
-
-cudaError_t cudaMemcpyToSymbol()
-{
-    bridge->host.stop(GEMMGRADE_STOP_UNRECORDABLE, "cudaMemcpyToSymbol", SITE);
-    return cudaErrorInvalidValue;
-}
-ALSO_CALLED(cudaMemcpyToSymbolAsync, cudaMemcpyToSymbol)
 
 cudaError_t cudaMemset(void *to, int byte, size_t bytes)
 {

@@ -1,5 +1,5 @@
-/* What a kernel calls when it runs on a CPU: the functions behind device.cuh, and the hooks that
- * g++'s sanitizer options put at each access. It is part of host_calls.cc. */
+/* What a kernel calls when it runs on a CPU: the functions behind device.cuh and launch.cuh. It is
+ * part of host_calls.cc. */
 
 #define EXPORTED __attribute__((visibility("default")))
 
@@ -41,6 +41,11 @@ void gemmgrade_record_launch(const gemmgrade_launch *launch)
     launch_record(launch, SITE);
 }
 
+void *gemmgrade_variable(const void *variable, size_t bytes)
+{
+    return bridge->host.variable(variable, NULL, bytes, SITE);
+}
+
 int gemmgrade_barrier(bool predicate) { return bridge->kernel.barrier(predicate, SITE); }
 void gemmgrade_sync_warp(unsigned mask) { bridge->kernel.sync_warp(mask, SITE); }
 void gemmgrade_fence() { bridge->kernel.fence(); }
@@ -77,45 +82,4 @@ void gemmgrade_copy_async(void *to, const void *from, size_t size, size_t zeros,
     __real_memset((char *)to + copied, 0, size - copied);
 }
 
-#define HOOK(name, size, kind) \
-    void name(const void *address) { access(address, size, kind, SITE); }
-#define HOOKS(size)                                         \
-    HOOK(__tsan_read##size, size, GEMMGRADE_READ)           \
-    HOOK(__tsan_write##size, size, GEMMGRADE_WRITE)         \
-    HOOK(__tsan_unaligned_read##size, size, GEMMGRADE_READ) \
-    HOOK(__tsan_unaligned_write##size, size, GEMMGRADE_WRITE)
-HOOKS(1)
-HOOKS(2) HOOKS(4) HOOKS(8) HOOKS(16)
-
-    void __tsan_read_range(const void *address, size_t size)
-{
-    access(address, size, GEMMGRADE_READ, SITE);
-}
-void __tsan_write_range(const void *address, size_t size)
-{
-    access(address, size, GEMMGRADE_WRITE, SITE);
-}
-void __tsan_init() {}
-void __tsan_func_entry() {}
-void __tsan_func_exit() {}
-void __tsan_vptr_update() {}
-void __tsan_vptr_read() {}
-
-/* Host code's std::shared_ptr, and the guards of its static variables. */
-unsigned char __tsan_atomic8_load(const unsigned char *cell)
-{
-    return __atomic_load_n(cell, __ATOMIC_SEQ_CST);
-}
-int __tsan_atomic32_load(const int *cell) { return __atomic_load_n(cell, __ATOMIC_SEQ_CST); }
-long __tsan_atomic64_load(const long *cell) { return __atomic_load_n(cell, __ATOMIC_SEQ_CST); }
-int __tsan_atomic32_fetch_add(int *cell, int value)
-{
-    return __atomic_fetch_add(cell, value, __ATOMIC_SEQ_CST);
-}
-
-/* A GPU faults on a vector that is not aligned to its size. */
-void __ubsan_handle_type_mismatch_v1()
-{
-    if (kernel_is_running())
-        bridge->kernel.stop(GEMMGRADE_STOP_MISALIGNED, "", SITE);
-}
+#include "access_hooks.cc"

@@ -6,46 +6,28 @@
 
 extern "C" int gemmgrade_stop_here(gemmgrade_stop why, const char *what);
 
-#define GEMMGRADE_FORBID(library, name)                                            \
+#define GEMMGRADE_OWN(name, library)
+#define GEMMGRADE_TYPE(name, library) typedef int name;
+#define GEMMGRADE_HANDLE(name, library) typedef void *name;
+#define GEMMGRADE_SUCCESS(name, library) static const int name = 0;
+#define GEMMGRADE_CONSTANT(name, library) static const int name = __LINE__;
+#define GEMMGRADE_TEXT_FUNCTION(name, library) \
+    template <class... Any> inline const char *name(Any...) { return library; }
+#define GEMMGRADE_FUNCTION(name, library)                                          \
     template <class... Any> inline __attribute__((always_inline)) int name(Any...) \
     {                                                                              \
         return gemmgrade_stop_here(GEMMGRADE_STOP_LIBRARY, library);               \
     }
 
-typedef struct cublasContext *cublasHandle_t;
-typedef int cublasStatus_t, cublasOperation_t;
-enum {
-    CUBLAS_STATUS_SUCCESS,
-    CUBLAS_OP_N = 0,
-    CUBLAS_OP_T,
-    CUBLAS_DEFAULT_MATH
-};
-GEMMGRADE_FORBID("cuBLAS", cublasCreate)
-GEMMGRADE_FORBID("cuBLAS", cublasDestroy)
-GEMMGRADE_FORBID("cuBLAS", cublasSetStream)
-GEMMGRADE_FORBID("cuBLAS", cublasSetMathMode)
-GEMMGRADE_FORBID("cuBLAS", cublasSgemm)
-
-typedef int MPI_Comm, MPI_Request, MPI_Status, MPI_Datatype;
-enum {
-    MPI_SUCCESS,
-    MPI_COMM_WORLD,
-    MPI_FLOAT,
-    MPI_INT,
-    MPI_STATUS_IGNORE,
-    MPI_STATUSES_IGNORE
-};
-GEMMGRADE_FORBID("MPI", MPI_Init)
-GEMMGRADE_FORBID("MPI", MPI_Finalize)
-GEMMGRADE_FORBID("MPI", MPI_Abort)
-GEMMGRADE_FORBID("MPI", MPI_Comm_rank)
-GEMMGRADE_FORBID("MPI", MPI_Comm_size)
-GEMMGRADE_FORBID("MPI", MPI_Barrier)
+/* Those macros, applied to the names that this submission uses: see source/cuda_names.h. */
+#include "library_names.cuh"
 
 /* OpenMP's pragmas are ignored, so host code has one thread. */
 inline int omp_get_thread_num() { return 0; }
 inline int omp_get_num_threads() { return 1; }
 inline int omp_get_max_threads() { return 1; }
+inline int omp_get_num_procs() { return 1; }
+inline void omp_set_dynamic(int) {}
 inline void omp_set_num_threads(int) {}
 inline double omp_get_wtime() { return 0; }
 

@@ -36,11 +36,16 @@ enum cudaError {
     cudaSuccess = 0,
     cudaErrorInvalidValue = 1,
     cudaErrorMemoryAllocation = 2,
+    cudaErrorInitializationError = 3,
     cudaErrorInvalidConfiguration = 9,
+    cudaErrorInsufficientDriver = 35,
     cudaErrorNoDevice = 100,
     cudaErrorInvalidDevice = 101,
     cudaErrorNotReady = 600,
+    cudaErrorIllegalAddress = 700,
+    cudaErrorLaunchOutOfResources = 701,
     cudaErrorPeerAccessAlreadyEnabled = 704,
+    cudaErrorLaunchFailure = 719,
     cudaErrorUnknown = 999,
 };
 typedef cudaError cudaError_t;
@@ -73,11 +78,15 @@ enum cudaDeviceAttr {
     cudaDevAttrMaxRegistersPerBlock = 12,
     cudaDevAttrClockRate,
     cudaDevAttrMultiProcessorCount = 16,
-    cudaDevAttrL2CacheSize = 38,
+    cudaDevAttrMemoryClockRate = 36,
+    cudaDevAttrGlobalMemoryBusWidth,
+    cudaDevAttrL2CacheSize,
     cudaDevAttrMaxThreadsPerMultiProcessor,
     cudaDevAttrComputeCapabilityMajor = 75,
     cudaDevAttrComputeCapabilityMinor,
     cudaDevAttrMaxSharedMemoryPerMultiprocessor = 81,
+    cudaDevAttrMaxRegistersPerMultiprocessor,
+    cudaDevAttrCooperativeLaunch = 95,
     cudaDevAttrMaxSharedMemoryPerBlockOptin = 97,
 };
 
@@ -109,7 +118,18 @@ struct cudaDeviceProp {
     int l2CacheSize, clockRate, memoryClockRate, memoryBusWidth, computeMode;
     int concurrentKernels, asyncEngineCount, deviceOverlap, canMapHostMemory, unifiedAddressing;
     int managedMemory, integrated, ECCEnabled, pciBusID, pciDeviceID, pciDomainID;
+    int cooperativeLaunch, kernelExecTimeoutEnabled, tccDriver, persistingL2CacheMaxSize;
+    int concurrentManagedAccess, maxTexture1D, maxTexture2D[2], maxTexture3D[3];
+    size_t reservedSharedMemPerBlock;
 };
+
+/* Only calls to libraries take these. */
+typedef enum {
+    CUDA_R_32F,
+    CUDA_R_64F,
+    CUDA_R_16F,
+    CUDA_R_16BF
+} cudaDataType, cudaDataType_t;
 
 /* Hints, whose values nothing reads. */
 enum cudaFuncCache {
