@@ -24,8 +24,8 @@ struct test_order {
     bool no_inspection;
     bool require_confinement;
     bool fail_fast;
-    /* A student is waiting. Inspections and the profile then run beside the cases, and a speed that
-     * tells nothing about the course's GPU is measured only roughly. */
+    /* A student is waiting. Inspections and the profile then run beside the cases even on a CPU,
+     * and a speed that tells nothing about the course's GPU is measured only roughly. */
     bool hurried;
     struct profile_order profile;
     /* Called once, perhaps on another thread, as soon as a visible case fails. May be NULL. */

@@ -242,7 +242,9 @@ static bool source_examine(struct supervision *work, struct result *result, stru
     for (size_t i = 0; i < work->case_count; i++)
         session_make_room(&device->session, layout_of(work->cases[i].shape).size);
     examination->result = result;
-    examination->overlaps = work->order->hurried && !work->order->fail_fast;
+    /* Work on the CPU cannot disturb a GPU's times. */
+    examination->overlaps =
+        (work->order->hurried || !access_is_cpu(&work->access)) && !work->order->fail_fast;
     examination->times_roughly =
         work->order->hurried && !result->partial &&
         speed_is_beside_the_point(assignment, &result->device,
