@@ -2,6 +2,7 @@
 
 #include "harness/inspect/builtins.h"
 #include "harness/inspect/rewrite.h"
+#include "harness/plan/plan.h"
 
 /* Oclgrind gives a launch only the __local arrays of kernels whose names begin with the launched
  * one's. So a kernel that another calls is renamed after its caller. */
@@ -14,8 +15,8 @@ static void callees_rename(const struct code *code, struct buffer *out)
         struct spelling name = token_spelled(callee.name);
         for (struct span others = span_of(&code->tokens); function_take(&others, &caller);)
             if (caller.is_kernel && call_find(caller.body, callee.name))
-                buffer_printf(out, "#undef %s\n#define %s %s_%s\n", name.text, name.text,
-                              token_spelled(caller.name).text, name.text);
+                buffer_printf(out, "#undef %s\n#define %s %s" CALLEE_MARK "%s\n", name.text,
+                              name.text, token_spelled(caller.name).text, name.text);
     }
 }
 

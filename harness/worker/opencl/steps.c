@@ -1,6 +1,7 @@
 #include "harness/worker/opencl/steps.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 static bool memory_release(cl_mem *memory, struct error *error)
 {
@@ -76,11 +77,29 @@ static const cl_mem *buffer_of(const struct opencl_state *cl, size_t index)
     return buffer->inner ? &buffer->inner : &buffer->whole;
 }
 
+/* The plan may launch a kernel that was renamed because another calls it: see CALLEE_MARK. */
+static cl_kernel callee_create(const struct opencl_state *cl, const char *kernel, cl_int *code)
+{
+    char names[64 * KIB] = "", *rest;
+    *code = clGetProgramInfo(cl->program, CL_PROGRAM_KERNEL_NAMES, sizeof names - 1, names, NULL);
+    if (*code != CL_SUCCESS)
+        return NULL;
+    for (char *name = strtok_r(names, ";", &rest); name; name = strtok_r(NULL, ";", &rest)) {
+        const char *mark = strstr(name, CALLEE_MARK);
+        if (mark && strcmp(mark + strlen(CALLEE_MARK), kernel) == 0)
+            return clCreateKernel(cl->program, name, code);
+    }
+    *code = CL_INVALID_KERNEL_NAME;
+    return NULL;
+}
+
 static bool kernel_create(const struct opencl_state *cl, const struct step *step, cl_kernel *kernel,
                           struct error *error)
 {
     cl_int code;
     *kernel = clCreateKernel(cl->program, step->kernel, &code);
+    if (code == CL_INVALID_KERNEL_NAME)
+        *kernel = callee_create(cl, step->kernel, &code);
     if (!opencl_accepts(code, "clCreateKernel", error))
         return false;
     for (cl_uint i = 0; i < step->argument_count; i++) {
