@@ -10,7 +10,6 @@
 #define LINE_SHOWN 160
 
 struct listing {
-    const struct analysed_plan *plan;
     const struct unit *unit;
     const struct gpu_model *gpu;
     struct buffer *out;
@@ -194,12 +193,26 @@ static const struct line_access *worst_access(const struct analysed_plan *plan, 
     return worst || !only_wasteful ? worst : worst_access(plan, false);
 }
 
-static bool repeats_a_kernel(const struct analysed_plan *plan, size_t step)
+/* Whether an earlier step, at this shape or an earlier one, launches the same kernel. */
+static bool repeats_a_kernel(const struct analysed_plans *plans, const struct analysed_step *step)
 {
-    for (size_t i = 0; i < step; i++)
-        if (strcmp(plan->steps[i].kernel, plan->steps[step].kernel) == 0)
-            return true;
+    for (size_t i = 0; i < plans->count; i++)
+        for (size_t j = 0; j < plans->plans[i].step_count; j++)
+            if (strcmp(plans->plans[i].steps[j].kernel, step->kernel) == 0)
+                return &plans->plans[i].steps[j] != step;
     return false;
+}
+
+static void launch_write(const struct listing *listing, const struct analysed_plan *plan,
+                         const struct analysed_step *step)
+{
+    words_write(listing, "\nWhat one warp of 32 work-items does at %s",
+                shape_shown(plan->shape).text);
+    if (plan->step_count > 1)
+        buffer_printf(listing->out, ", in %s", step->name);
+    buffer_add(listing->out, ":\n\n");
+    source_write(listing, &step->analysis);
+    figures_write(listing, &step->analysis);
 }
 
 /* The speed may be a measured one, but each step's share is always the model's. */
@@ -219,19 +232,13 @@ void profile_listing_write(const struct analysed_plans *plans, const struct unit
                            const struct gpu_model *gpu, const struct profile *profile,
                            struct buffer *out)
 {
-    const struct analysed_plan *plan = &plans->plans[0];
-    const struct listing listing = {plan, unit, gpu, out};
-    for (size_t i = 0; i < plan->step_count; i++) {
-        if (!plan->steps[i].is_launch || repeats_a_kernel(plan, i))
-            continue;
-        words_write(&listing, "\nWhat one warp of 32 work-items does at %s",
-                    shape_shown(plan->shape).text);
-        buffer_printf(out, "%s%s:\n\n", plan->step_count > 1 ? ", in " : "",
-                      plan->step_count > 1 ? plan->steps[i].name : "");
-        source_write(&listing, &plan->steps[i].analysis);
-        figures_write(&listing, &plan->steps[i].analysis);
-    }
-    const struct line_access *worst = worst_access(plan, true);
+    const struct listing listing = {unit, gpu, out};
+    for (const struct analysed_plan *plan = plans->plans; plan < plans->plans + plans->count;
+         plan++)
+        for (size_t i = 0; i < plan->step_count; i++)
+            if (plan->steps[i].is_launch && !repeats_a_kernel(plans, &plan->steps[i]))
+                launch_write(&listing, plan, &plan->steps[i]);
+    const struct line_access *worst = worst_access(&plans->plans[0], true);
     if (worst)
         picture_write(&listing, worst);
     buffer_add(out, "\n");

@@ -1,5 +1,5 @@
 /* The body of `make profile`: the source with its costs, the figures, a picture of the worst
- * access, and the steps. It is of the first shape. */
+ * access, and the steps. Each kernel is shown at the first shape that launches it. */
 #pragma once
 
 #include "harness/profile/assess.h"

@@ -144,6 +144,8 @@ START_TEST(each_step_of_a_plan_has_its_share)
         "}\n");
     struct finished finished = test_run(HARNESS, "profile", path, SQUARE, "--no-trial");
     assert_exit(finished, 0);
+    assert_contains(finished.out, "in step 2 (add):");
+    assert_lacks(finished.out, "in step 3");
     ck_assert_msg(
         g_regex_match_simple(" 0\\.\\d%  step 1 \\(a fill\\)\n +2[456]\\.\\d%  step 2 \\(add\\)\n"
                              " +7[345]\\.\\d%  step 3",
