@@ -40,8 +40,8 @@ const struct finding_type finding_types[FINDING_KIND_COUNT] = {
                "has M rows, a row of A is K long, and rows of B and C are N long."},
     {FINDING_LAUNCH_REFUSED, "launch-refused", "past the device's limits", .role = ROLE_FAULT},
     {FINDING_WRONG_LAUNCH, "wrong-launch", "a right kernel with a wrong launch", .role = ROLE_FAULT,
-     .advice = "SGEMM_GLOBAL counts work-items, not work-groups, and its first size is the range "
-               "of get_global_id(0)."},
+     .advice = "A global size counts work-items, not work-groups, and its first number is the "
+               "range of get_global_id(0)."},
     {FINDING_STRAY_READ, "stray-read", "reads outside an array", .topic = TOPIC_MEMORY},
     {FINDING_STRAY_WRITE, "stray-write", "writes outside an array", .topic = TOPIC_MEMORY},
     {FINDING_INPUT_CHANGED, "input-changed", "changes A or B", .topic = TOPIC_MEMORY,

@@ -87,3 +87,22 @@ void geometry_round_up(struct geometry *geometry)
         geometry->global[i] = (geometry->global[i] + local - 1) / local * local;
     }
 }
+
+static struct short_text sides_shown(const size_t sides[3], int dimensions)
+{
+    struct short_text shown = {""}, side;
+    for (int i = 0; i < dimensions; i++) {
+        text_format(side.text, sizeof side.text, "%zu", sides[i]);
+        text_join(shown.text, sizeof shown.text, "×", side.text);
+    }
+    return shown;
+}
+
+struct plan_words geometry_shown(const struct geometry *geometry)
+{
+    struct plan_words words;
+    text_format(words.text, sizeof words.text, "%s work-items in groups of %s",
+                sides_shown(geometry->global, geometry->dimensions).text,
+                sides_shown(geometry->local, geometry->dimensions).text);
+    return words;
+}

@@ -8,6 +8,8 @@
 #include <stdint.h>
 
 #define KERNEL_NAME_SIZE 128
+/* In the simulator, a kernel that another calls is named: the caller, this mark, its own name. */
+#define CALLEE_MARK "_calling_"
 #define PARAMETERS_MOST 32
 #define PLAN_BUFFERS_MOST 64
 #define PLAN_STEPS_MOST STEPS_MOST
@@ -127,3 +129,6 @@ void finding_name_other(struct finding *finding, const struct unit *unit, int li
 
 /* Rounds each global size up to whole work-groups. */
 void geometry_round_up(struct geometry *geometry);
+
+/* "64×32 work-items in groups of 16×16". */
+struct plan_words geometry_shown(const struct geometry *geometry);

@@ -2,6 +2,7 @@
 
 #include "harness/infer/infer.h"
 #include "harness/source/code.h"
+#include "harness/supervisor/host_grid_doubt.h"
 
 #include <string.h>
 
@@ -47,16 +48,6 @@ static bool rule_is_better(struct runner *runner, const struct launch_rule *rule
            !passes(runner, failed->launch, NULL);
 }
 
-static struct short_text sides_shown(const size_t sides[3], int dimensions)
-{
-    struct short_text shown = {""}, side;
-    for (int i = 0; i < dimensions; i++) {
-        text_format(side.text, sizeof side.text, "%zu", sides[i]);
-        text_join(shown.text, sizeof shown.text, "×", side.text);
-    }
-    return shown;
-}
-
 static bool launches_show(const struct source *source, const struct launch_rule *rule,
                           const struct declared *failed, struct result *result, struct error *error)
 {
@@ -76,12 +67,10 @@ static bool launches_show(const struct source *source, const struct launch_rule 
     if (macro)
         unit_locate(&code->unit, macro->line, &finding);
     finding_say(&finding,
-                "The fault is in the launch. At %s (M×N×K) yours has %s work-items in groups of "
-                "%s, and fails. The same kernel passes with %s in groups of %s.",
-                shape_shown(finding.shape).text, sides_shown(own.global, own.dimensions).text,
-                sides_shown(own.local, own.dimensions).text,
-                sides_shown(better.global, better.dimensions).text,
-                sides_shown(better.local, better.dimensions).text);
+                "The fault is in the launch. At %s (M×N×K) yours has %s, and fails. The same "
+                "kernel passes with %s.",
+                shape_shown(finding.shape).text, geometry_shown(&own).text,
+                geometry_shown(&better).text);
     code_free(code);
     return result_add_finding(result, &finding, error);
 }
@@ -116,9 +105,12 @@ static bool better_launch_seek(struct runner *runner, struct declared failed, st
 bool launch_doubt(struct runner *runner, struct launch launch, struct outcome *failure,
                   struct result *result, struct error *error)
 {
-    if (runner->planner.by_host || !runner->planner.declaration.has_global)
+    bool by_host = runner->planner.by_host;
+    if (by_host ? runner->build.source->language != LANGUAGE_OPENCL
+                : !runner->planner.declaration.has_global)
         return true;
-    if (!better_launch_seek(runner, declared_now(runner, launch), result, error))
+    if (!(by_host ? host_grids_doubt(runner, launch, result, error)
+                  : better_launch_seek(runner, declared_now(runner, launch), result, error)))
         return false;
     if (failure->verdict != VERDICT_WRONG_ANSWER || result_finding(result, FINDING_WRONG_LAUNCH))
         return true;

@@ -18,38 +18,36 @@ void runner_free(struct runner *runner)
     planner_free(&runner->planner);
 }
 
-static bool plan_renew(struct runner *runner, struct shape shape, const struct geometry *geometry,
-                       struct outcome *outcome)
+static bool plan_renew(struct runner *runner, const struct launch *launch, struct outcome *outcome)
 {
     struct session *session = &runner->session;
     struct plan *plan = &runner->planner.plan;
-    if (!planner_plan(&runner->planner, &runner->build, session, shape, outcome))
+    if (!planner_plan(&runner->planner, &runner->build, session, launch->shape, outcome))
         return false;
-    if (geometry)
-        plan->steps[0].geometry = *geometry;
+    for (size_t i = 0; launch->geometry && i <= launch->further_geometries; i++)
+        plan->steps[i].geometry = launch->geometry[i];
     session_make_room(session, layout_of_plan(plan).size);
     return build_ensure(&runner->build, session, plan->shape, UNIT_FOR_DEVICE, outcome) &&
            plan_bind(plan, session, outcome);
 }
 
-static bool plan_ensure(struct runner *runner, struct shape shape, const struct geometry *geometry,
-                        struct outcome *outcome)
+static bool plan_ensure(struct runner *runner, const struct launch *launch, struct outcome *outcome)
 {
     struct time_account *account = &runner->access->account;
     outcome_init(outcome);
-    if (!geometry && session_has(&runner->session, runner->bound_generation) &&
-        shape_equal(shape, runner->planner.plan.asked))
+    if (!launch->geometry && session_has(&runner->session, runner->bound_generation) &&
+        shape_equal(launch->shape, runner->planner.plan.asked))
         return true;
     double *phase = account_enter(account, &account->spent.building);
-    bool ok = plan_renew(runner, shape, geometry, outcome);
-    runner->bound_generation = ok && !geometry ? runner->session.generation : 0;
+    bool ok = plan_renew(runner, launch, outcome);
+    runner->bound_generation = ok && !launch->geometry ? runner->session.generation : 0;
     account_enter(account, phase);
     return ok;
 }
 
 bool runner_prepare(struct runner *runner, struct shape shape, struct outcome *outcome)
 {
-    return plan_ensure(runner, shape, NULL, outcome);
+    return plan_ensure(runner, &(struct launch){.shape = shape}, outcome);
 }
 
 void runner_set_rule(struct runner *runner, const struct launch_rule *rule)
@@ -62,7 +60,7 @@ void runner_set_rule(struct runner *runner, const struct launch_rule *rule)
 bool runner_launch(struct runner *runner, const struct launch *launch, struct outcome *outcome)
 {
     const struct plan *plan = &runner->planner.plan;
-    if (!plan_ensure(runner, launch->shape, launch->geometry, outcome))
+    if (!plan_ensure(runner, launch, outcome))
         return false;
     outcome->problem =
         (struct problem){plan->shape,   plan->asked,

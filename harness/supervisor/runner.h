@@ -31,7 +31,8 @@ void runner_set_rule(struct runner *runner, const struct launch_rule *rule);
 struct launch {
     struct shape shape;
     enum input_style style;
-    const struct geometry *geometry; /* NULL for the declared or inferred one */
+    const struct geometry *geometry; /* NULL, or one to use instead of the first step's */
+    size_t further_geometries;       /* that follow it, for the steps after the first */
     bool timed;
     size_t step_count; /* if not 0, only so many steps run, and C is not judged */
     uint64_t zeroed;   /* as in struct problem */

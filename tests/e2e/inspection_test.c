@@ -40,6 +40,11 @@ static const struct {
     {LAUNCH HEAD("inner", "global") PART_SUM
      "parts[part] = sum;\n" STORE_PARTS HEAD("sgemm", "global") "inner(A, B, C, M, N, K); }",
      "race"},
+    {HEAD("inner", "global") PART_SUM "parts[part] = sum;\n" STORE_PARTS HEAD(
+         "outer",
+         "global") "inner(A, B, C, M, N, K); }\n"
+                   "SGEMM_HOST { SGEMM_LAUNCH(inner, (4, N, M), (4, 1, 1), A, B, C, M, N, K); }",
+     "race", "In step 1 (inner)"},
     {BEGIN "parts[part] = sum;\n" SYNC "total = parts[0] + parts[1] + parts[2] + parts[3];\n" SYNC
            "async_work_group_copy(C + row * N + column, &total, 1, 0); }",
      "race", "kernel.cl:11: This copy is never waited for"},
@@ -80,6 +85,16 @@ static const struct {
      "SGEMM_GLOBAL M, N\n\n    // The launch that passes:\n    #define SGEMM_LOCAL  4, 4\n    "
      "#define SGEMM_GLOBAL N, M\n",
      "never written"},
+    {CELL_BY_CELL("dots",
+                  "B[k * N + column]") "SGEMM_HOST {\nSGEMM_FILL(C, M * N, 0);\n"
+                                       "SGEMM_LAUNCH(dots, (M, N), (4, 4), A, B, C, M, N, K); }",
+     "kernel.cl:9: In step 2 (dots): The fault is in the launch. At 5×17×3 (M×N×K) it has 8×20 "
+     "work-items in groups of 4×4, and fails. The plan passes with 20×8",
+     "Wrong at"},
+    {CELL_BY_CELL("dots", "B[k * N + column]") "SGEMM_HOST {\n"
+                                               "SGEMM_LAUNCH(dots, (CEIL_DIV(N, 8), CEIL_DIV(M, "
+                                               "8)), (8, 8), A, B, C, M, N, K); }",
+     "The plan passes with 24×8 work-items", "never written"},
     {"#define SGEMM_LOCAL 4, 4\n#define SGEMM_GLOBAL N, M\nkernel void turn() {}\n" CELL_BY_CELL(
          "sgemm", "B[column * K + k]"),
      "kernel.cl:3: The kernel turn was never launched", "xxxx"},
