@@ -117,13 +117,14 @@ static void summary_write(struct finding *finding, const char *opening,
                 advice ? " " : "", advice ? advice : "");
 }
 
+/* `line` may have been cut, and then ends with an ellipsis of our own. */
 static bool has_foreign_code(const char *line)
 {
     struct lexer lexer = {.next = line};
     for (struct token token; (token = lexer_next(&lexer)).kind != TOKEN_END;)
         for (int i = 0; token.kind != TOKEN_STRING && i < token.length; i++)
             if ((unsigned char)token.text[i] >= 0x80)
-                return true;
+                return strcmp(token.text + i, "…") != 0;
     return false;
 }
 

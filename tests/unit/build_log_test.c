@@ -59,6 +59,17 @@ START_TEST(a_malformed_launch_is_shown_the_form)
 }
 END_TEST
 
+START_TEST(only_the_students_own_characters_are_called_foreign)
+{
+    /* The second is so long that it is quoted with an ellipsis. */
+    const char *lines[] = {"x = a − b;", test_format("x = a;%190s y = b + c + d;", "")};
+    const struct unit *unit = test_unit(test_source(lines[_i]), shape);
+    const struct finding *finding = explain(
+        unit, test_format("<kernel>:%d:2: error: no\n", test_unit_line(unit, "x = a")), true);
+    ck_assert_int_eq(strstr(finding->summary, "other than ASCII") != NULL, _i == 0);
+}
+END_TEST
+
 START_TEST(an_error_in_our_lines_is_put_at_the_end_of_the_file)
 {
     const struct unit *unit = test_unit(test_source("void f() {\nint x;\n"), shape);
@@ -145,6 +156,7 @@ void tests_add(TCase *tests)
     tcase_add_loop_test(tests, an_error_gets_the_students_line, 0, COUNT_OF(forms));
     tcase_add_test(tests, an_error_in_a_launch_macro_points_at_its_live_definition);
     tcase_add_test(tests, a_malformed_launch_is_shown_the_form);
+    tcase_add_loop_test(tests, only_the_students_own_characters_are_called_foreign, 0, 2);
     tcase_add_test(tests, an_error_in_our_lines_is_put_at_the_end_of_the_file);
     tcase_add_test(tests, a_log_in_no_known_form_is_shown_as_it_is);
     tcase_add_test(tests, only_warnings_that_matter_are_kept);
