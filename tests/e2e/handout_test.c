@@ -6,6 +6,8 @@
 #include <unistd.h>
 
 #define QUICK_BUILD "CFLAGS=-O0", "-j2"
+#define COURSE_ASSIGNMENT scratch_path("our course/assignment.json")
+#define HANDOUT_FOLDER scratch_path("our course/hw3")
 
 static const char assignment[] =
     "{\"name\": \"hw3\", \"cases\": ["
@@ -15,26 +17,26 @@ static const char assignment[] =
     "\"late\": {\"due\": \"2030-03-01 23:59\", \"penalty_per_day\": 0.25},"
     "\"submit\": {\"per_hour\": 10}}";
 
-static const char *course_make(void)
+static void course_make(void)
 {
     /* The Make that runs the tests must not steer the students' Make. */
     ck_assert_int_eq(unsetenv("MAKEFLAGS") | unsetenv("BUILD"), 0);
     struct finished run = test_run(GRADER, "init", scratch_path("our course"));
     assert_exit(run, 0);
-    return scratch_write("our course/assignment.json", assignment);
+    scratch_write("our course/assignment.json", assignment);
 }
 
-START_TEST(a_student_unpacks_the_handout_and_make_test_passes)
+static void assert_a_student_can_test_and_submit(void)
 {
     const char *archive = scratch_path("hw3.tar.gz");
     struct server server = server_start(NULL);
-    struct finished run = test_run(GRADER, "handout", "--assignment", course_make(), "--out",
+    struct finished run = test_run(GRADER, "handout", "--assignment", COURSE_ASSIGNMENT, "--out",
                                    archive, "--server", server.url);
     assert_exit(run, 0);
     assert_contains(run.out, "Hidden cases left out: 1");
     run = test_run("tar", "-xzf", archive, "-C", scratch_path("our course"));
     assert_exit(run, 0);
-    const char *folder = scratch_path("our course/hw3");
+    const char *folder = HANDOUT_FOLDER;
     run = test_run("make", "-C", folder, QUICK_BUILD, "test", "JSON=result.json");
     assert_exit(run, 0);
     const char *const places[] = {run.out, test_read(test_format("%s/README.md", folder))};
@@ -60,18 +62,30 @@ START_TEST(a_student_unpacks_the_handout_and_make_test_passes)
     assert_exit(run, 0);
     assert_contains(run.out, "Points: 6 of 6");
 }
-END_TEST
+
+/* The autograder's harness is the handout's, file for file, and so need not be compiled again. The
+ * two differ in their assignment. */
+static void objects_borrow(void)
+{
+    const char *script =
+        "diff -r \"$0/harness\" \"$1/harness\" && mkdir \"$1/build\" &&"
+        "cp -R \"$0/build/obj\" \"$1/build\" && rm \"$1\"/build/obj/default_assignment.* &&"
+        "find \"$1/build\" -exec touch -r \"$1/build\" {} +";
+    struct finished run = test_run("sh", "-c", script, HANDOUT_FOLDER, scratch_path("source"));
+    assert_exit(run, 0);
+}
 
 /* Lays out /autograder as Gradescope does, and builds as setup.sh does after its packages. */
 static void autograder_set_up(void)
 {
     const char *archive = scratch_path("autograder.zip");
-    struct finished run = test_run(GRADER, "handout", "--gradescope", "--assignment", course_make(),
-                                   "--out", archive);
+    struct finished run = test_run(GRADER, "handout", "--gradescope", "--assignment",
+                                   COURSE_ASSIGNMENT, "--out", archive);
     assert_exit(run, 0);
     assert_contains(run.out, "points in Gradescope to 9;");
     run = test_run("unzip", "-q", archive, "-d", scratch_path("source"));
     assert_exit(run, 0);
+    objects_borrow();
     run = test_run("make", "-C", scratch_path("source"), QUICK_BUILD);
     assert_exit(run, 0);
     ck_assert_int_eq(rename(scratch_path("source/run_autograder"), scratch_path("run_autograder")),
@@ -136,8 +150,10 @@ static void assert_a_machine_with_no_device_gives_no_grade(void)
 }
 
 /* One test, since its parts share a build. */
-START_TEST(the_autograder_marks_correctness_in_gradescopes_layout)
+START_TEST(the_handout_and_the_autograder_build_and_work)
 {
+    course_make();
+    assert_a_student_can_test_and_submit();
     autograder_set_up();
     assert_hidden_case_shows_only_its_verdict();
     assert_no_kernel_scores_zero_and_says_why();
@@ -157,7 +173,6 @@ END_TEST
 
 void tests_add(TCase *tests)
 {
-    tcase_add_test(tests, a_student_unpacks_the_handout_and_make_test_passes);
-    tcase_add_test(tests, the_autograder_marks_correctness_in_gradescopes_layout);
+    tcase_add_test(tests, the_handout_and_the_autograder_build_and_work);
     tcase_add_test(tests, an_archive_of_the_wrong_kind_is_refused);
 }

@@ -21,7 +21,7 @@ static const cJSON *harness_run(const char *path, const char *shape, const char 
     const char *assignment = scratch_write(
         "assignment.json",
         test_format(
-            "{\"format\": \"gemmgrade-assignment/1\", %s \"limits\": {\"timing_seconds\": 0.05},"
+            "{\"format\": \"gemmgrade-assignment/1\", %s \"limits\": {\"timing_seconds\": 0},"
             "\"cases\": [{\"name\": \"a\", \"group\": \"odd\", \"shape\": \"1x1x1\", \"points\": "
             "1}]}",
             settings ? settings : ""));
@@ -55,7 +55,7 @@ static const struct {
     int trials_most;
 } undeclared[] = {
     {"flat-blocks", ODD, 1},
-    {"tile-56", "57x3x59", 1},
+    {"tile-56", "57x3x5", 1},
     {"vector-pointers", "32x64x32", 1},
     {"required-size", ODD, 6},
 };
@@ -109,8 +109,6 @@ static const struct {
      "\"allow_padding\": true,"},
     {DECLARED "#define SGEMM_PAD 8, 8, 1\n" UNGUARDED("sgemm"), "launch-error",
      "not allow SGEMM_PAD"},
-    {DECLARED "#define SGEMM_PAD 8, 8, 4096\n" UNGUARDED("sgemm"), "passed", "",
-     "\"allow_padding\": true,"},
     {DECLARED HEAD("sgemm") IDS GUARD "float sum = C[i * N + j];\n" LOOP "C[i * N + j] = sum; }",
      "passed", "", "\"c_starts\": \"zero\","},
     {"#define SGEMM_PER_SHAPE\n#if SGEMM_M % 8\n#define SGEMM_KERNEL any\n#else\n" DECLARED
@@ -149,6 +147,17 @@ START_TEST(a_submission_gets_its_verdict_and_its_finding)
 }
 END_TEST
 
+/* C is one cell, as every work-item is inspected along all of the padded K. */
+START_TEST(the_largest_padding_is_allowed)
+{
+    const char *kernel = "#define SGEMM_LOCAL 2, 1\n#define SGEMM_GLOBAL M, N\n#define SGEMM_PAD "
+                         "2, 1, 4096\n" UNGUARDED("sgemm");
+    assert_verdict(
+        harness_run(scratch_write("kernel.cl", kernel), "1x1x5", NULL, "\"allow_padding\": true,"),
+        "passed");
+}
+END_TEST
+
 START_TEST(an_overrun_that_unrolling_hides_is_found_after_a_deep_case)
 {
     const char *kernel = DECLARED HEAD("sgemm") IDS GUARD
@@ -175,6 +184,7 @@ void tests_add(TCase *tests)
     tcase_add_test(tests, files_are_read_as_they_were_saved);
     tcase_add_loop_test(tests, a_submission_gets_its_verdict_and_its_finding, 0,
                         COUNT_OF(submissions));
+    tcase_add_test(tests, the_largest_padding_is_allowed);
     tcase_add_test(tests, an_overrun_that_unrolling_hides_is_found_after_a_deep_case);
     tcase_add_test(tests, the_skeleton_draws_no_finding);
 }
