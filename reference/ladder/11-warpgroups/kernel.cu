@@ -241,6 +241,9 @@ static tile *tiles_make(operand from)
     return tiles;
 }
 
+/* So that a course which calls other functions can run this rung too. */
+#define SGEMM_CALL sgemm(A, B, C, M, N, K)
+
 void sgemm(const float *A, const float *B, float *C, int M, int N, int K)
 {
     tile *a = tiles_make({A, M, K, (size_t)K, 1});
