@@ -21,8 +21,8 @@ static const struct peer *const peers[] = {&peer_clblast, &peer_openblas, &peer_
 
 struct bench_contender {
     char kernel[256];
-    const struct peer *peer; /* instead of a kernel */
-    bool keeps_up;           /* it runs in every round, and at every shape */
+    const struct peer *peer; /* instead of a kernel, or NULL */
+    bool is_fast;            /* enough to run in every round, and at every shape */
 };
 
 struct comparison {
@@ -62,7 +62,7 @@ static struct row *row_add(struct comparison *comparison, const char *name, enum
 static void kernel_enter(struct comparison *comparison, const char *name, enum role role,
                          const char *path)
 {
-    struct bench_contender contender = {.keeps_up = role == ROLE_BASELINE};
+    struct bench_contender contender = {.is_fast = role == ROLE_BASELINE};
     text_copy(contender.kernel, sizeof contender.kernel, path);
     if (name_is_wanted(comparison->only, name))
         row_add(comparison, name, role, &contender);
@@ -77,7 +77,7 @@ static void peer_enter(struct comparison *comparison, const struct peer *peer)
         fprintf(stderr, "%s is not installed, or not for this device\n", peer->name);
         return;
     }
-    const struct bench_contender contender = {.peer = peer, .keeps_up = peer != &peer_clblast};
+    const struct bench_contender contender = {.peer = peer, .is_fast = peer != &peer_clblast};
     text_copy(row_add(comparison, peer->name, ROLE_PEER, &contender)->note, sizeof note, note);
 }
 
@@ -115,16 +115,15 @@ static bool contenders_enter(struct comparison *comparison, struct error *error)
 }
 
 /* A shape that the harness never reached takes the verdict of whatever stopped it. */
-static struct measurement measurement_at(const struct result *result, struct shape shape,
-                                         double tolerance)
+static struct sample sample_at(const struct result *result, struct shape shape, double tolerance)
 {
     for (size_t i = 0; i < result->case_count; i++) {
         const struct case_result *found = &result->cases[i];
         if (shape_equal(found->shape, shape) && found->verdict != VERDICT_SKIPPED)
-            return (struct measurement){shape, found->verdict, found->speed.gflops,
-                                        found->error_ratio * tolerance};
+            return (struct sample){shape, found->verdict, found->speed.gflops,
+                                   found->error_ratio * tolerance};
     }
-    return (struct measurement){.shape = shape, .verdict = result->verdict};
+    return (struct sample){.shape = shape, .verdict = result->verdict};
 }
 
 static bool kernel_round(const struct setup *setup, const char *kernel, const struct shapes *shapes,
@@ -133,8 +132,7 @@ static bool kernel_round(const struct setup *setup, const char *kernel, const st
     struct result result;
     const bool ok = trial_run(setup, kernel, shapes, &result, error);
     for (size_t i = 0; ok && i < shapes->count; i++)
-        cell_add(&row->cells[i],
-                 measurement_at(&result, shapes->list[i], setup->assignment.tolerance));
+        cell_add(&row->cells[i], sample_at(&result, shapes->list[i], setup->assignment.tolerance));
     result_free(&result);
     return ok;
 }
@@ -147,10 +145,10 @@ static bool peer_round(const struct setup *setup, const struct peer *peer,
     bool ok = device_lock_open(&lock, setup->lock_name, error) &&
               device_lock_set(&lock, HOLD_EXCLUSIVE, error);
     for (size_t i = 0; ok && i < shapes->count; i++) {
-        struct measurement measurement;
-        ok = peer_measure(peer, setup, shapes->list[i], &measurement, error);
+        struct sample sample;
+        ok = peer_measure(peer, setup, shapes->list[i], &sample, error);
         if (ok)
-            cell_add(&row->cells[i], measurement);
+            cell_add(&row->cells[i], sample);
     }
     device_lock_close(&lock);
     return ok;
@@ -162,10 +160,10 @@ static bool round_run(struct comparison *comparison, long round, struct error *e
     for (size_t i = 0; i < comparison->standings.row_count; i++) {
         const struct bench_contender *contender = &comparison->contenders[i];
         struct row *row = &comparison->standings.rows[i];
-        if (round > 1 && !contender->keeps_up)
+        if (round > 1 && !contender->is_fast)
             continue;
         const struct shapes *shapes =
-            contender->keeps_up ? &comparison->standings.shapes : &setup->shapes;
+            contender->is_fast ? &comparison->standings.shapes : &setup->shapes;
         fprintf(stderr, "Round %ld: %s\n", round, row->name);
         if (!(contender->peer ? peer_round(setup, contender->peer, shapes, row, error)
                               : kernel_round(setup, contender->kernel, shapes, row, error)))

@@ -11,7 +11,7 @@
 
 #define PAGE_BYTES 4096
 
-static bool symbols_find(void *library, const struct symbol *symbols)
+static bool symbols_find(void *library, const struct peer_symbol *symbols)
 {
     for (; symbols->name; symbols++) {
         void *address = dlsym(library, symbols->name);
@@ -22,7 +22,7 @@ static bool symbols_find(void *library, const struct symbol *symbols)
     return true;
 }
 
-bool library_load(const char *const *files, const struct symbol *symbols)
+bool library_load(const char *const *files, const struct peer_symbol *symbols)
 {
     for (; *files; files++) {
         void *library = dlopen(*files, RTLD_NOW | RTLD_LOCAL);
@@ -50,13 +50,13 @@ static bool peer_launch(const struct peer *peer, struct shape shape, void *memor
 }
 
 static bool peer_repeat(const struct peer *peer, const struct setup *setup, void *memory,
-                        struct measurement *measurement, struct error *error)
+                        struct sample *sample, struct error *error)
 {
-    const struct shape shape = measurement->shape;
+    const struct shape shape = sample->shape;
     struct peer_launch launch;
     if (!peer_launch(peer, shape, memory, &launch, error))
         return false;
-    measurement->units = launch.worst.units;
+    sample->units = launch.worst.units;
 
     struct stopwatch stopwatch = {0};
     const double start = clock_seconds();
@@ -64,28 +64,28 @@ static bool peer_repeat(const struct peer *peer, const struct setup *setup, void
         if (!peer_launch(peer, shape, memory, &launch, error))
             return false;
         stopwatch_add(&stopwatch, launch.seconds);
-        measurement->units = fmax(measurement->units, launch.worst.units);
+        sample->units = fmax(sample->units, launch.worst.units);
     }
-    measurement->gflops = stopwatch_speed(&stopwatch, shape, setup->device.type).gflops;
+    sample->gflops = stopwatch_speed(&stopwatch, shape, setup->device.type).gflops;
     return true;
 }
 
 bool peer_measure(const struct peer *peer, const struct setup *setup, struct shape shape,
-                  struct measurement *measurement, struct error *error)
+                  struct sample *sample, struct error *error)
 {
-    *measurement = (struct measurement){.shape = shape};
+    *sample = (struct sample){.shape = shape};
     const struct arena_layout layout = layout_of(shape);
     void *memory;
     if (posix_memalign(&memory, PAGE_BYTES, layout.size) != 0)
         return error_memory(error);
-    const bool ok = (!peer->open || peer->open(setup, &layout, error)) &&
-                    peer_repeat(peer, setup, memory, measurement, error);
-    if (peer->close)
-        peer->close();
+    bool ok = (!peer->open || peer->open(setup, &layout, error)) &&
+              peer_repeat(peer, setup, memory, sample, error);
+    struct error later;
+    ok = (!peer->close || peer->close(ok ? error : &later)) && ok;
     free(memory);
     if (!ok)
         return error_context(error, "%s", peer->name);
-    measurement->verdict =
-        measurement->units <= setup->assignment.tolerance ? VERDICT_PASSED : VERDICT_WRONG_ANSWER;
+    sample->verdict =
+        sample->units <= setup->assignment.tolerance ? VERDICT_PASSED : VERDICT_WRONG_ANSWER;
     return true;
 }

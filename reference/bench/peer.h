@@ -12,7 +12,7 @@ struct peer {
     bool (*load)(const struct setup *setup, char *note, size_t size);
     /* These two may be NULL. `close` is called even if `open` failed. */
     bool (*open)(const struct setup *setup, const struct arena_layout *layout, struct error *error);
-    void (*close)(void);
+    bool (*close)(struct error *error);
     /* Fills the problem's C. `seconds` leaves out transfers. */
     bool (*multiply)(const struct problem *problem, double *seconds, struct error *error);
 };
@@ -22,12 +22,12 @@ extern const struct peer peer_clblast, peer_cublas, peer_openblas;
 /* Measures a loaded peer as the harness does a kernel: after a warm-up, the median of launches
  * that each get new inputs and are each verified. */
 bool peer_measure(const struct peer *peer, const struct setup *setup, struct shape shape,
-                  struct measurement *measurement, struct error *error);
+                  struct sample *sample, struct error *error);
 
-struct symbol {
+struct peer_symbol {
     const char *name;
     void *function; /* the address of the function pointer to fill */
 };
 
 /* Loads the first of `files` that has all the symbols. Both lists end with NULL. */
-bool library_load(const char *const *files, const struct symbol *symbols);
+bool library_load(const char *const *files, const struct peer_symbol *symbols);

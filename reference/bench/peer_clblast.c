@@ -24,12 +24,12 @@ static struct {
     cl_command_queue queue;
     cl_mem matrices[MATRIX_COUNT];
     struct arena_layout layout;
-} session;
+} opened;
 
 static bool clblast_load(const struct setup *setup, char *note, size_t size)
 {
     static const char *const files[] = {"libclblast.so.1", "libclblast.dylib", NULL};
-    static const struct symbol symbols[] = {
+    static const struct peer_symbol symbols[] = {
         {"CLBlastSgemm", &clblast.sgemm},
         {"CLBlastClearCache", &clblast.clear_cache},
         {0},
@@ -43,39 +43,42 @@ static bool clblast_open(const struct setup *setup, const struct arena_layout *l
                          struct error *error)
 {
     cl_int code;
-    session.layout = *layout;
-    session.context = clCreateContext(NULL, 1, &setup->device_id, NULL, NULL, &code);
+    opened.layout = *layout;
+    opened.context = clCreateContext(NULL, 1, &setup->device_id, NULL, NULL, &code);
     if (!opencl_ok(code, "clCreateContext", error))
         return false;
-    session.queue = clCreateCommandQueue(session.context, setup->device_id, 0, &code);
+    opened.queue = clCreateCommandQueue(opened.context, setup->device_id, 0, &code);
     if (!opencl_ok(code, "clCreateCommandQueue", error))
         return false;
     for (int i = 0; i < MATRIX_COUNT; i++) {
-        session.matrices[i] = clCreateBuffer(session.context, CL_MEM_READ_WRITE,
-                                             layout->buffers[i].size, NULL, &code);
+        opened.matrices[i] =
+            clCreateBuffer(opened.context, CL_MEM_READ_WRITE, layout->buffers[i].size, NULL, &code);
         if (!opencl_ok(code, "clCreateBuffer", error))
             return false;
     }
     return true;
 }
 
-static void clblast_close(void)
+static bool clblast_close(struct error *error)
 {
-    clblast.clear_cache(); /* its programs would keep the context alive */
-    for (int i = 0; i < MATRIX_COUNT; i++)
-        if (session.matrices[i])
-            clReleaseMemObject(session.matrices[i]);
-    if (session.queue)
-        clReleaseCommandQueue(session.queue);
-    if (session.context)
-        clReleaseContext(session.context);
-    memset(&session, 0, sizeof session);
+    /* Its cached programs would keep the context alive. */
+    bool ok = opencl_ok(clblast.clear_cache(), "CLBlastClearCache", error);
+    for (int i = 0; ok && i < MATRIX_COUNT; i++)
+        ok = !opened.matrices[i] ||
+             opencl_ok(clReleaseMemObject(opened.matrices[i]), "clReleaseMemObject", error);
+    ok =
+        ok &&
+        (!opened.queue ||
+         opencl_ok(clReleaseCommandQueue(opened.queue), "clReleaseCommandQueue", error)) &&
+        (!opened.context || opencl_ok(clReleaseContext(opened.context), "clReleaseContext", error));
+    memset(&opened, 0, sizeof opened);
+    return ok;
 }
 
 static bool matrix_upload(enum matrix matrix, const float *from, struct error *error)
 {
-    return opencl_ok(clEnqueueWriteBuffer(session.queue, session.matrices[matrix], CL_TRUE, 0,
-                                          session.layout.buffers[matrix].size, from, 0, NULL, NULL),
+    return opencl_ok(clEnqueueWriteBuffer(opened.queue, opened.matrices[matrix], CL_TRUE, 0,
+                                          opened.layout.buffers[matrix].size, from, 0, NULL, NULL),
                      "clEnqueueWriteBuffer", error);
 }
 
@@ -86,20 +89,20 @@ static bool clblast_multiply(const struct problem *problem, double *seconds, str
     if (!matrix_upload(MATRIX_A, problem->a, error) ||
         !matrix_upload(MATRIX_B, problem->b, error) ||
         !matrix_upload(MATRIX_C, problem->c, error) ||
-        !opencl_ok(clFinish(session.queue), "clFinish", error))
+        !opencl_ok(clFinish(opened.queue), "clFinish", error))
         return false;
 
     const double start = clock_seconds();
     const int code = clblast.sgemm(ROW_MAJOR, NOT_TRANSPOSED, NOT_TRANSPOSED, m, n, k, 1,
-                                   session.matrices[MATRIX_A], 0, k, session.matrices[MATRIX_B], 0,
-                                   n, 0, session.matrices[MATRIX_C], 0, n, &session.queue, NULL);
+                                   opened.matrices[MATRIX_A], 0, k, opened.matrices[MATRIX_B], 0, n,
+                                   0, opened.matrices[MATRIX_C], 0, n, &opened.queue, NULL);
     if (!opencl_ok(code, "CLBlastSgemm", error) ||
-        !opencl_ok(clFinish(session.queue), "clFinish", error))
+        !opencl_ok(clFinish(opened.queue), "clFinish", error))
         return false;
     *seconds = clock_seconds() - start;
 
-    return opencl_ok(clEnqueueReadBuffer(session.queue, session.matrices[MATRIX_C], CL_TRUE, 0,
-                                         session.layout.buffers[MATRIX_C].size, problem->c, 0, NULL,
+    return opencl_ok(clEnqueueReadBuffer(opened.queue, opened.matrices[MATRIX_C], CL_TRUE, 0,
+                                         opened.layout.buffers[MATRIX_C].size, problem->c, 0, NULL,
                                          NULL),
                      "clEnqueueReadBuffer", error);
 }

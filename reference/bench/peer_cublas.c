@@ -34,7 +34,7 @@ static struct {
     void *context, *handle, *start, *end;
     device_pointer matrices[MATRIX_COUNT];
     struct arena_layout layout;
-} session;
+} opened;
 
 static bool cuda_ok(int code, const char *call, struct error *error)
 {
@@ -44,7 +44,7 @@ static bool cuda_ok(int code, const char *call, struct error *error)
 static bool driver_load(const char *model)
 {
     static const char *const files[] = {"libcuda.so.1", NULL};
-    static const struct symbol symbols[] = {
+    static const struct peer_symbol symbols[] = {
         {"cuInit", &cuda.init},
         {"cuDeviceGet", &cuda.device_get},
         {"cuDeviceGetName", &cuda.device_name},
@@ -78,7 +78,7 @@ static bool cublas_load(const struct setup *setup, char *note, size_t size)
         "/usr/local/cuda/lib64/libcublas.so",
         NULL,
     };
-    static const struct symbol symbols[] = {
+    static const struct peer_symbol symbols[] = {
         {"cublasCreate_v2", &cublas.create},
         {"cublasDestroy_v2", &cublas.destroy},
         {"cublasGetProperty", &cublas.property},
@@ -99,30 +99,31 @@ static bool cublas_open(const struct setup *setup, const struct arena_layout *la
                         struct error *error)
 {
     (void)setup;
-    session.layout = *layout;
-    if (!cuda_ok(cuda.context_create(&session.context, 0, cuda.device), "cuCtxCreate", error))
+    opened.layout = *layout;
+    if (!cuda_ok(cuda.context_create(&opened.context, 0, cuda.device), "cuCtxCreate", error))
         return false;
     for (int i = 0; i < MATRIX_COUNT; i++)
-        if (!cuda_ok(cuda.allocate(&session.matrices[i], layout->buffers[i].size), "cuMemAlloc",
+        if (!cuda_ok(cuda.allocate(&opened.matrices[i], layout->buffers[i].size), "cuMemAlloc",
                      error))
             return false;
-    return cuda_ok(cuda.event_create(&session.start, 0), "cuEventCreate", error) &&
-           cuda_ok(cuda.event_create(&session.end, 0), "cuEventCreate", error) &&
-           cuda_ok(cublas.create(&session.handle), "cublasCreate", error);
+    return cuda_ok(cuda.event_create(&opened.start, 0), "cuEventCreate", error) &&
+           cuda_ok(cuda.event_create(&opened.end, 0), "cuEventCreate", error) &&
+           cuda_ok(cublas.create(&opened.handle), "cublasCreate", error);
 }
 
-static void cublas_close(void)
+/* The context takes the memory and the events with it. */
+static bool cublas_close(struct error *error)
 {
-    if (session.handle)
-        cublas.destroy(session.handle);
-    if (session.context)
-        cuda.context_destroy(session.context); /* and with it the memory and the events */
-    memset(&session, 0, sizeof session);
+    const bool ok =
+        (!opened.handle || cuda_ok(cublas.destroy(opened.handle), "cublasDestroy", error)) &&
+        (!opened.context || cuda_ok(cuda.context_destroy(opened.context), "cuCtxDestroy", error));
+    memset(&opened, 0, sizeof opened);
+    return ok;
 }
 
 static bool matrix_upload(enum matrix matrix, const float *from, struct error *error)
 {
-    return cuda_ok(cuda.upload(session.matrices[matrix], from, session.layout.buffers[matrix].size),
+    return cuda_ok(cuda.upload(opened.matrices[matrix], from, opened.layout.buffers[matrix].size),
                    "cuMemcpyHtoD", error);
 }
 
@@ -130,9 +131,9 @@ static bool matrix_upload(enum matrix matrix, const float *from, struct error *e
 static bool product_enqueue(struct shape shape, struct error *error)
 {
     const float one = 1, zero = 0;
-    return cuda_ok(cublas.sgemm(session.handle, 0, 0, shape.n, shape.m, shape.k, &one,
-                                session.matrices[MATRIX_B], shape.n, session.matrices[MATRIX_A],
-                                shape.k, &zero, session.matrices[MATRIX_C], shape.n),
+    return cuda_ok(cublas.sgemm(opened.handle, 0, 0, shape.n, shape.m, shape.k, &one,
+                                opened.matrices[MATRIX_B], shape.n, opened.matrices[MATRIX_A],
+                                shape.k, &zero, opened.matrices[MATRIX_C], shape.n),
                    "cublasSgemm", error);
 }
 
@@ -142,17 +143,17 @@ static bool cublas_multiply(const struct problem *problem, double *seconds, stru
     float milliseconds;
     if (!matrix_upload(MATRIX_A, problem->a, error) ||
         !matrix_upload(MATRIX_B, problem->b, error) || !product_enqueue(problem->shape, error) ||
-        !cuda_ok(cuda.event_record(session.start, NULL), "cuEventRecord", error) ||
+        !cuda_ok(cuda.event_record(opened.start, NULL), "cuEventRecord", error) ||
         !product_enqueue(problem->shape, error) ||
-        !cuda_ok(cuda.event_record(session.end, NULL), "cuEventRecord", error) ||
-        !cuda_ok(cuda.event_await(session.end), "cuEventSynchronize", error) ||
-        !cuda_ok(cuda.event_elapsed(&milliseconds, session.start, session.end),
-                 "cuEventElapsedTime", error))
+        !cuda_ok(cuda.event_record(opened.end, NULL), "cuEventRecord", error) ||
+        !cuda_ok(cuda.event_await(opened.end), "cuEventSynchronize", error) ||
+        !cuda_ok(cuda.event_elapsed(&milliseconds, opened.start, opened.end), "cuEventElapsedTime",
+                 error))
         return false;
     *seconds = milliseconds / 1000.0;
-    return cuda_ok(cuda.download(problem->c, session.matrices[MATRIX_C],
-                                 session.layout.buffers[MATRIX_C].size),
-                   "cuMemcpyDtoH", error);
+    return cuda_ok(
+        cuda.download(problem->c, opened.matrices[MATRIX_C], opened.layout.buffers[MATRIX_C].size),
+        "cuMemcpyDtoH", error);
 }
 
 const struct peer peer_cublas = {

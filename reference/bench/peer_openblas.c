@@ -36,7 +36,7 @@ static bool kernels_choose(void)
 static bool openblas_load(const struct setup *setup, char *note, size_t size)
 {
     static const char *const files[] = {"libopenblas.so.0", "libopenblas.dylib", NULL};
-    static const struct symbol symbols[] = {
+    static const struct peer_symbol symbols[] = {
         {"cblas_sgemm", &openblas.sgemm},
         {"openblas_set_num_threads", &openblas.set_threads},
         {"openblas_get_num_threads", &openblas.get_threads},

@@ -7,11 +7,11 @@
 
 #include "harness/base/buffer.h"
 
-#define KNOBS_MOST 12
+#define TUNED_MOST 12
 #define CHOICES_MOST 12
 #define SETTINGS_MOST 1024
 
-struct knob {
+struct tuned_parameter {
     char name[48];
     size_t start, end; /* where its value stands in the source */
     long choices[CHOICES_MOST];
@@ -20,8 +20,8 @@ struct knob {
 
 struct space {
     const char *source; /* borrowed */
-    struct knob knobs[KNOBS_MOST];
-    size_t knob_count;
+    struct tuned_parameter parameters[TUNED_MOST];
+    size_t parameter_count;
     size_t setting_count; /* settings are numbered from 0 */
 };
 

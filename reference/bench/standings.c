@@ -7,14 +7,14 @@ static bool cell_failed(const struct cell *cell)
     return cell->verdict != VERDICT_SKIPPED && cell->verdict != VERDICT_PASSED;
 }
 
-void cell_add(struct cell *cell, struct measurement measurement)
+void cell_add(struct cell *cell, struct sample sample)
 {
-    cell->shape = measurement.shape;
+    cell->shape = sample.shape;
     if (!cell_failed(cell))
-        cell->verdict = measurement.verdict;
-    if (measurement.verdict == VERDICT_PASSED)
-        stopwatch_add(&cell->rounds, 2e-9 * shape_volume(cell->shape) / measurement.gflops);
-    cell->units = fmax(cell->units, measurement.units);
+        cell->verdict = sample.verdict;
+    if (sample.verdict == VERDICT_PASSED)
+        stopwatch_add(&cell->rounds, 2e-9 * shape_volume(cell->shape) / sample.gflops);
+    cell->units = fmax(cell->units, sample.units);
 }
 
 double cell_gflops(const struct cell *cell)
@@ -29,7 +29,7 @@ const struct row *standings_yardstick(const struct standings *standings)
     const struct row *yardstick = NULL;
     for (size_t i = 0; i < standings->row_count; i++) {
         const struct row *row = &standings->rows[i];
-        if (row->role != ROLE_RUNG && (!yardstick || row->role >= yardstick->role))
+        if (row->role == ROLE_PEER || (row->role == ROLE_BASELINE && !yardstick))
             yardstick = row;
     }
     return yardstick;

@@ -6,7 +6,8 @@
 
 #define ROWS_MOST (RUNGS_MOST + 4)
 
-struct measurement {
+/* What one round gave for one contender at one shape. */
+struct sample {
     struct shape shape;
     enum verdict verdict;
     double gflops; /* if it passed */
@@ -22,7 +23,7 @@ struct cell {
 };
 
 /* At most REPEATS_MOST times. */
-void cell_add(struct cell *cell, struct measurement measurement);
+void cell_add(struct cell *cell, struct sample sample);
 
 /* The median of the rounds; NAN unless all of them passed. */
 double cell_gflops(const struct cell *cell);
@@ -47,8 +48,7 @@ struct standings {
     size_t row_count;
 };
 
-/* The row that ratios are taken against: the last peer, or without one the baseline. May be NULL.
- */
+/* The row that ratios are taken against: the last peer, else the baseline, else NULL. */
 const struct row *standings_yardstick(const struct standings *standings);
 
 /* Whether everything that ran passed. */

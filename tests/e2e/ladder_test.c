@@ -19,16 +19,18 @@ static const char *rung_file(const struct rung *rung)
                        languages[rung->needs.language].kernel_file);
 }
 
-static void assert_passes_inspected(const char *kernel)
+/* `more` is any further cases, each after a comma. */
+static void assert_passes_inspected(const char *kernel, const char *more)
 {
     const char *assignment = scratch_write(
         "assignment.json",
-        "{\"format\": \"gemmgrade-assignment/1\", \"name\": \"ladder\","
-        " \"limits\": {\"inspect_seconds\": 200}, \"cases\": ["
-        "{\"name\": \"odd\", \"group\": \"odd\", \"shape\": \"" ODD_SHAPE "\","
-        " \"points\": 1, \"inputs\": \"wide\", \"inspect\": true},"
-        "{\"name\": \"aligned\", \"group\": \"odd\", \"shape\": \"" ALIGNED_SHAPE "\","
-        " \"points\": 1, \"inspect\": true}]}");
+        test_format("{\"format\": \"gemmgrade-assignment/1\", \"name\": \"ladder\","
+                    " \"limits\": {\"inspect_seconds\": 200}, \"cases\": ["
+                    "{\"name\": \"odd\", \"group\": \"odd\", \"shape\": \"" ODD_SHAPE "\","
+                    " \"points\": 1, \"inputs\": \"wide\", \"inspect\": true},"
+                    "{\"name\": \"aligned\", \"group\": \"odd\", \"shape\": \"" ALIGNED_SHAPE "\","
+                    " \"points\": 1, \"inspect\": true}%s]}",
+                    more));
     const struct finished run = test_run(HARNESS, "test", kernel, "--device", "cpu", "--assignment",
                                          assignment, "--json", "-");
     assert_exit(run, 0);
@@ -64,13 +66,18 @@ START_TEST(every_rung_passes)
     if (rung->needs.language == LANGUAGE_CUDA)
         assert_builds_for_hopper(rung_file(rung));
     else
-        assert_passes_inspected(rung_file(rung));
+        assert_passes_inspected(rung_file(rung), "");
 }
 END_TEST
 
 START_TEST(every_baseline_passes)
 {
-    assert_passes_inspected(_i ? "reference/baseline/gpu" : "reference/baseline/cpu");
+    if (_i)
+        assert_passes_inspected("reference/baseline/gpu", "");
+    else /* With several slabs, and several strips of rows in each group. */
+        assert_passes_inspected(
+            "reference/baseline/cpu",
+            ", {\"group\": \"odd\", \"shape\": \"1031x147x1537\", \"points\": 1}");
 }
 END_TEST
 

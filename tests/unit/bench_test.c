@@ -15,7 +15,7 @@ static struct cell *row_add(const char *name, enum role role, double gflops)
     struct row *row = &standings.rows[standings.row_count++];
     text_copy(row->name, sizeof row->name, name);
     row->role = role;
-    cell_add(&row->cells[0], (struct measurement){any_shape, VERDICT_PASSED, gflops, 2.5});
+    cell_add(&row->cells[0], (struct sample){any_shape, VERDICT_PASSED, gflops, 2.5});
     return &row->cells[0];
 }
 
@@ -36,8 +36,8 @@ static const char *drawn_by(void (*draw)(const struct standings *, struct buffer
 START_TEST(a_cell_is_the_median_of_its_rounds)
 {
     struct cell *cell = row_add("baseline", ROLE_BASELINE, 300);
-    cell_add(cell, (struct measurement){any_shape, VERDICT_PASSED, 100, 4});
-    cell_add(cell, (struct measurement){any_shape, VERDICT_PASSED, 280, NAN});
+    cell_add(cell, (struct sample){any_shape, VERDICT_PASSED, 100, 4});
+    cell_add(cell, (struct sample){any_shape, VERDICT_PASSED, 280, NAN});
     ck_assert_double_eq_tol(cell_gflops(cell), 280, 1e-9);
     ck_assert_double_eq(cell->units, 4);
     ck_assert(standings_passed(&standings));
@@ -47,8 +47,8 @@ END_TEST
 START_TEST(one_failed_round_leaves_no_speed)
 {
     struct cell *cell = row_add("baseline", ROLE_BASELINE, 777);
-    cell_add(cell, (struct measurement){any_shape, VERDICT_WRONG_ANSWER, 777, 900});
-    cell_add(cell, (struct measurement){any_shape, VERDICT_PASSED, 777, 1});
+    cell_add(cell, (struct sample){any_shape, VERDICT_WRONG_ANSWER, 777, 900});
+    cell_add(cell, (struct sample){any_shape, VERDICT_PASSED, 777, 1});
     ck_assert(!standings_passed(&standings));
     assert_contains(drawn_by(standings_table), "wrong-answer");
     assert_lacks(drawn_by(standings_table), "777");
@@ -104,12 +104,12 @@ START_TEST(every_launch_of_a_peer_is_verified)
 {
     const struct peer peer = {.name = "plain", .multiply = plain_multiply};
     static const struct setup setup = {.assignment.tolerance = 64};
-    struct measurement measurement;
+    struct sample sample;
     struct error error;
     launch_to_spoil = _i;
-    assert_ok(peer_measure(&peer, &setup, (struct shape){5, 10, 20}, &measurement, &error), error);
-    ck_assert_int_eq(measurement.verdict, _i ? VERDICT_WRONG_ANSWER : VERDICT_PASSED);
-    ck_assert_double_eq_tol(measurement.gflops, 2, 1e-9);
+    assert_ok(peer_measure(&peer, &setup, (struct shape){5, 10, 20}, &sample, &error), error);
+    ck_assert_int_eq(sample.verdict, _i ? VERDICT_WRONG_ANSWER : VERDICT_PASSED);
+    ck_assert_double_eq_tol(sample.gflops, 2, 1e-9);
 }
 END_TEST
 
