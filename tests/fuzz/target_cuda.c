@@ -43,6 +43,9 @@ static void source_examine(const struct source *source)
         rewriting_examine(&unit.text, COMPILER_NVCC);
         (void)cuda_names_gpu_feature(unit.text.data);
         (void)cuda_names_library(unit.text.data);
+        struct buffer names = buffer_with_cap(64 * KIB);
+        fuzz_require(cuda_names_declare(unit.text.data, &names, &error));
+        buffer_free(&names);
         g_autofree char *log = g_strdup_printf("unit.cu:%d: error: no", unit.line_count - 1);
         log_examine(cuda_log_explain, &unit, log);
     } else {

@@ -33,7 +33,7 @@ static struct trial_run *kernel_generate(char **lines, guint64 seed)
             g_string_append_printf(text, "%s\n", *line);
         }
     }
-    return trial_new(name->str, text->str);
+    return trial_new(name->str, &languages[LANGUAGE_OPENCL], text->str);
 }
 
 bool kernels_generate(guint64 seed, guint count, GPtrArray *trials, GError **error)

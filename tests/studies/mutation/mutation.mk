@@ -2,17 +2,15 @@
 # take many minutes, so `make check` leaves them out.
 
 MUTATION_SEED ?= 1
+# opencl or cuda, to take only the kernels in that language.
+MUTATION_LANGUAGE ?=
 MUTATION = tests/studies/mutation
 
 .PHONY: mutation-study right-study
 mutation-study right-study: %-study: $(BUILD)/gemm-harness $(BUILD)/$(MUTATION)/%_study
 	@mkdir -p $(BUILD)/mutants
-	$(BUILD)/$(MUTATION)/$*_study $(BUILD)/gemm-harness $(BUILD)/mutants $(MUTATION_SEED) $(JOBS)
-
-.PHONY: mutation-study-cuda
-mutation-study-cuda: $(BUILD)/gemm-harness $(BUILD)/$(MUTATION)/mutation_study
-	@mkdir -p $(BUILD)/mutants-cuda
-	$(BUILD)/$(MUTATION)/mutation_study $< $(BUILD)/mutants-cuda $(MUTATION_SEED) $(JOBS) cuda
+	$(BUILD)/$(MUTATION)/$*_study $(BUILD)/gemm-harness $(BUILD)/mutants $(MUTATION_SEED) $(JOBS) \
+	    $(MUTATION_LANGUAGE)
 
 $(BUILD)/$(MUTATION)/mutation_study $(BUILD)/$(MUTATION)/right_study: \
     $(BUILD)/%: $(BUILD)/obj/%.o $(call objects_of,$(filter-out %_study.c,$(wildcard $(MUTATION)/*.c))) \

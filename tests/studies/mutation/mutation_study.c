@@ -1,6 +1,6 @@
 /* Are small faults caught? Puts them into right kernels, and runs each mutant through the harness.
  *
- *     mutation_study HARNESS FOLDER SEED JOBS [cuda]
+ *     mutation_study HARNESS FOLDER SEED JOBS [LANGUAGE]
  *
  * Some changes leave a kernel right, so a mutant that passes the default cases is given the further
  * ones. If it fails there, the default cases have missed a fault. The study fails on such a miss,
@@ -35,21 +35,28 @@ static const struct {
     {"tests/kernels/launch/flat-tiles.cl",
      LAUNCH("256", "CEIL_DIV(M, 16) * CEIL_DIV(N, 16) * 256")},
     {"tests/kernels/launch/tile-56.cl", LAUNCH("8, 56", "CEIL_DIV(M, 7), N")},
+    /* A CUDA file's host code is changed as its kernels are. */
+    {"tests/kernels/cuda/tiled.cu", ""},
+    {"tests/kernels/cuda/alpha-beta.cu", ""},
+    {"tests/kernels/cuda/vectors.cu", ""},
+    {"tests/kernels/cuda/sync-warp.cu", ""},
+    {"tests/kernels/cuda/async-copies.cu", ""},
+    {"tests/kernels/cuda/split-atomic.cu", ""},
+    {"tests/kernels/cuda/pads-on-device.cu", ""},
+    {"tests/kernels/cuda/shuffles.cu", ""},
+    {"tests/kernels/cuda/dynamic-shared.cu", ""},
+    {"tests/kernels/cuda/transposes.cu", ""},
 };
 
-/* In tests/kernels/cuda. Their host code is changed as their kernels are. */
-static const char *const written_in_cuda[] = {
-    "tiled",        "alpha-beta",     "vectors",  "sync-warp",      "async-copies",
-    "split-atomic", "pads-on-device", "shuffles", "dynamic-shared", "transposes",
+static const int built_fewest[LANGUAGE_COUNT] = {[LANGUAGE_OPENCL] = 1000, [LANGUAGE_CUDA] = 100};
+
+/* The most mutants of each class that are drawn from a kernel. The generated kernels share many
+ * lines, and a CUDA file takes longer to build, so fewer are drawn from those. */
+static const int written_quotas[LANGUAGE_COUNT][FAULT_CLASS_COUNT] = {
+    [LANGUAGE_OPENCL] =
+        {[FAULT_INDEX] = 42, [FAULT_BOUND] = 30, [FAULT_BARRIER] = 6, [FAULT_SIGN] = 24},
+    [LANGUAGE_CUDA] = {[FAULT_INDEX] = 5, [FAULT_BOUND] = 4, [FAULT_BARRIER] = 4, [FAULT_SIGN] = 3},
 };
-
-static const int built_fewest[LANGUAGE_COUNT] = {1000, 100};
-static const int cuda_quotas[FAULT_CLASS_COUNT] = {
-    [FAULT_INDEX] = 5, [FAULT_BOUND] = 4, [FAULT_BARRIER] = 4, [FAULT_SIGN] = 3};
-
-/* The generated kernels share many lines, so fewer mutants are drawn from each. */
-static const int written_quotas[FAULT_CLASS_COUNT] = {
-    [FAULT_INDEX] = 42, [FAULT_BOUND] = 30, [FAULT_BARRIER] = 6, [FAULT_SIGN] = 24};
 static const int generated_quotas[FAULT_CLASS_COUNT] = {
     [FAULT_INDEX] = 5, [FAULT_BOUND] = 4, [FAULT_BARRIER] = 4, [FAULT_SIGN] = 3, [FAULT_PLAN] = 10};
 
@@ -65,26 +72,14 @@ static int trials_compare(const void *a, const void *b)
     return (trial_place(a) > trial_place(b)) - (trial_place(a) < trial_place(b));
 }
 
-static bool cuda_originals_add(GPtrArray *trials, GError **error)
-{
-    for (size_t i = 0; i < COUNT_OF(written_in_cuda); i++) {
-        g_autofree char *path = g_strdup_printf("tests/kernels/cuda/%s.cu", written_in_cuda[i]);
-        g_autofree char *text = NULL;
-        if (!g_file_get_contents(path, &text, NULL, error))
-            return false;
-        g_ptr_array_add(trials, trial_new(path, text));
-    }
-    return true;
-}
-
-static bool opencl_originals_add(const struct study *study, GPtrArray *trials, GError **error)
+static bool originals_add(const struct study *study, GPtrArray *trials, GError **error)
 {
     for (size_t i = 0; i < COUNT_OF(written); i++) {
         g_autofree char *text = NULL;
         if (!g_file_get_contents(written[i].path, &text, NULL, error))
             return false;
         g_autofree char *whole = g_strconcat(text, written[i].launch, NULL);
-        g_ptr_array_add(trials, trial_new(written[i].path, whole));
+        g_ptr_array_add(trials, trial_new(written[i].path, language_of_file(written[i].path), whole));
     }
     return kernels_generate(study->seed, GENERATED_COUNT, trials, error);
 }
@@ -92,20 +87,17 @@ static bool opencl_originals_add(const struct study *study, GPtrArray *trials, G
 static bool trials_plan(struct study *study, GError **error)
 {
     GPtrArray *trials = study->trials;
-    bool is_cuda = study->language->id == LANGUAGE_CUDA;
-    if (!(is_cuda ? cuda_originals_add(trials, error) : opencl_originals_add(study, trials, error)))
+    if (!originals_add(study, trials, error))
         return false;
     for (guint i = 0, originals = trials->len; i < originals; i++) {
         const struct trial_run *original = trials->pdata[i];
         g_autoptr(GPtrArray) mutants =
             mutants_draw(original->text, study->seed ^ random_hash_text(original->name),
-                         is_cuda                 ? cuda_quotas
-                         : i < COUNT_OF(written) ? written_quotas
-                                                 : generated_quotas);
+                         i < COUNT_OF(written) ? written_quotas[original->language->id] : generated_quotas);
         for (guint j = 0; j < mutants->len; j++) {
             const struct mutant *mutant = mutants->pdata[j];
             g_autofree char *name = g_strdup_printf("%s\t%s", original->name, mutant->change);
-            struct trial_run *trial = trial_new(name, mutant->text);
+            struct trial_run *trial = trial_new(name, original->language, mutant->text);
             trial->fault = (int)mutant->fault;
             g_ptr_array_add(trials, trial);
         }
@@ -152,15 +144,17 @@ static void counts_print(int counts[VERDICT_COUNT][FAULT_CLASS_COUNT + 1])
     }
 }
 
-static bool trials_report(const struct study *study)
+static bool trials_report(const struct study *study, const struct language *language)
 {
     int counts[VERDICT_COUNT][FAULT_CLASS_COUNT + 1] = {{0}};
     int built = 0, objections = 0;
     for (guint i = 0; i < study->trials->len; i++) {
         const struct trial_run *trial = study->trials->pdata[i];
+        if (trial->language != language)
+            continue;
         const char *objection = trial_objection(trial);
         if (objection)
-            printf("%s/%s%s: %s: %s\n", study->folder, trial->key, study->language->ending,
+            printf("%s/%s%s: %s: %s\n", study->folder, trial->key, language->ending,
                    objection, trial->name);
         objections += objection != NULL;
         if (trial->fault < 0)
@@ -170,9 +164,9 @@ static bool trials_report(const struct study *study)
         built += trial->verdict != VERDICT_BUILD_ERROR && trial->verdict != VERDICT_SYSTEM_ERROR;
     }
     counts_print(counts);
-    printf("%d mutants built (at least %d must); %d objections.\n", built,
-           built_fewest[study->language->id], objections);
-    return built >= built_fewest[study->language->id] && objections == 0;
+    printf("%s: %d mutants built (at least %d must); %d objections.\n\n", language->title, built,
+           built_fewest[language->id], objections);
+    return built >= built_fewest[language->id] && objections == 0;
 }
 
 int main(int argc, char **argv)
@@ -187,5 +181,7 @@ int main(int argc, char **argv)
         fprintf(stderr, "%s\n", error->message);
         return EXIT_FAILURE;
     }
-    return trials_report(&study) ? EXIT_SUCCESS : EXIT_FAILURE;
+    for (size_t i = 0; i < LANGUAGE_COUNT; i++)
+        ok &= !study_takes(&study, &languages[i]) || trials_report(&study, &languages[i]);
+    return ok ? EXIT_SUCCESS : EXIT_FAILURE;
 }

@@ -38,5 +38,5 @@ int main(int argc, char **argv)
                    trial->uninspected ? ", not inspected" : "", trial->name);
     }
     printf("%u right kernels: %d failed, %d not inspected.\n", trials->len, failed, uninspected);
-    return failed + uninspected == 0 ? EXIT_SUCCESS : EXIT_FAILURE;
+    return trials->len > 0 && failed + uninspected == 0 ? EXIT_SUCCESS : EXIT_FAILURE;
 }

@@ -11,10 +11,10 @@
 static const char *const inspected_shapes[] = {"37x35x41", "3x141x37", "139x3x34",
                                                "64x32x48", "5x6x135",  "69x70x9"};
 
-struct trial_run *trial_new(const char *name, const char *text)
+struct trial_run *trial_new(const char *name, const struct language *language, const char *text)
 {
     struct trial_run *trial = g_new(struct trial_run, 1);
-    *trial = (struct trial_run){g_strdup(name), g_strdup(text), .fault = -1};
+    *trial = (struct trial_run){g_strdup(name), g_strdup(text), language, .fault = -1};
     return trial;
 }
 
@@ -64,24 +64,23 @@ static bool cases_write(const struct study *study, const struct assignment *usua
         case_add(cases, inspect ? inspected_shapes[i] : shape_spelled(shape).text, false, inspect);
     }
     g_autofree char *path = g_strdup_printf("%s/cases-%d.json", study->folder, set);
-    g_autofree char *text = g_strdup_printf("{\"languages\": [\"%s\"], \"cases\": [\n%s]}\n",
-                                            language_names[study->language->id], cases->str);
+    g_autofree char *text = 
+        g_strdup_printf("{\"languages\": [\"opencl\", \"cuda\"], \"cases\": [\n%s]}\n", cases->str);
     return g_file_set_contents(path, text, -1, error);
 }
 
 bool study_open(struct study *study, int argc, char **argv, GError **error)
 {
     static struct assignment usual;
-    struct error why = {.message = "the arguments are HARNESS FOLDER SEED JOBS [cuda]"};
+    struct error why = {.message = "the arguments are HARNESS FOLDER SEED JOBS [LANGUAGE]"};
     long jobs;
-    bool is_cuda = argc == 6 && strcmp(argv[5], language_names[LANGUAGE_CUDA]) == 0;
-    if (argc != 5 + is_cuda || !text_to_long(argv[4], 1, 256, &jobs) ||
+    bool names_language = argc == 6 && g_strv_contains(language_names, argv[5]);
+    if (argc != 5 + names_language || !text_to_long(argv[4], 1, 256, &jobs) ||
         !assignment_load(NULL, &usual, &why)) {
         g_set_error_literal(error, G_OPTION_ERROR, G_OPTION_ERROR_FAILED, why.message);
         return false;
     }
-    *study = (struct study){argv[1], argv[2], argv[3], .jobs = (int)jobs,
-                            .language = &languages[is_cuda ? LANGUAGE_CUDA : LANGUAGE_OPENCL]};
+    *study = (struct study){argv[1], argv[2], argv[3], argv[5], .jobs = (int)jobs};
     g_autofree char *program = NULL;
     gsize length;
     if (!g_ascii_string_to_unsigned(study->seed_text, 16, 0, G_MAXUINT64, &study->seed, error) ||
@@ -113,7 +112,7 @@ enum verdict trial_test(const struct study *study, struct trial_run *trial, enum
     g_autofree char *key = g_compute_checksum_for_string(G_CHECKSUM_SHA256, keyed, -1);
     text_copy(trial->key, sizeof trial->key, key);
     g_autofree char *kernel =
-        g_strdup_printf("%s/%s%s", study->folder, trial->key, study->language->ending);
+        g_strdup_printf("%s/%s%s", study->folder, trial->key, trial->language->ending);
     g_autofree char *result = g_strdup_printf("%s/%s-%d.json", study->folder, trial->key, set);
     g_autofree char *cases = g_strdup_printf("%s/cases-%d.json", study->folder, set);
     const char *command[] = {
@@ -138,8 +137,16 @@ static void trial_perform(void *item, void *context)
             study->trials->len, trial->key, verdict_names[trial->verdict], trial->name);
 }
 
+bool study_takes(const struct study *study, const struct language *language)
+{
+    return !study->only_language || strcmp(study->only_language, language_names[language->id]) == 0;
+}
+
 bool study_run(struct study *study, GError **error)
 {
+    for (guint i = study->trials->len; i-- > 0;)
+        if (!study_takes(study, ((struct trial_run *)study->trials->pdata[i])->language))
+            g_ptr_array_remove_index(study->trials, i);
     GThreadPool *pool = g_thread_pool_new(trial_perform, study, study->jobs, TRUE, error);
     bool ok = pool;
     for (guint i = 0; ok && i < study->trials->len; i++)

@@ -19,6 +19,7 @@ enum case_set {
 
 struct trial_run {
     char *name, *text;
+    const struct language *language;
     int fault;            /* a mutant's fault_class, or -1 for a right kernel */
     enum verdict verdict; /* under the default cases */
     enum verdict further; /* under the further cases, if it was given them */
@@ -28,7 +29,7 @@ struct trial_run {
 
 struct study {
     const char *harness, *folder, *seed_text;
-    const struct language *language;
+    const char *only_language; /* its name, or NULL for all */
     guint64 seed;
     int jobs;
     char harness_hash[65];
@@ -37,13 +38,15 @@ struct study {
     int finished;
 };
 
-struct trial_run *trial_new(const char *name, const char *text);
+struct trial_run *trial_new(const char *name, const struct language *language, const char *text);
 void trial_free(void *pointer);
 
-/* Reads "HARNESS FOLDER SEED JOBS [cuda]", and writes the case sets into the folder. */
+/* Reads "HARNESS FOLDER SEED JOBS [LANGUAGE]", and writes the case sets into the folder. */
 bool study_open(struct study *study, int argc, char **argv, GError **error);
 
-/* Gives every trial to `judge`, several at a time. */
+bool study_takes(const struct study *study, const struct language *language);
+
+/* Drops the trials that it does not take, and gives the others to `judge`, several at a time. */
 bool study_run(struct study *study, GError **error);
 
 enum verdict trial_test(const struct study *study, struct trial_run *trial, enum case_set set);

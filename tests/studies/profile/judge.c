@@ -2,7 +2,7 @@
  *
  *     judge FOLDER [ADVICE]
  *
- * FOLDER holds speeds.tsv, and N.cl.json for its Nth row. What is judged is the model that the
+ * FOLDER holds speeds.tsv, and N.json for its Nth row. What is judged is the model that the
  * harness carries. With ADVICE, the model is also fitted afresh to the rows marked "fit", which
  * prints the costs for harness/model/gpu_model.c. The exit status is 1 if a target is missed. */
 #include "harness/profile/fit.h"
@@ -53,12 +53,13 @@ static void kernels_load(struct study *study, const char *folder, const GPtrArra
         char **cells = rows->pdata[study->count];
         struct kernel *kernel = &study->kernels[study->count];
         *kernel = (struct kernel){cells[0], cells[1], .gflops = 1};
-        for (int i = 0; i < SHAPES; i++) {
+        int given = (int)MIN(g_strv_length(cells) - 2, SHAPES); /* one is their geometric mean */
+        for (int i = 0; i < given; i++) {
             kernel->speeds[i] = g_ascii_strtod(cells[2 + i], NULL);
-            kernel->gflops *= cbrt(kernel->speeds[i]);
+            kernel->gflops *= pow(kernel->speeds[i], 1.0 / given);
         }
         struct error error;
-        g_autofree char *path = g_strdup_printf("%s/%zu.cl.json", folder, study->count + 1);
+        g_autofree char *path = g_strdup_printf("%s/%zu.json", folder, study->count + 1);
         cJSON *json = json_load(path, MIB, &error);
         if (!json ||
             !fields_read(json, profile_fields, &kernel->profile, UNKNOWN_KEYS_IGNORED, &error))
@@ -113,7 +114,7 @@ static void accuracy_judge(struct study *study, const char *roles, bool has_targ
         return;
     qsort(factors, count, sizeof *factors, ascending);
     double total = (double)count, median = factors[count / 2] - 1;
-    printf("%-18s %7zu %11.1f%% %11.0f%% %8.1f%% of %-6.0f %7.0f%% %15.2f\n", roles, count,
+    printf("%-20s %7zu %11.1f%% %11.0f%% %8.1f%% of %-6.0f %7.0f%% %15.2f\n", roles, count,
            100 * median, 100 * close / total, 100 * ordered / pairs, pairs, 100 * inside / total,
            factors[count * 4 / 5]);
     if (!has_targets)
@@ -185,22 +186,23 @@ int main(int argc, char **argv)
     if (argc < 2)
         g_error("usage: judge FOLDER [ADVICE]");
     g_autofree char *path = g_build_filename(argv[1], "speeds.tsv", NULL);
-    g_autoptr(GPtrArray) rows = table_read(path, 2 + SHAPES);
+    g_autoptr(GPtrArray) rows = table_read(path, 3);
     kernels_load(&study, argv[1], rows);
     for (const struct kernel *next = study.kernels; next < study.kernels + study.count; next++)
         if (factor_off(next) > 1.5)
             printf("Far off: %s, predicted %.0f, measured %.0f\n", next->name, next->profile.gflops,
                    next->gflops);
-    printf("\nRows               kernels median error  within 1.5x   pairs in order   in range  "
+    printf("\nRows                 kernels median error  within 1.5x   pairs in order   in range  "
            "80%% are within\n");
     if (argc == 2) {
-        accuracy_judge(&study, "fit other later", true);
+        accuracy_judge(&study, "fit other later cuda", true);
         return study.misses > 0;
     }
     accuracy_judge(&study, "fit", false);
     accuracy_judge(&study, "other", false);
     accuracy_judge(&study, "later", false);
     accuracy_judge(&study, "other later", true);
+    accuracy_judge(&study, "cuda", true);
     g_autoptr(GPtrArray) advice = table_read(argv[2], 4);
     advice_judge(&study, advice, "pair");
     advice_judge(&study, advice, "chain");

@@ -6,7 +6,7 @@ PROFILE_STUDY = tests/studies/profile
 study-profile: $(BUILD)/gemm-harness $(BUILD)/$(PROFILE_STUDY)/judge
 	@sh $(PROFILE_STUDY)/study check $(BUILD) $(JOBS)
 
-measure-profile: $(BUILD)/$(PROFILE_STUDY)/stopwatch
+measure-profile: $(BUILD)/gemm-harness $(BUILD)/$(PROFILE_STUDY)/stopwatch
 	@sh $(PROFILE_STUDY)/study measure $(BUILD) $(JOBS)
 
 $(BUILD)/$(PROFILE_STUDY)/stopwatch: $(BUILD)/obj/$(PROFILE_STUDY)/stopwatch.o
