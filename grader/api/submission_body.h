@@ -1,7 +1,7 @@
 /* A submission as it travels through the queue, which docs/api.md describes. Pure. */
 #pragma once
 
-#include "grader/base/json_cleanup.h"
+#include "grader/base/json_tree.h"
 #include "grader/store/store.h"
 #include "harness/source/source.h"
 

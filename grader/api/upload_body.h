@@ -2,7 +2,7 @@
 #pragma once
 
 #include "grader/api/timestamp.h"
-#include "grader/base/json_cleanup.h"
+#include "grader/base/json_tree.h"
 #include "grader/roll/counting.h"
 #include "harness/model/result.h"
 

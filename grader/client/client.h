@@ -2,7 +2,7 @@
  * do better later is retried. The token goes only to the server named, over TLS or loopback. */
 #pragma once
 
-#include "grader/base/json_cleanup.h"
+#include "grader/base/json_tree.h"
 #include "harness/base/command.h"
 
 /* The rows for a command's flags that client_configure reads. */

@@ -1,6 +1,6 @@
 #include "grader/course/course.h"
 
-#include "grader/base/json_cleanup.h"
+#include "grader/base/json_tree.h"
 #include "harness/source/source.h"
 
 #include <math.h>

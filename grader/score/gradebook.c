@@ -1,6 +1,6 @@
 #include "grader/score/gradebook.h"
 
-#include "grader/base/json_cleanup.h"
+#include "grader/base/json_tree.h"
 #include "grader/course/edition.h"
 #include "grader/roll/doubts.h"
 #include "grader/roll/roll_text.h"

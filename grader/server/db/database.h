@@ -4,7 +4,7 @@
  * writer, and a commit is on the disk before it returns. */
 #pragma once
 
-#include "grader/base/json_cleanup.h"
+#include "grader/base/json_tree.h"
 #include "grader/server/db/secret.h"
 
 #include <stdint.h>

@@ -1,7 +1,7 @@
 /* A class submits in bursts while the server and the workers are killed, and then while wrk reads
  * the board. Fails if anything acknowledged is lost or counted twice, or anybody is passed over. */
 #include "grader/api/timestamp.h"
-#include "grader/base/json_cleanup.h"
+#include "grader/base/json_tree.h"
 #include "harness/base/process.h"
 #include "tests/studies/rush/fairness.h"
 #include "tests/support/queue.h"
