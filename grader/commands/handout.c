@@ -116,8 +116,7 @@ static bool server_set(struct course *course, const char *server, struct error *
     struct client client;
     if (!client_read_address(&client, submit->server, error))
         return !server && error_context(error, "submit.server");
-    cJSON_DeleteItemFromObjectCaseSensitive(json, "server");
-    return cJSON_AddStringToObject(json, "server", client.url) || error_memory(error);
+    return json_put(json, "server", cJSON_CreateString(client.url), error);
 }
 
 static bool handout_run(const struct arguments *arguments, struct error *error)

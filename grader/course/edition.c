@@ -1,5 +1,7 @@
 #include "grader/course/edition.h"
 
+#include "grader/base/json_tree.h"
+
 static bool edition_keeps(enum edition edition, const struct assignment *assignment,
                           const struct test_case *test_case)
 {
@@ -20,16 +22,6 @@ static bool edition_times(enum edition edition, const struct assignment *assignm
     return false;
 }
 
-/* Takes over `value`, which may be NULL for lack of memory. */
-static bool key_set(cJSON *object, const char *key, cJSON *value, struct error *error)
-{
-    cJSON_DeleteItemFromObjectCaseSensitive(object, key);
-    if (value && cJSON_AddItemToObject(object, key, value))
-        return true;
-    cJSON_Delete(value);
-    return error_memory(error);
-}
-
 /* An unnamed case is called after its place, so its name is written down before places change. */
 bool cases_filter(cJSON *json, const struct assignment *assignment, case_set kept,
                   struct error *error)
@@ -38,8 +30,8 @@ bool cases_filter(cJSON *json, const struct assignment *assignment, case_set kep
     for (int i = (int)assignment->case_count - 1; i >= 0; i--) {
         if (!(kept & CASE_BIT(i)))
             cJSON_DeleteItemFromArray(cases, i);
-        else if (!key_set(cJSON_GetArrayItem(cases, i), "name",
-                          cJSON_CreateString(assignment->cases[i].name), error))
+        else if (!json_put(cJSON_GetArrayItem(cases, i), "name",
+                           cJSON_CreateString(assignment->cases[i].name), error))
             return false;
     }
     return true;
@@ -66,14 +58,14 @@ static bool cases_choose(cJSON *json, enum edition edition, const struct assignm
                                  "would have nothing to mark");
     return cases_filter(json, assignment, kept, error) &&
            (hidden_points == 0 ||
-            key_set(json, "hidden_points", cJSON_CreateNumber(hidden_points), error));
+            json_put(json, "hidden_points", cJSON_CreateNumber(hidden_points), error));
 }
 
 static bool baselines_filter(cJSON *json, enum edition edition, const struct assignment *assignment,
                              struct error *error)
 {
     cJSON *baselines = cJSON_CreateArray();
-    if (!key_set(json, "baselines", baselines, error))
+    if (!json_put(json, "baselines", baselines, error))
         return false;
     for (size_t i = 0; i < assignment->baseline_count; i++) {
         const struct baseline *whole = &assignment->baselines[i];
@@ -94,11 +86,11 @@ static bool memory_fit(cJSON *json, const struct assignment *assignment, struct 
     cJSON *limits = cJSON_GetObjectItemCaseSensitive(json, "limits");
     if (!cJSON_IsObject(limits)) {
         limits = cJSON_CreateObject();
-        if (!key_set(json, "limits", limits, error))
+        if (!json_put(json, "limits", limits, error))
             return false;
     }
     int mib = MIN_OF(assignment->limits.memory_mib, GRADESCOPE_WORKER_MIB);
-    return key_set(limits, "memory_mib", cJSON_CreateNumber(mib), error);
+    return json_put(limits, "memory_mib", cJSON_CreateNumber(mib), error);
 }
 
 bool edition_write(const cJSON *json, enum edition edition, struct buffer *out, struct error *error)

@@ -1,5 +1,7 @@
 #include "grader/store/queued.h"
 
+#include "grader/base/json_tree.h"
+
 #include <stdio.h>
 #include <string.h>
 
@@ -42,9 +44,9 @@ static bool arrival_stage(const struct store *store, const struct queued_attempt
     struct buffer text = buffer_with_cap(QUEUED_LARGEST);
     cJSON *json = fields_object(QUEUED_FORMAT, arrival_fields,
                                 &(struct arrival){.added = (double)g_get_real_time()});
-    bool ok = json && cJSON_AddItemToObject(json, "attempt", attempt_to_json(attempt));
-    ok = json_print(ok ? json : NULL, &text, error) &&
-         file_write(next.temporary.text, text.data, text.length, error);
+    bool ok = json_put(json, "attempt", attempt_to_json(attempt), error) &&
+              json_print(json, &text, error) &&
+              file_write(next.temporary.text, text.data, text.length, error);
     cJSON_Delete(json);
     buffer_free(&text);
     return ok;

@@ -1,5 +1,6 @@
 #include "grader/store/results.h"
 
+#include "grader/base/json_tree.h"
 #include "grader/sheet/date.h"
 
 #include <errno.h>
@@ -85,13 +86,10 @@ bool results_add(const struct store *store, struct result_key key, enum standing
         standing = STANDING_FAILED;
 
     cJSON *json = result_to_json(result);
-    cJSON *added = fields_write(record_fields, record);
-    bool ok = cJSON_AddItemToObject(json, "record", added) || error_memory(error);
-    if (!ok)
-        cJSON_Delete(added);
     struct buffer text = buffer_with_cap(RESULT_LARGEST);
-    ok =
-        ok && json_print(json, &text, error) &&
+    bool ok =
+        json_put(json, "record", fields_write(record_fields, record), error) &&
+        json_print(json, &text, error) &&
         results_file_add(store, key_path(store, key, record->name, standing_endings[standing]).text,
                          text.data, error);
     buffer_free(&text);

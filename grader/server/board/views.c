@@ -4,15 +4,6 @@
 
 #include <math.h>
 
-/* Takes `item` whether or not it succeeds. */
-static bool object_put(cJSON *object, const char *key, cJSON *item)
-{
-    if (cJSON_AddItemToObjectCS(object, key, item))
-        return true;
-    cJSON_Delete(item);
-    return false;
-}
-
 static bool view_finish(cJSON **view, bool ok)
 {
     if (!ok)
@@ -46,13 +37,14 @@ static bool entry_add(cJSON *list, const struct contender *contender, const stru
     double gflops = contender->speed.gflops;
     cJSON *entry = cJSON_CreateObject();
     cJSON *cases = NULL;
-    bool ok = cJSON_AddItemToArray(list, entry) &&
-              object_put(entry, "rank", figure_create(contender->rank)) &&
-              object_put(entry, "name", cJSON_CreateString(contender->name)) &&
-              object_put(entry, "gflops", cJSON_CreateNumber(gflops)) &&
-              object_put(entry, "spread", figure_create(speed_spread(contender->speed))) &&
-              object_put(entry, "baseline_share", figure_create(gflops / head->baseline_gflops)) &&
-              (cases = cJSON_AddArrayToObject(entry, "cases"));
+    bool ok =
+        cJSON_AddItemToArray(list, entry) &&
+        json_put(entry, "rank", figure_create(contender->rank), error) &&
+        json_put(entry, "name", cJSON_CreateString(contender->name), error) &&
+        json_put(entry, "gflops", cJSON_CreateNumber(gflops), error) &&
+        json_put(entry, "spread", figure_create(speed_spread(contender->speed)), error) &&
+        json_put(entry, "baseline_share", figure_create(gflops / head->baseline_gflops), error) &&
+        (cases = cJSON_AddArrayToObject(entry, "cases"));
     for (size_t i = 0; ok && i < head->case_count; i++)
         ok = cJSON_AddItemToArray(cases, figure_create(row_number(speeds, head->cases[i].name)));
     return ok || error_memory(error);
@@ -64,13 +56,14 @@ static bool board_describe(const char *name, const struct entries *entries, cJSO
     const char *frozen = entries->frozen.text;
     cJSON *list = NULL;
     *view = fields_write(board_head_fields, &entries->head);
-    bool ok =
-        (object_put(*view, "format", cJSON_CreateString("gemmgrade-board/1")) &&
-         object_put(*view, "name", cJSON_CreateString(name)) &&
-         object_put(*view, "frozen", *frozen ? cJSON_CreateString(frozen) : cJSON_CreateNull()) &&
-         object_put(*view, "unranked", figure_create((double)(entries->count - entries->ranked))) &&
-         (list = cJSON_AddArrayToObject(*view, "entries"))) ||
-        error_memory(error);
+    bool ok = (json_put(*view, "format", cJSON_CreateString("gemmgrade-board/1"), error) &&
+               json_put(*view, "name", cJSON_CreateString(name), error) &&
+               json_put(*view, "frozen", *frozen ? cJSON_CreateString(frozen) : cJSON_CreateNull(),
+                        error) &&
+               json_put(*view, "unranked",
+                        figure_create((double)(entries->count - entries->ranked)), error) &&
+               (list = cJSON_AddArrayToObject(*view, "entries"))) ||
+              error_memory(error);
     for (size_t i = 0; ok && i < entries->ranked; i++)
         ok = entry_add(list, &entries->entries[i], &entries->head, error);
     return ok;
@@ -84,12 +77,6 @@ bool view_board(struct database *database, const char *board, cJSON **view, stru
               (!entries.rows || board_describe(board, &entries, view, error));
     entries_free(&entries);
     return view_finish(view, ok);
-}
-
-/* Adds a query's rows to `object`, as the list `key`. */
-static bool rows_put(cJSON *object, const char *key, cJSON *rows, struct error *error)
-{
-    return rows && (object_put(object, key, rows) || error_memory(error));
 }
 
 bool view_index(struct database *database, cJSON **view, struct error *error)

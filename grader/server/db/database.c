@@ -158,6 +158,17 @@ cJSON *row_json(const cJSON *row, const char *column, struct error *error)
     return json;
 }
 
+bool rows_put(cJSON *object, const char *key, cJSON *rows, struct error *error)
+{
+    return rows && json_put(object, key, rows, error);
+}
+
+bool row_make_json(cJSON *row, const char *column, struct error *error)
+{
+    return !*json_member_text(row, column) ||
+           rows_put(row, column, row_json(row, column, error), error);
+}
+
 bool sql_begin(struct database *database, struct error *error)
 {
     return script_run(database, "BEGIN IMMEDIATE", error);

@@ -75,6 +75,12 @@ int64_t row_key(const cJSON *row, const char *column);
 /* Parses a column that holds JSON text. NULL on failure. */
 cJSON *row_json(const cJSON *row, const char *column, struct error *error);
 
+/* Changes such a column, unless it is NULL, to the JSON that it holds. */
+bool row_make_json(cJSON *row, const char *column, struct error *error);
+
+/* As json_put, for what sql_rows or row_json gave: NULL is a failure that has filled `error`. */
+bool rows_put(cJSON *object, const char *key, cJSON *rows, struct error *error);
+
 /* A writing transaction. `sql_finish` commits if `ok`, else undoes everything and returns false. */
 bool sql_begin(struct database *database, struct error *error);
 bool sql_finish(struct database *database, bool ok, struct error *error);

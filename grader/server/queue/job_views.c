@@ -135,12 +135,12 @@ bool view_jobs(const struct queue *queue, const struct sender *sender, cJSON **v
     bool ok = rules_add(queue, all, error) && allowance_add(queue, sender, all, error) &&
               time_add(all, "due", sender->due, error) &&
               time_add(all, "cutoff", sender->cutoff, error) &&
-              view_attach(all, "jobs",
-                          sql_rows(queue->database, JOB_COLUMNS JOB_TABLES " ORDER BY number",
-                                   SQL_VALUES(SQL_INTEGER(sender->key),
-                                              SQL_NUMBER(queue_alive_after(queue))),
-                                   error),
-                          error);
+              rows_put(all, "jobs",
+                       sql_rows(queue->database, JOB_COLUMNS JOB_TABLES " ORDER BY number",
+                                SQL_VALUES(SQL_INTEGER(sender->key),
+                                           SQL_NUMBER(queue_alive_after(queue))),
+                                error),
+                       error);
     *view = ok ? g_steal_pointer(&all) : NULL;
     return ok;
 }
@@ -162,7 +162,7 @@ bool view_queue(const struct queue *queue, cJSON *view, struct error *error)
         SQL_VALUES(SQL_TEXT(queue->board), SQL_NUMBER(queue_alive_after(queue)));
     bool ok = rules_add(queue, view, error);
     for (size_t i = 0; ok && i < COUNT_OF(lists); i++)
-        ok = view_attach(view, lists[i][0], sql_rows(queue->database, lists[i][1], values, error),
-                         error);
+        ok = rows_put(view, lists[i][0], sql_rows(queue->database, lists[i][1], values, error),
+                      error);
     return ok;
 }

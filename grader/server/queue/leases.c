@@ -146,7 +146,7 @@ bool leases_poll(const struct queue *queue, const struct worker_poll *poll, cons
 {
     return worker_note(queue, poll, token, error) && unheld_put_back(queue, poll, error) &&
            leases_expire(queue, error) &&
-           view_attach(answer, "jobs", jobs_lease(queue, poll, error), error) &&
+           rows_put(answer, "jobs", jobs_lease(queue, poll, error), error) &&
            newest_add(queue, answer, error) &&
            (cJSON_AddNumberToObject(answer, "lease_seconds", queue->lease.seconds) ||
             error_memory(error));
@@ -201,6 +201,6 @@ bool inbox_read(const struct queue *queue, struct job_key after, cJSON *answer, 
                  " coalesce((SELECT number FROM jobs WHERE board = ?1 AND job = ?2), 0)"
                  " ORDER BY number LIMIT " INBOX_PAGE,
                  SQL_VALUES(SQL_TEXT(queue->board), SQL_TEXT(after.text)), error);
-    return view_attach(answer, "jobs", jobs_describe(queue, rows, error), error) &&
+    return rows_put(answer, "jobs", jobs_describe(queue, rows, error), error) &&
            newest_add(queue, answer, error);
 }

@@ -66,20 +66,3 @@ bool sender_usage(const struct queue *queue, const struct sender *sender, enum u
     *usage = (struct usage){cJSON_GetArraySize(rows), (int)row_key(blocking, "remaining")};
     return rows != NULL;
 }
-
-bool view_attach(cJSON *object, const char *key, cJSON *value, struct error *error)
-{
-    if (!value)
-        return false;
-    cJSON_DeleteItemFromObjectCaseSensitive(object, key);
-    if (cJSON_AddItemToObject(object, key, value))
-        return true;
-    cJSON_Delete(value);
-    return error_memory(error);
-}
-
-bool row_make_json(cJSON *row, const char *column, struct error *error)
-{
-    return !*json_member_text(row, column) ||
-           view_attach(row, column, row_json(row, column, error), error);
-}

@@ -52,9 +52,3 @@ enum usage_kind {
 };
 bool sender_usage(const struct queue *queue, const struct sender *sender, enum usage_kind kind,
                   struct usage *usage, struct error *error);
-
-/* Changes a column of a row from text to the JSON that it holds. */
-bool row_make_json(cJSON *row, const char *column, struct error *error);
-
-/* Adds `value` to `object`, or frees it. A NULL `value` is a failure that has filled `error`. */
-bool view_attach(cJSON *object, const char *key, cJSON *value, struct error *error);
