@@ -1,6 +1,5 @@
 #include "grader/client/client.h"
 #include "grader/commands/commands.h"
-#include "grader/server/db/database.h"
 #include "grader/sheet/writer.h"
 
 #include <string.h>
@@ -25,11 +24,11 @@ static bool links_print(const struct client *client, const char *board, const ch
         return false;
     struct buffer out = buffer_with_cap(64 * MIB);
     link_row_write(&out, "id", "name", "link");
-    g_autofree char *wanted = id ? text_folded(id) : NULL;
+    g_autofree char *wanted = id ? g_utf8_casefold(id, -1) : NULL;
     const cJSON *row;
     cJSON_ArrayForEach (row, cJSON_GetObjectItemCaseSensitive(answer, "links")) {
         g_autofree char *link = g_strconcat(client->url, "/", json_member_text(row, "path"), NULL);
-        g_autofree char *folded = text_folded(json_member_text(row, "id"));
+        g_autofree char *folded = g_utf8_casefold(json_member_text(row, "id"), -1);
         if (!wanted || strcmp(wanted, folded) == 0)
             link_row_write(&out, json_member_text(row, "id"), json_member_text(row, "name"), link);
     }

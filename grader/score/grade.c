@@ -246,7 +246,9 @@ static void grade_score(struct grade *grade, const struct assignment *assignment
     }
 }
 
-const struct graded_attempt *grade_kept_on_board(const struct grade *grade, enum board_keep keep)
+/* The attempt that the board's rule keeps, whether or not it may be ranked; NULL if none. */
+static const struct graded_attempt *grade_kept_on_board(const struct grade *grade,
+                                                        enum board_keep keep)
 {
     struct attempt_facts *facts = g_new(struct attempt_facts, grade->history_count + 1);
     for (size_t i = 0; i < grade->history_count; i++)

@@ -145,9 +145,6 @@ double grade_merit_of(const struct grade *grade, const struct assignment *assign
 void grade_finish(struct grade *grade, const struct student *student,
                   const struct assignment *assignment, const struct measurement *measurement);
 
-/* The attempt that the board's rule keeps, whether or not it may be ranked; NULL if none. */
-const struct graded_attempt *grade_kept_on_board(const struct grade *grade, enum board_keep keep);
-
 /* The sum of the marks given so far. */
 double grade_marks(const struct grade *grade, const struct assignment *assignment);
 

@@ -20,7 +20,7 @@ static const char *entry_name(const cJSON *first, GHashTable *taken)
     bool by_id = strcmp(policy, board_names_names[NAMES_ID]) == 0;
     bool by_nickname = strcmp(policy, board_names_names[NAMES_NICKNAME]) == 0;
     const char *wanted = json_member_text(first, by_id ? "team" : "nickname");
-    if ((by_id || by_nickname) && *wanted && g_hash_table_add(taken, text_folded(wanted)))
+    if ((by_id || by_nickname) && *wanted && g_hash_table_add(taken, g_utf8_casefold(wanted, -1)))
         return wanted;
     return json_member_text(first, by_id ? "id" : "pseudonym");
 }
@@ -32,8 +32,8 @@ bool public_names_assign(struct database *database, const char *board, struct er
         return false;
     g_autoptr(GHashTable) taken = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     for (const cJSON *row = rows->child; row; row = row->next) {
-        g_hash_table_add(taken, text_folded(json_member_text(row, "id")));
-        g_hash_table_add(taken, text_folded(json_member_text(row, "pseudonym")));
+        g_hash_table_add(taken, g_utf8_casefold(json_member_text(row, "id"), -1));
+        g_hash_table_add(taken, g_utf8_casefold(json_member_text(row, "pseudonym"), -1));
     }
     const char *name = "";
     for (const cJSON *row = rows->child; row; row = row->next) {

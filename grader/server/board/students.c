@@ -4,7 +4,7 @@
 
 struct student_marks student_marks_of(struct database *database, const char *board, const char *id)
 {
-    g_autofree char *folded = text_folded(id);
+    g_autofree char *folded = g_utf8_casefold(id, -1);
     return (struct student_marks){secret_of_student(database_key(database), board, id),
                                   secret_of_student(database_key(database), board, folded)};
 }

@@ -257,15 +257,10 @@ static bool file_ensure(const char *path, enum database_access access, struct er
            error_errno(error, "cannot create %s", path);
 }
 
-char *text_folded(const char *text)
-{
-    return g_utf8_casefold(text, -1);
-}
-
 static void fold_call(sqlite3_context *context, int count, sqlite3_value **values)
 {
     const char *text = count == 1 ? (const char *)sqlite3_value_text(values[0]) : NULL;
-    sqlite3_result_text(context, text ? text_folded(text) : NULL, -1, g_free);
+    sqlite3_result_text(context, text ? g_utf8_casefold(text, -1) : NULL, -1, g_free);
 }
 
 static void statement_free(void *statement)

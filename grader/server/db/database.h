@@ -27,9 +27,6 @@ const struct secret *database_key(const struct database *database);
 /* Copies a consistent state to a new file, while a server goes on working. */
 bool database_backup(struct database *database, const char *path, struct error *error);
 
-/* Text without its letter case, for g_free. Statements can call it as fold(text). */
-char *text_folded(const char *text);
-
 /* The values for ?1, ?2 and so on: SQL_VALUES(SQL_TEXT(name), SQL_INTEGER(2)), or NULL. */
 struct sql_value {
     enum {
@@ -47,7 +44,8 @@ struct sql_value {
 #define SQL_INTEGER(value) ((struct sql_value){SQL_IS_INTEGER, .integer = (value)})
 #define SQL_VALUES(...) ((const struct sql_value[]){__VA_ARGS__, {.type = SQL_IS_END}})
 
-/* Runs one statement. `sql` must last as long as the connection, which keeps it prepared. */
+/* Runs one statement. `sql` must last as long as the connection, which keeps it prepared. It may
+ * call fold(text), which is g_utf8_casefold. */
 bool sql_run(struct database *database, const char *sql, const struct sql_value *values,
              struct error *error);
 

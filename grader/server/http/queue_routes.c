@@ -62,7 +62,7 @@ static struct reply job_reply(struct service *service, const struct request *req
     struct error error;
     g_autoptr(cJSON) job = NULL;
     bool ok = reading_begin(service, &queue, &error) &&
-              view_job(&queue, &request->sender, arrival ? arrival->job.text : request->job, &job,
+              view_job(&queue, &request->holder, arrival ? arrival->job.text : request->job, &job,
                        &error);
     service_read_end(service);
     bool done = strcmp(json_member_text(job, "state"), "done") == 0;
@@ -92,22 +92,22 @@ static struct reply answer_submission(struct service *service, const struct requ
     struct queue queue = queue_of(request);
     struct error error;
     struct submission submission;
-    struct sender sender = {0};
+    struct link_holder holder = {0};
     struct arrival arrival = {0};
     bool ok =
         submission_parse(buffer_text(&request->body), request->body.length, &submission, &error);
     if (ok) {
         /* The link may have been revoked while the body came. */
         ok = writing_begin(service, &queue, &error) &&
-             sender_find(queue.database, request->name, request->bearer, &sender, &error) &&
-             (!sender.key || arrival_take(&queue, &sender, &submission, &arrival, &error));
+             holder_find(queue.database, request->name, request->bearer, &holder, &error) &&
+             (!holder.key || arrival_take(&queue, &holder, &submission, &arrival, &error));
         ok = writing_end(service, &queue, ok, &error);
     }
     submission_free(&submission);
     if (!ok)
         return error.kind == ERROR_SUBMISSION ? reply_refusal(413, error.message)
                                               : reply_failure(&error);
-    if (!sender.key)
+    if (!holder.key)
         return reply_refusal(404, NO_LINK);
     return arrival.job.text[0] ? job_reply(service, request, &arrival) : arrival_refusal(&arrival);
 }
@@ -118,7 +118,7 @@ static struct reply answer_jobs(struct service *service, const struct request *r
     struct error error;
     cJSON *view = NULL;
     bool ok = reading_begin(service, &queue, &error) &&
-              view_jobs(&queue, &request->sender, &view, &error);
+              view_jobs(&queue, &request->holder, &view, &error);
     service_read_end(service);
     return reply_view(ok, view, NO_BOARD, &error);
 }
@@ -129,7 +129,7 @@ static struct reply answer_source(struct service *service, const struct request 
     struct error error;
     cJSON *view = NULL;
     bool ok = reading_begin(service, &queue, &error) &&
-              view_job_source(&queue, &request->sender, request->job, &view, &error);
+              view_job_source(&queue, &request->holder, request->job, &view, &error);
     service_read_end(service);
     return reply_view(ok, view, NO_JOB, &error);
 }

@@ -21,7 +21,7 @@ struct request {
     char name[BOARD_NAME_SIZE]; /* of the board or the asset */
     char job[BOARD_NAME_SIZE];
     struct token_holder token; /* if the route takes a token */
-    struct sender sender;      /* if the route takes a private link */
+    struct link_holder holder; /* if the route takes a private link */
     struct buffer body;
 };
 

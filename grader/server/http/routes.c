@@ -185,12 +185,12 @@ static struct reply reply_too_large(const struct route *route)
 static bool link_check(struct service *service, struct request *request, struct reply *refusal)
 {
     struct error error;
-    bool ok = sender_find(service_read(service), request->name, request->bearer, &request->sender,
+    bool ok = holder_find(service_read(service), request->name, request->bearer, &request->holder,
                           &error);
     service_read_end(service);
     if (!ok)
         return refuse(refusal, reply_failure(&error));
-    return request->sender.key || refuse(refusal, reply_refusal(404, NO_LINK));
+    return request->holder.key || refuse(refusal, reply_refusal(404, NO_LINK));
 }
 
 static bool token_check(struct service *service, struct request *request, struct reply *refusal)

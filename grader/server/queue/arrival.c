@@ -6,8 +6,8 @@
 
 /* Finds the student's last job, if it has this source and nothing has come since. After a
  * teammate's job, or another file handed in at the course site, the same file is a new attempt. */
-static bool latest_find(const struct queue *queue, const struct sender *sender, const char *source,
-                        cJSON **row, struct error *error)
+static bool latest_find(const struct queue *queue, const struct link_holder *holder,
+                        const char *source, cJSON **row, struct error *error)
 {
     return sql_row(queue->database,
                    "SELECT job, state = 'done' AND NOT EXISTS (SELECT 1 FROM answers"
@@ -18,7 +18,7 @@ static bool latest_find(const struct queue *queue, const struct sender *sender, 
                    "   WHERE me.key = ?1 AND team <> '' UNION SELECT ?1))"
                    " AND NOT EXISTS (SELECT 1 FROM attempts WHERE student = ?1"
                    "  AND submitted > jobs.submitted AND source NOT IN (?2, ''))",
-                   SQL_VALUES(SQL_INTEGER(sender->key), SQL_TEXT(source),
+                   SQL_VALUES(SQL_INTEGER(holder->key), SQL_TEXT(source),
                               SQL_INTEGER(queue->hands_in), SQL_TEXT(queue->edition)),
                    row, error);
 }
@@ -27,7 +27,7 @@ static bool latest_find(const struct queue *queue, const struct sender *sender, 
 #define REPLACE_SQL "UPDATE jobs SET state = 'replaced' WHERE student = ?1 AND state = 'waiting'"
 
 /* The assignment has changed since its answer was given. */
-static bool job_reopen(const struct queue *queue, const struct sender *sender, const char *job,
+static bool job_reopen(const struct queue *queue, const struct link_holder *holder, const char *job,
                        struct error *error)
 {
     static const char *const statements[] = {
@@ -36,22 +36,22 @@ static bool job_reopen(const struct queue *queue, const struct sender *sender, c
         " WHERE job = ?2",
         NULL};
     return sql_run_each(queue->database, statements,
-                        SQL_VALUES(SQL_INTEGER(sender->key), SQL_TEXT(job)), error);
+                        SQL_VALUES(SQL_INTEGER(holder->key), SQL_TEXT(job)), error);
 }
 
 /* Fills the refusal if the student may send nothing at all. */
-static bool queue_is_shut(const struct queue *queue, const struct sender *sender,
+static bool queue_is_shut(const struct queue *queue, const struct link_holder *holder,
                           struct arrival *arrival)
 {
     struct timestamp now = timestamp_of((int64_t)queue->now);
     if (queue->per_hour == 0)
         text_copy(arrival->refusal, sizeof arrival->refusal,
                   "this assignment has no queue open; ask the course's staff how to hand in");
-    else if (sender->cutoff.text[0] && strcmp(now.text, sender->cutoff.text) > 0)
+    else if (holder->cutoff.text[0] && strcmp(now.text, holder->cutoff.text) > 0)
         text_format(arrival->refusal, sizeof arrival->refusal,
                     "your cut-off passed at %s, so this was not taken; submit it again if the "
                     "course's staff give you an extension",
-                    sender->cutoff.text);
+                    holder->cutoff.text);
     return arrival->refusal[0];
 }
 
@@ -69,7 +69,7 @@ static void allowance_refuse(const struct queue *queue, enum usage_kind kind,
 }
 
 struct new_job {
-    const struct sender *sender;
+    const struct link_holder *holder;
     const struct submission *submission;
     const char *source;
     bool repeated, answered;
@@ -96,7 +96,7 @@ static bool job_insert(const struct queue *queue, const struct new_job *next, st
     struct timestamp now = timestamp_of((int64_t)queue->now);
     text_copy(key->text, sizeof key->text, secret_random().text);
     bool ok = sql_run_each(queue->database, statements,
-                           SQL_VALUES(SQL_INTEGER(next->sender->key), SQL_TEXT(next->source),
+                           SQL_VALUES(SQL_INTEGER(next->holder->key), SQL_TEXT(next->source),
                                       SQL_TEXT(files), SQL_TEXT(key->text), SQL_TEXT(queue->board),
                                       SQL_TEXT(next->submission->label), SQL_TEXT(sha256),
                                       SQL_TEXT(now.text), SQL_INTEGER(queue->hands_in),
@@ -121,7 +121,7 @@ static bool job_admit(const struct queue *queue, struct new_job *next, struct ar
     if (!sql_row(queue->database,
                  "SELECT edition = ?3 answered FROM sources LEFT JOIN answers"
                  " USING (student, source) WHERE student = ?1 AND source = ?2",
-                 SQL_VALUES(SQL_INTEGER(next->sender->key), SQL_TEXT(next->source),
+                 SQL_VALUES(SQL_INTEGER(next->holder->key), SQL_TEXT(next->source),
                             SQL_TEXT(queue->edition)),
                  &known, error))
         return false;
@@ -129,7 +129,7 @@ static bool job_admit(const struct queue *queue, struct new_job *next, struct ar
     next->answered = row_flag(known, "answered");
     enum usage_kind kind = next->repeated ? USAGE_REPEATS : USAGE_NEW_FILES;
     struct usage usage;
-    if (!sender_usage(queue, next->sender, kind, &usage, error))
+    if (!holder_usage(queue, next->holder, kind, &usage, error))
         return false;
     if (usage.wait_seconds > 0) {
         allowance_refuse(queue, kind, &usage, arrival);
@@ -139,20 +139,20 @@ static bool job_admit(const struct queue *queue, struct new_job *next, struct ar
     return job_insert(queue, next, &arrival->job, error);
 }
 
-bool arrival_take(const struct queue *queue, const struct sender *sender,
+bool arrival_take(const struct queue *queue, const struct link_holder *holder,
                   const struct submission *submission, struct arrival *arrival, struct error *error)
 {
     *arrival = (struct arrival){0};
     struct hash source = stored_files_hash(submission->files);
     g_autoptr(cJSON) latest = NULL;
-    if (!latest_find(queue, sender, source.text, &latest, error))
+    if (!latest_find(queue, holder, source.text, &latest, error))
         return false;
-    bool shut = queue_is_shut(queue, sender, arrival);
+    bool shut = queue_is_shut(queue, holder, arrival);
     if (!latest)
         return shut ||
-               job_admit(queue, &(struct new_job){sender, submission, .source = source.text},
+               job_admit(queue, &(struct new_job){holder, submission, .source = source.text},
                          arrival, error);
     text_copy(arrival->job.text, sizeof arrival->job.text, json_member_text(latest, "job"));
     return shut || !row_flag(latest, "outdated") ||
-           job_reopen(queue, sender, arrival->job.text, error);
+           job_reopen(queue, holder, arrival->job.text, error);
 }

@@ -12,6 +12,6 @@ struct arrival {
 
 /* Sending the latest submission again gives its job again, with its first time. So a student who
  * lost the answer loses nothing, even past the cut-off. */
-bool arrival_take(const struct queue *queue, const struct sender *sender,
+bool arrival_take(const struct queue *queue, const struct link_holder *holder,
                   const struct submission *submission, struct arrival *arrival,
                   struct error *error);

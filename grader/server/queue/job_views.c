@@ -23,11 +23,11 @@
     " LEFT JOIN answers ON state = 'done' AND answers.student = jobs.student"           \
     "  AND answers.source = jobs.source WHERE jobs.student = ?1"
 
-static bool allowance_add(const struct queue *queue, const struct sender *sender, cJSON *view,
+static bool allowance_add(const struct queue *queue, const struct link_holder *holder, cJSON *view,
                           struct error *error)
 {
     struct usage usage;
-    return sender_usage(queue, sender, USAGE_NEW_FILES, &usage, error) &&
+    return holder_usage(queue, holder, USAGE_NEW_FILES, &usage, error) &&
            ((cJSON_AddNumberToObject(view, "per_hour", queue->per_hour) &&
              cJSON_AddNumberToObject(view, "left", MAX(queue->per_hour - usage.count, 0))) ||
             error_memory(error));
@@ -78,8 +78,8 @@ static bool plain_report_add(cJSON *view, struct error *error)
     return ok;
 }
 
-bool view_job(const struct queue *queue, const struct sender *sender, const char *job, cJSON **view,
-              struct error *error)
+bool view_job(const struct queue *queue, const struct link_holder *holder, const char *job,
+              cJSON **view, struct error *error)
 {
     g_autoptr(cJSON) row = NULL;
     *view = NULL;
@@ -87,27 +87,27 @@ bool view_job(const struct queue *queue, const struct sender *sender, const char
         queue->database,
         JOB_COLUMNS ", report coloured_report, result, " SHOWN_NAME_SQL " entry" JOB_TABLES
                     " AND job = ?3",
-        SQL_VALUES(SQL_INTEGER(sender->key), SQL_NUMBER(queue_alive_after(queue)), SQL_TEXT(job)),
+        SQL_VALUES(SQL_INTEGER(holder->key), SQL_NUMBER(queue_alive_after(queue)), SQL_TEXT(job)),
         &row, error);
     if (!row)
         return ok;
     bool waiting = strcmp(json_member_text(row, "state"), "waiting") == 0;
     bool running = strcmp(json_member_text(row, "state"), "running") == 0;
     ok = plain_report_add(row, error) && row_make_json(row, "result", error) &&
-         allowance_add(queue, sender, row, error) &&
+         allowance_add(queue, holder, row, error) &&
          (!(waiting || running) || wait_add(queue, row, waiting, error));
     *view = ok ? g_steal_pointer(&row) : NULL;
     return ok;
 }
 
-bool view_job_source(const struct queue *queue, const struct sender *sender, const char *job,
+bool view_job_source(const struct queue *queue, const struct link_holder *holder, const char *job,
                      cJSON **view, struct error *error)
 {
     g_autoptr(cJSON) row = NULL;
     bool ok = sql_row(queue->database,
                       "SELECT json_set(files, '$[0].name', name) files FROM jobs"
                       " JOIN sources USING (student, source) WHERE student = ?1 AND job = ?2",
-                      SQL_VALUES(SQL_INTEGER(sender->key), SQL_TEXT(job)), &row, error) &&
+                      SQL_VALUES(SQL_INTEGER(holder->key), SQL_TEXT(job)), &row, error) &&
               row_make_json(row, "files", error);
     *view = ok ? g_steal_pointer(&row) : NULL;
     return ok;
@@ -128,16 +128,16 @@ static bool time_add(cJSON *view, const char *key, struct timestamp time, struct
            error_memory(error);
 }
 
-bool view_jobs(const struct queue *queue, const struct sender *sender, cJSON **view,
+bool view_jobs(const struct queue *queue, const struct link_holder *holder, cJSON **view,
                struct error *error)
 {
     g_autoptr(cJSON) all = cJSON_CreateObject();
-    bool ok = rules_add(queue, all, error) && allowance_add(queue, sender, all, error) &&
-              time_add(all, "due", sender->due, error) &&
-              time_add(all, "cutoff", sender->cutoff, error) &&
+    bool ok = rules_add(queue, all, error) && allowance_add(queue, holder, all, error) &&
+              time_add(all, "due", holder->due, error) &&
+              time_add(all, "cutoff", holder->cutoff, error) &&
               rows_put(all, "jobs",
                        sql_rows(queue->database, JOB_COLUMNS JOB_TABLES " ORDER BY number",
-                                SQL_VALUES(SQL_INTEGER(sender->key),
+                                SQL_VALUES(SQL_INTEGER(holder->key),
                                            SQL_NUMBER(queue_alive_after(queue))),
                                 error),
                        error);

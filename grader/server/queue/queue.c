@@ -34,21 +34,21 @@ double queue_alive_after(const struct queue *queue)
     return queue->now - queue->lease.seconds;
 }
 
-bool sender_find(struct database *database, const char *board, const char *link,
-                 struct sender *sender, struct error *error)
+bool holder_find(struct database *database, const char *board, const char *link,
+                 struct link_holder *holder, struct error *error)
 {
     g_autoptr(cJSON) row = NULL;
     bool ok = sql_row(database,
                       "SELECT key, due, cutoff FROM students"
                       " WHERE board = ?1 AND link = ?2 AND NOT dropped",
                       SQL_VALUES(SQL_TEXT(board), SQL_TEXT(link)), &row, error);
-    *sender = (struct sender){.key = row_key(row, "key")};
-    text_copy(sender->due.text, sizeof sender->due.text, json_member_text(row, "due"));
-    text_copy(sender->cutoff.text, sizeof sender->cutoff.text, json_member_text(row, "cutoff"));
+    *holder = (struct link_holder){.key = row_key(row, "key")};
+    text_copy(holder->due.text, sizeof holder->due.text, json_member_text(row, "due"));
+    text_copy(holder->cutoff.text, sizeof holder->cutoff.text, json_member_text(row, "cutoff"));
     return ok;
 }
 
-bool sender_usage(const struct queue *queue, const struct sender *sender, enum usage_kind kind,
+bool holder_usage(const struct queue *queue, const struct link_holder *holder, enum usage_kind kind,
                   struct usage *usage, struct error *error)
 {
     int64_t hour_ago = (int64_t)queue->now - HOUR_SECONDS;
@@ -59,7 +59,7 @@ bool sender_usage(const struct queue *queue, const struct sender *sender, enum u
                  "SELECT strftime('%s', submitted) - ?4 remaining FROM jobs"
                  " WHERE student = ?1 AND submitted > ?2 AND repeated = ?3"
                  " ORDER BY submitted DESC",
-                 SQL_VALUES(SQL_INTEGER(sender->key), SQL_TEXT(since.text),
+                 SQL_VALUES(SQL_INTEGER(holder->key), SQL_TEXT(since.text),
                             SQL_INTEGER(kind == USAGE_REPEATS), SQL_INTEGER(hour_ago)),
                  error);
     const cJSON *blocking = cJSON_GetArrayItem(rows, most - 1);

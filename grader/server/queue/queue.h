@@ -34,12 +34,12 @@ bool queue_load(struct queue *queue, struct error *error);
 double queue_alive_after(const struct queue *queue);
 
 /* The holder of a private link. */
-struct sender {
+struct link_holder {
     int64_t key;                  /* their row, or 0 if the link is wrong */
     struct timestamp due, cutoff; /* their own, or "" */
 };
-bool sender_find(struct database *database, const char *board, const char *link,
-                 struct sender *sender, struct error *error);
+bool holder_find(struct database *database, const char *board, const char *link,
+                 struct link_holder *holder, struct error *error);
 
 /* What a student has sent in the last hour, of one kind. */
 struct usage {
@@ -50,5 +50,5 @@ enum usage_kind {
     USAGE_NEW_FILES,
     USAGE_REPEATS
 };
-bool sender_usage(const struct queue *queue, const struct sender *sender, enum usage_kind kind,
+bool holder_usage(const struct queue *queue, const struct link_holder *holder, enum usage_kind kind,
                   struct usage *usage, struct error *error);
