@@ -1,6 +1,7 @@
 #include "grader/admit/admit.h"
 
 #include "grader/base/builtin.h"
+#include "grader/base/notes.h"
 #include "grader/course/course.h"
 #include "grader/intake/intake.h"
 #include "grader/measure/reference.h"

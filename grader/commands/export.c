@@ -1,9 +1,9 @@
+#include "grader/base/notes.h"
 #include "grader/commands/commands.h"
 #include "grader/commands/flags.h"
 #include "grader/dispatch/inbox.h"
 #include "grader/export/fill.h"
 #include "grader/export/plain.h"
-#include "grader/roll/roll_text.h"
 
 #include <stdio.h>
 
@@ -40,9 +40,8 @@ static bool sheet_export(const struct gradebook *book, const struct form_request
         form_load(request, &form, error) && sheet_fill(&form, book, out, &account, &scale, error);
     struct error unsaved;
     if (ok && request->site != SITE_PLAIN && !site_scale_save(&book->store, &scale, &unsaved))
-        g_ptr_array_add(
-            request->file.warnings,
-            g_strdup_printf("feedback will not give the site's figure: %s", unsaved.message));
+        note_add(request->file.warnings, "feedback will not give the site's figure: %s",
+                 unsaved.message);
     warnings_print(request->file.warnings);
     fputs(buffer_text(&account), stderr);
     buffer_free(&account);

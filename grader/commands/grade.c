@@ -1,4 +1,5 @@
 #include "grader/admit/admit.h"
+#include "grader/base/notes.h"
 #include "grader/commands/flags.h"
 #include "grader/commands/grading.h"
 #include "grader/course/course.h"
@@ -7,7 +8,6 @@
 #include "grader/dispatch/slurm.h"
 #include "grader/dispatch/slurm_job.h"
 #include "grader/dispatch/slurm_task.h"
-#include "grader/roll/roll_text.h"
 #include "grader/score/changes.h"
 #include "grader/score/standings.h"
 

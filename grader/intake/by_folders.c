@@ -1,5 +1,6 @@
 #include "grader/intake/by_folders.h"
 
+#include "grader/base/notes.h"
 #include "grader/intake/names.h"
 
 #include <string.h>
@@ -222,9 +223,8 @@ static void students_mark(struct inventory *inventory, struct tree_node *node)
                 clone_mark(inventory, node, child, prefix);
         } else if (are_groups && node_could_group(child)) {
             if (child->inside < node->inside)
-                g_ptr_array_add(
-                    inventory->found.notes,
-                    g_strdup_printf("Took %s as a folder of several students.", child->name));
+                note_add(inventory->found.notes, "Took %s as a folder of several students.",
+                         child->name);
             students_mark(inventory, child);
         } else if (is_folder || (path_is_work(child->name, &inventory->accepted) &&
                                  !file_name_is_generic(child->name))) {

@@ -1,5 +1,6 @@
 #include "grader/intake/by_names.h"
 
+#include "grader/base/notes.h"
 #include "grader/base/pattern.h"
 #include "grader/intake/canvas.h"
 #include "grader/intake/names.h"
@@ -144,11 +145,10 @@ static size_t title_length(struct inventory *inventory, const char *shared)
     g_autofree char *word = match_group(match, "word");
     if (strlen(word) <= USERNAME_PREFIX_LONGEST && !folder_name_is_generic(word))
         length -= strlen(word) + 1;
-    g_ptr_array_add(
-        inventory->found.notes,
-        g_strdup_printf("Took \"%.*s\" as the assignment's title and what follows as the username, "
-                        "except where the roster or Blackboard's own notes say otherwise.",
-                        (int)length - 1, shared));
+    note_add(inventory->found.notes,
+             "Took \"%.*s\" as the assignment's title and what follows as the username, "
+             "except where the roster or Blackboard's own notes say otherwise.",
+             (int)length - 1, shared);
     return length;
 }
 

@@ -1,5 +1,6 @@
 #include "grader/intake/download.h"
 
+#include "grader/base/notes.h"
 #include "grader/intake/by_folders.h"
 #include "grader/intake/by_names.h"
 #include "grader/intake/names.h"
@@ -168,8 +169,7 @@ static void sections_open(struct download *download, const char *name)
         return;
     }
     if (count == 1 && closed->found.attempts->len <= 1)
-        g_ptr_array_add(opened.found.notes, g_strdup_printf("Took %s as the whole download.",
-                                                            (char *)readable->pdata[0]));
+        note_add(opened.found.notes, "Took %s as the whole download.", (char *)readable->pdata[0]);
     inventory_free(&download->inventory);
     download->inventory = opened;
 }

@@ -1,6 +1,7 @@
 /* Two passes: names first, since whose a file is depends on them all, and then contents. */
 #include "grader/intake/intake.h"
 
+#include "grader/base/notes.h"
 #include "grader/intake/download.h"
 #include "grader/intake/select.h"
 #include "grader/intake/site_notes.h"
@@ -92,15 +93,13 @@ static void unplaced_note(const struct inventory *inventory)
         bool is_file = placement->kind == ENTRY_FILE || placement->kind == ENTRY_LINK;
         if (is_file && !placement->attempt && !placement_is_site_note(inventory, placement) &&
             ++unplaced <= UNPLACED_NAMED_MOST)
-            g_ptr_array_add(inventory->found.notes,
-                            g_strdup_printf("Left out %s: %s.", placement->path,
-                                            path_climbs(placement->path)
-                                                ? "its path climbs out of the download"
-                                                : "it belongs to no student"));
+            note_add(inventory->found.notes, "Left out %s: %s.", placement->path,
+                     path_climbs(placement->path) ? "its path climbs out of the download"
+                                                  : "it belongs to no student");
     }
     if (unplaced > UNPLACED_NAMED_MOST)
-        g_ptr_array_add(inventory->found.notes, g_strdup_printf("Left out %zu more such files.",
-                                                                unplaced - UNPLACED_NAMED_MOST));
+        note_add(inventory->found.notes, "Left out %zu more such files.",
+                 unplaced - UNPLACED_NAMED_MOST);
 }
 
 static void encoding_tell(struct name_encoding *encoding)

@@ -1,13 +1,12 @@
 #include "grader/roll/doubts.h"
 
+#include "grader/base/notes.h"
 #include "grader/course/course.h"
 
 #include <math.h>
 #include <string.h>
 
 #define TERM_DAYS 180
-
-#define warn(warnings, ...) g_ptr_array_add(warnings, g_strdup_printf(__VA_ARGS__))
 
 static int64_t rule_deadline(const struct late_rule *rule)
 {
@@ -22,10 +21,11 @@ static void override_check_outranked(const struct override *override, const stru
     if (!override || !other)
         return;
     if (other->excused && !isnan(override->score))
-        warn(warnings, "line %d of the overrides excuses %s, so the score on line %d is not given",
-             other->line, id, override->line);
+        note_add(warnings,
+                 "line %d of the overrides excuses %s, so the score on line %d is not given",
+                 other->line, id, override->line);
     if (!isnan(other->score) && override->adjust != 0)
-        warn(
+        note_add(
             warnings,
             "line %d of the overrides sets %s's final score, so the adjust on line %d adds nothing",
             other->line, id, override->line);
@@ -45,18 +45,18 @@ static void override_check(const struct policy *policy, const struct student *st
         const struct marked_part *part = &assignment->parts[i];
         does_more |= !isnan(override->marks[i]);
         if (override->marks[i] > part->points)
-            warn(warnings, "line %d of the overrides gives %s %g for %s, which is out of %g",
-                 override->line, override->id, override->marks[i], part->name, part->points);
+            note_add(warnings, "line %d of the overrides gives %s %g for %s, which is out of %g",
+                     override->line, override->id, override->marks[i], part->name, part->points);
     }
     override_check_outranked(override, override, override->id, warnings);
     if (!extends && (override->due != TIME_NONE || override->extra_seconds != 0))
-        warn(warnings, "the extension on line %d changes nothing for %s: %s", override->line,
-             override->id,
-             rule_deadline(&plain) == TIME_NONE ? "the assignment has no late.due"
-                                                : "it is no later than the due date");
+        note_add(warnings, "the extension on line %d changes nothing for %s: %s", override->line,
+                 override->id,
+                 rule_deadline(&plain) == TIME_NONE ? "the assignment has no late.due"
+                                                    : "it is no later than the due date");
     else if (!extends && !does_more && assignment->part_count == 0)
-        warn(warnings, "the override on line %d gives %s no extension, excusal or score",
-             override->line, override->id);
+        note_add(warnings, "the override on line %d gives %s no extension, excusal or score",
+                 override->line, override->id);
 }
 
 static void overrides_check(const struct policy *policy, const GPtrArray *students,
@@ -88,11 +88,11 @@ static void sections_check(const struct policy *policy, GPtrArray *warnings)
     }
     for (size_t i = 0; i < late->section_count; i++)
         if (!used[i])
-            warn(warnings,
-                 "late.sections has dates for \"%s\", but the roster puts nobody in that "
-                 "section%s%s%s",
-                 late->sections[i].name, example ? ". It has sections such as \"" : "",
-                 example ? example : "", example ? "\"" : "");
+            note_add(warnings,
+                     "late.sections has dates for \"%s\", but the roster puts nobody in that "
+                     "section%s%s%s",
+                     late->sections[i].name, example ? ". It has sections such as \"" : "",
+                     example ? example : "", example ? "\"" : "");
 }
 
 bool student_has_disputed_time(const struct student *student, const struct policy *policy)
@@ -119,19 +119,20 @@ static void times_check(const struct policy *policy, const GPtrArray *students, 
             far = student;
     }
     if (timeless > 0)
-        warn(warnings,
-             "submissions with no recorded time, and so no late penalty: %zu. Give their times "
-             "with --times, or Moodle's with --sheet",
-             timeless);
+        note_add(warnings,
+                 "submissions with no recorded time, and so no late penalty: %zu. Give their times "
+                 "with --times, or Moodle's with --sheet",
+                 timeless);
     if (first_disputed)
-        warn(warnings,
-             "submissions that Canvas marks LATE, but whose listed time is on time, and so costs "
-             "nothing: %zu (the first is %s's). Are the times, their zone and late.due right?",
-             disputed, first_disputed->id);
+        note_add(
+            warnings,
+            "submissions that Canvas marks LATE, but whose listed time is on time, and so costs "
+            "nothing: %zu (the first is %s's). Are the times, their zone and late.due right?",
+            disputed, first_disputed->id);
     if (far)
-        warn(warnings, "%s handed in at %s, far from the deadline of %s. Are both dates right?",
-             far->id, date_shown(student_submitted(far), far->rule.zone).text,
-             date_shown(rule_deadline(&far->rule), far->rule.zone).text);
+        note_add(warnings, "%s handed in at %s, far from the deadline of %s. Are both dates right?",
+                 far->id, date_shown(student_submitted(far), far->rule.zone).text,
+                 date_shown(rule_deadline(&far->rule), far->rule.zone).text);
 }
 
 /* The attempt of a teammate that has other files than the one that counts, and may be later. */
@@ -159,10 +160,10 @@ static void teams_check(const struct policy *policy, const GPtrArray *students, 
                                           ? rival_find(student)
                                           : NULL;
         if (rival)
-            warn(warnings,
-                 "the team \"%s\" is graded on %s, but %s differs, and no time says which came "
-                 "last. Give their times, or pick one: gemm-grader choose RUN %s",
-                 student->team, student->chosen->attempt->origin, rival->origin, student->id);
+            note_add(warnings,
+                     "the team \"%s\" is graded on %s, but %s differs, and no time says which came "
+                     "last. Give their times, or pick one: gemm-grader choose RUN %s",
+                     student->team, student->chosen->attempt->origin, rival->origin, student->id);
     }
 }
 
@@ -170,7 +171,7 @@ void doubts_find(const struct policy *policy, const GPtrArray *students, GPtrArr
 {
     struct error doubt;
     if (course_doubt_thresholds(&policy->assignment, &doubt))
-        warn(warnings, "%s", doubt.message);
+        note_add(warnings, "%s", doubt.message);
     overrides_check(policy, students, warnings);
     sections_check(policy, warnings);
     times_check(policy, students, warnings);

@@ -1,13 +1,12 @@
 #include "grader/roll/roll.h"
 
 #include "grader/base/index.h"
+#include "grader/base/notes.h"
 #include "grader/roll/doubts.h"
 #include "grader/roll/senders.h"
 #include "grader/roll/teams.h"
 
 #include <string.h>
-
-#define roll_warn(roll, ...) g_ptr_array_add((roll)->warnings, g_strdup_printf(__VA_ARGS__))
 
 static void student_free(void *pointer)
 {
@@ -127,10 +126,10 @@ static void roll_join(struct roll *roll, const GPtrArray *students, const struct
         if (!*student->team)
             student->team = team;
         else if (strcmp(own, key) != 0)
-            roll_warn(roll,
-                      "%s handed in %s with the team \"%s\", but is in \"%s\" and does not share "
-                      "its score. Set the roster's column \"team\"",
-                      student->id, attempt->origin, team, student->team);
+            note_add(roll->warnings,
+                     "%s handed in %s with the team \"%s\", but is in \"%s\" and does not share "
+                     "its score. Set the roster's column \"team\"",
+                     student->id, attempt->origin, team, student->team);
     }
 }
 
@@ -155,13 +154,13 @@ static struct student *roll_take_attempt(struct roll *roll, struct attempt *atte
 
 static void team_sign_tell(struct roll *roll, const struct attempt *attempt, enum team_sign sign)
 {
-    roll_warn(roll,
-              "\"%s\" is not the name of %s's student %s, %s. If it and others like it are teams, "
-              "give the roster a column \"team\"%s",
-              attempt->name, site_titles[attempt->site], attempt->id,
-              sign == TEAM_SIGN_UNPLACED ? "so its files are given to nobody"
-                                         : "who alone is graded on its files",
-              attempt->site == SITE_MOODLE ? ", or give Moodle's worksheet with --sheet" : "");
+    note_add(roll->warnings,
+             "\"%s\" is not the name of %s's student %s, %s. If it and others like it are teams, "
+             "give the roster a column \"team\"%s",
+             attempt->name, site_titles[attempt->site], attempt->id,
+             sign == TEAM_SIGN_UNPLACED ? "so its files are given to nobody"
+                                        : "who alone is graded on its files",
+             attempt->site == SITE_MOODLE ? ", or give Moodle's worksheet with --sheet" : "");
 }
 
 static void roll_take_attempts(struct roll *roll, const struct manifest *manifest)
@@ -181,13 +180,13 @@ static void roll_take_attempts(struct roll *roll, const struct manifest *manifes
         }
     }
     if (stranger && stranger->site != SITE_PLAIN && 2 * strange_count > manifest->attempts->len)
-        roll_warn(roll,
-                  "most of the download's ids, such as \"%s\", are not in the roster. Give it a "
-                  "column headed \"%s\"%s",
-                  stranger->id, site_names[stranger->site],
-                  roll->policy->sheet_students.count == 0 && site_invents_ids(stranger->site)
-                      ? ", or give the site's grade sheet with --sheet"
-                      : "");
+        note_add(roll->warnings,
+                 "most of the download's ids, such as \"%s\", are not in the roster. Give it a "
+                 "column headed \"%s\"%s",
+                 stranger->id, site_names[stranger->site],
+                 roll->policy->sheet_students.count == 0 && site_invents_ids(stranger->site)
+                     ? ", or give the site's grade sheet with --sheet"
+                     : "");
 }
 
 static const GPtrArray *team_named(const struct roll *roll, const char *name)
@@ -222,10 +221,10 @@ static bool roll_take_override(struct roll *roll, const struct override *overrid
     const GPtrArray *team =
         (override->is_for_team ? team_named : roll_find_team)(roll, override->id);
     if (!team && team_named(roll, override->id))
-        roll_warn(roll,
-                  "the override on line %d is taken to be for the student %s, and not for the team "
-                  "of that name. A team's row leaves the id blank, and has a column \"team\"",
-                  override->line, override->id);
+        note_add(roll->warnings,
+                 "the override on line %d is taken to be for the student %s, and not for the team "
+                 "of that name. A team's row leaves the id blank, and has a column \"team\"",
+                 override->line, override->id);
     if (student && !team)
         return override_give(&student->override, override, student->id, error);
     for (guint i = 0; team && i < team->len; i++) {
@@ -234,8 +233,8 @@ static bool roll_take_override(struct roll *roll, const struct override *overrid
             return false;
     }
     if (!team)
-        roll_warn(roll, "the override on line %d is for \"%s\", who is not in this class",
-                  override->line, override->id);
+        note_add(roll->warnings, "the override on line %d is for \"%s\", who is not in this class",
+                 override->line, override->id);
     return true;
 }
 
@@ -255,8 +254,9 @@ static void roll_take_times(struct roll *roll, const struct times *times, const 
             unmatched = &times->items[i];
     }
     if (unmatched)
-        roll_warn(roll, "rows of %s that match nobody: %zu (the first is \"%s\", on line %d)", file,
-                  unmatched_count, unmatched->id, unmatched->line);
+        note_add(roll->warnings,
+                 "rows of %s that match nobody: %zu (the first is \"%s\", on line %d)", file,
+                 unmatched_count, unmatched->id, unmatched->line);
 }
 
 void roll_date_attempts(const struct roll *roll)
@@ -283,7 +283,7 @@ bool roll_call(const struct policy *policy, const struct manifest *manifest, str
                           .texts = g_string_chunk_new(KIB),
                           .by_id = g_hash_table_new(g_str_hash, g_str_equal)};
     for (guint i = 0; i < policy->warnings->len; i++)
-        roll_warn(roll, "%s", (const char *)policy->warnings->pdata[i]);
+        note_add(roll->warnings, "%s", (const char *)policy->warnings->pdata[i]);
     for (size_t i = 0; i < policy->roster.count; i++)
         roll_add(roll, policy->roster.students[i].id, &policy->roster.students[i]);
     roll_take_attempts(roll, manifest);

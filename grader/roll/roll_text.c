@@ -2,8 +2,6 @@
 
 #include "grader/base/text_table.h"
 
-#include <stdio.h>
-
 static const char *student_status(const struct student *student)
 {
     static const char *const by_state[] = {
@@ -56,14 +54,5 @@ void roll_write_notes(const struct roll *roll, const struct manifest *manifest, 
         g_auto(GStrv) notes = g_strsplit(lines->str, "\n", -1);
         for (char **note = notes; *note && **note; note++)
             safe_printf(out, "note: %s: %s\n", student->id, *note);
-    }
-}
-
-void warnings_print(const GPtrArray *warnings)
-{
-    for (guint i = 0; i < warnings->len; i++) {
-        g_autofree char *line = g_strdup(warnings->pdata[i]);
-        text_make_safe_line(line);
-        fprintf(stderr, "warning: %s\n", line);
     }
 }

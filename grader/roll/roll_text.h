@@ -8,6 +8,3 @@ void roll_write_table(const struct roll *roll, struct buffer *out);
 
 /* A line for whatever was chosen, refused, missing or not placed. */
 void roll_write_notes(const struct roll *roll, const struct manifest *manifest, struct buffer *out);
-
-/* Prints each text of the list on standard error. */
-void warnings_print(const GPtrArray *warnings);

@@ -1,5 +1,7 @@
 #include "grader/roll/teams.h"
 
+#include "grader/base/notes.h"
+
 GHashTable *teams_gather(GPtrArray *students)
 {
     GHashTable *teams =
@@ -113,9 +115,9 @@ void teams_share(GHashTable *teams, GPtrArray *students, const struct policy *po
         const GPtrArray *team = *student->team ? g_hash_table_lookup(teams, key) : NULL;
         if (team_share(team ? (struct student *const *)team->pdata : &student, team ? team->len : 1,
                        policy, places))
-            g_ptr_array_add(warnings,
-                            g_strdup_printf("the students of the team \"%s\" have different dates "
-                                            "or free days, so the most generous serve them all",
-                                            student->team));
+            note_add(warnings,
+                     "the students of the team \"%s\" have different dates "
+                     "or free days, so the most generous serve them all",
+                     student->team);
     }
 }

@@ -1,6 +1,7 @@
 #include "grader/sheet/table.h"
 
 #include "grader/base/encoding.h"
+#include "grader/base/notes.h"
 #include "grader/base/pattern.h"
 #include "harness/base/file.h"
 
@@ -318,6 +319,6 @@ void table_warn(const struct table *table, size_t row, const char *format, ...)
     g_autofree char *text = g_strdup_vprintf(format, values);
     va_end(values);
     if (table->file.warnings)
-        g_ptr_array_add(table->file.warnings, g_strdup_printf("%s, line %d: %s", table->file.path,
-                                                              table_row(table, row)->line, text));
+        note_add(table->file.warnings, "%s, line %d: %s", table->file.path,
+                 table_row(table, row)->line, text);
 }
