@@ -39,6 +39,8 @@ struct review_text {
 };
 extern const struct review_text review_texts[REVIEW_COUNT];
 
+#define AWAITS_GPU "CUDA is scored in full only on an NVIDIA GPU"
+
 /* What one source earns, whoever handed it in and whenever. */
 struct measurement {
     struct hash source;   /* "" for an attempt with no kernel */
