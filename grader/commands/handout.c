@@ -6,6 +6,8 @@
 #include "grader/course/pack.h"
 #include "harness/model/points.h"
 
+#define ARCHIVE_LARGEST (16 * MIB)
+
 static size_t cases_withheld(const struct assignment *assignment)
 {
     size_t count = 0;
@@ -75,6 +77,17 @@ static const struct product {
 } for_students = {"-handout.tar.gz", true, handout_gather, handout_describe},
   for_gradescope = {"-autograder.zip", false, autograder_gather, autograder_describe};
 
+static bool name_check(const struct product *product, const char *path, struct error *error)
+{
+    g_autofree char *name = g_ascii_strdown(path, -1);
+    if (g_str_has_suffix(name, ".zip"))
+        return true;
+    if (!g_str_has_suffix(name, ".tar.gz") && !g_str_has_suffix(name, ".tgz"))
+        return error_input(error, "%s: an archive's name must end in .tar.gz or .zip", path);
+    return product != &for_gradescope ||
+           error_input(error, "%s: Gradescope takes only a .zip", path);
+}
+
 static bool product_make(const struct product *product, const struct course *course,
                          const struct arguments *arguments, struct error *error)
 {
@@ -84,22 +97,21 @@ static bool product_make(const struct product *product, const struct course *cou
     path = path ? path : default_path;
     origin = origin ? origin : "the built-in assignment";
 
-    enum pack_format format;
-    if (!pack_format_of(path, &format, error))
+    if (!name_check(product, path, error))
         return false;
-    if (product == &for_gradescope && format != PACK_ZIP)
-        return error_input(error, "%s: Gradescope takes only a .zip", path);
     g_autoptr(GPtrArray) files = stored_files_new();
     if (!course_check_thresholds(&course->assignment, error) ||
         !product->gather(course, files, error))
         return error_context(error, "%s", origin);
-    if (!pack_save(files, product->in_folder ? name : "", path, error))
-        return false;
+    struct buffer bytes = buffer_with_cap(ARCHIVE_LARGEST);
+    bool ok = pack_write(files, product->in_folder ? name : "", path, &bytes, error) &&
+              file_replace(path, bytes.data, bytes.length, error);
+    buffer_free(&bytes);
 
     struct buffer out = buffer_with_cap(64 * KIB);
     buffer_printf(&out, "Wrote %s from %s.\n", path, origin);
     product->describe(course, &out);
-    return listing_finish(true, &out, error);
+    return listing_finish(ok, &out, error);
 }
 
 /* The address must be one that a student's link can have. `server` may be NULL. */

@@ -4,25 +4,6 @@
 #include <archive_entry.h>
 #include <time.h>
 
-#define PACK_LARGEST (16 * MIB)
-
-static const struct {
-    const char *ending;
-    enum pack_format format;
-} endings[] = {{".tar.gz", PACK_TAR_GZ}, {".tgz", PACK_TAR_GZ}, {".zip", PACK_ZIP}};
-
-bool pack_format_of(const char *path, enum pack_format *format, struct error *error)
-{
-    g_autofree char *folded = g_ascii_strdown(path, -1);
-    for (size_t i = 0; i < COUNT_OF(endings); i++) {
-        if (g_str_has_suffix(folded, endings[i].ending)) {
-            *format = endings[i].format;
-            return true;
-        }
-    }
-    return error_input(error, "%s: an archive's name must end in .tar.gz or .zip", path);
-}
-
 static la_ssize_t bytes_take(struct archive *archive, void *buffer, const void *bytes, size_t count)
 {
     (void)archive;
@@ -30,13 +11,11 @@ static la_ssize_t bytes_take(struct archive *archive, void *buffer, const void *
     return (la_ssize_t)count;
 }
 
-static bool archive_start(struct archive *archive, enum pack_format format, struct buffer *out)
+static bool archive_start(struct archive *archive, const char *name, struct buffer *out)
 {
-    bool chosen = format == PACK_ZIP
-                      ? archive_write_set_format_zip(archive) == ARCHIVE_OK
-                      : archive_write_set_format_pax_restricted(archive) == ARCHIVE_OK &&
-                            archive_write_add_filter_gzip(archive) == ARCHIVE_OK;
-    return chosen && archive_write_set_bytes_in_last_block(archive, 1) == ARCHIVE_OK &&
+    g_autofree char *folded = g_ascii_strdown(name, -1);
+    return archive_write_set_format_filter_by_ext(archive, folded) == ARCHIVE_OK &&
+           archive_write_set_bytes_in_last_block(archive, 1) == ARCHIVE_OK &&
            archive_write_open(archive, out, NULL, bytes_take, NULL) == ARCHIVE_OK;
 }
 
@@ -57,24 +36,19 @@ static bool archive_add(struct archive *archive, const char *folder, const struc
     return ok;
 }
 
-bool pack_save(const GPtrArray *files, const char *folder, const char *path, struct error *error)
+bool pack_write(const GPtrArray *files, const char *folder, const char *name, struct buffer *out,
+                struct error *error)
 {
-    enum pack_format format;
-    if (!pack_format_of(path, &format, error))
-        return false;
     struct archive *archive = archive_write_new();
     if (!archive)
         return error_memory(error);
-    struct buffer bytes = buffer_with_cap(PACK_LARGEST);
-    bool ok = archive_start(archive, format, &bytes);
+    bool ok = archive_start(archive, name, out);
     for (guint i = 0; ok && i < files->len; i++)
         ok = archive_add(archive, folder, files->pdata[i]);
     if (!ok || archive_write_close(archive) != ARCHIVE_OK) {
         const char *cause = archive_error_string(archive);
-        ok = error_system(error, "cannot pack %s: %s", path, cause ? cause : "out of memory");
+        ok = error_system(error, "cannot pack %s: %s", name, cause ? cause : "out of memory");
     }
     archive_write_free(archive);
-    ok = ok && buffer_check(&bytes, error) && file_replace(path, bytes.data, bytes.length, error);
-    buffer_free(&bytes);
-    return ok;
+    return ok && buffer_check(out, error);
 }

@@ -3,14 +3,8 @@
 
 #include "grader/store/store.h"
 
-enum pack_format {
-    PACK_TAR_GZ,
-    PACK_ZIP,
-};
-
-/* By the end of the name, in any letter case. */
-bool pack_format_of(const char *path, enum pack_format *format, struct error *error);
-
-/* Replaces `path` with an archive of the struct stored_file in `files`, each under `folder` ("" for
- * none). A file that starts with "#!" is executable. */
-bool pack_save(const GPtrArray *files, const char *folder, const char *path, struct error *error);
+/* Appends an archive of the struct stored_file in `files`, each under `folder` ("" for none). It is
+ * of the kind that the end of `name` says, in any letter case. A file that starts with "#!" is
+ * executable. */
+bool pack_write(const GPtrArray *files, const char *folder, const char *name, struct buffer *out,
+                struct error *error);

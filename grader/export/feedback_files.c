@@ -1,13 +1,11 @@
 #include "grader/export/feedback_files.h"
 
+#include "grader/course/pack.h"
 #include "grader/export/feedback_names.h"
 #include "grader/score/feedback.h"
 
-#include <archive.h>
-#include <archive_entry.h>
 #include <math.h>
 #include <string.h>
-#include <time.h>
 
 struct feedback_folder {
     const struct gradebook *book;
@@ -29,29 +27,14 @@ static char *name_claim(GHashTable *taken, const char *wanted)
     return name;
 }
 
-/* Writes an archive, of the kind that the path's ending says, that holds the text. */
 static bool archive_save(const char *path, const struct buffer *text, struct error *error)
 {
-    struct archive *archive = archive_write_new();
-    struct archive_entry *header = archive_entry_new();
-    bool ok = (archive && header) || error_memory(error);
-    if (ok) {
-        archive_entry_set_pathname(header, "feedback.txt");
-        archive_entry_set_mode(header, AE_IFREG | 0644);
-        archive_entry_set_size(header, (la_int64_t)text->length);
-        archive_entry_set_mtime(header, time(NULL), 0);
-        ok = (archive_write_set_format_filter_by_ext(archive, path) == ARCHIVE_OK &&
-              archive_write_open_filename(archive, path) == ARCHIVE_OK &&
-              archive_write_header(archive, header) == ARCHIVE_OK &&
-              archive_write_data(archive, buffer_text(text), text->length) ==
-                  (la_ssize_t)text->length &&
-              archive_write_close(archive) == ARCHIVE_OK) ||
-             error_system(error, "cannot write %s: %s", path,
-                          archive_error_string(archive) ? archive_error_string(archive)
-                                                        : "libarchive failed");
-    }
-    archive_entry_free(header);
-    archive_write_free(archive);
+    g_autoptr(GPtrArray) files = stored_files_new();
+    stored_files_put(files, "feedback.txt", buffer_text(text), text->length);
+    struct buffer bytes = buffer_with_cap(2 * FEEDBACK_LONGEST);
+    bool ok = pack_write(files, "", path, &bytes, error) &&
+              file_write(path, bytes.data, bytes.length, error);
+    buffer_free(&bytes);
     return ok;
 }
 
