@@ -123,8 +123,12 @@ static void explain_attempt(const struct gradebook *book, const struct grade *gr
     const struct attempt *attempt = gradebook_attempt(book, grade);
     if (!attempt)
         return;
-    safe_printf(out, "From:       %s (%s download, id %s)\n", attempt->origin,
-                site_titles[attempt->site], attempt->id);
+    if (*attempt->job)
+        safe_printf(out, "From:       %s (the queue's job %s, id %s)\n", attempt->origin,
+                    attempt->job, attempt->id);
+    else
+        safe_printf(out, "From:       %s (%s download, id %s)\n", attempt->origin,
+                    site_titles[attempt->site], attempt->id);
     if (grade->source.text[0])
         safe_printf(out, "Files:      %s\n", store_source_path(&book->store, grade->source).text);
     if (grade->review[REVIEW_ATTACHED])

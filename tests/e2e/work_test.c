@@ -152,8 +152,9 @@ START_TEST(going_back_to_a_file_moves_the_board_with_no_measurement)
     while (strcmp(server_standings(&server), "1 a 50") != 0)
         g_usleep(50000);
     ck_assert_double_eq(json_number_at(entry_of("a"), "score"), 80);
-    measured("b", "a");
+    const char *job = json_text_at(measured("b", "a"), "job");
     ck_assert_int_eq(runs_of("a"), 1);
+    assert_contains(grader("show", RUN, "b").out, test_format("my.cl (the queue's job %s,", job));
 }
 END_TEST
 
