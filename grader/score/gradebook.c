@@ -4,6 +4,7 @@
 #include "grader/base/notes.h"
 #include "grader/course/edition.h"
 #include "grader/roll/doubts.h"
+#include "grader/roll/roll.h"
 #include "grader/score/warnings.h"
 #include "grader/store/queued.h"
 #include "grader/store/setups.h"
