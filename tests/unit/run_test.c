@@ -86,7 +86,7 @@ static const struct {
 START_TEST(a_baseline_goes_in_and_the_rest_stays)
 {
     static const struct calibration calibration = {
-        {"A \"GPU\"", {{{8, 8, 8}, 1234.56}}, 1, {{"01", "First", "An idea.", 7}}, 1}};
+        {"A \"GPU\"", {{{8, 8, 8}, 1234.56}}, 1, {{"01", "First", "An idea.", .gflops = 7}}, 1}};
     static struct assignment assignment;
     const char *path = scratch_write(
         "a.json", test_format("%s%s%s", edits[_i].before, edits[_i].old, edits[_i].after));
