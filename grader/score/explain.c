@@ -124,8 +124,7 @@ static void explain_attempt(const struct gradebook *book, const struct grade *gr
     if (!attempt)
         return;
     if (*attempt->job)
-        safe_printf(out, "From:       %s (the queue's job %s, id %s)\n", attempt->origin,
-                    attempt->job, attempt->id);
+        safe_printf(out, "From:       %s (id %s)\n", attempt->origin, attempt->id);
     else
         safe_printf(out, "From:       %s (%s download, id %s)\n", attempt->origin,
                     site_titles[attempt->site], attempt->id);

@@ -154,7 +154,8 @@ START_TEST(going_back_to_a_file_moves_the_board_with_no_measurement)
     ck_assert_double_eq(json_number_at(entry_of("a"), "score"), 80);
     const char *job = json_text_at(measured("b", "a"), "job");
     ck_assert_int_eq(runs_of("a"), 1);
-    assert_contains(grader("show", RUN, "b").out, test_format("my.cl (the queue's job %s,", job));
+    assert_contains(grader("show", RUN, "b").out,
+                    test_format("from the queue's job %s (id b)", job));
 }
 END_TEST
 
