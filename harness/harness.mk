@@ -28,6 +28,9 @@ files_below = $(foreach entry,$(wildcard $(addsuffix /*,$(1))),$(filter $(2),$(e
     $(call files_below,$(entry),$(2)))
 objects_below = $(call objects_of,$(call files_below,$(1),%.c))
 
+# A command that prints a file as a C string, by which the file is built into the harness.
+c_string_of = { od -An -v -to1 $(1) | sed 's/  */\\/g; s/\\$$//; s/.*/"&"/'; echo '""'; }
+
 # The first rule is what a bare `make` builds.
 harness: $(BUILD)/gemm-harness
 include harness/profile/recorder/recorder.mk
@@ -56,8 +59,7 @@ $(BUILD)/obj/%.o: %.c
 
 $(BUILD)/obj/default_assignment.o: $(ASSIGNMENT_BUILT_IN)
 	@mkdir -p $(@D)
-	@{ echo 'const char default_assignment_text[] = {'; \
-	   od -An -v -to1 $< | sed "s/[0-7][0-7][0-7]/'\\\\&',/g"; echo '0};'; } > $(@:.o=.c)
+	@{ echo 'const char default_assignment_text[] ='; $(call c_string_of,$<); echo ';'; } > $(@:.o=.c)
 	@$(COMPILE) -c -o $@ $(@:.o=.c)
 
 # These goals leave the building to a make of their own.

@@ -25,8 +25,8 @@ static const struct program harness = {
     .summary = "Checks and times one matrix multiplication kernel, in OpenCL or CUDA.",
     .groups = groups,
     .closing = "Examples:\n"
-               "  gemm-harness test kernel.cl\n"
-               "  gemm-harness test kernel.cl --device gpu --shape 67x45x29\n"
+               "  gemm-harness test submissions/mine\n"
+               "  gemm-harness test submissions/mine --device gpu --shape 67x45x29\n"
                "\n"
                "Exit status:\n"
                "  0  every case passed\n"

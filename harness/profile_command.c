@@ -119,6 +119,6 @@ const struct command profile_command = {
                "The exit status is 1 if the kernel can be given no prediction.\n",
     .flags = flags,
     .examples = "gemm-harness profile submissions/mine\n"
-                "gemm-harness profile kernel.cl --shape 1024x1024x1024 --json -\n",
+                "gemm-harness profile submissions/mine --shape 1024x1024x1024 --json -\n",
     .run = profile_run,
 };

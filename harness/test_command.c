@@ -179,7 +179,7 @@ const struct command test_command = {
                "With --shape, --group or --fail-fast the result is partial, and is not scored.\n",
     .flags = flags,
     .examples = "gemm-harness test submissions/mine\n"
-                "gemm-harness test kernel.cl --device gpu --group timed\n"
-                "gemm-harness test kernel.cl --shape 67x45x29 --seed 9f3c41d2\n",
+                "gemm-harness test submissions/mine --device gpu --group timed\n"
+                "gemm-harness test submissions/mine --shape 67x45x29 --seed 9f3c41d2\n",
     .run = test_run,
 };

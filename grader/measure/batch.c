@@ -213,7 +213,9 @@ static const char *work_judge(struct batch_work *work, struct task *task,
                               const struct result *result)
 {
     if (result->verdict == VERDICT_SYSTEM_ERROR) {
-        if (++task->system_errors < SYSTEM_ERROR_TRIES)
+        /* Another try brings no GPU. */
+        if (!result_finding(result, FINDING_NEEDS_GPU) &&
+            ++task->system_errors < SYSTEM_ERROR_TRIES)
             work_repeat(work, task);
         return result->message;
     }

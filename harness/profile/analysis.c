@@ -222,25 +222,37 @@ static void averages_take(struct counting *counting)
     workload->waits = counting->traffic.most_waits;
 }
 
-/* Registers hold the sums, the loads that are under way, and their addresses. Sums for which no
- * room is left are read and written in memory at every product. */
-static void registers_estimate(const struct counting *counting, struct shape shape)
+static double registers_most(const struct workload *workload)
 {
-    struct analysis *analysis = counting->analysis;
+    return fmin(REGISTERS_MOST, REGISTERS_IN_UNIT / workload->group_size);
+}
+
+/* Sums for which no register is left are read and written in memory at every product. */
+static void sums_spill(struct analysis *analysis)
+{
     struct workload *workload = &analysis->workload;
-    double kept = counting->compiled.kept_floats;
-    analysis->outputs = fmax(1, round(workload->fmas / shape.k));
-    if (kept > 0 && !analysis->spills_by_index)
-        analysis->outputs = fmin(analysis->outputs, kept);
-    double sums = fmin(analysis->outputs, kept);
-    double most = fmin(REGISTERS_MOST, REGISTERS_IN_UNIT / workload->group_size);
-    workload->registers = fmin(registers_wanted(sums, counting->traffic.most_registers), most);
-    double lacking = fmin(sums, sums + 2 * sqrt(sums) + 8 - most);
+    double sums = fmin(analysis->outputs, analysis->kept_floats);
+    double lacking = fmin(sums, sums + 2 * sqrt(sums) + 8 - registers_most(workload));
     if (lacking > 0 && !analysis->spills_by_index) {
         workload->spills += 2 * workload->fmas * lacking / sums;
         analysis->spilled_floats = lacking;
         analysis->spill_line = analysis->product_line;
     }
+}
+
+/* Registers hold the sums, the loads that are under way, and their addresses. */
+static void registers_estimate(const struct counting *counting, struct shape shape)
+{
+    struct analysis *analysis = counting->analysis;
+    struct workload *workload = &analysis->workload;
+    double kept = analysis->kept_floats = counting->compiled.kept_floats;
+    analysis->outputs = fmax(1, round(workload->fmas / shape.k));
+    if (kept > 0 && !analysis->spills_by_index)
+        analysis->outputs = fmin(analysis->outputs, kept);
+    double sums = fmin(analysis->outputs, kept);
+    workload->registers =
+        fmin(registers_wanted(sums, counting->traffic.most_registers), registers_most(workload));
+    sums_spill(analysis);
 }
 
 static void analysis_finish(struct counting *counting, struct shape shape)
@@ -295,13 +307,14 @@ void analysis_assume_products(struct analysis *analysis, struct shape shape)
     analysis->lane_use = workload->group_size / (WARP_LANES * workload_warps_in_group(workload));
     analysis->outputs = fmax(1, round(workload->fmas / shape.k));
     workload->registers = fmin(fmax(workload->registers, registers_wanted(analysis->outputs, 16)),
-                               fmin(REGISTERS_MOST, REGISTERS_IN_UNIT / workload->group_size));
+                               registers_most(workload));
     double most = 0;
     for (size_t i = 0; i < analysis->access_count; i++)
         if (analysis->accesses[i].requests > most) {
             most = analysis->accesses[i].requests;
             analysis->product_line = analysis->accesses[i].line;
         }
+    sums_spill(analysis);
 }
 
 double analysis_words(const struct analysis *analysis, enum site_space space, bool writes)

@@ -36,6 +36,7 @@ struct analysis {
     double group_width; /* dimension 0 */
     double lane_use;    /* the share of a warp's lanes that work in an FMA */
     double outputs;     /* the sums that a work-item keeps */
+    double kept_floats; /* the most that it can be keeping at once */
     double local_requests_if_aligned;
     double inner_tests; /* comparisons in the loop that holds the products */
     double group_copies;

@@ -19,7 +19,6 @@ $(RECORDER_IMAGE):
 	@mkdir -p $(@D)
 	@rm -f $(BUILD)/obj/recorder_image.o $(BUILD)/obj/recorder_absent.o
 	@{ echo '#include "harness/profile/recorder_image.h"'; \
-	   echo 'const unsigned char recorder_image[] = {'; \
-	   od -An -v -tu1 $(or $<,/dev/null) | sed 's/[0-9][0-9]*/&,/g'; echo '0};'; \
+	   echo 'const unsigned char recorder_image[] ='; $(call c_string_of,$(or $<,/dev/null)); echo ';'; \
 	   echo 'const size_t recorder_image_size = sizeof recorder_image - 1;'; } > $(@:.o=.c)
 	@$(COMPILE) -c -o $@ $(@:.o=.c)

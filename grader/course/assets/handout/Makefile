@@ -1,4 +1,4 @@
-# `make test` builds the harness and tests submissions/mine/kernel.cl. README.md has the rest.
+# `make test` builds the harness and tests the kernel in submissions/mine. README.md has the rest.
 .DEFAULT_GOAL := harness
 include harness/harness.mk
 

@@ -29,6 +29,7 @@ struct thread_trace {
     size_t count, closing_count;
     unsigned barriers, barriers_kept;
     uint32_t products; /* guessed: one for each read of shared memory */
+    size_t stored_array, stored_bytes; /* written to one buffer since it last read anything else */
     struct record_event events[OPENING_EVENTS_MOST + CLOSING_EVENTS_MOST];
 };
 
@@ -36,6 +37,7 @@ struct block_tracer {
     const struct memory_map *map;
     unsigned last_warp;
     size_t site_count;
+    size_t held_bytes; /* the most that any thread's `stored_bytes` has been */
     uint16_t table[SITE_TABLE_SIZE]; /* a site's index plus 1, by a hash of its code */
     struct traced_site traced[SITES_MOST];
     struct record_site sites[SITES_MOST];
@@ -84,6 +86,21 @@ static bool trace_is_opening(const struct thread_trace *trace)
     return trace->barriers < BARRIERS_KEPT && trace->count < OPENING_EVENTS_MOST;
 }
 
+/* The hooks do not show a thread's sums. But it must have been holding all that it stores in one go.
+ */
+static void held_bytes_note(struct block_tracer *tracer, struct thread_trace *trace,
+                            const struct location *location, size_t size, bool reads)
+{
+    bool is_global = location->space == MEMORY_GLOBAL;
+    if (!is_global || location->array != trace->stored_array)
+        trace->stored_bytes = 0;
+    if (!is_global || reads)
+        return;
+    trace->stored_array = location->array;
+    trace->stored_bytes += size;
+    tracer->held_bytes = MAX_OF(tracer->held_bytes, trace->stored_bytes);
+}
+
 static void access_trace(void *context, unsigned thread, const char *address, size_t size,
                          enum gemmgrade_access kind, const void *code)
 {
@@ -99,6 +116,7 @@ static void access_trace(void *context, unsigned thread, const char *address, si
     struct traced_site *site = &tracer->traced[index];
     bool is_shared = location.space == MEMORY_SHARED, is_opening = trace_is_opening(trace);
     trace->products += is_shared && kind == GEMMGRADE_READ;
+    held_bytes_note(tracer, trace, &location, size, kind == GEMMGRADE_READ);
     site->made[warp]++;
     site->is_in_opening |= is_opening;
     if (!is_opening && (site->is_in_opening || trace->closing_count == CLOSING_EVENTS_MOST))
@@ -164,6 +182,7 @@ static bool record_write(struct block_tracer *tracer, const struct cpu_launch *l
         if (rank < WARP_THREADS || rank / WARP_THREADS == tracer->last_warp)
             thread_write(tracer, rank, &events);
     struct record_launch head = {RECORD_MAGIC, .local_bytes = (uint32_t)order.shared_bytes,
+                                 .private_bytes = (uint32_t)MIN_OF(tracer->held_bytes, MIB),
                                  .site_count = (uint32_t)tracer->site_count,
                                  .event_count =
                                      (uint32_t)(events.length / sizeof(struct record_event))};

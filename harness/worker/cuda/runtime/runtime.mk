@@ -9,8 +9,6 @@ $(CUDA_RUNTIME_TEXT): $(CUDA_RUNTIME_FILES)
 	@{ echo '#include "harness/worker/cuda/runtime_files.h"'; \
 	   echo 'const struct runtime_file cuda_runtime_files[] = {'; \
 	   for file in $(notdir $(CUDA_RUNTIME_FILES)); do \
-	       echo "{\"$$file\", (const char[]){"; \
-	       od -An -v -to1 $(CUDA_RUNTIME)/$$file | sed "s/[0-7][0-7][0-7]/'\\\\&',/g"; \
-	       echo '0}},'; \
+	       echo "{\"$$file\","; $(call c_string_of,$(CUDA_RUNTIME)/$$file); echo '},'; \
 	   done; echo '{0}};'; } > $(@:.o=.c)
 	@$(COMPILE) -c -o $@ $(@:.o=.c)
