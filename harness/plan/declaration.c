@@ -7,21 +7,17 @@
 #define SPELLED(macro) SPELL(macro)
 
 /* Every name here is ours or undefined first, since the student's macros are still in force. */
-#define LIST_PART(macro, type, convert, at, most)                                            \
-    {                                                                                        \
-        "#ifdef " macro "\n"                                                                 \
-        "{ " type " gemmgrade_list[] = {" macro "};\n"                                       \
-        "int gemmgrade_count = sizeof gemmgrade_list / sizeof(" type "), gemmgrade_i = 0;\n" \
-        "__global long *gemmgrade_out = gemmgrade_answer + " SPELLED(                        \
-            at) ";\n"                                                                        \
-                "*gemmgrade_out++ = gemmgrade_count + 1;\n"                                  \
-                "for (; gemmgrade_i < gemmgrade_count && gemmgrade_i < " SPELLED(            \
-                    most) "; gemmgrade_i++)\n"                                               \
-                          "gemmgrade_out[gemmgrade_i] = " convert                            \
-                          "(gemmgrade_list[gemmgrade_i]); }\n"                               \
-                          "#endif\n",                                                        \
-            macro                                                                            \
-    }
+// clang-format off
+#define LIST_PART(macro, type, convert, at, most)                                                \
+    {"#ifdef " macro "\n"                                                                        \
+     "{ " type " gemmgrade_list[] = {" macro "};\n"                                              \
+     "int gemmgrade_count = sizeof gemmgrade_list / sizeof(" type "), gemmgrade_i = 0;\n"        \
+     "__global long *gemmgrade_out = gemmgrade_answer + " SPELLED(at) ";\n"                      \
+     "*gemmgrade_out++ = gemmgrade_count + 1;\n"                                                 \
+     "for (; gemmgrade_i < gemmgrade_count && gemmgrade_i < " SPELLED(most) "; gemmgrade_i++)\n" \
+     "gemmgrade_out[gemmgrade_i] = " convert "(gemmgrade_list[gemmgrade_i]); }\n"                \
+     "#endif\n",                                                                                 \
+     macro}
 
 static const struct unit_part plan_parts[] = {
     {"#undef M\n#undef N\n#undef K\n#undef int\n#undef long\n#undef float\n"
@@ -42,17 +38,15 @@ static const struct unit_part plan_parts[] = {
     LIST_PART("SGEMM_SCALARS", "long", "", PLAN_AT_WHOLES, SCALARS_MOST),
     LIST_PART("SGEMM_SCALARS", "float", "as_uint", PLAN_AT_REALS, SCALARS_MOST),
     {"__constant char *gemmgrade_name = GEMMGRADE_SPELLED(SGEMM_KERNEL);\n"
-     "gemmgrade_answer += " SPELLED(
-         PLAN_AT_NAME) ";\n"
-                       "for (int gemmgrade_i = 0; gemmgrade_i < " SPELLED(
-                           KERNEL_NAME_SIZE) " - 1 &&\n"
-                                             "gemmgrade_name[gemmgrade_i]; gemmgrade_i++)\n"
-                                             "gemmgrade_answer[gemmgrade_i] = "
-                                             "gemmgrade_name[gemmgrade_i];\n",
+     "gemmgrade_answer += " SPELLED(PLAN_AT_NAME) ";\n"
+     "for (int gemmgrade_i = 0; gemmgrade_i < " SPELLED(KERNEL_NAME_SIZE) " - 1 &&\n"
+     "gemmgrade_name[gemmgrade_i]; gemmgrade_i++)\n"
+     "gemmgrade_answer[gemmgrade_i] = gemmgrade_name[gemmgrade_i];\n",
      "SGEMM_KERNEL"},
     {"}\n", NULL},
     {0},
 };
+// clang-format on
 
 const struct unit_frame plan_frame = {.closing = plan_parts};
 

@@ -1,7 +1,5 @@
 #include "harness/plan/rule.h"
 
-#include "harness/source/token.h"
-
 static size_t parts_of(int size, int part)
 {
     return part ? (size_t)((size + part - 1) / part) : 1;
