@@ -7,7 +7,8 @@
 
 /* A smaller gain is within the model's error. */
 #define SPEEDUP_LEAST 1.1
-/* What a change of design gains cannot be told while a fault of this size would go with it. */
+/* While mending a fault would gain this much, what other changes gain depends on how that is done.
+ */
 #define GRAVE_FAULT 1.4
 /* With more sums than a work-item can have registers, NVIDIA's compiler sometimes gives up and
  * keeps them all in memory. Nothing in the source tells when, so the range reaches down to that. */
@@ -16,7 +17,7 @@
 static const struct rule_row {
     advice_rule *apply;
     enum advice_kind kind;
-    bool is_design;
+    bool is_held_back; /* while there is a grave fault */
 } rules[] = {
     {uncoalesced_remove, ADVICE_UNCOALESCED, false},
     {bank_conflicts_remove, ADVICE_BANK_CONFLICT, false},
@@ -159,12 +160,12 @@ static void advice_gather(const struct analysed_plans *plans, const struct gpu_m
     bool has_grave_fault = false;
     for (size_t i = 0; i < COUNT_OF(rules); i++) {
         tried[i] = rule_try(&rules[i], plans, gpu);
-        has_grave_fault |= !rules[i].is_design && tried[i].speedup >= GRAVE_FAULT;
+        has_grave_fault |= !rules[i].is_held_back && tried[i].speedup >= GRAVE_FAULT;
     }
     size_t count = 0;
     for (size_t i = 0; i < COUNT_OF(rules); i++)
         if (tried[i].speedup >= SPEEDUP_LEAST && isfinite(tried[i].speedup) &&
-            !(rules[i].is_design && has_grave_fault))
+            !(rules[i].is_held_back && has_grave_fault))
             kept[count++] = tried[i];
     qsort(kept, count, sizeof *kept, better_first);
     profile->advice_count = MIN_OF(count, ADVICE_MOST);

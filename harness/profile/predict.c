@@ -52,43 +52,69 @@ static void residency_find(const struct workload *workload, const struct gpu_mod
     prediction->occupancy = fmin(1, prediction->resident_groups * warps / gpu->warps);
 }
 
+/* The cycles for which one warp would keep each pipe busy. Local and global memory share one. */
+struct pipes {
+    double issue, local, global, l2;
+};
+
+static double instructions_of(const struct workload *workload)
+{
+    return workload->fmas + workload->other_instructions + workload->local_requests +
+           GLOBAL_REQUEST_INSTRUCTIONS * workload->global_requests + workload->spills;
+}
+
+static struct pipes pipes_of(const struct workload *workload, const struct gpu_model *gpu)
+{
+    return (struct pipes){.issue = fmax(gpu->issue_cycles * instructions_of(workload),
+                                        workload->fmas * WARP_LANES / gpu->fp32_lanes),
+                          .local = gpu->local_pass_cycles * workload->local_passes,
+                          .global = gpu->global_pass_cycles * workload->global_passes +
+                                    gpu->spill_cycles * workload->spills,
+                          .l2 = (gpu->l2_read_cycles * workload->l2_read_bytes +
+                                 gpu->l2_write_cycles * workload->l2_written_bytes) /
+                                LINE_BYTES};
+}
+
+static double busy_cycles(struct pipes pipes, const struct gpu_model *gpu)
+{
+    double p = gpu->pipe_overlap;
+    return pow(pow(pipes.issue, p) + pow(pipes.local + pipes.global, p) + pow(pipes.l2, p), 1 / p);
+}
+
+static double idle_cycles(const struct workload *workload, const struct gpu_model *gpu)
+{
+    bool near = workload->reread_bytes <= gpu->l2_mib * MIB / 2;
+    return workload->waits * (near ? gpu->near_wait_cycles : gpu->far_wait_cycles) +
+           workload->barriers * gpu->barrier_cycles + workload->trips * gpu->trip_cycles +
+           instructions_of(workload) * gpu->instruction_cycles;
+}
+
+static enum profile_limit busiest_pipe(struct pipes pipes)
+{
+    double memory = pipes.local + pipes.global;
+    if (pipes.issue >= fmax(memory, pipes.l2))
+        return LIMIT_INSTRUCTIONS;
+    if (pipes.l2 >= memory)
+        return LIMIT_BANDWIDTH;
+    return pipes.local > pipes.global ? LIMIT_LOCAL_MEMORY : LIMIT_GLOBAL_MEMORY;
+}
+
 struct prediction workload_predict(const struct workload *workload, const struct gpu_model *gpu)
 {
     struct prediction prediction;
     residency_find(workload, gpu, &prediction);
     double warps = workload_warps_in_group(workload), resident = prediction.resident_groups;
+    struct pipes pipes = pipes_of(workload, gpu);
+    double busy = busy_cycles(pipes, gpu), idle = idle_cycles(workload, gpu);
 
-    double instructions = workload->fmas + workload->other_instructions + workload->local_requests +
-                          GLOBAL_REQUEST_INSTRUCTIONS * workload->global_requests +
-                          workload->spills;
-    double issue =
-        fmax(gpu->issue_cycles * instructions, workload->fmas * WARP_LANES / gpu->fp32_lanes);
-    double local = gpu->local_pass_cycles * workload->local_passes;
-    double global =
-        gpu->global_pass_cycles * workload->global_passes + gpu->spill_cycles * workload->spills;
-    double l2 = (gpu->l2_read_cycles * workload->l2_read_bytes +
-                 gpu->l2_write_cycles * workload->l2_written_bytes) /
-                LINE_BYTES;
-    double p = gpu->pipe_overlap;
-    double busy = pow(pow(issue, p) + pow(local + global, p) + pow(l2, p), 1 / p);
-
-    bool near = workload->reread_bytes <= gpu->l2_mib * MIB / 2;
-    double idle = workload->waits * (near ? gpu->near_wait_cycles : gpu->far_wait_cycles) +
-                  workload->barriers * gpu->barrier_cycles + workload->trips * gpu->trip_cycles +
-                  instructions * gpu->instruction_cycles;
-    /* Alone, a group takes its idle and its busy time. Among many, only the busy time counts. */
+    /* A wave is the groups that a unit holds at once. Alone, a group takes its idle and its busy
+     * time. Among many, only the busy time counts. */
     double own = workload->barriers > workload->waits / 64 ? warps * busy : busy;
     double all = resident * warps * busy, q = gpu->wait_overlap;
     double wave = pow(pow(all, q) + pow(idle + own, q) - pow(own, q), 1 / q);
-
     double waves = ceil(workload->groups / gpu->units) / resident;
     prediction.seconds = LAUNCH_SECONDS + waves * wave / (gpu->megahertz * 1e6);
-    double largest = fmax(issue, fmax(local + global, l2));
-    prediction.limit = wave > 1.5 * all   ? LIMIT_WAITING
-                       : largest == issue ? LIMIT_INSTRUCTIONS
-                       : largest == l2    ? LIMIT_BANDWIDTH
-                       : local > global   ? LIMIT_LOCAL_MEMORY
-                                          : LIMIT_GLOBAL_MEMORY;
+    prediction.limit = wave > 1.5 * all ? LIMIT_WAITING : busiest_pipe(pipes);
 
     /* A launch that only moves data finds none of it in a cache. */
     double moving = transfer_seconds(

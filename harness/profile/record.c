@@ -50,7 +50,7 @@ static bool event_is_valid(const struct recording *record, const struct record_e
     }
 }
 
-static bool is_damaged(struct error *error)
+static bool damage_report(struct error *error)
 {
     return error_input(error, "the simulator's record is damaged");
 }
@@ -59,13 +59,13 @@ bool record_read(const char *bytes, size_t count, struct recording *record, stru
 {
     *record = (struct recording){0};
     if (count > RECORD_BYTES_MOST || count < sizeof record->launch)
-        return is_damaged(error);
+        return damage_report(error);
     memcpy(&record->launch, bytes, sizeof record->launch);
     bytes += sizeof record->launch;
     size_t site_bytes = record->launch.site_count * sizeof *record->sites;
     size_t event_bytes = record->launch.event_count * sizeof *record->events;
     if (!launch_is_valid(record) || count - sizeof record->launch != site_bytes + event_bytes)
-        return is_damaged(error);
+        return damage_report(error);
     record->sites = malloc(site_bytes + 1);
     record->events = malloc(event_bytes + 1);
     if (!record->sites || !record->events)
@@ -77,12 +77,12 @@ bool record_read(const char *bytes, size_t count, struct recording *record, stru
         record->sites[i].name[RECORD_NAME_SIZE - 1] = '\0';
         text_make_safe_line(record->sites[i].name);
         if (!site_is_valid(record, i))
-            return is_damaged(error);
+            return damage_report(error);
     }
     for (size_t i = 0; i < record->launch.event_count; i++)
         if (!event_is_valid(record, &record->events[i]) ||
             (i == 0 && record->events[i].kind != EVENT_ITEM))
-            return is_damaged(error);
+            return damage_report(error);
     return true;
 }
 

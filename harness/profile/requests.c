@@ -1,5 +1,7 @@
 #include "harness/profile/requests.h"
 
+#include "harness/base/random.h"
+
 #include <stdlib.h>
 
 #define WORD 4u
@@ -18,9 +20,8 @@ struct gathering {
     const struct recording *record;
     const struct compiled *compiled;
     struct warp_requests *requests;
-    struct request_link
-        *links;        /* one for each request, after one for the head of each site's list */
-    uint32_t *cursors; /* for each site: the link that this work-item used last */
+    struct request_link *links; /* the head of each site's list, then one for each request */
+    uint32_t *cursors;          /* for each site: the link that this work-item used last */
     int lane;
     uint32_t barriers, run, guard, batch;
     bool stored; /* to global memory, since the last load from it */
@@ -151,32 +152,28 @@ bool requests_gather(const struct recording *record, const struct compiled *comp
     return ok;
 }
 
-/* Requests with equal `kin` differ only by a constant added to every lane's address. */
+/* A request, with the keys that bring its repeats and its neighbours next to it. */
 struct sorted {
-    uint64_t kin;
+    uint64_t
+        pattern; /* equal if requests differ only by a constant added to every lane's address */
     uint32_t start;
-    uint32_t spread; /* every bit that is set in some lane's address */
+    uint32_t address_bits; /* every bit that is set in some lane's address */
     struct warp_request *request;
 };
-
-static uint64_t mixed(uint64_t hash, uint64_t value)
-{
-    hash = (hash ^ value) * 0x9e3779b97f4a7c15u;
-    return hash ^ hash >> 29;
-}
 
 static struct sorted sorted_make(struct warp_request *request)
 {
     const struct lanes *lanes = &request->lanes;
     struct sorted sorted = {.request = request,
                             .start = lanes->addresses[__builtin_ctz(lanes->active)]};
-    sorted.kin =
-        mixed(mixed(mixed(0, request->guard), (uint64_t)request->run << 32 | lanes->active),
-              request->buffer << 16 | (unsigned)request->site->space << 8 | request->site->kind);
+    uint64_t place = (uint64_t)request->run << 32 | lanes->active;
+    unsigned target =
+        request->buffer << 16 | (unsigned)request->site->space << 8 | request->site->kind;
+    sorted.pattern = random_mix(random_mix(random_mix(request->guard) + place) + target);
     for (int lane = 0; lane < WARP_LANES; lane++)
         if (lane_is_active(lanes, lane)) {
-            sorted.kin = mixed(sorted.kin, lanes->addresses[lane] - sorted.start);
-            sorted.spread |= lanes->addresses[lane];
+            sorted.pattern = random_mix(sorted.pattern + (lanes->addresses[lane] - sorted.start));
+            sorted.address_bits |= lanes->addresses[lane];
         }
     return sorted;
 }
@@ -184,8 +181,8 @@ static struct sorted sorted_make(struct warp_request *request)
 static int sorted_compare(const void *left, const void *right)
 {
     const struct sorted *a = left, *b = right;
-    if (a->kin != b->kin)
-        return a->kin < b->kin ? -1 : 1;
+    if (a->pattern != b->pattern)
+        return a->pattern < b->pattern ? -1 : 1;
     if (a->start != b->start)
         return a->start < b->start ? -1 : 1;
     return (a->request > b->request) - (a->request < b->request);
@@ -199,7 +196,8 @@ static bool can_join(const struct sorted *first, size_t left, unsigned bytes,
     unsigned assumed = request->site->space == SITE_LOCAL ? local_alignment : 0;
     size_t last = bytes / WORD - 1;
     return MAX_OF(request->aligned, assumed) >= bytes && request->provable >= bytes &&
-           first->spread % bytes == 0 && last < left && first[last].kin == first->kin &&
+           first->address_bits % bytes == 0 && last < left &&
+           first[last].pattern == first->pattern &&
            first[last].start == first->start + bytes - WORD;
 }
 
@@ -215,7 +213,7 @@ bool requests_join(struct warp_requests *requests, unsigned local_alignment, str
     qsort(sorted, requests->count, sizeof *sorted, sorted_compare);
     size_t count = 0;
     for (size_t i = 0; i < requests->count; i++)
-        if (count == 0 || sorted[i].kin != sorted[count - 1].kin ||
+        if (count == 0 || sorted[i].pattern != sorted[count - 1].pattern ||
             sorted[i].start != sorted[count - 1].start)
             sorted[count++] = sorted[i];
     for (size_t i = 0; i < count;) {

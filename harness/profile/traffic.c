@@ -1,12 +1,12 @@
 #include "harness/profile/traffic.h"
 
+#include "harness/base/random.h"
 #include "harness/profile/predict.h"
 
 #include <math.h>
 #include <stdlib.h>
 
-#define SET_BITS 17
-#define SET_SIZE ((size_t)1 << SET_BITS)
+#define SET_SIZE ((size_t)1 << 17)
 /* Operands are soon used, and their registers with them. */
 #define OPERAND_REGISTERS 12
 /* A load is a prefetch if this many products come between it and its store to local memory. */
@@ -16,7 +16,7 @@
 static bool sector_is_new(struct traffic *traffic, unsigned buffer, uint32_t address)
 {
     uint64_t key = ((uint64_t)buffer + 1) << 32 | address / SECTOR_BYTES;
-    size_t at = key * 0x9e3779b97f4a7c15u >> (64 - SET_BITS);
+    size_t at = random_mix(key) % SET_SIZE;
     for (; traffic->sectors[at]; at = (at + 1) % SET_SIZE)
         if (traffic->sectors[at] == key)
             return false;
@@ -42,9 +42,9 @@ static void waits_count(struct traffic *traffic, const struct warp_requests *req
 {
     const struct warp_request *first = NULL, *last = NULL; /* the loads of the latest batch */
     double waits = 0, loads = 0, registers = 0;
-    bool stages = false;
+    bool uses_local = false;
     for (size_t i = 0; i < requests->count; i++)
-        stages |= requests->list[i].site->space == SITE_LOCAL;
+        uses_local |= requests->list[i].site->space == SITE_LOCAL;
     for (const struct warp_request *next = requests->list; next < requests->list + requests->count;
          next++) {
         if (!next->bytes)
@@ -56,7 +56,7 @@ static void waits_count(struct traffic *traffic, const struct warp_requests *req
         }
         if (next->site->space != SITE_GLOBAL || next->site->kind == SITE_STORE)
             continue;
-        bool are_operands = first && (!stages || next->products != first->products);
+        bool are_operands = first && (!uses_local || next->products != first->products);
         if (!first || next->batch != first->batch || (are_operands && loads >= OPERANDS_AHEAD)) {
             first = next;
             waits += next->weight;
