@@ -94,7 +94,9 @@ static bool profile_run(const struct arguments *arguments, struct error *error)
               (result.profile.format[0] || absence_explain(&assignment, &result, error)) &&
               profile_deliver(arguments, &report, &listing, error);
     if (ok && !profile_predicts(&result.profile))
-        ok = profiling_lack() ? error_system(error, "%s", "") : error_submission(error, "%s", "");
+        ok = result.language == LANGUAGE_OPENCL && profiling_lack()
+                 ? error_system(error, "%s", "")
+                 : error_submission(error, "%s", "");
     result_free(&result);
     buffer_free(&listing);
     return ok;

@@ -219,8 +219,9 @@ static void launch_write(const struct listing *listing, const struct analysed_pl
 static void times_write(const struct listing *listing, const struct analysed_plan *plan,
                         double gflops)
 {
-    buffer_printf(listing->out, "  %-19s %8.3g ms  %7s GFLOP/s\n", shape_shown(plan->shape).text,
-                  2e-6 * shape_volume(plan->shape) / gflops, text_of_gflops(gflops).text);
+    buffer_printf(listing->out, "  %-19s %8s ms  %7s GFLOP/s\n", shape_shown(plan->shape).text,
+                  text_of_gflops(2e-6 * shape_volume(plan->shape) / gflops).text,
+                  text_of_gflops(gflops).text);
     double seconds = plan_seconds(plan, listing->gpu);
     for (size_t i = 0; plan->step_count > 1 && i < plan->step_count; i++)
         buffer_printf(listing->out, "    %5.1f%%  %s\n",

@@ -310,8 +310,8 @@ bool low_occupancy_remove(struct advice_trial *trial)
         return false;
     char why[120];
     if (now.residency_limit == RESIDENCY_GRID) {
-        text_format(why, sizeof why, "the grid has only %.0f work-groups for %.0f units",
-                    changed->groups, trial->gpu->units);
+        text_format(why, sizeof why, "the grid has only %.0f work-group%s for %.0f units",
+                    changed->groups, changed->groups > 1 ? "s" : "", trial->gpu->units);
         advice_suggest(trial, "Launch many more work-groups, each with a smaller part of C.");
         workload_divide(changed, ceil(16 * trial->gpu->units / changed->groups));
     } else if (now.residency_limit == RESIDENCY_LOCAL_MEMORY) {
@@ -320,8 +320,7 @@ bool low_occupancy_remove(struct advice_trial *trial)
         advice_suggest(trial, "Halve the tiles' depth along K.");
         changed->local_bytes /= 2;
     } else if (now.residency_limit == RESIDENCY_GROUPS) {
-        text_format(why, sizeof why,
-                    "it holds at most %.0f work-groups, and yours have %.0f work-items",
+        text_format(why, sizeof why, "it holds at most %.0f work-groups, even of size %.0f",
                     trial->gpu->groups, changed->group_size);
         advice_suggest(trial, "Use work-groups of 128 to 256 work-items.");
         changed->groups *= workload_warps_in_group(changed) * WARP_LANES / 256;

@@ -8,8 +8,11 @@
 /* A prediction is good for two digits. */
 static struct short_text roughly(double gflops)
 {
-    double unit = pow(10, floor(log10(gflops)) - 1);
-    return text_of_gflops(unit * round(gflops / unit));
+    double unit = pow(10, floor(log10(gflops)) - 1), rounded = unit * round(gflops / unit);
+    struct short_text shown = text_of_gflops(rounded);
+    if (rounded < 100)
+        text_format(shown.text, sizeof shown.text, "%g", rounded);
+    return shown;
 }
 
 /* Ends the sentence that gives the speed. */

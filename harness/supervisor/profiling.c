@@ -10,7 +10,7 @@
 
 #include <math.h>
 #include <stdlib.h>
-#include <unistd.h>
+#include <string.h>
 
 #define FOLDER_NAME "recorder"
 
@@ -62,7 +62,7 @@ static bool source_is_plain(const struct source *source, struct error *error)
     struct code *code = code_read(source, usual_shape, error);
     bool ok =
         code && (!span_find(span_of(&code->written), "asm __asm __asm__") ||
-                 error_submission(error, "the kernel has assembly, which the model cannot follow"));
+                 error_input(error, "the kernel has assembly, which the model cannot follow"));
     code_free(code);
     return ok;
 }
@@ -111,16 +111,21 @@ static void recorder_free(struct recorder *recorder)
 static bool recorder_fail(struct recorder *recorder, const struct outcome *outcome,
                           struct error *error)
 {
+    const char *summary = outcome->finding.summary;
     if (outcome->verdict == VERDICT_TIMEOUT || is_past_deadline(recorder))
-        return error_submission(error, "following the kernel took more than 10 seconds, so it is "
-                                       "very long or the machine is busy");
+        return error_input(error, "following the kernel took more than 10 seconds, so it is very "
+                                  "long or the machine is busy");
     if (outcome->verdict == VERDICT_BUILD_ERROR)
-        return error_submission(error, "the simulator cannot build the kernel");
+        return error_input(error, "the simulator cannot build the kernel");
     if (outcome->verdict == VERDICT_SKIPPED)
-        return error_submission(error, "the kernel has parts that only a GPU can run");
+        return error_input(error, "the kernel has parts that only a GPU can run");
     if (outcome->verdict == VERDICT_SYSTEM_ERROR)
-        return error_system(error, "%s", outcome->finding.summary);
-    return error_submission(error, "the simulator cannot run the kernel");
+        return error_system(error, "%s", summary);
+    if (outcome->finding.kind == FINDING_BAD_PLAN ||
+        outcome->finding.kind == FINDING_BAD_DECLARATION)
+        return error_submission(error, "it would fail there. %.*s", (int)strlen(summary) - 1,
+                                summary); /* the report ends the sentence */
+    return error_input(error, "the simulator cannot run the kernel");
 }
 
 static bool plan_prepare(struct recorder *recorder, struct shape shape, struct error *error)
@@ -132,20 +137,22 @@ static bool plan_prepare(struct recorder *recorder, struct shape shape, struct e
     if (!planner_plan(&recorder->planner, &recorder->build, session, shape, &outcome))
         return recorder_fail(recorder, &outcome, error);
     if (planner_lacks_rule(&recorder->planner))
-        return error_submission(error, "the kernel does not declare its launch");
+        return error_input(error, "the kernel does not declare its launch");
     session_make_room(session, layout_of_plan(plan).size);
     return (build_ensure(&recorder->build, session, plan->shape, UNIT_FOR_OCLGRIND, &outcome) &&
             plan_bind(plan, session, &outcome)) ||
            recorder_fail(recorder, &outcome, error);
 }
 
-static bool recording_is_whole(const struct recording *recording, struct error *error)
+static bool recording_is_whole(const struct recording *recording, struct shape shape,
+                               struct error *error)
 {
     if (recording->launch.outcome == RECORD_FAULT)
-        return error_submission(error, "the kernel went outside an array when it was followed");
+        return error_submission(error,
+                                "the kernel went outside an array when it was followed at %s",
+                                shape_shown(shape).text);
     return recording->launch.outcome == RECORD_COMPLETE ||
-           error_submission(error,
-                            "a work-item runs too long, in loops that the model cannot follow");
+           error_input(error, "a work-item runs too long, in loops that the model cannot follow");
 }
 
 static bool launch_analyse(struct recorder *recorder, size_t step, struct analysis *analysis,
@@ -166,7 +173,7 @@ static bool launch_analyse(struct recorder *recorder, size_t step, struct analys
     struct recording recording = {0};
     bool ok = file_read(recorder->record_path, &bytes, error) &&
               record_read(buffer_text(&bytes), bytes.length, &recording, error) &&
-              recording_is_whole(&recording, error) &&
+              recording_is_whole(&recording, plan->asked, error) &&
               analysis_make(&recording, plan->shape, analysis, error);
     record_free(&recording);
     buffer_free(&bytes);
@@ -271,6 +278,22 @@ static void advice_locate(const struct unit *unit, struct profile_advice *advice
     text_make_safe_line(advice->source);
 }
 
+/* NULL if there is to be one. A shape that the model cannot follow is only left out. But one at
+ * which the kernel is at fault, though it was right on the cases, must not pass in silence. */
+static const char *why_no_prediction(const struct profiling *profiling, enum rightness rightness)
+{
+    if (rightness == RIGHT_NOWHERE)
+        return "the kernel must be right first";
+    bool has_plans = profiling->plans.count > 0;
+    for (size_t i = 0; i < profiling->shape_count; i++) {
+        const struct error *failure = &profiling->failures[i];
+        bool counts = rightness == RIGHT_EVERYWHERE || shape_is_aligned(profiling->shapes[i]);
+        if (has_plans ? counts && failure->kind == ERROR_SUBMISSION : failure->kind != ERROR_NONE)
+            return failure->message;
+    }
+    return has_plans ? NULL : "the kernel is right only on aligned shapes";
+}
+
 void profiling_conclude(struct profiling *profiling, enum rightness rightness,
                         struct profile *profile)
 {
@@ -279,17 +302,13 @@ void profiling_conclude(struct profiling *profiling, enum rightness rightness,
     profile->aligned_only = rightness == RIGHT_IF_ALIGNED;
     if (profile->aligned_only)
         odd_shapes_drop(&profiling->plans);
-    if (rightness != RIGHT_NOWHERE && profiling->plans.count > 0) {
-        profile_assess(&profiling->plans, gpu, profile);
-        for (size_t i = 0; i < profile->advice_count; i++)
-            advice_locate(&profiling->unit, &profile->advice[i]);
+    const char *reason = why_no_prediction(profiling, rightness);
+    if (reason) {
+        text_copy(profile->reason, sizeof profile->reason, reason);
+        text_make_safe_line(profile->reason);
         return;
     }
-    const char *reason = rightness == RIGHT_NOWHERE ? "the kernel must be right first"
-                                                    : "the kernel is right only on aligned shapes";
-    for (size_t i = profiling->shape_count; rightness != RIGHT_NOWHERE && i-- > 0;)
-        if (profiling->failures[i].kind != ERROR_NONE)
-            reason = profiling->failures[i].message;
-    text_copy(profile->reason, sizeof profile->reason, reason);
-    text_make_safe_line(profile->reason);
+    profile_assess(&profiling->plans, gpu, profile);
+    for (size_t i = 0; i < profile->advice_count; i++)
+        advice_locate(&profiling->unit, &profile->advice[i]);
 }

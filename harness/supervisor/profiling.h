@@ -13,9 +13,11 @@ struct profiling {
     struct shape shapes[PROFILE_SHAPES_MOST];
     size_t shape_count;
 
-    struct analysed_plans plans;                /* of the shapes that could be followed */
-    struct error failures[PROFILE_SHAPES_MOST]; /* for each shape: why not, if it could not */
-    struct unit unit;                           /* whose lines the analyses give */
+    struct analysed_plans plans; /* of the shapes that could be followed */
+    /* For each shape: why not, if it could not. ERROR_SUBMISSION means that the kernel is at fault
+     * there. */
+    struct error failures[PROFILE_SHAPES_MOST];
+    struct unit unit; /* whose lines the analyses give */
 };
 
 /* The shapes are the assignment's timed ones for a GPU, but never a hidden one. */

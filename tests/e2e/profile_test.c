@@ -41,6 +41,7 @@ END_TEST
 static const char *const loops[] = {
     /* The optimiser makes these indexes with functions that Oclgrind lacks. */
     "for (uint k = 0; k < K; k++) sum += A[i < j ? j - i : i - j] * B[k > j ? k - j : 0];",
+    "for (int k = 0; k < K; k++) if (A[i * K + k] != 0) sum += A[i * K + k] * B[k * N + j];",
     "for (int k = K - 1; k >= 0; k--) sum += A[i * K + k] * B[k * N + j];",
     "__global float *a = A + i * K, *end = a + K, *b = B + j;"
     "do { sum += *a++ * *b; b += N; } while (a != end);",
@@ -66,7 +67,7 @@ static const struct {
     const char *body, *reason;
 } unfollowed[] = {
     {"#ifdef __NV_CL_C_VERSION\nasm(\"membar.gl;\");\n#endif\n", "assembly"},
-    {"while (A[0] == 0) sum += A[i] * B[j];", "runs too long"},
+    {"while (A[0] < 2) sum += A[i] * B[j];", "runs too long"},
     {"sum = A[i] * B[-1 - j];", "outside an array"},
     {"sum = A[i] * B[j];", "where the products are made"},
 };
@@ -79,6 +80,21 @@ START_TEST(a_kernel_that_cannot_be_followed_gets_the_reason)
     assert_exit(finished, 1);
     assert_contains(finished.out, "No prediction for the GPU");
     assert_contains(finished.out, unfollowed[_i].reason);
+}
+END_TEST
+
+/* A laptop's cases are too small to show this. */
+START_TEST(a_plan_that_fails_at_one_of_the_gpus_shapes_gets_no_prediction)
+{
+    const char *path = scratch_write(
+        "kernel.cl", OPENING
+        "for (int k = 0; k < K; k++) sum += A[k] * B[k];\nC[0] = sum; }\n"
+        "SGEMM_HOST { if (K < 4096) SGEMM_LAUNCH(sgemm, (N, M), (32, 8), A, B, C, M, N, K); }");
+    struct finished finished = test_run(HARNESS, "profile", path, "--no-trial");
+    assert_exit(finished, 1);
+    assert_contains(
+        finished.out,
+        "would fail there. The host function launches nothing at 4096×4096×4096 (M×N×K).\n");
 }
 END_TEST
 
@@ -229,6 +245,7 @@ void tests_add(TCase *tests)
     tcase_add_loop_test(tests, skipped_trips_are_counted, 0, COUNT_OF(loops));
     tcase_add_loop_test(tests, a_kernel_that_cannot_be_followed_gets_the_reason, 0,
                         COUNT_OF(unfollowed));
+    tcase_add_test(tests, a_plan_that_fails_at_one_of_the_gpus_shapes_gets_no_prediction);
     tcase_add_test(tests, a_kernel_right_only_on_aligned_shapes_is_profiled_there);
     tcase_add_loop_test(tests, the_range_holds_for_group_copies_and_for_sums_that_all_spill, 0,
                         COUNT_OF(extremes));

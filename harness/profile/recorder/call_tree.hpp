@@ -41,7 +41,7 @@ struct Node {
     Value array = nullptr; // the variable or argument that a pointer leads into
 
     // The recorder's own notes.
-    bool is_noted = false, is_counter = false, is_exit_test = false;
+    bool is_noted = false, is_counter = false, is_exit_test = false, loads_floats = false;
     int site = NO_SITE, store_site = NO_SITE, copy_site = NO_SITE, loop_site = NO_SITE;
     int64_t last = 0; // a counter's value, or the gap between a test's sides, one trip ago
 

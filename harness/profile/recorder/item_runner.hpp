@@ -44,6 +44,8 @@ class ItemRunner
                 trips.counter_follow(*node, result.getSInt()));
         else if (node->is_exit_test)
             trips.exit_test_follow(*node, operand(0).getSInt() - operand(1).getSInt());
+        else if (node->loads_floats)
+            zeros_replace(const_cast<oclgrind::TypedValue &>(result));
         else if (node->site != NO_SITE && !site_is_access(&writer.site_at(node->site)))
             arithmetic_count(result);
     }
@@ -76,6 +78,20 @@ class ItemRunner
         return space == oclgrind::AddrSpaceLocal ? *item->getWorkGroup()->getLocalMemory() : global;
     }
 
+    static bool is_of_floats(Type type)
+    {
+        const Type element = LLVMGetTypeKind(type) == VECTOR_TYPE ? LLVMGetElementType(type) : type;
+        return LLVMGetTypeKind(element) == FLOAT_TYPE;
+    }
+
+    // The matrices are never filled here, and a kernel may skip the products of a zero.
+    static void zeros_replace(oclgrind::TypedValue &floats)
+    {
+        for (unsigned i = 0; i < floats.num; i++)
+            if (floats.getFloat(i) == 0)
+                floats.setFloat(1, i);
+    }
+
     static size_t size_of(Type type)
     {
         return oclgrind::getTypeSize(static_cast<const llvm::Type *>(type));
@@ -96,18 +112,21 @@ class ItemRunner
     void header_phi_note(const Loop &loop)
     {
         const Type type = LLVMTypeOf(node->value);
-        const Type element = LLVMGetTypeKind(type) == VECTOR_TYPE ? LLVMGetElementType(type) : type;
-        const bool is_float = LLVMGetTypeKind(element) == FLOAT_TYPE;
+        const bool is_float = is_of_floats(type);
         if (is_float)
             writer.site_at(trips.loop_site()).bytes += uint32_t(size_of(type));
         node->depends |= is_float ? DEPENDS_AT_RUN_TIME : trips.loop_bit();
-        node->is_counter = !is_float && type == element && is_counter(node->value, loop);
+        node->is_counter =
+            !is_float && LLVMGetTypeKind(type) != VECTOR_TYPE && is_counter(node->value, loop);
     }
 
     void instruction_note()
     {
         const Loop *loop = trips.loop_around(*node);
         node->is_noted = true;
+        node->loads_floats = node->opcode == LOAD && is_of_floats(LLVMTypeOf(node->value)) &&
+                             LLVMGetPointerAddressSpace(LLVMTypeOf(operand_of(node->value, 0))) !=
+                                 oclgrind::AddrSpacePrivate;
         node->is_exit_test = loop && loop->exit_tests.count(node->value);
         if (node->opcode == PHI && loop && loop->header == LLVMGetInstructionParent(node->value))
             header_phi_note(*loop);

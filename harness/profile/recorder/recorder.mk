@@ -8,11 +8,13 @@ HAVE_RECORDER := $(shell echo | $(CXX) $(CPPFLAGS) -M -include oclgrind/Plugin.h
     >/dev/null 2>&1 && echo yes)
 RECORDER_IMAGE = $(BUILD)/obj/recorder_$(if $(HAVE_RECORDER),image,absent).o
 
-# Its symbols are found in the Oclgrind that loads it.
+# Its symbols are found in the Oclgrind that loads it. If it does not compile against this machine's
+# Oclgrind, it is left empty, so that the student loses only the profile.
 $(BUILD)/obj/recorder.so: $(wildcard $(RECORDER)/*.?pp) harness/profile/record_format.h
 	@mkdir -p $(@D)
 	@$(CXX) $(RECORDER_FLAGS) $(CPPFLAGS) -O1 -fPIC -shared -s -o $@ $(RECORDER_SOURCES) \
-	    $(if $(filter Darwin,$(shell uname -s)),-undefined dynamic_lookup)
+	    $(if $(filter Darwin,$(shell uname -s)),-undefined dynamic_lookup) || \
+	    { echo "warning: the harness is built without its recorder" >&2; : > $@; }
 
 $(BUILD)/obj/recorder_image.o: $(BUILD)/obj/recorder.so
 $(RECORDER_IMAGE):
