@@ -2,7 +2,7 @@
 #include "harness/base/random.h"
 #include "harness/command_common.h"
 #include "harness/commands.h"
-#include "harness/model/standing.h"
+#include "harness/model/course_gpu.h"
 #include "harness/report/outlook.h"
 #include "harness/report/report.h"
 #include "harness/supervisor/profiling.h"

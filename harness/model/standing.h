@@ -2,7 +2,7 @@
  * and page takes its next idea from here. */
 #pragma once
 
-#include "harness/model/points.h"
+#include "harness/model/course_gpu.h"
 
 #define NEXT_IDEA_SIZE 1024
 
@@ -25,17 +25,3 @@ void next_idea_spell(const struct ladder_standing *standing, char text[NEXT_IDEA
 
 /* "about 3 times as fast", or "about 20% faster". */
 struct short_text speedup_shown(double speedup);
-
-/* The course's GPU as the assignment or a data sheet gives it, or else the default model. */
-const struct gpu_model *course_gpu_model(const struct assignment *assignment);
-
-/* Whether the course's GPU is the one that course_gpu_model describes. */
-bool course_gpu_is_modelled(const struct assignment *assignment);
-
-/* Whether a driver's name for a device is that of the course's GPU. */
-bool course_gpu_is(const struct assignment *assignment, const char *device);
-
-/* What the timed cases would earn on the course's GPU at `factor` times the predicted speeds.
- * Nothing is possible if the assignment cannot score that GPU. */
-struct tally predicted_points(const struct assignment *assignment, const struct profile *profile,
-                              double factor);

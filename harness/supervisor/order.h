@@ -8,9 +8,9 @@
 struct profile_order {
     bool wanted;
     bool untried; /* no case is run, and the kernel is taken to be right */
-    struct shape shapes[PROFILE_SHAPES_MOST]; /* if there are any, they replace the timed ones */
-    size_t shape_count;
-    struct buffer *listing; /* NULL, or where profile_listing_write appends */
+    /* NULL, or where profile_listing_write appends. With it, the profile is all that is asked for,
+     * and the cases are only a trial of the kernel. */
+    struct buffer *listing;
 };
 
 struct test_order {

@@ -1,7 +1,7 @@
 #include "harness/supervisor/profile_job.h"
 
 #include "harness/base/process.h"
-#include "harness/model/standing.h"
+#include "harness/model/course_gpu.h"
 #include "harness/profile/fit.h"
 #include "harness/profile/listing.h"
 

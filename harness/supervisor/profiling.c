@@ -1,7 +1,7 @@
 #include "harness/supervisor/profiling.h"
 
 #include "harness/base/process.h"
-#include "harness/model/standing.h"
+#include "harness/model/course_gpu.h"
 #include "harness/process/spawn.h"
 #include "harness/profile/recorder_image.h"
 #include "harness/source/code.h"
