@@ -170,7 +170,7 @@ static bool order_open_queue(const struct order *order, bool *opened, struct err
     struct gradebook *book = NULL;
     bool ok = admission_check(&order->admission, !store_is_at(order->run), error) &&
               store_open(&store, order->run, STORE_CREATE, error) &&
-              admission_apply(&order->admission, &store, error) &&
+              admission_apply(&order->admission, &store, error) && changes_begin(&store, error) &&
               (book = gradebook_load(order->run, error));
     *opened = ok && gradebook_manifest(book)->attempts->len == 0;
     struct buffer out = buffer_with_cap(4 * PATH_SIZE);

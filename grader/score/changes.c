@@ -187,14 +187,15 @@ static bool list_load(const char *path, GHashTable *list, struct error *error)
     return ok || error_context(error, "%s", path);
 }
 
-/* A student who has no score just now keeps their old line, to be compared with once they have. */
+/* A student who has no score just now keeps their old line, to be compared with once they have.
+ * With no book, the list is empty. */
 static bool list_save(const char *path, GHashTable *before, const struct gradebook *after,
                       struct error *error)
 {
     cJSON *json = fields_object(LIST_FORMAT, (const struct field[]){{0}}, "");
     cJSON *students = cJSON_AddArrayToObject(json, "students");
     bool ok = students != NULL;
-    for (size_t i = 0; ok && i < after->count; i++) {
+    for (size_t i = 0; ok && after && i < after->count; i++) {
         const struct grade *grade = &after->grades[i];
         const struct score_line new = line_of(after, grade);
         const struct score_line *old = g_hash_table_lookup(before, grade->id);
@@ -212,18 +213,18 @@ bool changes_begin(const struct store *store, struct error *error)
         return true;
     struct error unscored; /* the files that are given now may put that right */
     struct gradebook *book = gradebook_load_last_measured(store->folder, &unscored);
-    struct store_state state;
-    bool is_wanted = book && book->measured != TIME_NONE;
-    bool ok = !is_wanted || store_state_open(store, LIST_FILE, &state, error);
-    if (is_wanted && ok) {
+    if (!book)
+        return true;
+    if (book->measured != TIME_NONE)
         fputs("notice: this run has no list of its earlier scores, so they are worked out from its "
               "measurements. Points, dates and sheets that have already been edited in its folder "
               "count on both sides\n",
               stderr);
-        g_autoptr(GHashTable) none = list_new();
-        ok = list_save(state.path.text, none, book, error);
-        store_state_close(&state);
-    }
+    struct store_state state;
+    g_autoptr(GHashTable) none = list_new();
+    bool ok = store_state_open(store, LIST_FILE, &state, error) &&
+              list_save(state.path.text, none, book->measured != TIME_NONE ? book : NULL, error);
+    store_state_close(&state);
     gradebook_free(book);
     return ok;
 }
@@ -234,9 +235,8 @@ bool changes_announce(GHashTable *before, const struct gradebook *after, enum li
     struct store_state state;
     if (!store_state_open(&after->store, LIST_FILE, &state, error))
         return false;
-    bool is_stored = path_is_file(state.path.text);
-    g_autoptr(GHashTable) list = is_stored || !before ? list_new() : g_hash_table_ref(before);
-    bool ok = (!is_stored || list_load(state.path.text, list, error)) &&
+    g_autoptr(GHashTable) list = before ? g_hash_table_ref(before) : list_new();
+    bool ok = (!path_is_file(state.path.text) || list_load(state.path.text, list, error)) &&
               list_save(state.path.text, list, after, error);
     changes_write(list, after, listed, out);
     store_state_close(&state);

@@ -16,10 +16,11 @@ enum listed_changes {
 void changes_write(GHashTable *before, const struct gradebook *after, enum listed_changes listed,
                    struct buffer *out);
 
-/* Gives a run that has no list yet, such as one of release 1.0, the best that can be worked out. */
+/* Gives a run that has no list yet, such as one of release 1.0, the best that can be worked out.
+ * That is empty if nothing has been measured. */
 bool changes_begin(const struct store *store, struct error *error);
 
 /* The same as changes_write, against the list that the run folder has, which it then brings up to
- * date. `before` serves if there is none yet, and may be NULL. */
+ * date. `before` serves for students whom that lacks; it is changed, and may be NULL. */
 bool changes_announce(GHashTable *before, const struct gradebook *after, enum listed_changes listed,
                       struct buffer *out, struct error *error);

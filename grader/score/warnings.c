@@ -33,6 +33,15 @@ static void speeds_check(const struct gradebook *book)
                  store_copy_path(&book->store, COPY_ASSIGNMENT).text);
 }
 
+static bool queue_leaves_cases_out(const struct gradebook *book)
+{
+    const struct assignment *assignment = &book->assignment;
+    for (size_t i = 0; assignment->submit.hands_in && i < assignment->case_count; i++)
+        if (assignment_hides(assignment, book->device.type, assignment->cases[i].name))
+            return true;
+    return false;
+}
+
 static void grades_check(const struct gradebook *book, bool setup_changed)
 {
     size_t unmeasured = 0, unmarked = 0, waiting = 0, awaiting_gpu = 0;
@@ -60,7 +69,10 @@ static void grades_check(const struct gradebook *book, bool setup_changed)
                  "students whose scores are not whole, since a part has no mark yet: %zu. "
                  "Give marks in the overrides, in a column under the part's name",
                  unmarked);
-    if (unmeasured > 0 && book->measured == TIME_NONE && setup_changed)
+    if (unmeasured > 0 && queue_leaves_cases_out(book))
+        note_add(book->warnings, "the queue measures only the public cases, so its attempts have "
+                                 "no score here until the hidden ones are measured");
+    else if (unmeasured > 0 && book->measured == TIME_NONE && setup_changed)
         note_add(book->warnings, "the cases, the limits or the device have changed, so the earlier "
                                  "results do not count until what changed is measured");
     if (waiting > 0)

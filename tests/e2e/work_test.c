@@ -63,10 +63,15 @@ START_TEST(a_term_goes_round_and_hidden_cases_wait_for_the_deadline)
 
     /* No worker ever sees b's, and it counts all the same. */
     student_submit(&server, "b", "not a kernel");
-    assert_contains(test_run(GRADER, "export", RUN, "--format", "csv").err, "grade --out");
+    const char *warnings = test_run(GRADER, "export", RUN, "--format", "csv").err;
+    assert_contains(warnings, "grade --out");
+    assert_contains(warnings, "the queue measures only the public cases");
+    assert_lacks(warnings, "have changed");
     struct finished final = succeeded(test_run(GRADER, "grade", "--out", RUN, "--server",
                                                server.url, "--device", "cpu", "--unconfined"));
     assert_contains(final.err, "For 1 of them, the earlier measurements stand but for: secret");
+    assert_lacks(final.err, "no list of its earlier scores");
+    assert_lacks(final.out, "→");
     ck_assert_str_eq(json_text_at(entry_of("a"), "verdict"), "wrong-answer");
     ck_assert_str_eq(json_text_at(entry_of("b"), "verdict"), "build-error");
     ck_assert_str_eq(json_text_at(entry_of("c"), "verdict"), "missing");
