@@ -20,7 +20,7 @@ static const struct known_names gpu_features[] = {
      "pairs or bits of narrow floats"},
     {"cudaTextureObject_t tex1D* tex2D*", "textures"},
     {"__cvta_* CUtensorMap __cluster_dims__ this_cluster", "PTX's own features"},
-    {"coalesced_threads thread_group __match_* __reduce_*", "a rarer kind of group"},
+    {"coalesced_threads thread_group atomic_ref __match_* __reduce_*", "a rarer kind of group"},
     {"__fadd_rz __fadd_ru __fadd_rd __fmul_rz __fmul_ru __fmul_rd __fmaf_rz __fmaf_ru __fmaf_rd "
      "__byte_perm __funnelshift_* __dp4a",
      "a rarer intrinsic"},

@@ -58,8 +58,8 @@ static void plans_sanitize(struct simulator *sanitized, const struct plan_inspec
     buffer_free(&log);
 }
 
-/* Runs the tool once, on `count` plans from `first` on. */
-static void tool_run(struct tool_work *work, size_t first, size_t count, struct inspected *seen)
+/* One run of the tool, on `count` plans from `first` on. */
+static void tool_apply(struct tool_work *work, size_t first, size_t count, struct inspected *seen)
 {
     const struct simulator *like = work->like;
     struct simulator *sanitized = &work->sanitized;
@@ -92,12 +92,12 @@ static void *tool_work_do(void *argument)
 {
     struct tool_work *work = argument;
     struct inspected together = {0};
-    tool_run(work, 0, work->count, &together);
+    tool_apply(work, 0, work->count, &together);
     for (size_t i = 0; i < work->count; i++)
         if (together.found.count == 0 || work->count == 1)
             work->seen[i] = together;
         else
-            tool_run(work, i, 1, &work->seen[i]);
+            tool_apply(work, i, 1, &work->seen[i]);
     return NULL;
 }
 

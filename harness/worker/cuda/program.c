@@ -86,7 +86,7 @@ bool program_report(struct cuda_program *program, struct worker_report *report)
     return true;
 }
 
-size_t arguments_pack_for(const struct step *step, const uint64_t *addresses,
+size_t step_pack_arguments(const struct step *step, const uint64_t *addresses,
                           unsigned char packed[PACKED_BYTES_MOST], size_t *dynamic_bytes)
 {
     size_t size = 0;

@@ -1,42 +1,21 @@
 #include "harness/worker/cuda/recorder.h"
 
 #include "harness/base/text.h"
+#include "harness/worker/cuda/allocations.h"
 
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
-/* Linux maps nothing here. A buffer starts 2 GiB into its slot, so that two small ints, side by
- * side among a launch's arguments, never look like a pointer into one. */
-#define NOWHERE ((uintptr_t)0x2a00 << 32)
-#define SLOT_BYTES ((uintptr_t)1 << 36)
-#define SLOT_LEAD ((uintptr_t)1 << 31)
-#define POINTER_REACH (256 * MIB) /* a pointer that is so far outside a buffer is still into it */
-
-#define ALLOCATIONS_MOST 256
-#define STAGING_LARGEST (1024 * MIB)
 #define WORDS_FILLED_MOST 8
 #define KERNELS_WITH_MORE_SHARED_MOST 64
-
-struct allocation {
-    uintptr_t start; /* 0 in an unused row */
-    size_t bytes;
-    const void *site;
-    uint64_t variable; /* as in struct plan_buffer */
-    bool is_buffer; /* false while it is the host's own memory */
-    bool is_freed;
-    bool is_listed; /* a step has used it, and `index` is its place in the record */
-    uint32_t index;
-};
 
 static struct {
     struct host_recording *recording; /* NULL while a library's constructors run */
     struct shape shape;
     const char *base;
     const struct ptx_kernels *kernels;
-    struct allocation on_device[ALLOCATIONS_MOST], on_host[ALLOCATIONS_MOST];
-    size_t device_count;
     struct {
         const void *kernel;
         size_t bytes;
@@ -44,13 +23,14 @@ static struct {
     size_t allowed_count;
     bool has_launched;
     struct cuda_fault empty_launch;
-} recorder = {.device_count = MATRIX_COUNT};
+} recorder;
 
 static uint64_t offset_of(const void *code)
 {
     return code ? (uintptr_t)code - (uintptr_t)recorder.base : 0;
 }
 
+/* Makes the fault's site an offset, as those of the steps are. */
 static void fault_place(void)
 {
     uintptr_t *site = &recorder.recording->fault.sites[0];
@@ -64,57 +44,39 @@ static _Noreturn void recording_end(void)
     _exit(EXIT_FAILURE);
 }
 
-static struct cuda_fault *fault_of_recording(void)
+/* A constructor may allocate, but it has no recording to put a step or a fault in. */
+static struct host_recording *recording_require(void)
 {
     if (!recorder.recording)
         recording_end();
-    return &recorder.recording->fault;
+    return recorder.recording;
 }
 
-#define recording_fail(...) (cuda_fault_set(fault_of_recording(), __VA_ARGS__), recording_end())
+#define recording_fail(...) (cuda_fault_set(&recording_require()->fault, __VA_ARGS__), recording_end())
 #define recording_refuse(site, ...) \
     recording_fail(VERDICT_LAUNCH_ERROR, FINDING_CANNOT_RECORD, site, __VA_ARGS__)
 
-static struct allocation *allocation_find(uintptr_t address)
+static void allocation_list(struct allocation *allocation, const void *site)
 {
-    size_t slot = (address - NOWHERE) / SLOT_BYTES;
-    if (address >= NOWHERE && slot < recorder.device_count) {
-        struct allocation *found = &recorder.on_device[slot];
-        bool is_near = address + POINTER_REACH >= found->start &&
-                       address <= found->start + found->bytes + POINTER_REACH;
-        return is_near ? found : NULL;
-    }
-    for (size_t i = 0; i < ALLOCATIONS_MOST; i++)
-        if (recorder.on_host[i].start &&
-            address - recorder.on_host[i].start < recorder.on_host[i].bytes)
-            return &recorder.on_host[i];
-    return NULL;
-}
-
-static struct allocation *buffer_find(const void *address)
-{
-    struct allocation *found = allocation_find((uintptr_t)address);
-    return found && found->is_buffer ? found : NULL;
+    struct cuda_record *record = &recording_require()->record;
+    if (record->buffer_count == PLAN_BUFFERS_MOST)
+        recording_refuse(site, "The host code uses more than %d allocations.",
+                         PLAN_BUFFERS_MOST - MATRIX_COUNT);
+    allocation->is_listed = true;
+    allocation->index = record->buffer_count++;
+    record->buffers[allocation->index].bytes = allocation->bytes;
+    record->buffers[allocation->index].site = offset_of(allocation->site);
+    record->buffers[allocation->index].variable = allocation->variable;
 }
 
 static struct cuda_place place_of(struct allocation *allocation, uintptr_t address, size_t pitch,
                                   const void *site)
 {
-    fault_of_recording();
-    struct cuda_record *record = &recorder.recording->record;
     if (allocation->is_freed)
         recording_fail(VERDICT_MEMORY_ERROR, FINDING_CANNOT_RECORD, site,
                        "This uses memory that has been freed.");
-    if (!allocation->is_listed) {
-        if (record->buffer_count == PLAN_BUFFERS_MOST)
-            recording_refuse(site, "The host code uses more than %d allocations.",
-                             PLAN_BUFFERS_MOST - MATRIX_COUNT);
-        allocation->is_listed = true;
-        allocation->index = record->buffer_count++;
-        record->buffers[allocation->index].bytes = allocation->bytes;
-        record->buffers[allocation->index].site = offset_of(allocation->site);
-        record->buffers[allocation->index].variable = allocation->variable;
-    }
+    if (!allocation->is_listed)
+        allocation_list(allocation, site);
     return (struct cuda_place){allocation->index, (int64_t)(address - allocation->start), pitch};
 }
 
@@ -145,7 +107,7 @@ static bool step_extend(struct cuda_step *last, const struct cuda_step *next)
 
 static void step_add(struct cuda_step step, const void *site)
 {
-    struct cuda_record *record = &recorder.recording->record;
+    struct cuda_record *record = &recording_require()->record;
     step.site = offset_of(site);
     if (record->step_count > 0 && step_extend(&record->steps[record->step_count - 1], &step))
         return;
@@ -198,7 +160,7 @@ static bool pointer_is_among(const char *bytes, size_t count)
     const void *word;
     for (size_t at = 0; at + sizeof word <= count; at += sizeof word) {
         memcpy(&word, bytes + at, sizeof word);
-        if (buffer_find(word))
+        if (allocation_find_buffer(word))
             return true;
     }
     return false;
@@ -233,7 +195,7 @@ static bool copy_record(const struct gemmgrade_transfer *what, const void *site)
 {
     if (what->width == 0 || what->rows == 0)
         return true;
-    struct allocation *from = buffer_find(what->from), *to = allocation_find((uintptr_t)what->to);
+    struct allocation *from = allocation_find_buffer(what->from), *to = allocation_find((uintptr_t)what->to);
     if (!from && !(to && to->is_buffer))
         return false;
     if (!to)
@@ -255,71 +217,35 @@ static bool copy_record(const struct gemmgrade_transfer *what, const void *site)
 
 static bool fill_record(const struct gemmgrade_transfer *what, int byte, const void *site)
 {
-    struct allocation *to = buffer_find(what->to);
+    struct allocation *to = allocation_find_buffer(what->to);
     if (to && what->width > 0 && what->rows > 0)
         fill_add(to, what, (unsigned char)byte * 0x01010101U, site);
     return to != NULL;
 }
 
-static void *nowhere_allocate(size_t slot, size_t bytes, const void *site)
+static void *allocation_require(const struct allocation *made, const void *site)
 {
-    uintptr_t start = NOWHERE + slot * SLOT_BYTES + SLOT_LEAD;
-    recorder.on_device[slot] =
-        (struct allocation){start, MIN_OF(bytes, SLOT_BYTES), site, .is_buffer = true};
-    return (void *)start; /* NOLINT(performance-no-int-to-ptr) */
+    if (!made)
+        recording_refuse(site, "The host code allocates more than %d times.",
+                         ALLOCATIONS_MOST - MATRIX_COUNT);
+    return allocation_pointer(made);
 }
 
 static void *device_allocate(size_t bytes, const void *site)
 {
-    if (recorder.device_count == ALLOCATIONS_MOST)
-        recording_refuse(site, "The host code allocates more than %d times.",
-                         ALLOCATIONS_MOST - MATRIX_COUNT);
-    return nowhere_allocate(recorder.device_count++, bytes, site);
+    return allocation_require(allocation_on_device(bytes, site), site);
 }
 
 /* A GPU knows a variable by its name, and a CPU by its place in the library. */
 static void *variable_find(const void *on_host, const char *name, size_t bytes, const void *site)
 {
     uint64_t variable = name ? ptx_name_hash(name, strlen(name)) : offset_of(on_host);
-    size_t slot = MATRIX_COUNT;
-    while (slot < recorder.device_count && recorder.on_device[slot].variable != variable)
-        slot++;
-    if (slot == recorder.device_count) {
-        device_allocate(bytes, site);
-        recorder.on_device[slot].variable = variable;
-    }
-    return (void *)recorder.on_device[slot].start; /* NOLINT(performance-no-int-to-ptr) */
-}
-
-/* It has whole pages to itself, so that they can be taken away. */
-static void *host_allocate(size_t bytes)
-{
-    size_t page = (size_t)sysconf(_SC_PAGESIZE);
-    void *memory;
-    for (size_t i = 0; bytes > 0 && bytes <= STAGING_LARGEST && i < ALLOCATIONS_MOST; i++) {
-        if (recorder.on_host[i].start)
-            continue;
-        if (posix_memalign(&memory, page, (bytes + page - 1) / page * page) != 0)
-            return NULL;
-        recorder.on_host[i] = (struct allocation){(uintptr_t)memory, .bytes = bytes};
-        return memset(memory, 0, bytes);
-    }
-    return NULL;
-}
-
-static bool memory_release(void *memory)
-{
-    struct allocation *found = allocation_find((uintptr_t)memory);
-    if (found && !found->is_buffer)
-        found->start = 0;
-    else if (found)
-        found->is_freed = true;
-    return found && found->is_buffer;
+    return allocation_require(allocation_of_variable(variable, bytes, site), site);
 }
 
 static bool memory_is_buffer(const void *memory)
 {
-    return buffer_find(memory) != NULL;
+    return allocation_find_buffer(memory) != NULL;
 }
 
 static void shared_allow(const void *kernel, int bytes)
@@ -373,7 +299,6 @@ static void arguments_pack(const struct gemmgrade_launch *call, struct cuda_laun
 
 static bool launch_record(const struct gemmgrade_launch *call, const void *site)
 {
-    fault_of_recording();
     struct cuda_step step = {STEP_LAUNCH, .launch.dynamic_bytes = call->shared_bytes,
                              .launch.dynamic_bytes_allowed = shared_allowed(call->kernel)};
     struct cuda_launch *launch = &step.launch;
@@ -406,7 +331,7 @@ static bool launch_record(const struct gemmgrade_launch *call, const void *site)
 
 static void host_stop(enum gemmgrade_stop why, const char *what, const void *site)
 {
-    struct cuda_fault *fault = fault_of_recording();
+    struct cuda_fault *fault = &recording_require()->fault;
     if (why == GEMMGRADE_STOP_NEEDS_GPU)
         cuda_fault_need_gpu(fault, what, site);
     else if (why == GEMMGRADE_STOP_UNDEFINED)
@@ -429,12 +354,12 @@ static void host_stop(enum gemmgrade_stop why, const char *what, const void *sit
 
 void recorder_crash(int signal_number, const void *address, const void *site)
 {
-    const struct allocation *touched = buffer_find(address);
-    size_t slot = ((uintptr_t)address - NOWHERE) / SLOT_BYTES;
+    const struct allocation *touched = allocation_find_buffer(address);
+    bool is_matrix = touched && touched->is_listed && touched->index < MATRIX_COUNT;
     if (touched)
         recording_fail(VERDICT_LAUNCH_ERROR, FINDING_HOST_TOUCHES_MATRIX, site,
                        "The host code reads or writes %s.",
-                       slot < MATRIX_COUNT ? (const char *[]){"A", "B", "C"}[slot]
+                       is_matrix ? (const char *[]){"A", "B", "C"}[touched->index]
                                            : "memory that is meant for a matrix");
     recording_fail(VERDICT_CRASHED, FINDING_HOST_STOPPED, site, "The host code crashed: %s.",
                    strsignal(signal_number));
@@ -449,9 +374,10 @@ void recorder_begin(struct host_recording *recording, struct shape shape, const 
     recorder.kernels = kernels;
     for (enum matrix matrix = MATRIX_A; matrix < MATRIX_COUNT; matrix++) {
         struct sides sides = sides_of(shape, matrix);
-        matrices[matrix] =
-            nowhere_allocate(matrix, sides.rows * sides.columns * sizeof(float), NULL);
-        place_of(&recorder.on_device[matrix], 0, 0, NULL);
+        struct allocation *made =
+            allocation_of_matrix(matrix, sides.rows * sides.columns * sizeof(float));
+        matrices[matrix] = allocation_pointer(made);
+        allocation_list(made, NULL);
     }
 }
 
@@ -466,11 +392,11 @@ void recorder_finish(void)
 const struct gemmgrade_host_calls recorder_calls = {
     .allocate = device_allocate,
     .variable = variable_find,
-    .release = memory_release,
+    .release = allocation_release,
     .copy = copy_record,
     .fill = fill_record,
     .owns = memory_is_buffer,
-    .allocate_on_host = host_allocate,
+    .allocate_on_host = allocation_on_host,
     .launch = launch_record,
     .allow_shared = shared_allow,
     .stop = host_stop,

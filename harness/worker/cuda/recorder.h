@@ -1,8 +1,4 @@
-/* Writes down the calls of a student's host code.
- *
- * Its matrices and allocations are addresses that lead nowhere, far apart, so that any pointer
- * says which buffer it is into, even inside a struct. Memory from malloc or new becomes such a
- * buffer when a matrix is first copied into it.
+/* Writes down the calls of a student's host code, as steps on the buffers of allocations.h.
  *
  * The calls carry no context, so a process has one recorder, and makes one recording. */
 #pragma once

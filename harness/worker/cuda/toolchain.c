@@ -26,21 +26,27 @@
     "-gdwarf-4,-g1,"                                                                     \
     "-fno-tree-loop-distribute-patterns,-fno-optimize-sibling-calls,-fno-stack-protector"
 
-#define GXX_OPTIONS                                                                             \
-    "-std=c++17,-c,-pipe,-x,c++,-include,device.cuh,-fwrapv,-fno-finite-loops,-fno-threadsafe-" \
-    "statics,"                                                                                  \
-    "-fsanitize=alignment,-Wno-narrowing,-Wno-register,-Wno-attributes,-fmax-errors=8,"         \
-    "-ftrack-macro-expansion=0,-fno-diagnostics-show-caret," HOST_OPTIONS
+/* As on a GPU, a sum of ints wraps round, an endless loop stays one, and a misaligned access faults.
+ * nvcc takes narrowing and `register`. Errors are one line each, at the student's own line. */
+#define GXX_OPTIONS                                                                       \
+    "-std=c++17,-c,-pipe,-x,c++,-include,device.cuh,-fno-threadsafe-statics,"             \
+    "-fwrapv,-fno-finite-loops,-fsanitize=alignment,"                                     \
+    "-Wno-narrowing,-Wno-register,-Wno-attributes,"                                       \
+    "-fmax-errors=8,-ftrack-macro-expansion=0,-fno-diagnostics-show-caret," HOST_OPTIONS
 
-/* -Og moves no access out of its `if`, so a race that is seen is one that the source has. */
+/* The sanitizers only supply calls at each access, which runtime/access_hooks.cc defines. -Og moves
+ * no access out of its `if`, so a race that is seen is one that the source has. */
+#define WATCHING_OPTIONS                                                      \
+    "-Og,-w,-fsanitize=thread,-fsanitize=object-size,-fsanitize-recover=all," \
+    "--param=tsan-instrument-func-entry-exit=0"
+
 static const char *const gxx_options[] = {
     [TARGET_CPU] =
         GXX_OPTIONS ",-O2,-Wuninitialized,-Wmaybe-uninitialized,-Wmisleading-indentation",
-    [TARGET_CPU_WATCHED] = GXX_OPTIONS ",-Og,-w,-fsanitize=thread,-fsanitize=object-size,"
-                                       "-fsanitize-recover=all,"
-                                       "--param=tsan-instrument-func-entry-exit=0",
+    [TARGET_CPU_WATCHED] = GXX_OPTIONS "," WATCHING_OPTIONS,
 };
 
+/* The linker sends calls to these to runtime/host_calls.cc. The mangled ones are new and delete. */
 static const char *const wrapped[] = {
     "memcpy", "memmove", "memset",        "malloc",        "calloc",         "free",
     "_Znwm",  "_Znam",   "_ZdlPv",        "_ZdaPv",        "_ZdlPvm",        "_ZdaPvm",

@@ -119,7 +119,7 @@ static struct cpu_launch launch_prepare(struct cpu_state *cpu, const struct step
     memcpy(&launch.run, &code, sizeof code);
     for (size_t i = 0; i < cpu->map.buffer_count; i++)
         addresses[i] = (uintptr_t)cpu->map.buffers[i].start;
-    arguments_pack_for(step, addresses, launch.closure, &cpu->map.dynamic_bytes);
+    step_pack_arguments(step, addresses, launch.closure, &cpu->map.dynamic_bytes);
     for (int i = 0; i < 3; i++) {
         launch.block[i] = (unsigned)step->geometry.local[i];
         launch.grid[i] = (unsigned)(step->geometry.global[i] / step->geometry.local[i]);

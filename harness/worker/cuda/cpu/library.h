@@ -1,7 +1,7 @@
 /* A submission that g++ has built, loaded into this process, and where its shared memory lies. */
 #pragma once
 
-#include "harness/base/buffer.h"
+#include "harness/worker/cuda/cpu/symbols.h"
 #include "harness/worker/cuda/runtime/bridge.h"
 
 #define SHARED_SLOTS_MOST 1024
@@ -19,10 +19,10 @@ struct cpu_library {
     struct gemmgrade_place *place;
     char *base;  /* of its code and data */
     size_t size; /* likewise */
-    char *shared;
+    char *shared; /* where its thread-local variables begin, and so the first slot */
     struct shared_variable slots[SHARED_SLOTS_MOST]; /* a long variable is in each that it covers */
     size_t slot_count;
-    struct buffer symbols; /* which the names point into */
+    struct library_symbols symbols;
 };
 
 /* Replaces the library that was loaded before, if any. Its constructors run. */

@@ -125,27 +125,35 @@ static void meetings_hold(unsigned warp)
     meeting_hold(warp, meeting_party(warp, lanes->meeting));
 }
 
+/* A GPU counts the warps that wait, wherever each does, but a warp's lanes must wait together. */
+static void barrier_check_whole(unsigned warp)
+{
+    const struct thread *threads = block.threads + warp * WARP_THREADS;
+    unsigned live = block.warps[warp].live;
+    for (unsigned left = live; left; left &= left - 1) {
+        const void *first = threads[lowest_lane(live)].site, *own = threads[lowest_lane(left)].site;
+        if (own == first)
+            continue;
+        if (!block.fault->found) {
+            cuda_fault_set(block.fault, VERDICT_RACE, FINDING_DIVERGENT_BARRIER, first,
+                           "Some threads of a warp wait at this __syncthreads() while others wait "
+                           "at another.");
+            block.fault->sites[1] = (uintptr_t)own;
+        }
+        threads_abandon();
+    }
+}
+
 /* Threads that have ended count as having arrived, as they do on a GPU. */
 static bool barrier_open(void)
 {
-    const void *site = NULL;
     bool any = false;
     for (unsigned warp = 0; warp < block.warp_count; warp++) {
         struct warp *lanes = &block.warps[warp];
         lanes->ready = lanes->live;
         any |= lanes->live != 0;
-        for (unsigned left = block.launch->observer ? lanes->live : 0; left; left &= left - 1) {
-            const void *own = block.threads[warp * WARP_THREADS + lowest_lane(left)].site;
-            if (site && own != site) {
-                cuda_fault_set(block.fault, VERDICT_RACE, FINDING_DIVERGENT_BARRIER, site,
-                               "Some threads of a block wait at this __syncthreads() while others "
-                               "wait at another.");
-                block.fault->sites[1] =
-                    block.fault->sites[1] ? block.fault->sites[1] : (uintptr_t)own;
-                threads_abandon();
-            }
-            site = own;
-        }
+        if (block.launch->observer)
+            barrier_check_whole(warp);
     }
     block.votes_counted = block.votes;
     block.votes = 0;
@@ -158,9 +166,12 @@ static bool barrier_open(void)
 static _Noreturn void next_resume(unsigned warp)
 {
     while (!block.warps[warp].ready) {
-        if (block.warps[warp].meeting)
+        if (block.warps[warp].meeting) {
             meetings_hold(warp);
-        else if (++warp == block.warp_count && (warp = 0, !barrier_open()))
+            continue;
+        }
+        warp = (warp + 1) % block.warp_count;
+        if (warp == 0 && !barrier_open())
             _longjmp(block.caller, 1);
     }
     unsigned lane = lowest_lane(block.warps[warp].ready);

@@ -112,7 +112,7 @@ static int launch_enqueue(const struct gpu_state *gpu, size_t index)
     unsigned char packed[PACKED_BYTES_MOST];
     unsigned grid[3], block[3];
     size_t dynamic_bytes = 0;
-    size_t size = arguments_pack_for(step, gpu->addresses, packed, &dynamic_bytes);
+    size_t size = step_pack_arguments(step, gpu->addresses, packed, &dynamic_bytes);
     /* The driver's marks for a pointer to packed arguments, and for their size. */
     void *extra[] = {(void *)1, packed, (void *)2, &size, NULL};
     for (int i = 0; i < 3; i++) {
