@@ -71,21 +71,22 @@ KERNEL ?= submissions/mine
 quoted = '$(subst ','\'',$(1))'
 # Only the command line sets these: a shell may have a DEVICE or a GROUP of its own.
 test_option = $(if $(filter command,$(origin $(2))),$(1) $(call quoted,$($(2))))
+HARNESS_QUIETLY = --no-print-directory -s $(if $(findstring -j,$(MAKEFLAGS)),,-j4) harness
 
 test:
-	@$(MAKE) --no-print-directory -s $(if $(findstring -j,$(MAKEFLAGS)),,-j4) harness
+	@$(MAKE) $(HARNESS_QUIETLY)
 	@GEMMGRADE_VIA_MAKE=1 $(BUILD)/gemm-harness test $(call quoted,$(KERNEL)) \
 	    $(call test_option,--device,DEVICE) $(call test_option,--shape,SHAPE) \
 	    $(call test_option,--group,GROUP) $(call test_option,--seed,SEED) \
 	    $(call test_option,--assignment,ASSIGNMENT) $(call test_option,--json,JSON)
 
 profile:
-	@$(MAKE) --no-print-directory -s $(if $(findstring -j,$(MAKEFLAGS)),,-j4) harness
+	@$(MAKE) $(HARNESS_QUIETLY)
 	@$(BUILD)/gemm-harness profile $(call quoted,$(KERNEL)) $(call test_option,--shape,SHAPE) \
 	    $(call test_option,--device,DEVICE) $(call test_option,--assignment,ASSIGNMENT) \
 	    $(call test_option,--json,JSON)
 
 submit:
-	@$(MAKE) --no-print-directory -s $(if $(findstring -j,$(MAKEFLAGS)),,-j4) harness
+	@$(MAKE) $(HARNESS_QUIETLY)
 	@$(BUILD)/gemm-harness submit $(call quoted,$(KERNEL)) \
 	    $(call test_option,--assignment,ASSIGNMENT) $(call test_option,--json,JSON)
