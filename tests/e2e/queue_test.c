@@ -67,11 +67,11 @@ static const char *take(const char *worker, int wanted, const cJSON *held)
 
 static void finish(const cJSON *job, const char *verdict)
 {
-    post("finish",
-         test_format("%s, \"worker\": \"w\", \"verdict\": \"%s\", \"edition\": \"e1\","
-                     " \"problem\": \"no GPU\", \"report\": \"The \\u001b[31mreport.\\n\","
-                     " \"result\": {\"verdict\": \"%s\"}",
-                     naming(job), verdict, verdict));
+    post("finish", test_format("%s, \"worker\": \"w\", \"verdict\": \"%s\", \"edition\": \"e1\","
+                               " \"problem\": \"no GPU\", \"report\": \"The "
+                               "\\u001b[31mreport.\\n\\u001b[1mbold\\u001b[0m\\n\","
+                               " \"result\": {\"verdict\": \"%s\"}",
+                               naming(job), verdict, verdict));
 }
 
 static const char *state_of(const char *id, const cJSON *job)
@@ -368,10 +368,12 @@ START_TEST(submit_survives_ctrl_c_and_reports_as_test_does)
     finish(job, _i ? "passed" : "race");
     log_await(log, "Rank: 2 of 2 on the board");
     ck_assert_int_eq(background_stop(second, 0), _i ? 0 : 1);
-    assert_contains(test_read(log), "The ?[31mreport.");
+    assert_contains(test_read(log), "The ?[31mreport.\nbold\n");
     ck_assert_str_eq(json_text_at(test_json(test_read(json)), "verdict"), _i ? "passed" : "race");
     struct finished piped = test_run(HARNESS, "submit", kernel, "--json", "-");
     ck_assert_int_eq(json_number_at(test_json(piped.out), "job.rank"), 2);
+    assert_lacks(json_text_at(test_json(piped.out), "job.report"), "\033");
+    assert_contains(json_text_at(test_json(piped.out), "job.coloured_report"), "\033[1mbold");
     ck_assert(!path_is_folder(scratch_path("config")));
 }
 END_TEST
