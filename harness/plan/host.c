@@ -4,6 +4,8 @@
 #include "harness/plan/plan_check.h"
 #include "harness/source/token.h"
 
+#include <string.h>
+
 #define FLOATS_LARGEST ((int64_t)1 << 40) /* past any limit, and safe to add up */
 #define LOCAL_BYTES_LARGEST (1 << 30)
 
@@ -82,7 +84,10 @@ static bool launch_read(const struct recorded_step *recorded, struct step *step,
 {
     int globals, locals;
     struct geometry *geometry = &step->geometry;
-    text_format(step->kernel, sizeof step->kernel, "%.*s", KERNEL_NAME_SIZE - 1, recorded->kernel);
+    /* The name may be in quotes, as it is for clCreateKernel. */
+    text_format(step->kernel, sizeof step->kernel, "%.*s", KERNEL_NAME_SIZE - 1,
+                recorded->kernel + (recorded->kernel[0] == '"'));
+    step->kernel[strcspn(step->kernel, "\"")] = '\0';
     text_make_safe_line(step->kernel);
     if (!sizes_read(recorded->global, &global_list, &globals, geometry->global, fault) ||
         !sizes_read(recorded->local, &local_list, &locals, geometry->local, fault))

@@ -33,6 +33,8 @@ static const struct advice error_advice[] = {
     {"'gemmgrade_host'", "A submission may have only one SGEMM_HOST."},
     {"gemmgrade_host_record", "SGEMM_LAUNCH and its kin work only inside SGEMM_HOST { ... }. A "
                               "macro may wrap them, but a function may not."},
+    {"sgemm_buffer' to parameter",
+     "A host function cannot call a kernel, or pass a buffer as a pointer. Use SGEMM_LAUNCH."},
     {"sgemm_buffer", "A host function only names buffers: it cannot read them or add to them."},
     {"by zero in preprocessor", "Under #if, a name that is not yet a macro counts as 0."},
     {"outermost scope", "Move the __local array to the top of the kernel."},
@@ -41,6 +43,25 @@ static const struct advice error_advice[] = {
     {"address space of pointer", "A pointer into A, B or C must be declared __global, and one into "
                                  "a local array __local."},
     {0},
+};
+
+#define LAUNCH_FORM "SGEMM_LAUNCH(kernel, (N, M), (16, 16), A, B, ...);"
+#define KEYWORD_ADVICE "In OpenCL C, global and local are keywords, and cannot name a variable."
+
+/* These errors say little unless the student's line holds a certain text. They are tried first. */
+static const struct {
+    const char *in_line, *part, *text;
+} line_advice[] = {
+    {"SGEMM_SCRATCH", "expression of incompatible type",
+     "Keep scratch in a variable of type sgemm_buffer."},
+    {"SGEMM_HOST", "return function type", "Write SGEMM_HOST { ... }, with no round brackets."},
+    {"<<<", "address of function",
+     "OpenCL has no <<<...>>>. In a host function, write " LAUNCH_FORM},
+    {"SGEMM_LAUNCH", "after do/while", "End it with a semicolon."},
+    {"SGEMM_LAUNCH", "expected",
+     "The form is " LAUNCH_FORM " with each size in brackets, even if it is one number."},
+    {" global", "expected identifier", KEYWORD_ADVICE},
+    {" local", "expected identifier", KEYWORD_ADVICE},
 };
 
 static const struct advice macro_advice[] = {
@@ -128,21 +149,27 @@ static bool has_foreign_code(const char *line)
     return false;
 }
 
+/* NULL if there is none. */
+static const char *advice_for_line(const char *line, const char *message)
+{
+    for (size_t i = 0; i < COUNT_OF(line_advice); i++)
+        if (strstr(line, line_advice[i].in_line) && strstr(message, line_advice[i].part))
+            return line_advice[i].text;
+    const char *advice = advice_for(error_advice, message);
+    return !advice && has_foreign_code(line)
+               ? "This line has characters other than ASCII outside a comment."
+               : advice;
+}
+
 /* False if the error is in our lines, and in no macro of the student's. */
 static bool error_describe(const struct unit *unit, struct code *code,
                            const struct message *message, struct finding *finding)
 {
-    const char *advice = advice_for(error_advice, message->text);
     if (unit_locate(unit, message->line, finding)) {
-        if (!advice && strstr(finding->source, "SGEMM_LAUNCH") && strstr(message->text, "expected"))
-            advice =
-                "The form is SGEMM_LAUNCH(kernel, (N, M), (16, 16), A, B, ...); with each size "
-                "in brackets, even if it is one number.";
-        if (!advice && has_foreign_code(finding->source))
-            advice = "This line has characters other than ASCII outside a comment.";
-        summary_write(finding, "error", message, advice);
+        summary_write(finding, "error", message, advice_for_line(finding->source, message->text));
         return true;
     }
+    const char *advice = advice_for(error_advice, message->text);
     const char *macro = unit_macro_at(unit, message->line);
     const struct token *definition = macro ? code_definition(code, macro) : NULL;
     if (!definition)

@@ -85,9 +85,9 @@ static const struct {
      "SGEMM_GLOBAL M, N\n\n    // The launch that passes:\n    #define SGEMM_LOCAL  4, 4\n    "
      "#define SGEMM_GLOBAL N, M\n",
      "never written"},
-    {CELL_BY_CELL("dots",
-                  "B[k * N + column]") "SGEMM_HOST {\nSGEMM_FILL(C, M * N, 0);\n"
-                                       "SGEMM_LAUNCH(dots, (M, N), (4, 4), A, B, C, M, N, K); }",
+    {CELL_BY_CELL(
+         "dots", "B[k * N + column]") "SGEMM_HOST {\nSGEMM_FILL(C, M * N, 0);\n"
+                                      "SGEMM_LAUNCH(\"dots\", (M, N), (4, 4), A, B, C, M, N, K); }",
      "kernel.cl:9: In step 2 (dots): The fault is in the launch. At 5×17×3 (M×N×K) it has 8×20 "
      "work-items in groups of 4×4, and fails. The plan passes with 20×8",
      "Wrong at"},

@@ -49,13 +49,31 @@ START_TEST(an_error_in_a_launch_macro_points_at_its_live_definition)
 }
 END_TEST
 
-START_TEST(a_malformed_launch_is_shown_the_form)
+static const struct {
+    const char *line, *message, *advice;
+} host_mistakes[] = {
+    {"SGEMM_LAUNCH(turn, N, 8, B);", "expected ')'", "each size in brackets"},
+    {"SGEMM_LAUNCH(turn, (N), (8), B)", "expected ';' after do/while statement", "a semicolon"},
+    {"SGEMM_HOST() {", "function cannot return function type 'void (void)'", "no round brackets"},
+    {"turn<<<1, 8>>>(B);", "taking address of function is not allowed", "OpenCL has no <<<"},
+    {"turn(B);", "passing '__private sgemm_buffer' to parameter of incompatible type",
+     "cannot call a kernel"},
+    {"float *t = SGEMM_SCRATCH(9);",
+     "initializing 'float *' with an expression of incompatible type 'sgemm_buffer'",
+     "variable of type sgemm_buffer"},
+    {"size_t global[2];", "expected identifier or '('", "are keywords"},
+};
+
+START_TEST(a_mistake_in_a_host_function_is_shown_the_form)
 {
-    const struct unit *unit = test_unit(test_source("SGEMM_LAUNCH(turn, N, 8, B);"), shape);
-    const struct finding *finding = explain(
-        unit, test_format("<kernel>:%d:2: error: expected ')'\n", test_unit_line(unit, "(turn")),
-        true);
-    assert_contains(finding->summary, "each size in brackets");
+    const struct unit *unit =
+        test_unit(test_source(test_format("%s // here", host_mistakes[_i].line)), shape);
+    const struct finding *finding =
+        explain(unit,
+                test_format("<kernel>:%d:2: error: %s\n", test_unit_line(unit, "// here"),
+                            host_mistakes[_i].message),
+                true);
+    assert_contains(finding->summary, host_mistakes[_i].advice);
 }
 END_TEST
 
@@ -155,7 +173,8 @@ void tests_add(TCase *tests)
 {
     tcase_add_loop_test(tests, an_error_gets_the_students_line, 0, COUNT_OF(forms));
     tcase_add_test(tests, an_error_in_a_launch_macro_points_at_its_live_definition);
-    tcase_add_test(tests, a_malformed_launch_is_shown_the_form);
+    tcase_add_loop_test(tests, a_mistake_in_a_host_function_is_shown_the_form, 0,
+                        COUNT_OF(host_mistakes));
     tcase_add_loop_test(tests, only_the_students_own_characters_are_called_foreign, 0, 2);
     tcase_add_test(tests, an_error_in_our_lines_is_put_at_the_end_of_the_file);
     tcase_add_test(tests, a_log_in_no_known_form_is_shown_as_it_is);
