@@ -5,16 +5,17 @@
 
 /* A kernel has reached a rung if it matches it to within measurement and a little more. */
 #define RUNG_TOLERANCE 0.95
-/* The one rung whose idea a CPU has no means to follow. */
-#define TENSOR_RUNG "10-tensor-cores"
+/* A CPU has no tensor cores, so its ladder ends below this rung. */
+#define FIRST_TENSOR_RUNG "10-tensor-cores"
 
 /* A rung that is no faster on this device than an earlier one is no step up, and is passed over. */
 static void rungs_find(struct ladder_standing *standing, double gflops, enum device_type device)
 {
     for (size_t i = 0; i < standing->ladder->rung_count && !standing->next; i++) {
         const struct rung *rung = &standing->ladder->rungs[i];
-        if ((standing->reached && rung->gflops <= standing->reached->gflops) ||
-            (device == DEVICE_CPU && strcmp(rung->name, TENSOR_RUNG) == 0))
+        if (device == DEVICE_CPU && strcmp(rung->name, FIRST_TENSOR_RUNG) == 0)
+            break;
+        if (standing->reached && rung->gflops <= standing->reached->gflops)
             continue;
         *(gflops < RUNG_TOLERANCE * rung->gflops ? &standing->next : &standing->reached) = rung;
     }
