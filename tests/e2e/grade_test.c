@@ -1,16 +1,10 @@
 /* `grade` and its companions with the real harness, on the CPU, under an assignment of tiny cases.
  */
-#include "tests/support/class.h"
+#include "tests/support/scripted.h"
 
 #define RUN scratch_path("run")
 
-static struct finished succeeded(struct finished finished)
-{
-    assert_exit(finished, 0);
-    return finished;
-}
-
-#define grader(...) succeeded(test_run((GRADER), __VA_ARGS__))
+#define must(...) succeeded(grader(__VA_ARGS__))
 
 static void sample_hand_in(const char *sample, const char *id)
 {
@@ -23,12 +17,13 @@ static struct finished class_grade(void)
     scratch_write("reference/kernel.cl", test_read("submissions/sample/s101/kernel.cl"));
     const char *assignment = scratch_write(
         "assignment.json", class_assignment(", \"reference\": {\"cpu\": \"reference\"}"));
-    return grader("grade", scratch_path("a class"), "--out", RUN, "--assignment", assignment,
-                  "--device", "cpu", "--unconfined");
+    return must("grade", scratch_path("a class"), "--out", RUN, "--assignment", assignment,
+                "--device", "cpu", "--unconfined");
 }
 
 START_TEST(a_class_is_graded_once_and_a_launch_can_be_attached)
 {
+    real_machine_make();
     sample_hand_in("s101", "good");
     sample_hand_in("s101", "good twin");
     sample_hand_in("s106", "typo");
@@ -38,24 +33,24 @@ START_TEST(a_class_is_graded_once_and_a_launch_can_be_attached)
     struct finished first = class_grade();
     assert_contains(first.err, "Kernels to measure: 3");
     assert_contains(first.out, "2 passed, 1 wrong-answer, 1 build-error");
-    const cJSON *ranking = test_json(grader("rank", RUN, "--json").out);
+    const cJSON *ranking = test_json(must("rank", RUN, "--json").out);
     ck_assert_str_eq(json_text_at(ranking, "entries.1.id"), "good twin");
     ck_assert_double_eq(json_number_at(ranking, "entries.1.rank"), 1);
     ck_assert_double_gt(json_number_at(ranking, "entries.1.score"), 60);
     ck_assert_double_eq(json_number_at(ranking, "entries.3.score"), 0);
-    assert_contains(grader("show", RUN, "typo", "--feedback").out, "prodcut");
+    assert_contains(must("show", RUN, "typo", "--feedback").out, "prodcut");
     assert_contains(class_grade().err, "Nothing new to measure");
 
     scratch_write("run/times.csv", "id,time\nshort,2026-03-10 12:00\n");
-    struct finished attached = grader("attach", RUN, "short", "submissions/sample/s102/launch.h",
-                                      "--reason", "from the report", "--unconfined");
+    struct finished attached = must("attach", RUN, "short", "submissions/sample/s102/launch.h",
+                                    "--reason", "from the report", "--unconfined");
     assert_contains(attached.out, "wrong-answer → passed");
     assert_contains(class_grade().err, "Nothing new to measure");
-    const char *shown = grader("show", RUN, "short").out;
+    const char *shown = must("show", RUN, "short").out;
     assert_contains(shown, "short: passed");
     assert_contains(shown, "from the report");
     assert_contains(shown, "2026-03-10 12:00");
-    assert_contains(grader("attach", RUN, "short", "--remove", "--unconfined").out,
+    assert_contains(must("attach", RUN, "short", "--remove", "--unconfined").out,
                     "passed → wrong-answer");
 }
 END_TEST

@@ -32,6 +32,11 @@ static const cJSON *private_page(const char *id)
     return test_json(server_private(&server, server_link(&server, id)).body);
 }
 
+static GPid worker_start(const char *jobs, const char *log)
+{
+    return work_command_start(&server, scratch_path("bin/gemm-grader"), jobs, log);
+}
+
 /* It is wrong only in the hidden case, where M is 5. */
 static const char sly_kernel[] =
     "#define SGEMM_LOCAL 8, 8\n#define SGEMM_GLOBAL N, M\n"
@@ -46,11 +51,12 @@ static const char sly_kernel[] =
 
 START_TEST(a_term_goes_round_and_hidden_cases_wait_for_the_deadline)
 {
+    real_machine_make();
     server = server_start(NULL);
     scratch_write("reference/kernel.cl", test_read("tests/kernels/right.cl"));
     queue_open_run(&server, class_assignment(HANDS_IN ", \"reference\": {\"cpu\": \"reference\"}"),
                    "a\nb\nc");
-    GPid worker = work_command_start(&server, GRADER, "1", LOG);
+    GPid worker = worker_start("1", LOG);
     g_setenv("GEMMGRADE_LINK", student_link(&server, "a"), true);
     const char *json = scratch_path("result.json");
     struct finished run =
@@ -67,8 +73,8 @@ START_TEST(a_term_goes_round_and_hidden_cases_wait_for_the_deadline)
     assert_contains(warnings, "grade --out");
     assert_contains(warnings, "the queue measures only the public cases");
     assert_lacks(warnings, "have changed");
-    struct finished final = succeeded(test_run(GRADER, "grade", "--out", RUN, "--server",
-                                               server.url, "--device", "cpu", "--unconfined"));
+    struct finished final = succeeded(
+        grader("grade", "--out", RUN, "--server", server.url, "--device", "cpu", "--unconfined"));
     assert_contains(final.err, "For 1 of them, the earlier measurements stand but for: secret");
     assert_lacks(final.err, "no list of its earlier scores");
     assert_lacks(final.out, "→");
@@ -100,11 +106,6 @@ static void scripted_open(const char *more)
     queue_open_run(&server, scripted_assignment(more), "a\nb\nc");
 }
 
-static GPid scripted_start(const char *jobs, const char *log)
-{
-    return work_command_start(&server, scratch_path("bin/gemm-grader"), jobs, log);
-}
-
 static const cJSON *measured(const char *id, const char *kernel)
 {
     return student_await(&server, id, student_submit(&server, id, kernel), "done");
@@ -123,7 +124,7 @@ static void run_lingers(const char *name, double gflops)
 START_TEST(practice_shows_on_the_board_and_never_in_a_grade)
 {
     scripted_open(", \"submit\": {\"per_hour\": 9}");
-    scripted_start("1", LOG);
+    worker_start("1", LOG);
     ck_assert_double_eq(json_number_at(measured("c", "b"), "points"), 92);
     ck_assert_str_eq(server_standings(&server), "1 c 80");
     struct answer cuda = student_call(&server, "c", "jobs",
@@ -149,7 +150,7 @@ END_TEST
 START_TEST(going_back_to_a_file_moves_the_board_with_no_measurement)
 {
     scripted_open(HANDS_IN);
-    scripted_start("1", LOG);
+    worker_start("1", LOG);
     measured("a", "a");
     measured("a", "b");
     ck_assert_str_eq(server_standings(&server), "1 a 80");
@@ -168,7 +169,7 @@ START_TEST(a_slow_kernel_holds_up_nobody_and_keeps_its_lease)
 {
     scripted_open(HANDS_IN);
     run_lingers("slow", 10);
-    scripted_start("2", LOG);
+    worker_start("2", LOG);
     const cJSON *slow = student_submit(&server, "c", "slow");
     log_await(scratch_path("lingering"), "started");
     measured("a", "a");
@@ -186,14 +187,14 @@ START_TEST(a_job_survives_its_worker_and_the_server)
     static const int signals[] = {SIGKILL, SIGTERM};
     scripted_open(HANDS_IN);
     run_lingers("slow", 10);
-    GPid first = scripted_start("1", LOG);
+    GPid first = worker_start("1", LOG);
     const cJSON *job = student_submit(&server, "a", "slow");
     log_await(scratch_path("lingering"), "started");
     background_stop(first, signals[_i]);
     if (signals[_i] == SIGTERM)
         ck_assert_str_eq(json_text_at(student_job(&server, "a", job), "state"), "waiting");
     background_stop(server.pid, SIGKILL);
-    scripted_start("1", LOG);
+    worker_start("1", LOG);
     log_await(LOG, "warning: http://");
     server_revive(&server, "1");
     student_await(&server, "a", job, "done");
@@ -207,7 +208,7 @@ START_TEST(the_machines_fault_is_set_aside_and_is_no_verdict)
 {
     scripted_open(HANDS_IN);
     run_does("cursed", 1, "echo no driver; exit 99");
-    GPid worker = scripted_start("1", LOG);
+    GPid worker = worker_start("1", LOG);
     student_await(&server, "a", student_submit(&server, "a", "cursed"), "set-aside");
     assert_contains(grader("queue", "show", "sgemm", "--server", server.url).out, "no driver");
     ck_assert_str_eq(json_text_at(entry_of("a"), "verdict"), "system-error");
@@ -218,7 +219,7 @@ START_TEST(the_machines_fault_is_set_aside_and_is_no_verdict)
     run_does("next", 1, "exit 99");
     const cJSON *job = student_submit(&server, "c", "next");
     ck_assert_int_eq(background_stop(worker, 0), 3);
-    ck_assert_int_eq(background_stop(scripted_start("1", LOG), 0), 3);
+    ck_assert_int_eq(background_stop(worker_start("1", LOG), 0), 3);
     ck_assert_str_eq(json_text_at(student_job(&server, "c", job), "state"), "waiting");
 }
 END_TEST
@@ -230,7 +231,7 @@ START_TEST(a_drift_has_the_job_measured_and_answered_again)
     run_gives("reference", 4, 100);
     run_gives("a", 2, 60);
     run_does("cursed", 1, "exit 99");
-    scripted_start("1", LOG);
+    worker_start("1", LOG);
     const cJSON *job = measured("a", "a");
     ck_assert_double_eq_tol(json_number_at(job, "gflops"), 50, 0.01);
     student_submit(&server, "b", "cursed"); /* which has the reference kernel timed at once */
@@ -245,7 +246,7 @@ START_TEST(edits_in_the_run_folder_reach_the_server)
     scripted_open(HANDS_IN
                   ", \"late\": {\"due\": \"2001-01-01 12:00\", \"cutoff\": \"2001-01-02 12:00\","
                   " \"time_zone\": \"UTC\"}");
-    GPid worker = scripted_start("1", LOG);
+    GPid worker = worker_start("1", LOG);
     assert_status(student_call(&server, "a", "jobs", submission_body("a")), 403);
     log_await(LOG, "Taking jobs");
     scratch_write("run/overrides.csv", "id,extension\na,2099-01-01 12:00\n");

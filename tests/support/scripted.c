@@ -60,3 +60,11 @@ void machine_make(void)
     run_gives("reference", 1, 100);
     run_gives("a", 1, 50);
 }
+
+void real_machine_make(void)
+{
+    scratch_write("bin/doctor.json", "");
+    succeeded(test_run("cp", (GRADER), scratch_path("bin")));
+    succeeded(test_run("cp", (HARNESS), scratch_path("bin/real")));
+    succeeded(test_run("cp", "tests/e2e/remembering-harness", scratch_path("bin/gemm-harness")));
+}

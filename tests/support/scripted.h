@@ -11,6 +11,9 @@
 /* Sets it up with one CPU, a reference kernel of 100 GFLOP/s and a kernel "a" of 50. */
 void machine_make(void);
 
+/* Sets it up with tests/e2e/remembering-harness instead, which runs kernels on the real machine. */
+void real_machine_make(void);
+
 void doctor_says(const char *devices, const char *oclgrind, const char *confined);
 
 /* What the harness does from the kernel's `run`th run on. The kernel is put in class/NAME. */
