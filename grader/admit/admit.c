@@ -189,12 +189,23 @@ static bool draft_make(struct run_draft *draft, const struct admission *admissio
     return roll_call(&draft->policy, &draft->manifest, &draft->roll, error);
 }
 
+/* The first release had a slower built-in kernel for CPUs. A run that began with it keeps it, so
+ * that no score moves when the grader is upgraded. */
+static bool keeps_first_built_in(const struct assignment *assignment, const struct store *store)
+{
+    static const struct hash first_built_in = {"4a139dd9c424cb612799611114fb2035"};
+    return !assignment->reference.cpu[0] &&
+           hash_equal(store->references[DEVICE_CPU], first_built_in);
+}
+
 /* The run's copy of the assignment names a kernel that lay beside the original, so without the
  * original the stored kernel stays. */
 static bool references_store(const struct run_draft *draft, const char *given, struct store *store,
                              struct error *error)
 {
     for (enum device_type type = DEVICE_CPU; type <= DEVICE_GPU; type++) {
+        if (type == DEVICE_CPU && keeps_first_built_in(&draft->policy.assignment, store))
+            continue;
         struct store_path copy = store_copy_path(store, COPY_ASSIGNMENT);
         g_autoptr(GPtrArray) files =
             reference_baseline(&draft->policy.assignment, given ? given : copy.text, type, error);

@@ -412,6 +412,19 @@ START_TEST(a_percentage_is_not_taken_for_a_share)
 }
 END_TEST
 
+/* The run is given that kernel by name, and then left with the assignment that names none. */
+START_TEST(a_run_keeps_the_built_in_reference_of_the_first_release)
+{
+    scratch_write("own/kernel.cl", test_read("tests/fixtures/v1/cpu-baseline/kernel.cl"));
+    scratch_write("a.json", class_assignment(", \"reference\": {\"cpu\": \"own\"}"));
+    succeeded(grader(GRADE_WORDS));
+    int references = runs_of("reference");
+    scratch_write("a.json", class_assignment(""));
+    succeeded(grader(GRADE_WORDS));
+    ck_assert_int_eq(runs_of("reference"), references);
+}
+END_TEST
+
 START_TEST(timings_that_disagree_are_not_saved)
 {
     for (int run = 1; run <= 9; run++)
@@ -512,6 +525,7 @@ void tests_add(TCase *tests)
     tcase_add_test(tests, every_attempt_is_measured_where_the_best_counts);
     tcase_add_test(tests, speed_is_not_dropped_for_want_of_a_gpu);
     tcase_add_test(tests, a_percentage_is_not_taken_for_a_share);
+    tcase_add_test(tests, a_run_keeps_the_built_in_reference_of_the_first_release);
     tcase_add_test(tests, timings_that_disagree_are_not_saved);
     tcase_add_test(tests, a_baseline_that_is_far_too_low_calls_for_calibrating);
     tcase_add_test(tests, slurms_tasks_share_one_baseline_and_a_slow_nodes_work_goes_elsewhere);
