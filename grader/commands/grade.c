@@ -226,7 +226,7 @@ const struct command grade_command = {
     .operands = "[SOURCE]",
     .summary = "Measure a class's submissions into a run folder",
     .details =
-        "SOURCE is a folder of ID/kernel.cl, or a Canvas, Moodle, Blackboard or GitHub\n"
+        "SOURCE is one folder for each ID, or a Canvas, Moodle, Blackboard or GitHub\n"
         "Classroom download, unpacked or not. Only results that the run lacks are measured,\n"
         "so the same command resumes after a stop and picks up new submissions. Without\n"
         "SOURCE it finishes the submissions that the run has. The files given are copied\n"

@@ -22,6 +22,7 @@ struct language {
     const char *kernel_file;     /* a submission's main file, in a folder or a run */
     const char *skeleton_file;   /* beside a course's assignment, and in reference/ */
     const char *guide;           /* the page on how a submission is launched */
+    const char *telltale;        /* a word that marks a nameless text as being in it, or "" */
     bool has_standard_headers;   /* an #include may name a header that is not the student's */
     const struct wording *words; /* ends with an empty row */
 };

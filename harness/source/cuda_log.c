@@ -51,7 +51,7 @@ static void log_restate(const char *log, struct buffer *restated, struct complai
 static bool source_is_opencl(const struct source *source)
 {
     const char *text = buffer_text(&source->files[0].text);
-    return strstr(text, "__kernel") && !strstr(text, "__global__");
+    return strstr(text, "__kernel") && !strstr(text, languages[LANGUAGE_CUDA].telltale);
 }
 
 static void entry_describe(const struct source *source, const struct complaint *first,

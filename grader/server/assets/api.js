@@ -24,8 +24,9 @@ import { byId } from "./page.js";
  * @typedef {JobSummary & {report: string | null, charged?: boolean, place?: number,
  *     wait_seconds?: number | null, poll_seconds?: number, workers?: number, paused?: boolean,
  *     rank?: number | null, ranked?: number, frozen?: boolean}} Job
+ * @typedef {{ending: string, kernel_file: string, telltale: string}} Language
  * @typedef {{open: boolean, hands_in: boolean, per_hour: number, left: number,
- *     due: string | null, cutoff: string | null, jobs: JobSummary[]}} Queue
+ *     due: string | null, cutoff: string | null, languages: Language[], jobs: JobSummary[]}} Queue
  * @typedef {{name: string, base64: string}} SentFile
  */
 

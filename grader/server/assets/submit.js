@@ -17,15 +17,35 @@ const send = /** @type {HTMLButtonElement} */ (byId("send"));
 
 /** @type {File[]} */
 let staged = [];
+/** @type {import("./api.js").Language[]} */
+let languages = [];
+
+/**
+ * How much a file looks like the kernel, which is sent first.
+ * @param {File} file
+ */
+function likeness(file) {
+  const name = file.name.toLowerCase();
+  return (
+    Number(languages.some(({ ending }) => name.endsWith(ending))) +
+    Number(languages.some(({ kernel_file }) => name === kernel_file))
+  );
+}
+
+/**
+ * The server tells the language by the kernel's name, and pasted code has none.
+ * @param {string} text
+ */
+function nameOfPasted(text) {
+  const told = languages.find(({ telltale }) => telltale !== "" && text.includes(telltale));
+  return (told ?? languages[0]).kernel_file;
+}
 
 /**
  * Nothing is sent until the button is pressed: where it hands in, a slip would count.
  * @param {Iterable<File>} files
  */
 function stage(files) {
-  /** @type {(file: File) => number} */
-  const likeness = ({ name }) =>
-    Number(/\.c[lu]$/i.test(name)) + Number(/^kernel\.c[lu]$/i.test(name));
   staged = [...files].sort((a, b) => likeness(b) - likeness(a));
   if (staged.length > 0) code.value = "";
   picker.value = "";
@@ -47,8 +67,7 @@ async function encoded(file) {
 
 /** @returns {Promise<Job | {error: string}>} */
 async function deliver() {
-  const pastedName = /\b__global__\b/.test(code.value) ? "kernel.cu" : "kernel.cl";
-  const files = staged.length > 0 ? staged : [new File([code.value], pastedName)];
+  const files = staged.length > 0 ? staged : [new File([code.value], nameOfPasted(code.value))];
   if (files.reduce((total, { size }) => total + size, 0) > SOURCE_LARGEST)
     return { error: "That is more than 1 MiB. Send only your kernel and its headers." };
   const sent = await Promise.all(files.map(encoded)).catch(() => null);
@@ -60,6 +79,7 @@ async function deliver() {
 export function drawForm(queue) {
   byId("submit").hidden = !queue?.open;
   if (!queue?.open) return;
+  languages = queue.languages;
   byId("allowance").textContent = `${queue.left} of ${queue.per_hour} left this hour`;
   send.textContent = queue.hands_in ? "Hand in" : "Submit";
   const purpose = queue.hands_in

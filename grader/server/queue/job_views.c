@@ -1,6 +1,7 @@
 #include "grader/server/queue/job_views.h"
 
 #include "grader/server/board/views.h"
+#include "harness/model/language.h"
 #include "harness/report/ink.h"
 
 #include <math.h>
@@ -113,6 +114,25 @@ bool view_job_source(const struct queue *queue, const struct link_holder *holder
     return ok;
 }
 
+static bool language_add(const struct language *language, cJSON *list)
+{
+    cJSON *item = cJSON_CreateObject();
+    return cJSON_AddItemToArray(list, item) &&
+           cJSON_AddStringToObject(item, "ending", language->ending) &&
+           cJSON_AddStringToObject(item, "kernel_file", language->kernel_file) &&
+           cJSON_AddStringToObject(item, "telltale", language->telltale);
+}
+
+/* The private page names pasted code by these, and picks the kernel among dropped files. */
+static bool languages_add(cJSON *view, struct error *error)
+{
+    cJSON *list = cJSON_AddArrayToObject(view, "languages");
+    bool ok = list != NULL;
+    for (size_t i = 0; ok && i < LANGUAGE_COUNT; i++)
+        ok = language_add(&languages[i], list);
+    return ok || error_memory(error);
+}
+
 static bool rules_add(const struct queue *queue, cJSON *view, struct error *error)
 {
     return (cJSON_AddBoolToObject(view, "open", queue->per_hour > 0) &&
@@ -134,7 +154,7 @@ bool view_jobs(const struct queue *queue, const struct link_holder *holder, cJSO
     g_autoptr(cJSON) all = cJSON_CreateObject();
     bool ok = rules_add(queue, all, error) && allowance_add(queue, holder, all, error) &&
               time_add(all, "due", holder->due, error) &&
-              time_add(all, "cutoff", holder->cutoff, error) &&
+              time_add(all, "cutoff", holder->cutoff, error) && languages_add(all, error) &&
               rows_put(all, "jobs",
                        sql_rows(queue->database, JOB_COLUMNS JOB_TABLES " ORDER BY number",
                                 SQL_VALUES(SQL_INTEGER(holder->key),
