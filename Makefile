@@ -16,7 +16,8 @@ endif
 deps:
 	@sh .ci/install-packages $(MAKECMDGOALS)
 
-LINT_FILES ?= $(shell find harness grader reference tests -name '*.[ch]' -o -name '*.[ch]pp' | sort)
+LINT_FILES ?= $(shell find harness grader reference tests -name '*.[ch]' -o -name '*.[ch]pp' \
+    -o -name '*.cc' -o -name '*.cuh' | sort)
 LINT_SOURCES = $(filter %.c,$(LINT_FILES))
 LINT_FLAGS = $(PROJECT_CPPFLAGS) $(HARNESS_CPPFLAGS) $(GRADER_CPPFLAGS) $(TEST_CPPFLAGS) -std=c11 -fopenmp-simd
 JOBS ?= $(shell getconf _NPROCESSORS_ONLN)

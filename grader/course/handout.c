@@ -58,7 +58,7 @@ static void opening_write(const struct course *course, struct buffer *text)
                       other->title, folder, other->kernel_file, other->guide, other->guide, folder);
     }
     if (course->assignment.cuda.call[0])
-        buffer_printf(text, 
+        buffer_printf(text,
                       "\nIn CUDA, this course calls your file like this:\n\n    %s\n\n"
                       "A file that has none of those functions may define `sgemm` instead.\n",
                       course->assignment.cuda.call);

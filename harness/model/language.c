@@ -43,7 +43,8 @@ static const struct wording cuda_words[] = {
 const struct language languages[LANGUAGE_COUNT] = {
     {LANGUAGE_OPENCL, "OpenCL", ".cl", "kernel.cl", "skeleton.cl", "docs/launch.md", "", false,
      opencl_words},
-    {LANGUAGE_CUDA, "CUDA", ".cu", "kernel.cu", "skeleton.cu", "docs/cuda.md", "__global__", true, cuda_words},
+    {LANGUAGE_CUDA, "CUDA", ".cu", "kernel.cu", "skeleton.cu", "docs/cuda.md", "__global__", true,
+     cuda_words},
 };
 
 const struct language_list every_language = {{LANGUAGE_OPENCL, LANGUAGE_CUDA}, LANGUAGE_COUNT};

@@ -125,8 +125,7 @@ bool cuda_names_declare(const char *text, struct buffer *out, struct error *erro
         const char *library = meaning_of(name, libraries);
         const char *declarer = library ? declarer_choose(name, span_peek(rest, 0)) : NULL;
         char opening[sizeof(struct spelling) + 2];
-        if (!declarer ||
-            !text_format(opening, sizeof opening, "(%s,", token_spelled(name).text) ||
+        if (!declarer || !text_format(opening, sizeof opening, "(%s,", token_spelled(name).text) ||
             strstr(buffer_text(out), opening))
             continue;
         buffer_printf(out, "%s%s \"%s\")\n", name_is_own(all, name) ? "GEMMGRADE_OWN" : declarer,

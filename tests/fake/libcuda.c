@@ -45,8 +45,7 @@ DOES(cuDeviceGetAttribute, (int *value, int attribute),
 DOES(cuFuncGetAttribute, (int *value, int attribute),
      *value = attribute == FUNCTION_THREADS_MOST ? 1024 : 0)
 DOES(cuMemAlloc_v2, (uint64_t * address, size_t bytes), *address = (uintptr_t)malloc(bytes))
-DOES(cuModuleGetGlobal_v2, (uint64_t * address, size_t *bytes),
-     static char variable[1024];
+DOES(cuModuleGetGlobal_v2, (uint64_t * address, size_t *bytes), static char variable[1024];
      *address = (uintptr_t)variable; *bytes = sizeof variable)
 DOES(cuMemFree_v2, (uint64_t address), free(AT(address)))
 DOES(cuMemcpyHtoD_v2, (uint64_t to, const void *from, size_t bytes), memcpy(AT(to), from, bytes))

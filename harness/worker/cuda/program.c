@@ -87,7 +87,7 @@ bool program_report(struct cuda_program *program, struct worker_report *report)
 }
 
 size_t step_pack_arguments(const struct step *step, const uint64_t *addresses,
-                          unsigned char packed[PACKED_BYTES_MOST], size_t *dynamic_bytes)
+                           unsigned char packed[PACKED_BYTES_MOST], size_t *dynamic_bytes)
 {
     size_t size = 0;
     for (size_t i = 0; i < step->argument_count; i++) {

@@ -37,4 +37,4 @@ bool program_report(struct cuda_program *program, struct worker_report *report);
 /* Packs a launch's arguments, given each buffer's address. Returns their size, and gives the bytes
  * of dynamic shared memory. */
 size_t step_pack_arguments(const struct step *step, const uint64_t *addresses,
-                          unsigned char packed[PACKED_BYTES_MOST], size_t *dynamic_bytes);
+                           unsigned char packed[PACKED_BYTES_MOST], size_t *dynamic_bytes);

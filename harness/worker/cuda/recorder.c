@@ -52,7 +52,8 @@ static struct host_recording *recording_require(void)
     return recorder.recording;
 }
 
-#define recording_fail(...) (cuda_fault_set(&recording_require()->fault, __VA_ARGS__), recording_end())
+#define recording_fail(...) \
+    (cuda_fault_set(&recording_require()->fault, __VA_ARGS__), recording_end())
 #define recording_refuse(site, ...) \
     recording_fail(VERDICT_LAUNCH_ERROR, FINDING_CANNOT_RECORD, site, __VA_ARGS__)
 
@@ -195,7 +196,8 @@ static bool copy_record(const struct gemmgrade_transfer *what, const void *site)
 {
     if (what->width == 0 || what->rows == 0)
         return true;
-    struct allocation *from = allocation_find_buffer(what->from), *to = allocation_find((uintptr_t)what->to);
+    struct allocation *from = allocation_find_buffer(what->from),
+                      *to = allocation_find((uintptr_t)what->to);
     if (!from && !(to && to->is_buffer))
         return false;
     if (!to)
@@ -310,7 +312,8 @@ static bool launch_record(const struct gemmgrade_launch *call, const void *site)
         cuda_fault_set(&recorder.empty_launch, VERDICT_LAUNCH_ERROR, FINDING_LAUNCH_REFUSED, site,
                        "%sDim.%c is 0 at %s (M×N×K), so CUDA refuses this launch. Division rounds "
                        "down, and (size + tile - 1) / tile rounds up.",
-                       call->grid[i] ? "block" : "grid", "xyz"[i], shape_shown(recorder.shape).text);
+                       call->grid[i] ? "block" : "grid", "xyz"[i],
+                       shape_shown(recorder.shape).text);
         return false;
     }
     arguments_pack(call, launch, site);
@@ -360,7 +363,7 @@ void recorder_crash(int signal_number, const void *address, const void *site)
         recording_fail(VERDICT_LAUNCH_ERROR, FINDING_HOST_TOUCHES_MATRIX, site,
                        "The host code reads or writes %s.",
                        is_matrix ? (const char *[]){"A", "B", "C"}[touched->index]
-                                           : "memory that is meant for a matrix");
+                                 : "memory that is meant for a matrix");
     recording_fail(VERDICT_CRASHED, FINDING_HOST_STOPPED, site, "The host code crashed: %s.",
                    strsignal(signal_number));
 }

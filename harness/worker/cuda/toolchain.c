@@ -26,12 +26,13 @@
     "-gdwarf-4,-g1,"                                                                     \
     "-fno-tree-loop-distribute-patterns,-fno-optimize-sibling-calls,-fno-stack-protector"
 
-/* As on a GPU, a sum of ints wraps round, an endless loop stays one, and a misaligned access faults.
- * nvcc takes narrowing and `register`. Errors are one line each, at the student's own line. */
-#define GXX_OPTIONS                                                                       \
-    "-std=c++17,-c,-pipe,-x,c++,-include,device.cuh,-fno-threadsafe-statics,"             \
-    "-fwrapv,-fno-finite-loops,-fsanitize=alignment,"                                     \
-    "-Wno-narrowing,-Wno-register,-Wno-attributes,"                                       \
+/* As on a GPU, a sum of ints wraps round, an endless loop stays one, and a misaligned access
+ * faults. nvcc takes narrowing and `register`. Errors are one line each, at the student's own line.
+ */
+#define GXX_OPTIONS                                                           \
+    "-std=c++17,-c,-pipe,-x,c++,-include,device.cuh,-fno-threadsafe-statics," \
+    "-fwrapv,-fno-finite-loops,-fsanitize=alignment,"                         \
+    "-Wno-narrowing,-Wno-register,-Wno-attributes,"                           \
     "-fmax-errors=8,-ftrack-macro-expansion=0,-fno-diagnostics-show-caret," HOST_OPTIONS
 
 /* The sanitizers only supply calls at each access, which runtime/access_hooks.cc defines. -Og moves

@@ -79,7 +79,8 @@ static bool originals_add(const struct study *study, GPtrArray *trials, GError *
         if (!g_file_get_contents(written[i].path, &text, NULL, error))
             return false;
         g_autofree char *whole = g_strconcat(text, written[i].launch, NULL);
-        g_ptr_array_add(trials, trial_new(written[i].path, language_of_file(written[i].path), whole));
+        g_ptr_array_add(trials,
+                        trial_new(written[i].path, language_of_file(written[i].path), whole));
     }
     return kernels_generate(study->seed, GENERATED_COUNT, trials, error);
 }
@@ -91,9 +92,9 @@ static bool trials_plan(struct study *study, GError **error)
         return false;
     for (guint i = 0, originals = trials->len; i < originals; i++) {
         const struct trial_run *original = trials->pdata[i];
-        g_autoptr(GPtrArray) mutants =
-            mutants_draw(original->text, study->seed ^ random_hash_text(original->name),
-                         i < COUNT_OF(written) ? written_quotas[original->language->id] : generated_quotas);
+        g_autoptr(GPtrArray) mutants = mutants_draw(
+            original->text, study->seed ^ random_hash_text(original->name),
+            i < COUNT_OF(written) ? written_quotas[original->language->id] : generated_quotas);
         for (guint j = 0; j < mutants->len; j++) {
             const struct mutant *mutant = mutants->pdata[j];
             g_autofree char *name = g_strdup_printf("%s\t%s", original->name, mutant->change);
@@ -154,8 +155,8 @@ static bool trials_report(const struct study *study, const struct language *lang
             continue;
         const char *objection = trial_objection(trial);
         if (objection)
-            printf("%s/%s%s: %s: %s\n", study->folder, trial->key, language->ending,
-                   objection, trial->name);
+            printf("%s/%s%s: %s: %s\n", study->folder, trial->key, language->ending, objection,
+                   trial->name);
         objections += objection != NULL;
         if (trial->fault < 0)
             continue;

@@ -64,7 +64,7 @@ static bool cases_write(const struct study *study, const struct assignment *usua
         case_add(cases, inspect ? inspected_shapes[i] : shape_spelled(shape).text, false, inspect);
     }
     g_autofree char *path = g_strdup_printf("%s/cases-%d.json", study->folder, set);
-    g_autofree char *text = 
+    g_autofree char *text =
         g_strdup_printf("{\"languages\": [\"opencl\", \"cuda\"], \"cases\": [\n%s]}\n", cases->str);
     return g_file_set_contents(path, text, -1, error);
 }

@@ -17,8 +17,8 @@ struct shared_variable {
 struct cpu_library {
     void *handle;
     struct gemmgrade_place *place;
-    char *base;  /* of its code and data */
-    size_t size; /* likewise */
+    char *base;   /* of its code and data */
+    size_t size;  /* likewise */
     char *shared; /* where its thread-local variables begin, and so the first slot */
     struct shared_variable slots[SHARED_SLOTS_MOST]; /* a long variable is in each that it covers */
     size_t slot_count;

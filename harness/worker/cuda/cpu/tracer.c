@@ -28,7 +28,7 @@ struct traced_site {
 struct thread_trace {
     size_t count, closing_count;
     unsigned barriers, barriers_kept;
-    uint32_t products; /* guessed: one for each read of shared memory */
+    uint32_t products;                 /* guessed: one for each read of shared memory */
     size_t stored_array, stored_bytes; /* written to one buffer since it last read anything else */
     struct record_event events[OPENING_EVENTS_MOST + CLOSING_EVENTS_MOST];
 };
@@ -37,7 +37,7 @@ struct block_tracer {
     const struct memory_map *map;
     unsigned last_warp;
     size_t site_count;
-    size_t held_bytes; /* the most that any thread's `stored_bytes` has been */
+    size_t held_bytes;               /* the most that any thread's `stored_bytes` has been */
     uint16_t table[SITE_TABLE_SIZE]; /* a site's index plus 1, by a hash of its code */
     struct traced_site traced[SITES_MOST];
     struct record_site sites[SITES_MOST];
@@ -86,7 +86,8 @@ static bool trace_is_opening(const struct thread_trace *trace)
     return trace->barriers < BARRIERS_KEPT && trace->count < OPENING_EVENTS_MOST;
 }
 
-/* The hooks do not show a thread's sums. But it must have been holding all that it stores in one go.
+/* The hooks do not show a thread's sums. But it must have been holding all that it stores in one
+ * go.
  */
 static void held_bytes_note(struct block_tracer *tracer, struct thread_trace *trace,
                             const struct location *location, size_t size, bool reads)

@@ -146,4 +146,4 @@ struct gemmgrade_bridge {
     X(cudaMemPrefetchAsync);         \
     X(cudaMemAdvise);                \
     X(cudaProfilerStart);            \
-    X(cudaProfilerStop);
+    X(cudaProfilerStop)

@@ -160,18 +160,18 @@ GEMMGRADE_INLINE T __shfl_xor_sync(unsigned mask, T value, int bits, int width =
     GEMMGRADE_UPDATE(name, GEMMGRADE_ATOMIC, result, gemmgrade::converted<T> value)         \
     GEMMGRADE_UPDATE(name##_block, GEMMGRADE_ATOMIC, result, gemmgrade::converted<T> value) \
     GEMMGRADE_UPDATE(name##_system, GEMMGRADE_ATOMIC, result, gemmgrade::converted<T> value)
-GEMMGRADE_ATOMICS(atomicAdd, old + value)
-GEMMGRADE_ATOMICS(atomicSub, old - value)
-GEMMGRADE_ATOMICS(atomicExch, value)
-GEMMGRADE_ATOMICS(atomicMin, value < old ? value : old)
-GEMMGRADE_ATOMICS(atomicMax, value > old ? value : old)
-GEMMGRADE_ATOMICS(atomicAnd, old &value)
-GEMMGRADE_ATOMICS(atomicOr, old | value)
-GEMMGRADE_ATOMICS(atomicXor, old ^ value)
-GEMMGRADE_ATOMICS(atomicInc, old >= value ? 0 : old + 1)
-GEMMGRADE_ATOMICS(atomicDec, old == 0 || old > value ? value : old - 1)
+GEMMGRADE_ATOMICS(atomicAdd, old + value);
+GEMMGRADE_ATOMICS(atomicSub, old - value);
+GEMMGRADE_ATOMICS(atomicExch, value);
+GEMMGRADE_ATOMICS(atomicMin, value < old ? value : old);
+GEMMGRADE_ATOMICS(atomicMax, value > old ? value : old);
+GEMMGRADE_ATOMICS(atomicAnd, old &value);
+GEMMGRADE_ATOMICS(atomicOr, old | value);
+GEMMGRADE_ATOMICS(atomicXor, old ^ value);
+GEMMGRADE_ATOMICS(atomicInc, old >= value ? 0 : old + 1);
+GEMMGRADE_ATOMICS(atomicDec, old == 0 || old > value ? value : old - 1);
 GEMMGRADE_UPDATE(atomicCAS, GEMMGRADE_COMPARE_AND_SWAP, old == expected ? value : old,
-                 gemmgrade::converted<T> expected, gemmgrade::converted<T> value)
+                 gemmgrade::converted<T> expected, gemmgrade::converted<T> value);
 
 #define GEMMGRADE_LOAD(name) \
     template <class T> GEMMGRADE_INLINE T name(const T *address) { return *address; }

@@ -66,7 +66,7 @@ void *gemmgrade_variable(const void *variable, size_t bytes);
 
 #define GEMMGRADE_IGNORE(name) \
     template <class... Any> cudaError_t name(Any...) { return cudaSuccess; }
-GEMMGRADE_IGNORED_CALLS(GEMMGRADE_IGNORE)
+GEMMGRADE_IGNORED_CALLS(GEMMGRADE_IGNORE);
 
 /* The overloads that spare a caller the cast to void **. */
 template <class T> GEMMGRADE_INLINE cudaError_t cudaMalloc(T **out, size_t bytes)

@@ -57,7 +57,7 @@ void *__real_calloc(size_t, size_t);
 void *__real_aligned_alloc(size_t, size_t);
 void __real_free(void *);
 
-#define ALSO_CALLED(other, name) extern __typeof__(name) other __attribute__((alias(#name)));
+#define ALSO_CALLED(other, name) extern __typeof__(name) other __attribute__((alias(#name)))
 
 static cudaError_t copy(gemmgrade_transfer what, const void *site);
 
@@ -92,9 +92,9 @@ static cudaError_t fill(gemmgrade_transfer what, int byte, const void *site)
 
 #define IGNORE(name) \
     cudaError_t name() { return cudaSuccess; }
-GEMMGRADE_IGNORED_CALLS(IGNORE)
-IGNORE(cudaMemPrefetchAsync_v2)
-IGNORE(cudaMemAdvise_v2)
+GEMMGRADE_IGNORED_CALLS(IGNORE);
+IGNORE(cudaMemPrefetchAsync_v2);
+IGNORE(cudaMemAdvise_v2);
 
 cudaError_t cudaPeekAtLastError() { return last_error; }
 
@@ -112,14 +112,14 @@ const char *cudaGetErrorString(cudaError_t error)
            : error == cudaErrorInvalidDevice        ? "invalid device ordinal"
                                                     : "invalid argument";
 }
-ALSO_CALLED(cudaGetErrorName, cudaGetErrorString)
+ALSO_CALLED(cudaGetErrorName, cudaGetErrorString);
 
 cudaError_t cudaGetDeviceCount(int *count) { return answer(count, 1); }
 cudaError_t cudaGetDevice(int *device) { return answer(device, 0); }
 cudaError_t cudaSetDevice(int device) { return device_check(device); }
 cudaError_t cudaDeviceCanAccessPeer(int *can) { return answer(can, 0); }
 cudaError_t cudaDriverGetVersion(int *version) { return answer(version, 12000); }
-ALSO_CALLED(cudaRuntimeGetVersion, cudaDriverGetVersion)
+ALSO_CALLED(cudaRuntimeGetVersion, cudaDriverGetVersion);
 
 cudaError_t cudaDeviceGetStreamPriorityRange(int *least, int *greatest)
 {
@@ -151,7 +151,7 @@ cudaError_t cudaGetDeviceProperties(cudaDeviceProp *out, int device)
     gpu.unifiedAddressing = gpu.managedMemory = 1;
     return device == 0 ? answer(out, gpu) : device_check(device);
 }
-ALSO_CALLED(cudaGetDeviceProperties_v2, cudaGetDeviceProperties)
+ALSO_CALLED(cudaGetDeviceProperties_v2, cudaGetDeviceProperties);
 
 cudaError_t cudaDeviceGetAttribute(int *out, cudaDeviceAttr attribute, int device)
 {
@@ -205,10 +205,10 @@ cudaError_t cudaMalloc(void **out, size_t bytes)
 {
     return answer(out, bridge->host.allocate(bytes, SITE));
 }
-ALSO_CALLED(cudaMallocManaged, cudaMalloc)
-ALSO_CALLED(cudaMallocAsync, cudaMalloc)
-ALSO_CALLED(cudaMallocHost, cudaMalloc)
-ALSO_CALLED(cudaHostAlloc, cudaMalloc)
+ALSO_CALLED(cudaMallocManaged, cudaMalloc);
+ALSO_CALLED(cudaMallocAsync, cudaMalloc);
+ALSO_CALLED(cudaMallocHost, cudaMalloc);
+ALSO_CALLED(cudaHostAlloc, cudaMalloc);
 
 cudaError_t cudaMallocPitch(void **out, size_t *pitch, size_t width, size_t rows)
 {
@@ -223,49 +223,49 @@ cudaError_t cudaFree(void *memory)
     return !memory || bridge->host.release(memory) ? cudaSuccess
                                                    : last_error = cudaErrorInvalidValue;
 }
-ALSO_CALLED(cudaFreeHost, cudaFree)
-ALSO_CALLED(cudaFreeAsync, cudaFree)
+ALSO_CALLED(cudaFreeHost, cudaFree);
+ALSO_CALLED(cudaFreeAsync, cudaFree);
 
 cudaError_t cudaMemcpy(void *to, const void *from, size_t bytes)
 {
     return copy({to, bytes, from, bytes, bytes, 1}, SITE);
 }
-ALSO_CALLED(cudaMemcpyAsync, cudaMemcpy)
+ALSO_CALLED(cudaMemcpyAsync, cudaMemcpy);
 
 cudaError_t cudaMemcpyPeer(void *to, int, const void *from, int, size_t bytes)
 {
     return copy({to, bytes, from, bytes, bytes, 1}, SITE);
 }
-ALSO_CALLED(cudaMemcpyPeerAsync, cudaMemcpyPeer)
+ALSO_CALLED(cudaMemcpyPeerAsync, cudaMemcpyPeer);
 
 cudaError_t cudaMemcpy2D(void *to, size_t to_pitch, const void *from, size_t from_pitch,
                          size_t width, size_t rows)
 {
     return copy({to, to_pitch, from, from_pitch, width, rows}, SITE);
 }
-ALSO_CALLED(cudaMemcpy2DAsync, cudaMemcpy2D)
+ALSO_CALLED(cudaMemcpy2DAsync, cudaMemcpy2D);
 
 cudaError_t cudaMemset(void *to, int byte, size_t bytes)
 {
     return fill({to, bytes, NULL, 0, bytes, 1}, byte, SITE);
 }
-ALSO_CALLED(cudaMemsetAsync, cudaMemset)
+ALSO_CALLED(cudaMemsetAsync, cudaMemset);
 
 cudaError_t cudaMemset2D(void *to, size_t pitch, int byte, size_t width, size_t rows)
 {
     return fill({to, pitch, NULL, 0, width, rows}, byte, SITE);
 }
-ALSO_CALLED(cudaMemset2DAsync, cudaMemset2D)
+ALSO_CALLED(cudaMemset2DAsync, cudaMemset2D);
 
 /* Streams and events are only handles that are not null. */
 cudaError_t cudaStreamCreate(void **handle) { return answer(handle, &last_error); }
-ALSO_CALLED(cudaStreamCreateWithFlags, cudaStreamCreate)
-ALSO_CALLED(cudaStreamCreateWithPriority, cudaStreamCreate)
-ALSO_CALLED(cudaEventCreate, cudaStreamCreate)
-ALSO_CALLED(cudaEventCreateWithFlags, cudaStreamCreate)
+ALSO_CALLED(cudaStreamCreateWithFlags, cudaStreamCreate);
+ALSO_CALLED(cudaStreamCreateWithPriority, cudaStreamCreate);
+ALSO_CALLED(cudaEventCreate, cudaStreamCreate);
+ALSO_CALLED(cudaEventCreateWithFlags, cudaStreamCreate);
 
 cudaError_t cudaEventElapsedTime(float *milliseconds) { return answer(milliseconds, 1); }
-ALSO_CALLED(cudaEventElapsedTime_v2, cudaEventElapsedTime)
+ALSO_CALLED(cudaEventElapsedTime_v2, cudaEventElapsedTime);
 
 cudaError_t cudaFuncSetAttribute(const void *kernel, cudaFuncAttribute attribute, int value)
 {
@@ -288,14 +288,14 @@ cudaError_t cudaFuncGetAttributes(cudaFuncAttributes *out)
 
 cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessor(int *blocks) { return answer(blocks, 1); }
 ALSO_CALLED(cudaOccupancyMaxActiveBlocksPerMultiprocessorWithFlags,
-            cudaOccupancyMaxActiveBlocksPerMultiprocessor)
+            cudaOccupancyMaxActiveBlocksPerMultiprocessor);
 
 void *__wrap_memcpy(void *to, const void *from, size_t bytes)
 {
     copy({to, bytes, from, bytes, bytes, 1}, SITE);
     return to;
 }
-ALSO_CALLED(__wrap_memmove, __wrap_memcpy)
+ALSO_CALLED(__wrap_memmove, __wrap_memcpy);
 
 void *__wrap_memset(void *to, int byte, size_t bytes)
 {
@@ -315,8 +315,8 @@ void *__wrap_malloc(size_t bytes)
     void *memory = staging_allocate(bytes);
     return memory ? memory : __real_malloc(bytes);
 }
-ALSO_CALLED(__wrap__Znwm, __wrap_malloc) /* operator new */
-ALSO_CALLED(__wrap__Znam, __wrap_malloc) /* operator new[] */
+ALSO_CALLED(__wrap__Znwm, __wrap_malloc); /* operator new */
+ALSO_CALLED(__wrap__Znam, __wrap_malloc); /* operator new[] */
 
 void *__wrap_calloc(size_t count, size_t size)
 {
@@ -342,10 +342,10 @@ void __wrap_free(void *memory)
     if (!bridge->host.release(memory))
         __real_free(memory);
 }
-ALSO_CALLED(__wrap__ZdlPv, __wrap_free) /* operator delete, and delete[], with a size or without */
-ALSO_CALLED(__wrap__ZdaPv, __wrap_free)
-ALSO_CALLED(__wrap__ZdlPvm, __wrap_free)
-ALSO_CALLED(__wrap__ZdaPvm, __wrap_free)
+ALSO_CALLED(__wrap__ZdlPv, __wrap_free); /* operator delete, and delete[], with a size or without */
+ALSO_CALLED(__wrap__ZdaPv, __wrap_free);
+ALSO_CALLED(__wrap__ZdlPvm, __wrap_free);
+ALSO_CALLED(__wrap__ZdaPvm, __wrap_free);
 
 static int stop(gemmgrade_stop why, const char *what, const void *site)
 {

@@ -147,7 +147,8 @@ GEMMGRADE_INLINE cudaError_t cudaLaunchKernel(void (*kernel)(Parameters...), dim
     return cudaPeekAtLastError();
 }
 
-/* A kernel that was kept in a void * has lost its parameters' types, which only nvcc's output can supply. */
+/* A kernel that was kept in a void * has lost its parameters' types, which only nvcc's output can
+ * supply. */
 #define GEMMGRADE_NEEDS_GPU(what) gemmgrade_stop_here(GEMMGRADE_STOP_NEEDS_GPU, what)
 extern "C" int gemmgrade_stop_here(gemmgrade_stop why, const char *what);
 GEMMGRADE_INLINE cudaError_t cudaLaunchKernel(const void *, dim3, dim3, void **, size_t = 0,

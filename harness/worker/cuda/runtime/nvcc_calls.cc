@@ -64,13 +64,13 @@ cudaError_t cudaMemcpyToSymbol(const void *symbol, const void *from, size_t byte
 {
     return copy({variable_find(symbol, SITE) + offset, bytes, from, bytes, bytes, 1}, SITE);
 }
-ALSO_CALLED(cudaMemcpyToSymbolAsync, cudaMemcpyToSymbol)
+ALSO_CALLED(cudaMemcpyToSymbolAsync, cudaMemcpyToSymbol);
 
 cudaError_t cudaMemcpyFromSymbol(void *to, const void *symbol, size_t bytes, size_t offset)
 {
     return copy({to, bytes, variable_find(symbol, SITE) + offset, bytes, bytes, 1}, SITE);
 }
-ALSO_CALLED(cudaMemcpyFromSymbolAsync, cudaMemcpyFromSymbol)
+ALSO_CALLED(cudaMemcpyFromSymbolAsync, cudaMemcpyFromSymbol);
 
 /* The stub that pops the configuration has no line, so the launch's site is taken here. */
 static const void *configured_site;
@@ -103,4 +103,4 @@ cudaError_t cudaLaunchKernel(const void *stub, dim3 grid, dim3 block, void **arg
     configured_site = NULL;
     return launch_record(&launch, site);
 }
-ALSO_CALLED(__cudaLaunchKernel, cudaLaunchKernel)
+ALSO_CALLED(__cudaLaunchKernel, cudaLaunchKernel);

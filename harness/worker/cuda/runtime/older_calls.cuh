@@ -7,7 +7,10 @@
 #if CUDART_VERSION >= 13000
 inline cudaError_t cudaThreadSynchronize() { return cudaSuccess; }
 inline cudaError_t cudaThreadExit() { return cudaSuccess; }
-inline cudaError_t cudaMemAdvise(const void *, size_t, cudaMemoryAdvise, int) { return cudaSuccess; }
+inline cudaError_t cudaMemAdvise(const void *, size_t, cudaMemoryAdvise, int)
+{
+    return cudaSuccess;
+}
 inline cudaError_t cudaMemPrefetchAsync(const void *, size_t, int, cudaStream_t = 0)
 {
     return cudaSuccess;

@@ -12,18 +12,18 @@
     inline name##2 make_##name##2(type x, type y) { return {x, y}; }                       \
     inline name##3 make_##name##3(type x, type y, type z) { return {x, y, z}; }            \
     inline name##4 make_##name##4(type x, type y, type z, type w) { return {x, y, z, w}; }
-GEMMGRADE_VECTORS(char, signed char)
-GEMMGRADE_VECTORS(uchar, unsigned char)
-GEMMGRADE_VECTORS(short, short)
-GEMMGRADE_VECTORS(ushort, unsigned short)
-GEMMGRADE_VECTORS(int, int)
-GEMMGRADE_VECTORS(uint, unsigned)
-GEMMGRADE_VECTORS(long, long)
-GEMMGRADE_VECTORS(ulong, unsigned long)
-GEMMGRADE_VECTORS(longlong, long long)
-GEMMGRADE_VECTORS(ulonglong, unsigned long long)
-GEMMGRADE_VECTORS(float, float)
-GEMMGRADE_VECTORS(double, double)
+GEMMGRADE_VECTORS(char, signed char);
+GEMMGRADE_VECTORS(uchar, unsigned char);
+GEMMGRADE_VECTORS(short, short);
+GEMMGRADE_VECTORS(ushort, unsigned short);
+GEMMGRADE_VECTORS(int, int);
+GEMMGRADE_VECTORS(uint, unsigned);
+GEMMGRADE_VECTORS(long, long);
+GEMMGRADE_VECTORS(ulong, unsigned long);
+GEMMGRADE_VECTORS(longlong, long long);
+GEMMGRADE_VECTORS(ulonglong, unsigned long long);
+GEMMGRADE_VECTORS(float, float);
+GEMMGRADE_VECTORS(double, double);
 
 struct dim3 {
     unsigned x, y, z;
