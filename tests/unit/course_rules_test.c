@@ -5,7 +5,7 @@
 #include "grader/score/feedback.h"
 #include "grader/similar/corpus.h"
 #include "grader/store/queued.h"
-#include "tests/support/class.h"
+#include "tests/support/book.h"
 
 #include <math.h>
 
@@ -18,19 +18,7 @@
 /* They earn 100, 80 and 70. */
 static const struct classmate_result students[] = {{"a", 100}, {"b", 50}, {"c", 25}, {0}};
 
-static struct gradebook *book;
 static struct error error;
-
-static void book_close(void)
-{
-    g_clear_pointer(&book, gradebook_free);
-}
-
-static void book_reload(void)
-{
-    book_close();
-    assert_ok(book = gradebook_load(scratch_path("run"), &error), error);
-}
 
 static void file_set(const char *name, const char *text)
 {
@@ -47,27 +35,6 @@ static void class_start(const char *more)
 {
     class_run(class_assignment(test_format(CLASS_BASELINE "%s", more)), students);
     book_reload();
-}
-
-static const struct grade *grade_for(const char *id)
-{
-    const struct grade *grade = gradebook_require(book, id, &error);
-    assert_ok(grade, error);
-    return grade;
-}
-
-#define assert_grade(id, wanted_rank, wanted_score)              \
-    do {                                                         \
-        ck_assert_int_eq(grade_for(id)->rank, wanted_rank);      \
-        ck_assert_double_eq(grade_for(id)->score, wanted_score); \
-    } while (0)
-
-static const char *warnings(void)
-{
-    const char *all = "";
-    for (guint i = 0; i < book->warnings->len; i++)
-        all = test_format("%s%s\n", all, (const char *)book->warnings->pdata[i]);
-    return all;
 }
 
 static const char *feedback_for(const char *id)

@@ -3,7 +3,7 @@
 #include "grader/score/explain.h"
 #include "grader/score/feedback.h"
 #include "grader/score/standings.h"
-#include "tests/support/class.h"
+#include "tests/support/book.h"
 
 #include <math.h>
 
@@ -20,44 +20,6 @@ static const struct classmate_result students[] = {
     {"unlucky", 100, "odd", VERDICT_SYSTEM_ERROR},
     {0},
 };
-
-static struct gradebook *book;
-
-static void book_reload(void)
-{
-    struct error error;
-    gradebook_free(book);
-    book = gradebook_load(scratch_path("run"), &error);
-    assert_ok(book, error);
-}
-
-static void book_close(void)
-{
-    gradebook_free(book);
-    book = NULL;
-}
-
-static const struct grade *grade_for(const char *id)
-{
-    struct error error;
-    const struct grade *grade = gradebook_require(book, id, &error);
-    assert_ok(grade, error);
-    return grade;
-}
-
-#define assert_grade(id, wanted_rank, wanted_score)              \
-    do {                                                         \
-        ck_assert_int_eq(grade_for(id)->rank, wanted_rank);      \
-        ck_assert_double_eq(grade_for(id)->score, wanted_score); \
-    } while (0)
-
-static const char *warnings(void)
-{
-    const char *all = "";
-    for (guint i = 0; i < book->warnings->len; i++)
-        all = test_format("%s%s\n", all, (const char *)book->warnings->pdata[i]);
-    return all;
-}
 
 typedef bool grade_writer(const struct gradebook *, const struct grade *, struct buffer *,
                           struct error *);
