@@ -323,6 +323,16 @@ static void next_rewrite_for_gxx(struct rewriter *rewriter, struct span *rest)
     }
 }
 
+/* nvcc refuses a string that is not UTF-8, such as one that an editor saved in a code page. */
+static void invalid_bytes_replace(struct buffer *text)
+{
+    for (size_t at = 0; at < text->length; at++) {
+        at += text_valid_prefix(text->data + at, text->length - at);
+        if (at < text->length)
+            text->data[at] = '?';
+    }
+}
+
 bool cuda_text_rewrite(const char *text, enum cuda_compiler compiler, struct buffer *out,
                        struct error *error)
 {
@@ -354,6 +364,7 @@ bool cuda_text_rewrite(const char *text, enum cuda_compiler compiler, struct buf
         rest.at = reach.at;
     }
     text_keep(&rewriter, text + strlen(text));
+    invalid_bytes_replace(out);
     bool complete = !tokens.out_of_memory;
     tokens_free(&tokens);
     return (complete || error_memory(error)) && buffer_check(out, error);

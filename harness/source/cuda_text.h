@@ -1,8 +1,8 @@
 /* Rewrites a unit of CUDA for the compiler that is to read it. Every line stays where it was.
  *
  * For either compiler, the body of `main` is emptied, and the headers of libraries give way to
- * stand-ins. For g++, what is not C++ becomes a use of worker/cuda/runtime: launches, dynamic
- * shared memory, launch bounds and assembly. */
+ * stand-ins. Bytes that are not UTF-8 become question marks. For g++, what is not C++ becomes a use
+ * of worker/cuda/runtime: launches, dynamic shared memory, launch bounds and assembly. */
 #pragma once
 
 #include "harness/base/buffer.h"

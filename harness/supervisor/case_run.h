@@ -3,8 +3,7 @@
 
 #include "harness/supervisor/case_work.h"
 
-/* Fills `judged`, and adds findings to the result. The case may be left open, for its inspection.
- */
+/* Fills `judged`, and adds findings to the result. The case may be left open. */
 void case_run(struct examination *examination, const struct test_case *test_case,
               struct case_result *judged);
 

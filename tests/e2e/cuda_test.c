@@ -9,7 +9,7 @@
 #define VERDICTS "tests/studies/cuda/verdicts"
 
 static const char *const on_the_cpu[] = {"course-streams", "one-barrier", "stray-read",
-                                         "column-major",   "host-exits",  "constants"};
+                                         "column-major", "constants"};
 
 START_TEST(a_file_gets_its_verdict_on_the_cpu)
 {

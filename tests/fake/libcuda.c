@@ -45,8 +45,6 @@ DOES(cuDeviceGetAttribute, (int *value, int attribute),
 DOES(cuFuncGetAttribute, (int *value, int attribute),
      *value = attribute == FUNCTION_THREADS_MOST ? 1024 : 0)
 DOES(cuMemAlloc_v2, (uint64_t * address, size_t bytes), *address = (uintptr_t)malloc(bytes))
-DOES(cuModuleGetGlobal_v2, (uint64_t * address, size_t *bytes), static char variable[1024];
-     *address = (uintptr_t)variable; *bytes = sizeof variable)
 DOES(cuMemFree_v2, (uint64_t address), free(AT(address)))
 DOES(cuMemcpyHtoD_v2, (uint64_t to, const void *from, size_t bytes), memcpy(AT(to), from, bytes))
 DOES(cuMemcpyDtoH_v2, (void *to, uint64_t from, size_t bytes), memcpy(to, AT(from), bytes))
@@ -58,6 +56,14 @@ int cuModuleLoad(void **module, const char *path)
 {
     *module = module;
     return access(path, R_OK) != 0;
+}
+
+int cuModuleGetGlobal_v2(uint64_t *address, size_t *bytes)
+{
+    static char every_variable[1024];
+    *address = (uintptr_t)every_variable;
+    *bytes = sizeof every_variable;
+    return 0;
 }
 
 int cuMemsetD32Async(uint64_t to, unsigned value, size_t count)

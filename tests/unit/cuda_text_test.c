@@ -24,6 +24,7 @@ static const struct {
     {"cudaLaunchKernel((const void*)f, g);", "cudaLaunchKernel( f, g);"},
     {"extern __shared__ __align__(16) float s[];",
      "   float (&s)[] = ::gemmgrade::dynamic_shared();"},
+    {"puts(\"é \xb3\xa1\");", "puts(\"é ??\");"},
     {"__shared__ float s[4]; // <<<", "__shared__ float s[4]; // <<<"},
     {"__launch_bounds__(A * B) f(int) {}",
      "__launch_bounds__(A * B) f(int) {::gemmgrade::launch_bounds(A * B);}"},

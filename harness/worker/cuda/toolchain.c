@@ -27,8 +27,7 @@
     "-fno-tree-loop-distribute-patterns,-fno-optimize-sibling-calls,-fno-stack-protector"
 
 /* As on a GPU, a sum of ints wraps round, an endless loop stays one, and a misaligned access
- * faults. nvcc takes narrowing and `register`. Errors are one line each, at the student's own line.
- */
+ * faults. nvcc takes narrowing and `register`. An error is one line, placed in the unit. */
 #define GXX_OPTIONS                                                           \
     "-std=c++17,-c,-pipe,-x,c++,-include,device.cuh,-fno-threadsafe-statics," \
     "-fwrapv,-fno-finite-loops,-fsanitize=alignment,"                         \
@@ -132,7 +131,7 @@ static bool nvcc_compile(const struct cuda_build *build, const struct cuda_produ
     struct command_line line = {
         .words = {build->nvcc, "-gencode", code, "-Xcompiler", (HOST_OPTIONS)}, .count = 5};
     words_add(&line, "-std=c++17,-c,--keep,-lineinfo,--expt-relaxed-constexpr,-Xcompiler,-w,-O1,"
-                     "--extended-lambda,-include,older_calls.cuh,"
+                     "--extended-lambda,-include,nvcc_opening.cuh,"
                      "-o,unit.o," CUDA_UNIT_FILE);
     return tool_run(line.words, log, error) && ((rename("unit.cubin", products->cubin) == 0 &&
                                                  rename("unit.ptx", products->ptx) == 0) ||

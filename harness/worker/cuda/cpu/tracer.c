@@ -86,9 +86,7 @@ static bool trace_is_opening(const struct thread_trace *trace)
     return trace->barriers < BARRIERS_KEPT && trace->count < OPENING_EVENTS_MOST;
 }
 
-/* The hooks do not show a thread's sums. But it must have been holding all that it stores in one
- * go.
- */
+/* The hooks do not show a thread's sums. But it must have held all that it stores in one go. */
 static void held_bytes_note(struct block_tracer *tracer, struct thread_trace *trace,
                             const struct location *location, size_t size, bool reads)
 {

@@ -2,17 +2,10 @@
  * no GPU. Whatever can fault is inlined, so that its site lies in the student's line. */
 #pragma once
 
-#include <assert.h>
-#include <float.h>
-#include <limits.h>
-#include <math.h>
-#include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
-#include <time.h>
-#include <type_traits>
-
 #include "launch.cuh"
+#include "usual_headers.h"
+
+#include <type_traits>
 
 #define __CUDACC__ 1
 #define __CUDA_ARCH__ 900

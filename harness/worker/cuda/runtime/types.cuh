@@ -139,7 +139,6 @@ enum cudaFuncCache {
     cudaFuncCachePreferEqual,
 };
 enum {
-    cudaStreamDefault,
     cudaStreamNonBlocking,
     cudaEventDefault,
     cudaEventBlockingSync,
@@ -173,5 +172,6 @@ enum {
     cudaLimitMallocHeapSize,
     cudaCpuDeviceId,
 };
+#define cudaStreamDefault 0 /* a flag, which is also passed as the null stream */
 #define cudaStreamLegacy ((cudaStream_t)1)
 #define cudaStreamPerThread ((cudaStream_t)2)

@@ -1,9 +1,11 @@
-/* Read by nvcc before the student's file: calls that CUDA 13 dropped or changed, and that files
- * written for earlier versions still make. None of them has any effect on a plan. */
+/* What nvcc reads before the student's file. */
 #pragma once
+
+#include "usual_headers.h"
 
 #include <cuda_runtime.h>
 
+/* Calls that CUDA 13 dropped or changed. None of them has any effect on a plan. */
 #if CUDART_VERSION >= 13000
 inline cudaError_t cudaThreadSynchronize() { return cudaSuccess; }
 inline cudaError_t cudaThreadExit() { return cudaSuccess; }
