@@ -1,6 +1,6 @@
 #include "harness/source/build_log.h"
 
-#include "harness/source/cuda.h"
+#include "harness/source/mistaken_cuda.h"
 
 #include <stdio.h>
 #include <stdlib.h>

@@ -1,4 +1,4 @@
-#include "harness/source/cuda.h"
+#include "harness/source/mistaken_cuda.h"
 
 static const struct {
     const char *words;
