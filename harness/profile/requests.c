@@ -143,6 +143,7 @@ bool requests_gather(const struct recording *record, const struct compiled *comp
                                   .cursors = calloc(heads + 1, sizeof(uint32_t))};
     bool ok = (gathering.links && gathering.cursors) || error_memory(error);
     requests->count = 0;
+    ok = ok && room_make(&gathering, error); /* so that even an empty list has an address */
     for (size_t site = 0; ok && site < heads; site++)
         gathering.links[site].next = NONE;
     for (const struct record_event *event = warp.first; ok && event < warp.end; event++)
