@@ -23,10 +23,10 @@ static const struct action actions[] = {
     {"unhide", .takes_student = true, .target = A_STUDENT,
      .steps = {"UPDATE students SET hidden = 0 WHERE key = ?2"}},
     {"forget", .takes_student = true, .erases = true, .target = A_STUDENT_PAST_OR_PRESENT,
-     .steps = {"INSERT INTO forgotten VALUES (?1, ?3, ?4, (SELECT site_mark FROM students WHERE "
-               "key = ?2))"
-               " ON CONFLICT DO UPDATE SET folded_mark = ?4, site_mark = "
-               "coalesce(excluded.site_mark, site_mark)",
+     .steps = {"INSERT INTO forgotten"
+               " VALUES (?1, ?3, ?4, (SELECT site_mark FROM students WHERE key = ?2))"
+               " ON CONFLICT DO UPDATE"
+               " SET folded_mark = ?4, site_mark = coalesce(excluded.site_mark, site_mark)",
                "DELETE FROM students WHERE key = ?2"}},
     {"readmit", .takes_student = true, .target = A_STUDENT_PAST_OR_PRESENT,
      .steps = {"DELETE FROM " FORGOTTEN_SQL("?3", "?4")}},
