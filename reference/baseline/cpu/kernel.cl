@@ -6,7 +6,7 @@
  * 1. `pack` copies B into panels. A panel is a few vectors wide and holds all K rows, one after
  *    another, so that it can be read as one aligned stream.
  * 2. `multiply` computes a block of C in each group. A tile of sums stays in registers while it
- *    runs down a panel, and every tile of the block reads the same few panels from the core's cache.
+ *    runs down a panel, and all the block's tiles read the same few panels from the core's cache.
  *
  * A is read where it lies, since its rows already run along K. */
 
@@ -17,17 +17,20 @@
 #define GROUPS_WANTED 1024 /* tune: 256 1024 */
 #define PACK_ROWS 4
 
-/* The tile's sums take 24 of the 32 registers that AVX-512 has, or 12 of AVX2's 16. */
+/* The tile's sums take 24 of the 32 registers that AVX-512 has, or 12 of AVX2's 16. A core with
+ * AVX-512 also tends to have room for two slabs, and to wait long for its third cache. */
 #define TILE_ROWS 6
 #ifdef __AVX512F__
 #define LANES 16
 #define TILE_VECTORS 4
+#define PREFETCHES_SLABS 1
 #define vector_load vload16
 #define vector_store vstore16
 typedef float16 vector;
 #else
 #define LANES 8
 #define TILE_VECTORS 2
+#define PREFETCHES_SLABS 0
 #define vector_load vload8
 #define vector_store vstore8
 typedef float8 vector;
@@ -41,6 +44,7 @@ typedef float8 vector;
 #else
 #define cache_prefetch(address, level)
 #endif
+#define LINE_FLOATS 16 /* in one line of a cache */
 
 #define CEIL_DIV(a, b) (((a) + (b)-1) / (b))
 #define INLINE static inline __attribute__((always_inline))
@@ -87,7 +91,8 @@ __kernel void pack(__global const float *restrict B, __global vector *restrict p
 #pragma unroll
             for (int v = 0; v < TILE_VECTORS; v++) {
                 const int count = N - column - v * LANES;
-                cache_prefetch(to + (size_t)K * TILE_VECTORS + v, 1); /* the next panel */
+                cache_prefetch(from + 2 * TILE_COLUMNS + v * LANES, 1); /* two panels on */
+                cache_prefetch(to + (size_t)K * TILE_VECTORS + v, 1);   /* the next panel */
                 if (count > 0)
                     to[v] = lanes_load(from + v * LANES, count);
             }
@@ -96,16 +101,37 @@ __kernel void pack(__global const float *restrict B, __global vector *restrict p
 
 /* The part of the product that one run of the tile down a panel covers. */
 struct tile {
-    __global const float *a, *a_ahead;
+    __global const float *a;
     __global const vector *panel;
     __global float *c;
     int a_stride, c_stride;
     int rows, columns, depth;
     bool adds_to_c;
+    __global const float *a_ahead, *slab_ahead; /* what it prefetches for later tiles */
 };
 
-/* The tiles of one strip of rows fetch the next strip of A between them, this many rows each. */
-#define ROWS_AHEAD CEIL_DIV(TILE_ROWS * TILE_COLUMNS, BLOCK_COLUMNS)
+/* A strip is one row of tiles. While it is multiplied, each of its tiles prefetches a few rows
+ * of A for the next strip, and one of SLAB_PARTS parts of its own panel for the next slab. */
+#define A_ROWS_AHEAD CEIL_DIV(TILE_ROWS * TILE_COLUMNS, BLOCK_COLUMNS)
+#define SLAB_PARTS 16
+#define PANEL_ROWS_AHEAD 16
+
+/* What later tiles need is prefetched only at every fourth k. The loop along k is unrolled four
+ * times, so that test costs nothing. */
+INLINE void tile_prefetch(const struct tile *tile, size_t k, const int vectors)
+{
+#pragma unroll
+    for (int v = 0; v < TILE_VECTORS; v += LINE_FLOATS / LANES)
+        if (v < vectors)
+            cache_prefetch(tile->panel + (k + PANEL_ROWS_AHEAD) * TILE_VECTORS + v, 1);
+    if (k % 4 != 0)
+        return;
+#pragma unroll
+    for (size_t i = 0; i < A_ROWS_AHEAD; i++)
+        cache_prefetch(tile->a_ahead + i * tile->a_stride + k, 2);
+    if (PREFETCHES_SLABS)
+        cache_prefetch(tile->slab_ahead + k * (TILE_COLUMNS / SLAB_PARTS), 2);
+}
 
 /* `vectors` is a constant at every call, so the loops unroll and the sums stay in registers.
  * Rows past the edge repeat the last one, and are not stored. */
@@ -125,16 +151,15 @@ INLINE void tile_multiply(const struct tile *tile, const int vectors)
     }
 
 #pragma unroll 4
-    for (size_t k = 0; k < (size_t)tile->depth; k++)
+    for (size_t k = 0; k < (size_t)tile->depth; k++) {
+        tile_prefetch(tile, k, vectors);
 #pragma unroll
-        for (int i = 0; i < TILE_ROWS; i++) {
-            if (i < ROWS_AHEAD)
-                cache_prefetch(tile->a_ahead + (size_t)i * tile->a_stride + k, 2);
+        for (int i = 0; i < TILE_ROWS; i++)
 #pragma unroll
             for (int v = 0; v < TILE_VECTORS; v++)
                 if (v < vectors)
                     sum[i][v] += a[i][k] * tile->panel[k * TILE_VECTORS + v];
-        }
+    }
 
 #pragma unroll
     for (int i = 0; i < TILE_ROWS; i++)
@@ -175,24 +200,35 @@ __kernel void multiply(__global const float *restrict A, __global const vector *
     const int columns = min(BLOCK_COLUMNS, N - first_column);
     const int slab_depth = CEIL_DIV(K, slabs);
 
-    for (int k = 0; k < K; k += slab_depth)
-        for (int i = 0; i < rows; i += TILE_ROWS)
+    for (int k = 0; k < K; k += slab_depth) {
+        /* After the last slab, this core is likely to start on the block below. */
+        const int next_k = k + slab_depth < K ? k + slab_depth : 0;
+        for (int i = 0; i < rows; i += TILE_ROWS) {
+            const size_t row = first_row + i;
+            __global const float *next_strip =
+                i + TILE_ROWS < rows ? A + (row + TILE_ROWS) * K + k
+                                     : A + (next_k ? first_row : row + TILE_ROWS) * K + next_k;
+            const int part = i / TILE_ROWS % SLAB_PARTS * (slab_depth * TILE_COLUMNS / SLAB_PARTS);
             for (int j = 0; j < columns; j += TILE_COLUMNS) {
-                const size_t row = first_row + i;
+                const int column = first_column + j;
                 const struct tile tile = {
                     .a = A + row * K + k,
-                    .a_ahead = A + (row + TILE_ROWS + j / TILE_COLUMNS * ROWS_AHEAD) * K + k,
-                    .panel = panels + panel_index(first_column + j, k, K),
-                    .c = C + row * N + first_column + j,
+                    .panel = panels + panel_index(column, k, K),
+                    .c = C + row * N + column,
                     .a_stride = K,
                     .c_stride = N,
                     .rows = min(TILE_ROWS, rows - i),
                     .columns = min(TILE_COLUMNS, columns - j),
                     .depth = min(slab_depth, K - k),
                     .adds_to_c = k > 0,
+                    .a_ahead = next_strip + (size_t)(j / TILE_COLUMNS * A_ROWS_AHEAD) * K,
+                    .slab_ahead =
+                        (__global const float *)(panels + panel_index(column, next_k, K)) + part,
                 };
                 tile_dispatch(&tile);
             }
+        }
+    }
 }
 
 SGEMM_HOST {
