@@ -62,28 +62,34 @@ static bool listed_time_is_stale(const struct student *student, const struct att
     return false;
 }
 
+/* Judges one of the student's attempts from a download by the latest of those, and its listed time.
+ */
+static void attempt_date(const struct student *student, const struct dated_attempt *latest,
+                         struct dated_attempt *dated)
+{
+    int64_t latest_time =
+        student->listed_time != TIME_NONE ? student->listed_time : latest->facts.time;
+    if (dated->attempt == latest->attempt) {
+        dated->facts.time = latest_time;
+        dated->time_is_stale = listed_time_is_stale(student, latest->attempt);
+        return;
+    }
+    /* An attempt with no time must not escape the late rule, unless the site tells by its LATE
+     * marks that it was on time. */
+    dated->time_is_bound = dated->facts.time == TIME_NONE && latest_time != TIME_NONE &&
+                           (dated->attempt->marked_late || !latest->attempt->marked_late);
+    /* None is later than the latest; so if that has no time, their order alone decides. */
+    dated->facts.time = dated->time_is_bound ? latest_time : MIN_OF(dated->facts.time, latest_time);
+}
+
 void student_date_attempts(const struct student *student, GArray *history)
 {
-    const struct dated_attempt *last = student_latest(student);
-    const struct attempt *latest = last ? last->attempt : NULL;
-    int64_t latest_time =
-        student->listed_time == TIME_NONE && last ? last->facts.time : student->listed_time;
+    const struct dated_attempt *latest = student_latest(student);
     for (guint i = 0; i < student->attempts->len; i++) {
         struct dated_attempt dated = *student_attempt(student, i);
-        const struct attempt *attempt = dated.attempt;
-        if (attempt == latest) {
-            dated.facts.time = latest_time;
-            dated.time_is_stale = listed_time_is_stale(student, latest);
-        } else if (latest && attempt_is_downloaded(attempt)) {
-            /* An attempt with no time must not escape the late rule, unless the site tells by its
-             * LATE marks that it was on time. */
-            dated.time_is_bound = dated.facts.time == TIME_NONE && latest_time != TIME_NONE &&
-                                  (attempt->marked_late || !latest->marked_late);
-            /* None is later than the latest; so if that has no time, their order alone decides. */
-            dated.facts.time =
-                dated.time_is_bound ? latest_time : MIN_OF(dated.facts.time, latest_time);
-        }
-        if (attempt->decision.kind != DECISION_WITHDRAWN)
+        if (latest && attempt_is_downloaded(dated.attempt))
+            attempt_date(student, latest, &dated);
+        if (dated.attempt->decision.kind != DECISION_WITHDRAWN)
             g_array_append_val(history, dated);
     }
 }
