@@ -4,8 +4,6 @@
 
 #include <pthread.h>
 
-/* These loops wait on memory, which a few cores saturate. */
-#define THREADS_MOST 8
 #define ELEMENTS_WORTH_A_THREAD (1 << 20)
 
 struct share {
@@ -23,14 +21,15 @@ static void *share_run(void *argument)
     return NULL;
 }
 
+size_t parallel_threads(size_t count, size_t cost)
+{
+    size_t worthwhile = MIN_OF(count * cost / ELEMENTS_WORTH_A_THREAD, MIN_OF(count, THREADS_MOST));
+    return worthwhile < 2 ? 1 : MIN_OF(worthwhile, (size_t)process_core_count());
+}
+
 void parallel_for(size_t count, size_t cost, range_work *work, void *context)
 {
-    size_t threads = MIN_OF(count * cost / ELEMENTS_WORTH_A_THREAD, THREADS_MOST);
-    if (threads < 2) {
-        work(context, 0, count);
-        return;
-    }
-    threads = MIN_OF(threads, (size_t)process_core_count());
+    size_t threads = parallel_threads(count, cost);
     struct share shares[THREADS_MOST];
     for (size_t i = 0; i < threads; i++) {
         struct share *share = &shares[i];

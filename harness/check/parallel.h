@@ -11,6 +11,12 @@
 #define VECTORISED
 #endif
 
+/* These loops wait on memory, which a few cores saturate. */
+#define THREADS_MOST 8
+
+/* How many threads parallel_for would use, which is at least one. */
+size_t parallel_threads(size_t count, size_t cost);
+
 typedef void range_work(void *context, size_t begin, size_t end);
 
 /* Calls `work` on ranges that together cover 0 to `count`. `cost` is the number of matrix elements

@@ -2,6 +2,7 @@
 
 #include "harness/base/random.h"
 #include "harness/check/parallel.h"
+#include "harness/check/stream.h"
 
 #include <math.h>
 #include <stdatomic.h>
@@ -13,6 +14,8 @@
 #define GUARD_FLOATS (GUARD_BYTES / sizeof(float))
 #define WIDEST_EXPONENT 15
 #define CHUNK 1024
+#define STREAMED_CHUNK 4096
+#define CACHED_CELLS_MOST (32 * MIB / sizeof(float))
 
 static float *cells_of(const struct problem *problem, enum matrix matrix)
 {
@@ -100,7 +103,7 @@ bool problem_cell_is_unwritten(const struct problem *problem, int row, int colum
     return problem_cell_is_garbage(problem, row, column, before);
 }
 
-struct pass {
+struct matrix_work {
     const struct problem *problem;
     enum matrix matrix;
     atomic_llong changed; /* the index of a changed cell, or -1 */
@@ -108,11 +111,27 @@ struct pass {
 
 static void rows_draw(void *context, size_t begin, size_t end)
 {
-    const struct pass *pass = context;
-    size_t columns = sides_of(pass->problem->shape, pass->matrix).columns;
-    float *cells = cells_of(pass->problem, pass->matrix);
+    const struct matrix_work *work = context;
+    size_t columns = sides_of(work->problem->shape, work->matrix).columns;
+    float *cells = cells_of(work->problem, work->matrix);
     for (size_t row = begin; row < end; row++)
-        problem_values(pass->problem, pass->matrix, row, 0, columns, cells + row * columns);
+        problem_values(work->problem, work->matrix, row, 0, columns, cells + row * columns);
+}
+
+/* The same for a matrix that no cache can hold. */
+static void rows_draw_past_cache(void *context, size_t begin, size_t end)
+{
+    const struct matrix_work *work = context;
+    size_t columns = sides_of(work->problem->shape, work->matrix).columns;
+    float *cells = cells_of(work->problem, work->matrix);
+    for (size_t row = begin; row < end; row++)
+        for (size_t column = 0; column < columns; column += STREAMED_CHUNK) {
+            _Alignas(64) float drawn[STREAMED_CHUNK];
+            size_t count = MIN_OF(STREAMED_CHUNK, columns - column);
+            problem_values(work->problem, work->matrix, row, column, count, drawn);
+            stream_copy(cells + row * columns + column, drawn, count);
+        }
+    stream_finish();
 }
 
 static uint32_t word_at(const float *cell)
@@ -124,21 +143,21 @@ static uint32_t word_at(const float *cell)
 
 static void rows_compare(void *context, size_t begin, size_t end)
 {
-    struct pass *pass = context;
-    size_t columns = sides_of(pass->problem->shape, pass->matrix).columns;
+    struct matrix_work *work = context;
+    size_t columns = sides_of(work->problem->shape, work->matrix).columns;
     for (size_t row = begin; row < end; row++)
         for (size_t column = 0; column < columns; column += CHUNK) {
             float drawn[CHUNK];
             size_t count = MIN_OF(CHUNK, columns - column);
             size_t first = row * columns + column;
-            const float *cells = cells_of(pass->problem, pass->matrix) + first;
-            problem_values(pass->problem, pass->matrix, row, column, count, drawn);
+            const float *cells = cells_of(work->problem, work->matrix) + first;
+            problem_values(work->problem, work->matrix, row, column, count, drawn);
             if (memcmp((const void *)drawn, (const void *)cells, count * sizeof *drawn) == 0)
                 continue;
             size_t at = 0;
             while (at + 1 < count && word_at(drawn + at) == word_at(cells + at))
                 at++;
-            atomic_store(&pass->changed, (long long)(first + at));
+            atomic_store(&work->changed, (long long)(first + at));
             return;
         }
 }
@@ -192,7 +211,9 @@ void problem_draw(struct problem *problem, void *memory)
     problem->c = placed_of(problem, MATRIX_C).cells;
     for (enum matrix matrix = MATRIX_A; matrix < MATRIX_COUNT; matrix++) {
         struct sides sides = sides_of(problem->shape, matrix);
-        parallel_for(sides.rows, sides.columns, rows_draw, &(struct pass){problem, matrix, -1});
+        bool is_large = sides.rows * sides.columns > CACHED_CELLS_MOST;
+        parallel_for(sides.rows, sides.columns, is_large ? rows_draw_past_cache : rows_draw,
+                     &(struct matrix_work){problem, matrix, -1});
     }
     for (size_t i = 0; i < buffer_count_of(problem); i++) {
         struct placed buffer = placed_of(problem, i);
@@ -252,9 +273,9 @@ bool problem_find_damage(const struct problem *problem, struct damage *damage)
         if (guards_find_damage(problem, matrix, damage))
             return true;
         struct sides sides = sides_of(problem->shape, matrix);
-        struct pass pass = {problem, matrix, -1};
-        parallel_for(sides.rows, sides.columns, rows_compare, &pass);
-        *damage = (struct damage){matrix, atomic_load(&pass.changed), .inside = true};
+        struct matrix_work work = {problem, matrix, -1};
+        parallel_for(sides.rows, sides.columns, rows_compare, &work);
+        *damage = (struct damage){matrix, atomic_load(&work.changed), .inside = true};
         if (damage->index >= 0)
             return true;
     }

@@ -1,7 +1,8 @@
-/* A matrix times a vector, in double precision and in one pass over the matrix. Each product comes
- * with a second sum, of the terms' sizes, that says how much rounding to expect in it. */
+/* A matrix times a vector, in double precision. Each product comes with a second sum, of the terms'
+ * sizes, that says how much rounding to expect in it. */
 #pragma once
 
+#include <stdbool.h>
 #include <stddef.h>
 
 struct matrix_cells {
@@ -19,11 +20,18 @@ enum size_measure {
     SIZE_SQUARED,  /* out.size = Σ cell² · in.size */
 };
 
-typedef void sweep(struct matrix_cells matrix, struct sums in, enum size_measure measure,
-                   struct sums out);
+struct sweep {
+    /* If set, matrix · in: `in` has an entry for each column, and `out` for each row. If not,
+     * in · matrix, and they are the other way round. */
+    bool along_rows;
+    enum size_measure measure;
+    struct sums in, out;
+};
 
-/* matrix · in: `in` has an entry for each column, `out` for each row. */
-sweep sweep_rows;
+/* Adds the product to `out`. */
+void sweep_add(struct matrix_cells matrix, const struct sweep *sweep);
 
-/* in · matrix: `in` has an entry for each row, `out` for each column. */
-sweep sweep_columns;
+/* The entries from `first` on. */
+struct sums sums_from(struct sums sums, size_t first);
+
+void sums_clear(struct sums sums, size_t count);

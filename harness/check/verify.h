@@ -25,7 +25,7 @@ struct exact exact_dot(const float *a, size_t a_stride, const float *b, size_t b
 
 /* Finds the worst element of those it recomputes: all of a small product; of a large one, the
  * rows and columns that random projections single out, and a random sample, in O(n²).
- * Reads only the problem's shape, check_key, a, b and c. Fails only for lack of memory. */
+ * A and B must be as problem_draw left them. Fails only for lack of memory. */
 bool verify_product(const struct problem *problem, struct mismatch *worst, struct error *error);
 
 /* The error of every element, row by row, into M·N `units`: O(MNK). */

@@ -149,8 +149,18 @@ START_TEST(damage_is_found_and_placed)
 }
 END_TEST
 
+START_TEST(a_matrix_too_large_for_the_cache_is_drawn_like_any_other)
+{
+    struct shape shape = {2047, 1, 4099};
+    struct problem problem = {shape, shape, STYLE_WIDE, .input_key = 5};
+    problem_draw(&problem, test_keep(g_malloc0(layout_of(shape).size)));
+    ck_assert(!problem_find_damage(&problem, &(struct damage){0}));
+}
+END_TEST
+
 void tests_add(TCase *tests)
 {
+    tcase_add_test(tests, a_matrix_too_large_for_the_cache_is_drawn_like_any_other);
     tcase_add_test(tests, a_thousand_right_products_raise_no_alarm);
     tcase_add_loop_test(tests, projections_find_one_element_just_past_the_limit, 0, 2);
     tcase_add_loop_test(tests, damage_is_found_and_placed, 0, 5);
