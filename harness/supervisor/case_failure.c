@@ -38,23 +38,22 @@ static bool machine_rule_out(struct case_work *work)
     return true;
 }
 
-/* Unwritten scratch is a cause of NaNs, so it takes the place of the finding that there are some.
- */
+/* Unwritten scratch is a cause of NaNs, so it replaces the finding that there are some. */
 static bool scratch_explain(struct case_work *work)
 {
     struct examination *examination = work->examination;
     struct result *result = examination->result;
     const struct finding *smallest = result_finding(result, FINDING_WRONG_ANSWER);
-    bool is_ours = smallest && !smallest->case_name[0];
+    bool is_of_this_case = smallest && !smallest->case_name[0];
     struct finding finding;
     if (!examination->device.planner.by_host || result_finding(result, FINDING_UNWRITTEN_SCRATCH) ||
         (result_finding(result, FINDING_NEVER_WRITTEN) &&
          plan_copies_to_c(&examination->device.planner.plan)) ||
-        !(is_ours || !examination->pattern_sought) ||
+        !(is_of_this_case || !examination->pattern_sought) ||
         !unwritten_scratch_find(&examination->device,
-                                is_ours ? smallest->shape : work->launch.shape, &finding))
+                                is_of_this_case ? smallest->shape : work->launch.shape, &finding))
         return true;
-    if (is_ours && result->findings[result->finding_count - 1].kind == FINDING_NOT_FINITE)
+    if (is_of_this_case && result->findings[result->finding_count - 1].kind == FINDING_NOT_FINITE)
         result_keep_findings(result, result->finding_count - 1);
     return finding_add(work, &finding);
 }
@@ -70,42 +69,48 @@ static double probe_clock(void *runner)
     return account_working_seconds(&((struct runner *)runner)->access->account);
 }
 
+/* Adds the finding that says what went wrong. For a wrong answer, it looks for a small example. */
+static bool failure_note(struct case_work *work, const struct launcher *launcher)
+{
+    struct examination *examination = work->examination;
+    struct result *result = examination->result;
+    struct outcome *outcome = &work->outcome;
+    bool is_guard_hit = outcome->verdict == VERDICT_MEMORY_ERROR && outcome->finding.line == 0;
+    if (is_guard_hit && examination->explain && !result_finding(result, outcome->finding.kind))
+        damaging_step_name(&examination->device, work->launch, &outcome->finding);
+    outcome->finding.shape = work->launch.shape;
+    if (outcome->verdict != VERDICT_WRONG_ANSWER)
+        return finding_add(work, &outcome->finding);
+    if (examination->explain && outcome->problem.c)
+        return result_finding(result, FINDING_WRONG_ANSWER) ||
+               wrong_answer_explain(launcher, outcome, result, &work->error);
+    struct finding plain = outcome->finding;
+    finding_say(&plain, "Wrong at %s (M×N×K): %s", shape_shown(plain.shape).text,
+                outcome->finding.summary);
+    return finding_add(work, &plain);
+}
+
+/* Only the first failure on the device has its launch doubted, and its pattern of sizes sought. */
 static bool failure_explain(struct case_work *work, enum verdict on_device)
 {
     struct examination *examination = work->examination;
     struct runner *device = &examination->device;
     struct launcher launcher = {probe_launch, probe_clock, device, device->assignment->tolerance};
     struct result *result = examination->result;
-    struct outcome *outcome = &work->outcome;
     bool ran = kernel_ran(on_device);
-    bool is_first =
-        examination->explain && !examination->pattern_sought && ran && on_device != VERDICT_PASSED;
-    if (is_first && !launch_doubt(device, work->launch, outcome, result, &work->error))
+    bool may_probe = examination->explain && ran && on_device != VERDICT_PASSED;
+    bool is_first = may_probe && !examination->pattern_sought;
+    if (is_first && !launch_doubt(device, work->launch, &work->outcome, result, &work->error))
         return false;
     /* Once the launch is known to be wrong, what it does to C teaches nothing. */
     if (ran && result_finding(result, FINDING_WRONG_LAUNCH)) {
         examination->pattern_sought = true;
         return true;
     }
-    bool placed = ran && work->judged->inspection != INSPECTION_DONE && stray_is_placed(result);
-    bool ok = true;
-    bool is_guard_hit = outcome->verdict == VERDICT_MEMORY_ERROR && outcome->finding.line == 0;
-    if (is_guard_hit && !placed && examination->explain &&
-        !result_finding(result, outcome->finding.kind))
-        damaging_step_name(device, work->launch, &outcome->finding);
-    outcome->finding.shape = work->launch.shape;
-    if (placed || outcome->verdict != VERDICT_WRONG_ANSWER) {
-        ok = placed || finding_add(work, &outcome->finding);
-    } else if (!examination->explain || !outcome->problem.c) {
-        struct finding plain = outcome->finding;
-        text_format(plain.summary, sizeof plain.summary, "Wrong at %s (M×N×K): %s",
-                    shape_shown(plain.shape).text, outcome->finding.summary);
-        ok = finding_add(work, &plain);
-    } else if (!result_finding(result, FINDING_WRONG_ANSWER)) {
-        ok = wrong_answer_explain(&launcher, outcome, result, &work->error);
-    }
-    if (ok && examination->explain && ran && on_device != VERDICT_PASSED)
-        ok = scratch_explain(work);
+    bool follows_known_stray =
+        ran && work->judged->inspection != INSPECTION_DONE && stray_is_placed(result);
+    bool ok = (follows_known_stray || failure_note(work, &launcher)) &&
+              (!may_probe || scratch_explain(work));
     examination->pattern_sought |= is_first;
     return ok &&
            (!is_first || pattern_explain(&launcher, work->launch.shape, result, &work->error));

@@ -1,9 +1,7 @@
-/* What follows when a case has not passed: ruling the machine out, and then looking for the cause.
- */
+/* What follows when a case has not passed: ruling the machine out, and looking for the cause. */
 #pragma once
 
 #include "harness/supervisor/case_work.h"
 
-/* Adds the findings that explain the case's outcome. `on_device` is its verdict before inspection.
- */
+/* Adds the findings that explain the outcome. `on_device` is its verdict before inspection. */
 bool failure_report(struct case_work *work, enum verdict on_device);

@@ -57,13 +57,13 @@ static void cause_adopt(struct case_work *work, const struct known_failure *earl
 {
     struct finding *finding = &work->outcome.finding;
     const struct finding on_device = *finding;
-    finding_say(finding, "It fails in the same way as the case \"%s\". %s", earlier->case_name,
-                on_device.summary);
+    finding_say(finding, "A stray access, like that found in the case \"%s\". %s",
+                earlier->case_name, on_device.summary);
     work->outcome.verdict = earlier->cause;
     work->is_explained = true;
 }
 
-/* For a case that did not ask to be inspected. `earlier` failed in the same way, or is NULL. */
+/* For a case that did not ask to be inspected. */
 static bool cause_is_wanted(const struct case_work *work, const struct known_failure *earlier)
 {
     const struct examination *examination = work->examination;
@@ -73,7 +73,7 @@ static bool cause_is_wanted(const struct case_work *work, const struct known_fai
     /* A guard hit is a memory error whatever Oclgrind finds, so it needs a line only once. */
     if (work->outcome.verdict == VERDICT_MEMORY_ERROR)
         return !stray_is_placed(examination->result);
-    return !earlier || earlier->cause != VERDICT_PASSED;
+    return !failure_had_no_cause(earlier);
 }
 
 static bool inspection_begin(struct case_work *work)
@@ -97,21 +97,17 @@ bool case_inspect(struct case_work *work)
 {
     if (!kernel_ran(work->outcome.verdict) || !work->outcome.problem.c)
         return true;
-    struct known_failures *known = &work->examination->known_failures;
-    struct symptom symptom = symptom_of(&work->outcome, work->test_case);
-    /* On an aligned shape a race or a memory error costs the points for speed, so such a case is
-     * judged by itself. */
-    bool may_share = symptom.verdict != VERDICT_PASSED && !shape_is_aligned(work->launch.shape);
-    const struct known_failure *earlier = may_share ? known_failures_find(known, symptom) : NULL;
+    struct known_failure *earlier =
+        known_failure_like(&work->examination->known_failures, work->test_case, &work->outcome);
     if (!work->test_case->inspect && !cause_is_wanted(work, earlier))
         return true;
-    if (earlier && earlier->cause != VERDICT_PASSED) {
+    if (failure_was_traced_to_stray(earlier)) {
         cause_adopt(work, earlier);
         return true;
     }
     if (!inspection_begin(work))
         return false;
-    if (may_share && work->judged->inspection == INSPECTION_DONE)
-        known_failures_add(known, (struct known_failure){symptom, work->found, work->judged->name});
+    if (earlier && work->judged->inspection == INSPECTION_DONE)
+        *earlier = (struct known_failure){earlier->symptom, work->judged->name, work->found};
     return true;
 }

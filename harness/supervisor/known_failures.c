@@ -2,40 +2,30 @@
 
 #include <math.h>
 
-struct symptom symptom_of(const struct outcome *failure, const struct test_case *test_case)
+struct known_failure *known_failure_like(struct known_failures *known,
+                                         const struct test_case *test_case,
+                                         const struct outcome *outcome)
 {
-    return (struct symptom){failure->verdict, failure->finding.kind,
-                            failure->verdict == VERDICT_WRONG_ANSWER && isnan(failure->worst.found),
-                            test_case->hidden};
+    /* On an aligned shape the kind of a failure decides the points for speed. And a crash may be
+     * the machine's fault, which must be ruled out each time. */
+    if (shape_is_aligned(test_case->shape) ||
+        (outcome->verdict != VERDICT_MEMORY_ERROR && outcome->verdict != VERDICT_WRONG_ANSWER))
+        return NULL;
+    enum symptom symptom = outcome->verdict == VERDICT_MEMORY_ERROR || isnan(outcome->worst.found)
+                               ? SYMPTOM_STRAY
+                               : SYMPTOM_WRONG_NUMBER;
+    struct known_failure *like = &(test_case->hidden ? known->hidden : known->visible)[symptom];
+    like->symptom = symptom;
+    return like;
 }
 
-static bool symptoms_agree(struct symptom a, struct symptom b)
+bool failure_was_traced_to_stray(const struct known_failure *failure)
 {
-    return a.verdict == b.verdict && a.kind == b.kind && a.has_nan == b.has_nan &&
-           a.is_hidden == b.is_hidden;
+    return failure && failure->case_name && failure->symptom == SYMPTOM_STRAY &&
+           failure->cause == VERDICT_MEMORY_ERROR;
 }
 
-/* `count` if it has none. */
-static size_t place_of(const struct known_failures *known, struct symptom symptom)
+bool failure_had_no_cause(const struct known_failure *failure)
 {
-    size_t at = 0;
-    while (at < known->count && !symptoms_agree(known->items[at].symptom, symptom))
-        at++;
-    return at;
-}
-
-void known_failures_add(struct known_failures *known, struct known_failure failure)
-{
-    size_t at = place_of(known, failure.symptom);
-    if (at == COUNT_OF(known->items))
-        return;
-    known->items[at] = failure;
-    known->count = MAX_OF(known->count, at + 1);
-}
-
-const struct known_failure *known_failures_find(const struct known_failures *known,
-                                                struct symptom symptom)
-{
-    size_t at = place_of(known, symptom);
-    return at < known->count ? &known->items[at] : NULL;
+    return failure && failure->case_name && failure->cause == VERDICT_PASSED;
 }

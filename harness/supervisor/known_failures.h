@@ -1,37 +1,36 @@
 /* The failures of a test that have been inspected, so that one bug is not inspected again for each
- * case that it breaks. They are all on unaligned shapes, where the kind of a failure cannot change
- * the points. */
+ * case that it breaks. */
 #pragma once
 
 #include "harness/check/outcome.h"
 #include "harness/model/assignment.h"
 
-/* How a case failed on the device. Cases that agree in all of this have failed in the same way. */
-struct symptom {
-    enum verdict verdict;
-    enum finding_kind kind;
-    bool has_nan; /* in C, as a read from a guard zone leaves */
-    /* Hidden cases run last, but one may be listed first, and then its verdict is the result's. */
-    bool is_hidden;
+/* What the device showed. */
+enum symptom {
+    SYMPTOM_STRAY,        /* damage to memory, or a NaN in C, as a read from a guard zone leaves */
+    SYMPTOM_WRONG_NUMBER, /* which can have any cause */
+    SYMPTOM_COUNT,
 };
 
+/* The latest failure with one symptom to have been inspected. */
 struct known_failure {
-    struct symptom symptom;
-    enum verdict cause; /* what the inspection found: VERDICT_PASSED if nothing */
-    const char *case_name;
+    enum symptom symptom;
+    const char *case_name; /* NULL if there has been none */
+    enum verdict cause;    /* VERDICT_PASSED if the inspection found nothing */
 };
 
-/* Start one as {0}. */
+/* Start one as {0}. Hidden cases run last, but one may be listed first, and its verdict is then the
+ * result's. So they learn nothing from the visible ones. */
 struct known_failures {
-    struct known_failure items[CASES_MOST];
-    size_t count;
+    struct known_failure visible[SYMPTOM_COUNT], hidden[SYMPTOM_COUNT];
 };
 
-struct symptom symptom_of(const struct outcome *failure, const struct test_case *test_case);
+/* The record for failures like this outcome, to read and to fill. NULL if the case must be judged
+ * by itself. */
+struct known_failure *known_failure_like(struct known_failures *known,
+                                         const struct test_case *test_case,
+                                         const struct outcome *outcome);
 
-/* Replaces what was known of the same symptom. The name is not copied. */
-void known_failures_add(struct known_failures *known, struct known_failure failure);
-
-/* NULL if no failure with this symptom has been inspected. */
-const struct known_failure *known_failures_find(const struct known_failures *known,
-                                                struct symptom symptom);
+/* Each is false for NULL. A stray access is taken to be the cause of all the later signs of one. */
+bool failure_was_traced_to_stray(const struct known_failure *failure);
+bool failure_had_no_cause(const struct known_failure *failure);

@@ -5,14 +5,15 @@
  *
  * A worker is this program executed afresh. It confines itself, then builds and launches what it is
  * sent. On a CPU a kernel is native code in that process, so a worker is told no seed and no
- * expected value, and nothing that it says is believed. One worker holds the real device and
- * another runs under Oclgrind; either may be killed at any moment, and is then replaced.
+ * expected value, and nothing that it says is believed. One worker holds the real device, and
+ * others run a simulator, to inspect or to profile. Any of them may be killed at any moment, and is
+ * then replaced.
  *
  * The keeper kills the workers and removes their folder if the supervisor dies.
  *
  *     supervisor.c   which cases run, and in what order
- *     case_run.c     one case: launch and time; case_inspection.c and case_failure.c do the rest
- *     inspectors.c   the threads that run Oclgrind
+ *     case_run.c     one case, which case_inspection.c inspects and case_failure.c explains
+ *     inspectors.c   the threads that run the simulators
  *     runner.c       one launch, for which it uses the four below
  *     planner.c      the plan for a shape
  *     execution.c    one run of a plan, under the clock
