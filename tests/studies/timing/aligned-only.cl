@@ -2,7 +2,7 @@
  * The study defines TILE, ROWS (outputs for each work-item) and STOPS_SHORT. With that set, the
  * last part of a tile is left out, and otherwise it is overrun. */
 #define STRIDE (TILE / ROWS)
-#define TILES_IN(side) (STOPS_SHORT ? max((side) / TILE, 1) : CEIL_DIV(side, TILE))
+#define TILES_IN(side) (STOPS_SHORT ? max((side) / TILE, 1) : ((side) + TILE - 1) / TILE)
 
 #define SGEMM_LOCAL TILE, STRIDE
 #define SGEMM_GLOBAL TILES_IN(N) * TILE, TILES_IN(M) * STRIDE
