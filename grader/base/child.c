@@ -49,13 +49,10 @@ static struct birth birth_now(void)
 
 bool child_start(GPtrArray *words, const struct child_setup *setup, GPid *pid, struct error *error)
 {
-    g_auto(GStrv) environment = g_get_environ();
-    if (setup->temporary)
-        environment = g_environ_setenv(environment, "TMPDIR", setup->temporary, TRUE);
     struct birth birth = birth_now();
     birth.own_session = true;
     g_autoptr(GError) failure = NULL;
-    return g_spawn_async_with_fds(NULL, (char **)words->pdata, environment,
+    return g_spawn_async_with_fds(NULL, (char **)words->pdata, setup->environment,
                                   G_SPAWN_DO_NOT_REAP_CHILD, child_prepare, &birth, pid, -1,
                                   setup->output, setup->output, &failure) ||
            error_system(error, "%s", failure->message);

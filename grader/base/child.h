@@ -10,8 +10,8 @@ GPtrArray *words_new(void);
 void words_add(GPtrArray *words, const char *format, ...) PRINTF_LIKE(2);
 
 struct child_setup {
-    const char *temporary; /* its TMPDIR, or NULL for ours */
-    int output;            /* the descriptor for its standard output and error */
+    char **environment;
+    int output; /* the descriptor for its standard output and error */
 };
 
 /* Starts a program in a session of its own, so that the terminal's signals come only to us. Linux

@@ -25,6 +25,15 @@ struct task {
     bool repeated_for_spread, repeated_for_drift;
     bool proved_faulty;
     bool waiting;
+    bool only_retimes; /* it has passed, so a repeat keeps the verdicts of its untimed cases */
+};
+
+/* A result that is not stored yet. The task may have been started again meanwhile. */
+struct arrival {
+    struct task *task;
+    case_set cases;
+    bool is_retiming;
+    struct result result;
 };
 
 struct batch_work {
@@ -35,6 +44,9 @@ struct batch_work {
     struct setups setups;
     GPtrArray *tasks; /* until they are settled and their period has ended */
     GQueue waiting;
+    GQueue arrivals;
+    bool
+        awaits_mark; /* until the reference kernel shows the machine to be fit, nothing is stored */
     enum drift lasting;   /* for which it has given up */
     GPtrArray *period;    /* the tasks that were timed since the last look */
     double period_end;    /* after which nothing starts; infinite until something has */
@@ -49,15 +61,18 @@ static struct result_key task_key(const struct batch_work *work, const struct ta
     return (struct result_key){work->setups.own, task->source};
 }
 
-/* A source that cannot be read counts as empty, and is reported when its turn comes. */
-static size_t source_bytes(const struct store *store, struct hash source)
+/* Roughly, by semicolons. A source that cannot be read has none, and is reported in its turn. */
+static size_t source_statements(const struct store *store, struct hash source)
 {
     struct error unreadable;
     g_autoptr(GPtrArray) files = store_source_read(store, source, &unreadable);
-    size_t bytes = 0;
-    for (guint i = 0; files && i < files->len; i++)
-        bytes += ((const struct stored_file *)files->pdata[i])->size;
-    return bytes;
+    size_t count = 0;
+    for (guint i = 0; files && i < files->len; i++) {
+        const struct stored_file *file = files->pdata[i];
+        for (size_t at = 0; at < file->size; at++)
+            count += file->data[at] == ';';
+    }
+    return count;
 }
 
 static case_set work_cases(const struct batch_work *work)
@@ -117,7 +132,7 @@ static bool work_queue(struct batch_work *work, struct error *error)
         if (!task)
             return false;
         if (task->waiting && work->setups.device.type == DEVICE_GPU) {
-            struct sized_work next = {task, source_bytes(batch->store, task->source)};
+            struct sized_work next = {task, source_statements(batch->store, task->source)};
             g_array_append_val(sized, next);
         } else if (task->waiting) {
             g_queue_push_tail(&work->waiting, task);
@@ -164,20 +179,38 @@ static bool cases_belong_together(const struct assignment *assignment, const str
     return false;
 }
 
+/* The earlier measurements that stand beside these new ones. */
+static bool arrival_carry(const struct batch_work *work, const struct arrival *arrival,
+                          struct stored_result *whole, struct error *error)
+{
+    bool is_lost = arrival->result.verdict == VERDICT_SYSTEM_ERROR;
+    case_set carried = is_lost ? 0 : work_cases(work) & ~arrival->cases;
+    if (!arrival->is_retiming || is_lost)
+        return setups_carry(&work->setups, arrival->task->source, carried, whole, error);
+    if (!results_latest(work->batch->store, task_key(work, arrival->task), work->batch->standing,
+                        &whole->result, &whole->record, error))
+        return false;
+    whole->lacking = carried & ~result_carry_cases(&whole->result, &work->pool.assignment, carried);
+    whole->record.drifted = false; /* that was said of the times which are now replaced */
+    return true;
+}
+
 /* Stores the new cases together with those that are carried over, as one whole result. */
-static bool work_add(struct batch_work *work, struct task *task, struct result *fresh,
-                     enum standing standing, struct record *record, struct error *error)
+static bool work_add(struct batch_work *work, struct arrival *arrival, enum standing standing,
+                     struct record *record, struct error *error)
 {
     const struct store *store = work->batch->store;
-    case_set carried = fresh->verdict == VERDICT_SYSTEM_ERROR ? 0 : work_cases(work) & ~task->cases;
+    struct task *task = arrival->task;
     struct stored_result whole;
     bool ok =
-        setups_carry(&work->setups, task->source, carried, &whole, error) &&
+        arrival_carry(work, arrival, &whole, error) &&
         (!whole.lacking || error_system(error, "the results of %s changed meanwhile", task->label));
-    whole.lacking = task->cases;
-    ok = ok && stored_result_complete(&whole, fresh, &work->pool.assignment, error);
-    if (ok && carried && cases_belong_together(&work->pool.assignment, &whole.result)) {
+    bool is_joined = ok && whole.result.case_count > 0;
+    whole.lacking = arrival->cases;
+    ok = ok && stored_result_complete(&whole, &arrival->result, &work->pool.assignment, error);
+    if (ok && is_joined && cases_belong_together(&work->pool.assignment, &whole.result)) {
         task->cases = work_cases(work);
+        task->only_retimes = false;
         standing = STANDING_DISCARDED;
         g_ptr_array_remove(work->period, task);
         if (!task->waiting)
@@ -190,22 +223,23 @@ static bool work_add(struct batch_work *work, struct task *task, struct result *
     return ok;
 }
 
-/* The result is used up. */
-static bool work_store(struct batch_work *work, struct task *task, struct result *result,
-                       struct error *error)
+/* Its result is used up. */
+static bool work_store(struct batch_work *work, struct arrival *arrival, struct error *error)
 {
+    struct task *task = arrival->task;
+    const struct result *result = &arrival->result;
     /* A repeat is for a truer time. A fault that shows only sometimes is still a fault. */
     bool lucky = task->proved_faulty && result->verdict == VERDICT_PASSED;
     struct record record = {.measured = time(NULL),
                             .inspection_off = work->batch->machine->request.no_inspect};
     if (lucky || result->verdict == VERDICT_SYSTEM_ERROR)
-        return work_add(work, task, result, STANDING_DISCARDED, &record, error);
+        return work_add(work, arrival, STANDING_DISCARDED, &record, error);
     task->record = record;
     task->proved_faulty = result->verdict != VERDICT_PASSED && result->verdict != VERDICT_TIMEOUT;
     g_ptr_array_remove(work->period, task);
     if (drift_could_change(&work->pool.assignment, result))
         g_ptr_array_add(work->period, task);
-    return work_add(work, task, result, work->batch->standing, &task->record, error);
+    return work_add(work, arrival, work->batch->standing, &task->record, error);
 }
 
 /* Queues the task again if its result calls for that, and returns what to say of it. */
@@ -224,28 +258,54 @@ static const char *work_judge(struct batch_work *work, struct task *task,
     if (task->repeated_for_spread)
         return "(still unsteady: marked)";
     task->repeated_for_spread = true;
+    task->only_retimes = result->verdict == VERDICT_PASSED && task->cases == work_cases(work) &&
+                         !task->proved_faulty;
+    if (task->only_retimes)
+        task->cases = timed_cases_on(&work->pool.assignment, work->setups.device.type);
     work_repeat(work, task);
     return "(unsteady: to be measured again)";
+}
+
+static void arrival_free(void *arrival)
+{
+    result_free(&((struct arrival *)arrival)->result);
+    g_free(arrival);
+}
+
+static bool arrivals_store(struct batch_work *work, struct error *error)
+{
+    bool ok = true;
+    while (ok && !work->awaits_mark && work->arrivals.length > 0) {
+        struct arrival *arrival = g_queue_pop_head(&work->arrivals);
+        struct task *task = arrival->task;
+        const struct result *result = &arrival->result;
+        g_autofree char *problem =
+            result->verdict == VERDICT_SYSTEM_ERROR ? g_strdup(result->message) : NULL;
+        ok = work_store(work, arrival, error);
+        work->machine_doubted |= problem && !task->waiting && work->batch->feeder;
+        if (ok && !task->waiting)
+            task_settle(work, task, problem);
+        arrival_free(arrival);
+    }
+    return ok;
 }
 
 static bool work_collect(struct batch_work *work, struct error *error)
 {
     void *context = NULL;
-    struct result result;
-    bool ok = pool_wait(&work->pool, WORK_WHOLE, &context, &result, error);
-    if (ok) {
-        struct task *task = context;
-        progress_step(&work->progress, task->label, &result, work_judge(work, task, &result));
-        g_autofree char *problem =
-            result.verdict == VERDICT_SYSTEM_ERROR ? g_strdup(result.message) : NULL;
-        ok = work_store(work, task, &result, error);
-        work->last_result = clock_seconds();
-        work->machine_doubted |= problem && !task->waiting && work->batch->feeder;
-        if (ok && !task->waiting)
-            task_settle(work, task, problem);
+    struct arrival *arrival = g_new(struct arrival, 1);
+    const struct result *result = &arrival->result;
+    if (!pool_wait(&work->pool, WORK_WHOLE, &context, &arrival->result, error)) {
+        arrival_free(arrival);
+        return false;
     }
-    result_free(&result);
-    return ok;
+    struct task *task = arrival->task = context;
+    arrival->cases = task->cases;
+    arrival->is_retiming = task->only_retimes;
+    progress_step(&work->progress, task->label, result, work_judge(work, task, result));
+    work->last_result = clock_seconds();
+    g_queue_push_tail(&work->arrivals, arrival);
+    return arrivals_store(work, error);
 }
 
 /* Each result is marked first, so that it is not trusted if its repeat never comes. */
@@ -308,7 +368,7 @@ static bool glance_is_due(const struct batch_work *work)
 {
     return watches_beside_work(work) && !work->has_glanced && work->period->len > 0 &&
            (work->waiting.length == 0 || period_is_over(work)) && work->pool.running > 0 &&
-           work->pool.running <= work->batch->machine->jobs / 2;
+           work->pool.running <= work->batch->machine->jobs / 4 + 1;
 }
 
 static bool period_glance(struct batch_work *work, struct error *error)
@@ -356,6 +416,28 @@ static bool work_start_up_to(struct batch_work *work, int running, struct error 
     return true;
 }
 
+static bool work_collect_ended(struct batch_work *work, double seconds, struct error *error)
+{
+    for (bool ended = true; ended; seconds = 0)
+        if (!pool_watch(&work->pool, seconds, &ended, error) ||
+            (ended && !work_collect(work, error)))
+            return false;
+    return true;
+}
+
+/* What goes on while the reference kernel is timed, which takes the place of one job. */
+static bool work_meanwhile(void *context, struct error *error)
+{
+    struct batch_work *work = context;
+    const struct batch_feeder *feeder = work->batch->feeder;
+    if (feeder && feeder->on_wait)
+        feeder->on_wait(feeder->context);
+    bool is_beside = work->awaits_mark || work->pool.running > 0;
+    return !watches_beside_work(work) || !is_beside ||
+           (work_collect_ended(work, 0, error) &&
+            work_start_up_to(work, work->batch->machine->jobs - 1, error));
+}
+
 bool batch_advance(struct batch_work *work, double seconds, struct error *error)
 {
     if (!work_start_up_to(work, work->batch->machine->jobs, error) ||
@@ -365,11 +447,7 @@ bool batch_advance(struct batch_work *work, double seconds, struct error *error)
     if (work->pool.running == 0 && work->tasks->len > 0 &&
         (period_is_over(work) || clock_seconds() >= work->last_result + lull))
         return period_close(work, error);
-    for (bool ended = true; ended; seconds = 0)
-        if (!pool_watch(&work->pool, seconds, &ended, error) ||
-            (ended && !work_collect(work, error)))
-            return false;
-    return true;
+    return work_collect_ended(work, seconds, error);
 }
 
 bool batch_was_stopped(const struct batch_work *work)
@@ -413,8 +491,8 @@ struct batch_work *batch_open(const struct batch *batch, struct error *error)
     work->tasks = g_ptr_array_new_with_free_func(task_free);
     work->period = g_ptr_array_new();
     work->period_end = INFINITY;
-    work->pool.on_wait = batch->feeder ? batch->feeder->on_wait : NULL;
-    work->pool.wait_context = batch->feeder ? batch->feeder->context : NULL;
+    work->pool.on_wait = work_meanwhile;
+    work->pool.wait_context = work;
     if ((!batch->public_only || pool_keep_public(&work->pool, batch->assignment_path, error)) &&
         setups_open(&work->setups, batch->store, &work->pool.assignment,
                     &batch->machine->devices.devices[0], error) &&
@@ -435,6 +513,7 @@ void batch_close(struct batch_work *work)
     watch_end(&work->watch);
     setups_close(&work->setups);
     g_queue_clear(&work->waiting);
+    g_queue_clear_full(&work->arrivals, arrival_free);
     g_ptr_array_unref(work->period);
     g_ptr_array_unref(work->tasks);
     pool_close(&work->pool);
@@ -461,9 +540,10 @@ bool batch_measure(const struct batch *batch, struct error *error)
     if (ok) {
         work->progress = progress_begin(work->waiting.length);
         work_announce(work);
-        /* No result is taken until the reference kernel has shown that the machine is fit. */
-        int beside = watches_beside_work(work) ? batch->machine->jobs - 1 : 0;
-        ok = work_start_up_to(work, beside, error) && work_watch(work, error);
+        work->awaits_mark = true;
+        ok = work_watch(work, error);
+        work->awaits_mark = false;
+        ok = ok && arrivals_store(work, error);
     }
     while (ok && work->tasks->len > 0)
         ok = batch_advance(work, PERIOD_SECONDS, error);

@@ -31,7 +31,7 @@ struct settled_item {
 /* Whoever keeps a batch open and adds to it. */
 struct batch_feeder {
     void *context;
-    void (*on_wait)(void *context); /* as in struct pool */
+    void (*on_wait)(void *context); /* several times a second, while the reference is timed */
     void (*on_settled)(void *context, const struct settled_item *item);
     double lull_seconds; /* with nothing to do, before the reference kernel is timed */
 };

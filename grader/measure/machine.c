@@ -10,7 +10,7 @@
 #include <unistd.h>
 
 /* Each harness holds a context on the device, and matrices in memory. */
-#define JOBS_PER_GPU 16
+#define JOBS_PER_GPU 24
 #define JOBS_PER_CPU 8
 #define JOB_MEMORY (1536 * MIB)
 
@@ -108,8 +108,10 @@ static int jobs_for(const struct device_list *devices)
     long page_size = sysconf(_SC_PAGESIZE);
     if (pages > 0 && page_size > 0)
         most = (int)MIN_OF((long)most, pages / ((long)JOB_MEMORY / page_size));
+    /* Some harnesses are always waiting for a GPU, so it takes more of them to fill the cores. */
     int cores = process_core_count();
-    return MAX_OF(count, MIN_OF(cores, most));
+    int wanted = devices->devices[0].type == DEVICE_GPU ? cores + cores / 2 : cores;
+    return MAX_OF(count, MIN_OF(wanted, most));
 }
 
 static bool doctor_check(const struct doctor *doctor, const struct machine_request *request,

@@ -2,8 +2,8 @@
 
 static int longer_first(const void *left, const void *right)
 {
-    size_t a = ((const struct sized_work *)left)->source_bytes;
-    size_t b = ((const struct sized_work *)right)->source_bytes;
+    size_t a = ((const struct sized_work *)left)->statements;
+    size_t b = ((const struct sized_work *)right)->statements;
     return (a < b) - (a > b);
 }
 

@@ -9,7 +9,7 @@
 
 struct sized_work {
     void *work;
-    size_t source_bytes;
+    size_t statements;
 };
 
 /* Sorts `all`, an array of struct sized_work, and adds each one's `work` to the queue. */

@@ -43,6 +43,51 @@ static char *slot_path(const struct pool *pool, int slot, const char *name)
     return g_strdup_printf("%s/%d/%s", pool->scratch.folder, slot, name);
 }
 
+static char *device_cache_path(const struct pool *pool)
+{
+    return g_build_filename(pool->scratch.folder, "devices", NULL);
+}
+
+/* For a slot of our own kernels. The reference takes longer to build than to time. */
+static char *build_cache_path(const struct pool *pool, int slot)
+{
+    return g_strdup_printf("%s/builds-%d", pool->scratch.folder, slot);
+}
+
+/* After a system error, the next harness asks the drivers for their devices again, and the next
+ * reference kernel shows whether their compiler still works. */
+static bool caches_distrust(struct pool *pool, struct error *error)
+{
+    pool->doubts_builds = true;
+    g_autofree char *folder = device_cache_path(pool);
+    g_autoptr(GDir) listing = g_dir_open(folder, 0, NULL);
+    for (const char *name; listing && (name = g_dir_read_name(listing));) {
+        g_autofree char *path = g_build_filename(folder, name, NULL);
+        if (unlink(path) != 0)
+            return error_errno(error, "cannot remove %s", path);
+    }
+    return true;
+}
+
+/* NULL on failure. It makes the folders that it names. */
+static GStrv slot_environment(struct pool *pool, int slot, struct error *error)
+{
+    g_autofree char *temporary = slot_path(pool, slot, "tmp");
+    g_autofree char *devices = device_cache_path(pool);
+    g_autofree char *builds = build_cache_path(pool, slot);
+    bool is_ours = slot_work(pool, slot) == WORK_TIMED_ONLY;
+    if (!folder_create(temporary, error) || !folder_create(devices, error) ||
+        (is_ours && pool->doubts_builds && !folder_remove(builds, error)) ||
+        (is_ours && !folder_create(builds, error)))
+        return NULL;
+    pool->doubts_builds &= !is_ours;
+    GStrv environment = g_environ_setenv(g_get_environ(), "TMPDIR", temporary, TRUE);
+    environment = g_environ_setenv(environment, DEVICE_CACHE_VARIABLE, devices, TRUE);
+    g_autofree char *absolute = g_canonicalize_filename(builds, NULL);
+    return is_ours ? g_environ_setenv(environment, BUILD_CACHE_VARIABLE, absolute, TRUE)
+                   : g_environ_unsetenv(environment, BUILD_CACHE_VARIABLE);
+}
+
 static bool pool_take_signals(struct pool *pool, struct error *error)
 {
     sigemptyset(&pool->awaited);
@@ -145,10 +190,11 @@ bool pool_start(struct pool *pool, const GPtrArray *files, enum pool_work work, 
         slot++;
     g_autofree char *folder = slot_path(pool, slot, "");
     g_autofree char *kernel = slot_path(pool, slot, "kernel");
-    g_autofree char *temporary = slot_path(pool, slot, "tmp");
     g_autofree char *log = slot_path(pool, slot, "log");
-    if (!folder_remove(folder, error) || !scratch_check_room(&pool->scratch, error) ||
-        !folder_create(temporary, error) || !stored_files_write(files, kernel, error) ||
+    if (!folder_remove(folder, error) || !scratch_check_room(&pool->scratch, error))
+        return false;
+    g_auto(GStrv) environment = slot_environment(pool, slot, error);
+    if (!environment || !stored_files_write(files, kernel, error) ||
         !slot_write_assignment(pool, slot, work, cases, error))
         return false;
     int output = open(log, O_WRONLY | O_CREAT | O_CLOEXEC, 0600);
@@ -156,7 +202,7 @@ bool pool_start(struct pool *pool, const GPtrArray *files, enum pool_work work, 
         return error_errno(error, "cannot write %s", log);
     g_autoptr(GPtrArray) words = slot_command(pool, slot, work);
     GPid pid;
-    bool started = child_start(words, &(struct child_setup){temporary, output}, &pid, error);
+    bool started = child_start(words, &(struct child_setup){environment, output}, &pid, error);
     close(output);
     if (started) {
         pool->slots[slot] = (struct pool_slot){pid, context};
@@ -216,8 +262,8 @@ static bool pool_reap(struct pool *pool, enum pool_work work, int *slot, int *st
     for (*slot = -1; *slot < 0;) {
         if (!pool_find_ended(pool, work, WAIT_SLICE_SECONDS, slot, error))
             return false;
-        if (*slot < 0 && pool->on_wait)
-            pool->on_wait(pool->wait_context);
+        if (*slot < 0 && pool->on_wait && !pool->on_wait(pool->wait_context, error))
+            return false;
     }
     GPid pid = pool->slots[*slot].pid;
     pool->slots[*slot].pid = 0;
@@ -265,6 +311,8 @@ bool pool_wait(struct pool *pool, enum pool_work work, void **context, struct re
     if (!result_load(path, result, &unreadable) ||
         !slot_result_is_sound(pool, slot, child_status(status), result))
         slot_explain_loss(pool, slot, child_status(status), result);
+    if (result->verdict == VERDICT_SYSTEM_ERROR && !caches_distrust(pool, error))
+        return false;
     /* CUDA that only a GPU can run is this machine's lack, and stays unmeasured. */
     if (result->verdict == VERDICT_SKIPPED)
         result->verdict = VERDICT_SYSTEM_ERROR;

@@ -23,9 +23,11 @@ struct pool {
     struct pool_slot *slots;
     int running; /* of WORK_WHOLE */
     sigset_t awaited, usual_mask;
-    bool stopped; /* by a signal */
-    /* If it is set, this is called several times a second while pool_wait waits. */
-    void (*on_wait)(void *context);
+    bool stopped;       /* by a signal */
+    bool doubts_builds; /* those of our own kernels, which are otherwise kept */
+    /* If it is set, this is called several times a second while pool_wait waits. It may start
+     * harnesses, and wait for those that have ended. */
+    bool (*on_wait)(void *context, struct error *error);
     void *wait_context;
 };
 

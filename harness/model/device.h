@@ -32,3 +32,11 @@ extern const struct field device_list_fields[];
  * No device of the kind is the machine's fault, and the error says what to install. */
 const struct device *device_choose(const struct device_list *list, const char *wanted,
                                    struct error *error);
+
+/* Names a private folder in which harnesses share the list of devices. Whoever sets it must empty
+ * the folder when the list may be out of date. */
+#define DEVICE_CACHE_VARIABLE "GEMMGRADE_DEVICE_CACHE"
+
+/* Names a folder, by its absolute path, in which the device's compiler keeps its work from one test
+ * to the next. A kernel can write there, so it is only for the course's own. */
+#define BUILD_CACHE_VARIABLE "GEMMGRADE_BUILD_CACHE"

@@ -5,8 +5,15 @@
 #include "harness/process/descriptors.h"
 
 #include <fcntl.h>
+#include <stdint.h>
 #include <sys/mman.h>
 #include <unistd.h>
+
+#ifdef __linux__
+#include <linux/mman.h> /* MADV_COLLAPSE, from Linux 6.1 on */
+#endif
+
+#define LARGE_PAGE (2 * MIB)
 
 static int unnamed_file_open(const char *folder, struct error *error)
 {
@@ -24,12 +31,28 @@ static int unnamed_file_open(const char *folder, struct error *error)
     return descriptor;
 }
 
+/* Large pages can be used only at an address that is a multiple of their size. */
+static void *aligned_map(int descriptor, size_t size)
+{
+    char *room = mmap(NULL, size + LARGE_PAGE, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    if (room == MAP_FAILED)
+        return room;
+    size_t before = LARGE_PAGE - (uintptr_t)room % LARGE_PAGE;
+    void *memory =
+        mmap(room + before, size, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_FIXED, descriptor, 0);
+    munmap(room, memory == MAP_FAILED ? size + LARGE_PAGE : before);
+    if (memory != MAP_FAILED && before < LARGE_PAGE)
+        munmap(room + before + size, LARGE_PAGE - before);
+    return memory;
+}
+
 bool arena_create(struct arena *arena, size_t size, const char *folder, struct error *error)
 {
-    *arena = (struct arena){NULL, size, descriptor_lift(unnamed_file_open(folder, error))};
+    *arena = (struct arena){.size = size,
+                            .descriptor = descriptor_lift(unnamed_file_open(folder, error))};
     void *memory = MAP_FAILED;
     if (arena->descriptor >= 0 && ftruncate(arena->descriptor, (off_t)size) == 0)
-        memory = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_SHARED, arena->descriptor, 0);
+        memory = aligned_map(arena->descriptor, size);
     if (memory == MAP_FAILED) {
         error_set_errno(error, "cannot set aside %zu MiB for the matrices", size / MIB);
         error->kind = ERROR_SYSTEM;
@@ -47,4 +70,17 @@ void arena_free(struct arena *arena)
     munmap(arena->memory, arena->size);
     descriptor_close(&arena->descriptor);
     arena->memory = NULL;
+}
+
+void arena_gather(struct arena *arena, size_t size)
+{
+    for (; arena->gathered + LARGE_PAGE <= size; arena->gathered += LARGE_PAGE) {
+#ifdef MADV_COLLAPSE
+        char *page = (char *)arena->memory + arena->gathered;
+        /* Linux gathers only a range in which some page is present. */
+        if (madvise(page, 1, MADV_POPULATE_WRITE) != 0 ||
+            madvise(page, LARGE_PAGE, MADV_COLLAPSE) != 0)
+            return;
+#endif
+    }
 }

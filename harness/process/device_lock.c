@@ -1,6 +1,7 @@
 #include "harness/process/device_lock.h"
 
 #include "harness/base/file.h"
+#include "harness/base/process.h"
 #include "harness/base/random.h"
 #include "harness/base/text.h"
 #include "harness/process/descriptors.h"
@@ -13,8 +14,9 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-/* Read-only and never O_CREAT on a file that exists: it may be another user's, in a sticky folder.
- */
+#define LONG_HOLD_SECONDS 0.03
+
+/* Read-only, and no O_CREAT on a file that exists: it may be another user's, in a sticky folder. */
 static int lock_file_open(const char *identity, const char *part, struct error *error)
 {
     const char *folder = getenv("GEMMGRADE_LOCK_DIR");
@@ -38,7 +40,8 @@ bool device_lock_open(struct device_lock *lock, const char *identity, struct err
 {
     *lock = (struct device_lock){.is_open = true, .gate = lock_file_open(identity, "gate", error)};
     lock->device = lock->gate < 0 ? -1 : lock_file_open(identity, "lock", error);
-    return lock->device >= 0;
+    lock->slow_queue = lock->device < 0 ? -1 : lock_file_open(identity, "slow", error);
+    return lock->slow_queue >= 0;
 }
 
 void device_lock_close(struct device_lock *lock)
@@ -47,6 +50,7 @@ void device_lock_close(struct device_lock *lock)
         return;
     descriptor_close(&lock->device);
     descriptor_close(&lock->gate);
+    descriptor_close(&lock->slow_queue);
     lock->is_open = false;
 }
 
@@ -67,18 +71,27 @@ bool device_lock_set(struct device_lock *lock, enum lock_mode mode, struct error
 {
     if (mode == lock->mode)
         return true;
-    bool ok = lock_apply(lock, lock->device, LOCK_UN);
+    if (lock->mode == HOLD_EXCLUSIVE) {
+        lock->last_exclusive_seconds = clock_seconds() - lock->held_since;
+        lock->all_exclusive_seconds += lock->last_exclusive_seconds;
+    }
+    bool ok =
+        lock_apply(lock, lock->device, LOCK_UN) && lock_apply(lock, lock->slow_queue, LOCK_UN);
+    if (ok && mode == HOLD_EXCLUSIVE && lock->last_exclusive_seconds > LONG_HOLD_SECONDS)
+        ok = lock_apply(lock, lock->slow_queue, LOCK_EX);
     if (ok && mode != HOLD_NOTHING)
         ok = lock_apply(lock, lock->gate, LOCK_EX) &&
              lock_apply(lock, lock->device, mode == HOLD_SHARED ? LOCK_SH : LOCK_EX) &&
              lock_apply(lock, lock->gate, LOCK_UN);
     lock->mode = ok ? mode : HOLD_NOTHING;
+    lock->held_since = clock_seconds();
     return ok || error_system(error, "cannot lock the device: %s", strerror(errno));
 }
 
 bool device_lock_is_wanted(struct device_lock *lock)
 {
-    lock->mode = HOLD_NOTHING;
-    bool alone = flock(lock->device, LOCK_EX | LOCK_NB) == 0;
+    struct error error;
+    bool alone =
+        device_lock_set(lock, HOLD_NOTHING, &error) && flock(lock->device, LOCK_EX | LOCK_NB) == 0;
     return flock(lock->device, LOCK_UN) != 0 || !alone;
 }

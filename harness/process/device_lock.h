@@ -1,5 +1,9 @@
-/* One lock for each device, shared by every harness on the machine, whoever runs it. It is a pair
- * of files in /tmp, or in GEMMGRADE_LOCK_DIR, and ends with the process that holds it. */
+/* One lock for each device, shared by every harness on the machine, whoever runs it. It is a few
+ * files in /tmp, or in GEMMGRADE_LOCK_DIR, and ends with the process that holds it.
+ *
+ * Harnesses take it in the order in which they come, but those whose holds are long first queue
+ * among themselves. A short launch therefore waits for one slow kernel, and not for each of them.
+ */
 #pragma once
 
 #include "harness/base/error.h"
@@ -12,9 +16,12 @@ enum lock_mode {
 
 struct device_lock {
     bool is_open;
-    int gate; /* held while waiting, so that a stream of sharers cannot starve a timing */
+    int slow_queue; /* held throughout by a harness whose last exclusive hold was long */
+    int gate;       /* held while waiting, so that a stream of sharers cannot starve a timing */
     int device;
     enum lock_mode mode;
+    double held_since;
+    double last_exclusive_seconds, all_exclusive_seconds;
     void (*on_wait)(void); /* if set, called the first time that the lock is not free */
 };
 

@@ -32,6 +32,8 @@ static const char *const fixed[] = {
      * most of their page faults. */
     ("GLIBC_TUNABLES=glibc.malloc.hugetlb=1:glibc.malloc.top_pad=0x1000000:"
      "glibc.malloc.trim_threshold=0x10000000:glibc.malloc.mmap_threshold=0x2000000"),
+    /* A worker uses one queue, so NVIDIA's driver need not set up eight. */
+    "CUDA_DEVICE_MAX_CONNECTIONS=1",
     "OCLGRIND_DATA_RACES=1",
     "OCLGRIND_NUM_THREADS=2",
     "OCLGRIND_MAX_ERRORS=1000",

@@ -140,8 +140,10 @@ enum worker_status worker_start(struct worker *worker)
     struct error *why = &worker->why;
     int theirs[DESCRIPTOR_FIRST_FREE] = {-1, -1, -1, -1, -1, worker->setup.arena};
     int *ours[] = {NULL, &worker->output, &worker->messages, &worker->requests, &worker->replies};
+    const char *name = worker->setup.folder_name;
     bool ok =
-        path_join(worker->folder, worker->setup.keeper->folder, worker->setup.folder_name, why) &&
+        (name[0] == '/' ? path_join(worker->folder, name, ".", why)
+                        : path_join(worker->folder, worker->setup.keeper->folder, name, why)) &&
         folder_create(worker->folder, why);
     for (int i = STDOUT_FILENO; ok && i <= DESCRIPTOR_REPLIES; i++) {
         int ends[2];

@@ -17,7 +17,8 @@ enum worker_status {
 
 struct worker_setup {
     const struct keeper *keeper;
-    const char *folder_name;    /* within the keeper's folder; kept from one worker to the next */
+    /* Within the keeper's folder, unless it is absolute. It is kept from one worker to the next. */
+    const char *folder_name;
     const char *const *wrapper; /* as for worker_spawn, or NULL */
     int arena;                  /* a descriptor, or -1 */
     size_t memory_bytes;

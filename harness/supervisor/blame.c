@@ -73,7 +73,7 @@ void failure_blame(struct worker_link *link, enum worker_status status,
         broken = !error_system(&worker->why, "the disk that holds %s is full", worker->folder);
     if (broken || link->reply.status != REPLY_REFUSED)
         worker_kill(worker);
-    if (task->kind == REQUEST_OPEN)
+    if (task->kind == REQUEST_CONFINE || task->kind == REQUEST_OPEN)
         outcome_set(outcome, VERDICT_SYSTEM_ERROR, FINDING_CRASH,
                     "cannot open the device: %s %.200s", worker->why.message,
                     buffer_text(&worker->log));

@@ -113,7 +113,7 @@ static bool case_time(struct case_work *work)
         return true;
     if (!(work->examination->times_roughly
               ? timing_estimate(device, work->launch, first_seconds, work->judged, &work->outcome)
-              : timing_measure(device, work->launch, work->judged, &work->outcome)))
+              : timing_measure(device, work->launch, first_seconds, work->judged, &work->outcome)))
         work->judged->error_ratio = work->outcome.worst.units / device->assignment->tolerance;
     text_copy(finding.summary, sizeof finding.summary,
               "The times stayed far apart when measured again. The machine may have been busy, or "

@@ -13,7 +13,6 @@ struct device_access {
     struct device_address address;
     struct device_lock lock;
     bool alone; /* a shared hold is taken as an exclusive one */
-    double held_since;
     struct time_account account;
 };
 

@@ -2,8 +2,12 @@
 
 #include "harness/process/spawn.h"
 #include "harness/supervisor/cuda_machine.h"
+#include "harness/supervisor/device_listing.h"
 #include "harness/supervisor/machine_check.h"
 #include "harness/supervisor/profiling.h"
+
+#include <pthread.h>
+#include <stdlib.h>
 
 static bool workers_try(struct session_setup setup, struct machine_report *machine,
                         struct error *error)
@@ -11,14 +15,11 @@ static bool workers_try(struct session_setup setup, struct machine_report *machi
     struct session session;
     struct outcome outcome;
     char oclgrind[PATH_SIZE];
-    session_init(&session, setup);
-    bool ok = session_start_confined(&session, &outcome) ||
-              error_system(error, "%s", outcome.finding.summary);
-    machine->confined = session.opened.confined;
-    text_copy(machine->confinement, sizeof machine->confinement, session.opened.confinement);
-    setup = session.setup;
-    session_free(&session);
-    if (!ok || !machine_works(setup, error))
+    struct opened opened = {0};
+    bool works = machine_works(&setup, &opened, error);
+    machine->confined = opened.confined;
+    text_copy(machine->confinement, sizeof machine->confinement, opened.confinement);
+    if (!works)
         return false;
     text_copy(machine->profiling, sizeof machine->profiling,
               profiling_lack() ? profiling_lack() : "");
@@ -35,21 +36,37 @@ static bool workers_try(struct session_setup setup, struct machine_report *machi
     return true;
 }
 
-static void cuda_examine(struct machine_report *machine)
-{
-    struct device_access access;
+/* CUDA's devices are listed while OpenCL is tried, since each driver is slow to start. */
+struct cuda_listing {
+    const struct keeper *keeper;
+    bool is_whole;
+    struct device_addresses found;
     struct error error;
+};
+
+static void *cuda_list(void *argument)
+{
+    struct cuda_listing *listing = argument;
+    listing->is_whole = listing->keeper->pid > 0 && devices_list(listing->keeper, LANGUAGE_CUDA,
+                                                                 &listing->found, &listing->error);
+    return NULL;
+}
+
+static void cuda_describe(struct cuda_listing *listing, struct machine_report *machine)
+{
+    struct device_list devices;
+    struct device_address gpu;
     char path[PATH_SIZE];
-    machine->cuda_on_gpu = access_open(&access, LANGUAGE_CUDA, "gpu", &error);
+    machine->cuda_on_gpu = listing->is_whole && cuda_device_choose(&listing->found, "gpu", &devices,
+                                                                   &gpu, &listing->error);
     if (cuda_compiler_lack())
         text_format(machine->cuda, sizeof machine->cuda, "no: %s", cuda_compiler_lack());
     else if (machine->cuda_on_gpu)
         text_format(machine->cuda, sizeof machine->cuda, "yes: on %s, %s compute-sanitizer",
-                    access.address.device.name, cuda_sanitizer_find(path) ? "with" : "but without");
+                    gpu.device.name, cuda_sanitizer_find(path) ? "with" : "but without");
     else
         text_format(machine->cuda, sizeof machine->cuda, "on the CPU only, with no times: %s",
-                    error.message);
-    access_close(&access);
+                    listing->error.message);
 }
 
 bool machine_examine(struct machine_report *machine, bool devices_only, struct error *error)
@@ -60,10 +77,18 @@ bool machine_examine(struct machine_report *machine, bool devices_only, struct e
     bool ok = assignment_load(NULL, &assignment, error) &&
               access_open(&access, LANGUAGE_OPENCL, NULL, error);
     *machine = (struct machine_report){.devices = access.devices};
-    ok = ok && (devices_only || workers_try(setup, machine, error));
+    if (!devices_only) {
+        struct cuda_listing listing = {&access.keeper, .error = {ERROR_SYSTEM, "no worker starts"}};
+        pthread_t thread;
+        bool has_thread = pthread_create(&thread, NULL, cuda_list, &listing) == 0;
+        ok = ok && workers_try(setup, machine, error);
+        if (!has_thread)
+            cuda_list(&listing);
+        else if (pthread_join(thread, NULL) != 0)
+            abort(); /* joining our own thread cannot fail, and it must not outlive the listing */
+        cuda_describe(&listing, machine);
+    }
     access_close(&access);
-    if (!devices_only)
-        cuda_examine(machine);
     if (!ok) {
         memory_limit_mention(error->message, sizeof error->message);
         text_copy(machine->fault, sizeof machine->fault, error->message);

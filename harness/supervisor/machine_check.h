@@ -4,12 +4,12 @@
 
 #include "harness/supervisor/session.h"
 
-/* Builds and launches that kernel on a new worker, set up as `like` says. If that fails, the
- * error says how. */
-bool machine_works(struct session_setup like, struct error *error);
+/* Builds and launches that kernel on the machine's first worker, which is confined if it can be.
+ * Sets the setup's confinement and `opened` to what was possible, even if the kernel then fails. */
+bool machine_works(struct session_setup *setup, struct opened *opened, struct error *error);
 
-/* The same, after a submission has failed. A real kernel takes more memory to compile than that
- * one, so only just working would prove nothing, and the worker must have some to spare. */
+/* The same on a worker that is set up as `like` says, after a submission has failed. A real kernel
+ * takes more memory to compile than ours, so the worker must also have some to spare. */
 bool machine_check(struct session_setup like, struct error *error);
 
 /* Opens the message of a machine's fault with the limit on this process's memory, if it has one. */

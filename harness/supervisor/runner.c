@@ -26,9 +26,14 @@ static bool plan_renew(struct runner *runner, const struct launch *launch, struc
         return false;
     for (size_t i = 0; launch->geometry && i <= launch->further_geometries; i++)
         plan->steps[i].geometry = launch->geometry[i];
-    session_make_room(session, layout_of_plan(plan).size);
-    return build_ensure(&runner->build, session, plan->shape, UNIT_FOR_DEVICE, outcome) &&
-           plan_bind(plan, session, outcome);
+    size_t size = layout_of_plan(plan).size;
+    session_make_room(session, size);
+    if (!build_ensure(&runner->build, session, plan->shape, UNIT_FOR_DEVICE, outcome))
+        return false;
+    /* A CPU's kernel works in the arena itself, and its time must not depend on getting these. */
+    if (!access_is_cpu(runner->access))
+        arena_gather(&session->arena, size);
+    return plan_bind(plan, session, outcome);
 }
 
 static bool plan_ensure(struct runner *runner, const struct launch *launch, struct outcome *outcome)

@@ -45,7 +45,7 @@ bool session_has(const struct session *session, unsigned generation)
 static double limit_of(const struct session *session, enum request_kind kind)
 {
     const struct limits *limits = session->setup.limits;
-    if (kind == REQUEST_OPEN || kind == REQUEST_TRANSFER)
+    if (kind == REQUEST_CONFINE || kind == REQUEST_OPEN || kind == REQUEST_TRANSFER)
         return DRIVER_SECONDS;
     if (kind == REQUEST_RECORD)
         return MIN_OF(limits->launch_seconds, PLANNING_SECONDS);
@@ -153,11 +153,15 @@ bool session_start(struct session *session, struct outcome *outcome)
     if (worker_start(worker) != WORKER_OK)
         return outcome_blame_machine(outcome, &worker->why);
     struct worker_request request = {
-        REQUEST_OPEN, .open = {setup->access->address, setup->role == SESSION_SIMULATOR,
-                               setup->confinement != CONFINEMENT_NONE, setup->arena_size,
-                               setup->records, setup->role == SESSION_SANITIZED}};
+        REQUEST_CONFINE, .open = {setup->access->address, setup->role == SESSION_SIMULATOR,
+                                  setup->confinement != CONFINEMENT_NONE, setup->arena_size,
+                                  setup->records, setup->role == SESSION_SANITIZED}};
     if (request.open.simulated && setup->access->language == LANGUAGE_CUDA)
         request.open.address.back_end = BACK_END_CUDA_CPU;
+    if (!session_ask(session, &request, NULL, outcome))
+        return false;
+    /* Opening a GPU slows another test's launch by an eighth, so it takes its turn like one. */
+    request.kind = REQUEST_OPEN;
     if (!session_ask_holding(session, &request, HOLD_SHARED, outcome))
         return false;
     if (payload_read(&session->link.payload, &session->opened, sizeof session->opened) &&

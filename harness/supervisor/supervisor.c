@@ -23,7 +23,7 @@ struct supervision {
     struct profile_job profile;
     struct test_case cases[CASES_MOST];
     size_t case_count;
-    int timeouts[2]; /* of other cases, and of timed ones */
+    int timed_timeouts, untimed_timeouts;
 };
 
 /* It keeps the inputs of a case of that shape, so that any failure can be repeated by its shape. */
@@ -64,7 +64,6 @@ static void cases_set_all(struct result *result, enum verdict verdict, const cha
 {
     for (size_t i = 0; i < result->case_count; i++) {
         struct case_result *next = &result->cases[i];
-
         next->verdict = verdict;
         text_copy(next->message, sizeof next->message, message);
         text_make_safe_line(next->message);
@@ -99,6 +98,16 @@ static void background_finish(struct supervision *work)
     profile_job_wait(&work->profile);
 }
 
+/* Undoes a try at a case: its verdict, its findings, and any cause that others could take from it.
+ */
+static void try_forget(struct supervision *work, struct case_result *judged,
+                       const struct case_result *untried, size_t known_findings)
+{
+    *judged = *untried;
+    result_keep_findings(work->examination.result, known_findings);
+    work->examination.known_failures = (struct known_failures){0};
+}
+
 /* A fault of the machine gets one more try, on a new worker. So does a time limit that was passed
  * while other work shared the CPU, and then with the CPU to itself. */
 static bool case_run_fairly(struct supervision *work, size_t index, struct result *result,
@@ -121,8 +130,7 @@ static bool case_run_fairly(struct supervision *work, size_t index, struct resul
                               : overran && device_lock_is_wanted(&work->access.lock));
     if ((work->access.alone || judged->verdict == VERDICT_SYSTEM_ERROR) &&
         !profile_job_ends_trial(&work->profile)) {
-        *judged = untried;
-        result_keep_findings(result, known);
+        try_forget(work, judged, &untried, known);
         background_finish(work);
         known = result->finding_count;
         build_forget(&device->build, &device->session);
@@ -131,16 +139,15 @@ static bool case_run_fairly(struct supervision *work, size_t index, struct resul
         case_run(&work->examination, &work->cases[index], judged);
     }
     if (judged->verdict != VERDICT_PASSED && profile_job_ends_trial(&work->profile)) {
-        *judged = untried;
+        try_forget(work, judged, &untried, known);
         text_copy(judged->message, sizeof judged->message, NO_TIME_LEFT);
-        result_keep_findings(result, known);
     }
     /* What a failing machine showed is not about the submission. */
     if (judged->verdict == VERDICT_SYSTEM_ERROR)
         result_keep_findings(result, known);
     if (judged->verdict == VERDICT_TIMEOUT ||
         (judged->verdict == VERDICT_BUILD_ERROR && device->session.overruns > overruns))
-        work->timeouts[judged->group == GROUP_TIMED]++;
+        ++*(judged->group == GROUP_TIMED ? &work->timed_timeouts : &work->untimed_timeouts);
     findings_assign(result, known, judged);
     return true;
 }
@@ -167,7 +174,7 @@ static const char *skip_reason(struct supervision *work, const struct test_case 
         if (work->order->fail_fast && verdict != VERDICT_PASSED && verdict != VERDICT_SKIPPED)
             return "an earlier case failed";
     }
-    int timeouts = work->timeouts[false] + (next->group == GROUP_TIMED ? work->timeouts[true] : 0);
+    int timeouts = work->untimed_timeouts + (next->group == GROUP_TIMED ? work->timed_timeouts : 0);
     return timeouts >= TIMEOUTS_MOST ? "two had timed out" : NULL;
 }
 
@@ -202,10 +209,10 @@ static bool cases_run(struct supervision *work, bool hidden, size_t *done, struc
 /* While the device's compiler works, the inspectors build for their first cases. */
 static void inspectors_prepare(struct supervision *work)
 {
-    bool warmed[2] = {false, false}; /* for deep shapes, and for shallow ones */
+    bool deep_is_warm = false, shallow_is_warm = false;
     for (size_t i = 0; i < work->case_count; i++) {
         const struct test_case *next = &work->cases[i];
-        bool *is_warm = &warmed[shape_is_shallow(next->shape)];
+        bool *is_warm = shape_is_shallow(next->shape) ? &shallow_is_warm : &deep_is_warm;
         if (next->inspect && !next->hidden && !*is_warm) {
             inspectors_warm(&work->examination.inspectors, next->shape);
             *is_warm = true;
@@ -236,8 +243,10 @@ static bool source_examine(struct supervision *work, struct result *result, stru
     struct runner *device = &examination->device;
     const struct language_support *support = support_of(&work->source);
     const struct assignment *assignment = work->order->assignment;
+    const char *build_cache = getenv(BUILD_CACHE_VARIABLE);
     runner_init(device,
-                (struct session_setup){&work->access, &assignment->limits, .folder_name = "device"},
+                (struct session_setup){&work->access, &assignment->limits,
+                                       .folder_name = build_cache ? build_cache : "device"},
                 assignment, &work->source, work->order->seed);
     for (size_t i = 0; i < work->case_count; i++)
         session_make_room(&device->session, layout_of(work->cases[i].shape).size);

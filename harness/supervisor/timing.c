@@ -57,7 +57,15 @@ bool timing_predict(struct runner *runner, const struct launch *launch, double b
     return true;
 }
 
-static bool repeats_run(struct runner *runner, const struct launch *launch,
+/* A GPU's warm-up is as good as a repeat if the first repeat agrees with it. */
+static bool warm_up_counts(const struct runner *runner, double warm_up_seconds, double seconds)
+{
+    return !access_is_cpu(runner->access) &&
+           fabs(warm_up_seconds - seconds) <= runner->assignment->limits.timing_precision * seconds;
+}
+
+/* `warm_up_seconds` is NAN if no warm-up may count. */
+static bool repeats_run(struct runner *runner, const struct launch *launch, double warm_up_seconds,
                         struct stopwatch *stopwatch, struct case_result *timed,
                         struct outcome *outcome)
 {
@@ -75,12 +83,16 @@ static bool repeats_run(struct runner *runner, const struct launch *launch,
         account_enter(account, &account->spent.timing);
         spent += access_is_cpu(runner->access) ? account->spent.timing - before
                                                : fmax(outcome->seconds, GPU_TURN_SECONDS);
+        if (stopwatch->count == 1 && warm_up_counts(runner, warm_up_seconds, outcome->seconds)) {
+            stopwatch_add(stopwatch, warm_up_seconds);
+            spent *= 2;
+        }
     }
     return true;
 }
 
-bool timing_measure(struct runner *runner, struct launch launch, struct case_result *timed,
-                    struct outcome *outcome)
+bool timing_measure(struct runner *runner, struct launch launch, double first_seconds,
+                    struct case_result *timed, struct outcome *outcome)
 {
     struct device_access *access = runner->access;
     enum device_type type = access->address.device.type;
@@ -91,9 +103,9 @@ bool timing_measure(struct runner *runner, struct launch launch, struct case_res
     if (!access_hold(access, DEVICE_CPU, HOLD_EXCLUSIVE, &error))
         return outcome_blame_machine(outcome, &error);
     double *phase = account_enter(&access->account, &access->account.spent.timing);
-    bool ok = repeats_run(runner, &launch, &first, timed, outcome);
+    bool ok = repeats_run(runner, &launch, first_seconds, &first, timed, outcome);
     if (ok && stopwatch_is_disturbed(&first, type)) {
-        ok = repeats_run(runner, &launch, &second, timed, outcome);
+        ok = repeats_run(runner, &launch, NAN, &second, timed, outcome);
         if (ok && stopwatch_precision(&second) < stopwatch_precision(&first))
             kept = &second;
     }

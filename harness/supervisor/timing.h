@@ -8,10 +8,10 @@
 bool timing_predict(struct runner *runner, const struct launch *launch, double best_rate,
                     struct outcome *outcome);
 
-/* After a warm-up by the caller: repeats the launch and fills the case's speed. Every repeat is
- * checked, and the first that fails is the outcome. */
-bool timing_measure(struct runner *runner, struct launch launch, struct case_result *timed,
-                    struct outcome *outcome);
+/* After a warm-up by the caller, which took `first_seconds`: repeats the launch and fills the
+ * case's speed. Every repeat is checked, and the first that fails is the outcome. */
+bool timing_measure(struct runner *runner, struct launch launch, double first_seconds,
+                    struct case_result *timed, struct outcome *outcome);
 
 /* The same where the speed hardly matters. Other work may be running, and the two launches that
  * have checked the case count as repeats: one took `first_seconds`, and the other is the outcome.

@@ -22,7 +22,8 @@ enum {
 
 enum request_kind {
     REQUEST_LIST,     /* → struct device_addresses; no student code follows */
-    REQUEST_OPEN,     /* confines the worker, then opens a device → struct opened */
+    REQUEST_CONFINE,  /* confines the worker, and loads a GPU's driver */
+    REQUEST_OPEN,     /* with the same `open`: opens the device → struct opened */
     REQUEST_BUILD,    /* a unit's text → the compiler's log */
     REQUEST_RECORD,   /* → struct host_record, or with no host function struct plan_answer */
     REQUEST_DESCRIBE, /* → struct signature */

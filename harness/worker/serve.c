@@ -3,6 +3,7 @@
 #include "harness/base/file.h"
 #include "harness/worker/back_end.h"
 #include "harness/worker/confine.h"
+#include "harness/worker/priority.h"
 
 #include <errno.h>
 #include <stdio.h>
@@ -15,11 +16,11 @@
  * damaging the driver. */
 #define MARGIN_BYTES (256 * MIB)
 
-#define INSPECTION_NICENESS 10
-
 struct worker_exchange {
-    const struct back_end *back_end; /* NULL until a device is opened */
+    const struct back_end *back_end; /* NULL until the worker is confined */
     void *state;
+    char *arena;
+    struct opened opened;
     struct plan plan;
     struct worker_request request;
     struct buffer attachment;
@@ -103,22 +104,11 @@ static bool arena_map(size_t size, char **arena, struct error *error)
            error_errno(error, "cannot map the matrices");
 }
 
-/* A GPU stands idle whenever the process that holds it waits for a core, so inspections give way.
- */
-static bool priority_set(const struct open_request *request, struct error *error)
-{
-    if (!request->simulated || request->records || request->address.device.type != DEVICE_GPU)
-        return true;
-    errno = 0;
-    return nice(INSPECTION_NICENESS) != -1 || errno == 0 || error_errno(error, "nice");
-}
-
-static bool open_answer(struct worker_exchange *exchange, struct error *error)
+static bool confine_answer(struct worker_exchange *exchange, struct error *error)
 {
     const struct open_request *request = &exchange->request.open;
     bool uses_gpu = !request->simulated && request->address.device.type == DEVICE_GPU;
-    struct opened opened = {0};
-    char *arena;
+    struct opened *opened = &exchange->opened;
     const char *folder = getenv("HOME");
     if (!folder || chdir(folder) != 0)
         return error_system(error, "the worker has no folder");
@@ -127,13 +117,26 @@ static bool open_answer(struct worker_exchange *exchange, struct error *error)
         return error_memory(error);
     exchange->back_end = back_end;
     if ((back_end->prepare && !back_end->prepare(exchange->state, request, error)) ||
-        !arena_map(request->arena_size, &arena, error) || !confine_resources(error) ||
-        !priority_set(request, error))
+        !arena_map(request->arena_size, &exchange->arena, error) || !confine_resources(error))
         return false;
+    /* A GPU stands idle whenever its holder waits for a core, so inspections give way. */
+    if (request->simulated && !request->records && request->address.device.type == DEVICE_GPU)
+        priority_lower();
     if (request->confine)
-        opened.confined = confine_access(uses_gpu, opened.confinement, sizeof opened.confinement);
-    return exchange->back_end->open(exchange->state, request, arena, &opened.limits, error) &&
-           payload_add(exchange, &opened, sizeof opened, error);
+        opened->confined =
+            confine_access(uses_gpu, opened->confinement, sizeof opened->confinement);
+    /* This is half of the time that opening takes, and needs no turn on the GPU. */
+    if (uses_gpu)
+        back_end->list(&(struct device_addresses){0});
+    return true;
+}
+
+static bool open_answer(struct worker_exchange *exchange, struct error *error)
+{
+    struct opened *opened = &exchange->opened;
+    return exchange->back_end->open(exchange->state, &exchange->request.open, exchange->arena,
+                                    &opened->limits, error) &&
+           payload_add(exchange, opened, sizeof *opened, error);
 }
 
 static bool build_answer(struct worker_exchange *exchange, struct error *error)
@@ -177,10 +180,11 @@ static bool run_answer(struct worker_exchange *exchange, struct error *error)
 }
 
 static bool (*const answers[REQUEST_KIND_COUNT])(struct worker_exchange *, struct error *) = {
-    [REQUEST_LIST] = list_answer,         [REQUEST_OPEN] = open_answer,
-    [REQUEST_BUILD] = build_answer,       [REQUEST_RECORD] = record_answer,
-    [REQUEST_DESCRIBE] = describe_answer, [REQUEST_BIND] = bind_answer,
-    [REQUEST_TRANSFER] = transfer_answer, [REQUEST_RUN] = run_answer,
+    [REQUEST_LIST] = list_answer,     [REQUEST_CONFINE] = confine_answer,
+    [REQUEST_OPEN] = open_answer,     [REQUEST_BUILD] = build_answer,
+    [REQUEST_RECORD] = record_answer, [REQUEST_DESCRIBE] = describe_answer,
+    [REQUEST_BIND] = bind_answer,     [REQUEST_TRANSFER] = transfer_answer,
+    [REQUEST_RUN] = run_answer,
 };
 
 static void failure_tell(struct worker_exchange *exchange, const struct error *failure)

@@ -76,11 +76,22 @@ START_TEST(a_context_lost_in_a_copy_is_the_machines_fault)
 }
 END_TEST
 
+START_TEST(a_kept_list_of_devices_is_used_without_asking_the_driver)
+{
+    g_setenv("GEMMGRADE_DEVICE_CACHE", scratch_path("."), TRUE);
+    ck_assert_str_eq(json_text_at(gpu_test("200 100 0 0", 0), "verdict"), "passed");
+    ck_assert_str_eq(json_text_at(gpu_test("no such GPU", 0), "verdict"), "passed");
+    g_unsetenv("GEMMGRADE_DEVICE_CACHE");
+    gpu_test("no such GPU", 3);
+}
+END_TEST
+
 /* Stands beside a copy of the grader, and slows the GPU from the student's test on. */
 static const char slowing_harness[] =
     "#!/bin/sh\n"
     "here=$(dirname \"$0\")\n"
     "grep -qs 'Any text' \"$2/kernel.cl\" && cp \"$here/later\" \"$here/behaviour\"\n"
+    "unset GEMMGRADE_DEVICE_CACHE\n" /* which would keep the old behaviour */
     "exec \"$here/fake-harness\" \"$@\"\n";
 
 static const struct {
@@ -111,6 +122,7 @@ void tests_add(TCase *tests)
     tcase_add_loop_test(tests, a_false_clock_gives_way_to_ours, 0, COUNT_OF(false_clocks));
     tcase_add_test(tests, a_context_lost_in_a_launch_costs_that_case_alone);
     tcase_add_test(tests, a_context_lost_in_a_copy_is_the_machines_fault);
+    tcase_add_test(tests, a_kept_list_of_devices_is_used_without_asking_the_driver);
     tcase_add_loop_test(tests, a_gpu_that_slows_by_a_twentieth_has_drifted, 0,
                         COUNT_OF(later_speeds));
 }

@@ -120,6 +120,10 @@ START_TEST(a_wide_spread_is_measured_again_but_a_fault_stays)
     result.cases[3].disturbed = true;
     run_gives_result("once", 1, &result);
     run_gives("once", 2, 50);
+    const char *retimed = scratch_path("retimed.json");
+    run_does("once", 2,
+             test_format("cp \"${json%%/*}/assignment.json\" '%s'; %s", retimed,
+                         test_read(scratch_path("bin/once.2"))));
     run_gives_result("always", 1, &result);
     result.cases[1].verdict = VERDICT_WRONG_ANSWER;
     result_conclude(&result);
@@ -127,6 +131,7 @@ START_TEST(a_wide_spread_is_measured_again_but_a_fault_stays)
     run_gives("faulty", 2, 50);
     succeeded(grader(GRADE_WORDS));
     assert_score("once", 80);
+    ck_assert_int_eq(cJSON_GetArraySize(json_at(test_json(test_read(retimed)), "cases")), 1);
     ck_assert_int_eq(flag_count("once"), 0);
     ck_assert_int_eq(runs_of("always"), 2);
     ck_assert_int_eq(flag_count("always"), 1);
