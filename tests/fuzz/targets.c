@@ -38,6 +38,7 @@ const struct fuzz_target fuzz_targets[] = {
     {"worker-report", fuzz_worker_report},
     {"sanitizer-log", fuzz_sanitizer_log},
     {"ptx", fuzz_ptx},
+    {"requests", fuzz_requests},
     {0},
 };
 
