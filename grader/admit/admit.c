@@ -189,7 +189,7 @@ static bool draft_make(struct run_draft *draft, const struct admission *admissio
     return roll_call(&draft->policy, &draft->manifest, &draft->roll, error);
 }
 
-/* The first release had a slower built-in kernel for CPUs. A run that began with it keeps it, so
+/* The first release had another built-in kernel for CPUs. A run that began with it keeps it, so
  * that no score moves when the grader is upgraded. */
 static bool keeps_first_built_in(const struct assignment *assignment, const struct store *store)
 {
