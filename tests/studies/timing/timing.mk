@@ -2,7 +2,8 @@
 
 .PHONY: study-repeats study-throughput
 study-repeats: all
-	@sh tests/studies/timing/repeats $(BUILD) $(call test_option,--device,DEVICE)
+	@sh tests/studies/timing/repeats $(BUILD) $(call quoted,$(FILE)) \
+	    $(call test_option,--device,DEVICE)
 
 study-throughput: all
 	@bash tests/studies/timing/throughput $(BUILD) $(call quoted,$(or $(CLASS),mixed failing)) \
