@@ -55,6 +55,7 @@ static size_t number_length(const char *text)
 {
     size_t length = 1;
     while (is_name_part(text[length]) || text[length] == '.' ||
+           (text[length] == '\'' && is_name_part(text[length + 1])) || /* as in C++'s 1'000 */
            ((text[length] == '+' || text[length] == '-') && strchr("eEpP", text[length - 1])))
         length++;
     return length;

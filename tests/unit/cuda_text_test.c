@@ -18,6 +18,7 @@ static const struct {
      "{ x; else GEMMGRADE_LAUNCH((ns::f<4, (N > 2)> ),  g, N >> 5 ) (A); }"},
     {"{ if (x) (*all[2])<<<g,\nb>>>(); }", "{ if (x) GEMMGRADE_LAUNCH(((*all[2])), g,\nb)(); }"},
     {"{ x; f<T<int>><<<1, 1>>>(); }", "{ x; GEMMGRADE_LAUNCH((f<T<int>>), 1, 1)(); }"},
+    {"{ x = 1'024; f<<<g, b>>>(); }", "{ x = 1'024; GEMMGRADE_LAUNCH((f), g, b)(); }"},
     {"{ x; p->f<<<g, b>>>(); }", "{ x; GEMMGRADE_LAUNCH((p->f), g, b)(); }"},
     {"#define AS(g, b) <<<g, b>>>\n", "#define AS(g, b)  + ::gemmgrade::configuration(g, b)\n"},
     {"#define RUN(f) (f)<<<g, b>>>\n", "#define RUN(f) GEMMGRADE_LAUNCH(((f)), g, b)\n"},
