@@ -43,7 +43,7 @@ struct suspicion {
     struct use mine, theirs;
 };
 
-struct inspector {
+struct access_watch {
     const struct memory_map *map;
     const struct gemmgrade_place *place;
     struct cuda_fault *fault;
@@ -71,7 +71,7 @@ static bool is_atomic(unsigned kind)
     return kind == GEMMGRADE_ATOMIC || kind == GEMMGRADE_COMPARE_AND_SWAP;
 }
 
-static struct short_text thread_shown(const struct inspector *inspector, unsigned rank)
+static struct short_text thread_shown(const struct access_watch *inspector, unsigned rank)
 {
     const unsigned *size = inspector->place->block_size;
     struct short_text shown;
@@ -85,7 +85,7 @@ static struct short_text thread_shown(const struct inspector *inspector, unsigne
     return shown;
 }
 
-static _Noreturn void stray_report(struct inspector *inspector, const struct location *location,
+static _Noreturn void stray_report(struct access_watch *inspector, const struct location *location,
                                    unsigned thread, size_t size, enum gemmgrade_access kind,
                                    const void *site)
 {
@@ -103,7 +103,7 @@ static _Noreturn void stray_report(struct inspector *inspector, const struct loc
     threads_abandon();
 }
 
-static void race_report(struct inspector *inspector)
+static void race_report(struct access_watch *inspector)
 {
     const struct suspicion *race = &inspector->suspicion;
     struct cuda_fault *fault = inspector->fault;
@@ -131,7 +131,7 @@ static void race_report(struct inspector *inspector)
     fault->sites[1] = (uintptr_t)base + race->theirs.site;
 }
 
-static void suspicion_settle(struct inspector *inspector)
+static void suspicion_settle(struct access_watch *inspector)
 {
     struct suspicion *suspicion = &inspector->suspicion;
     if (!suspicion->address)
@@ -144,8 +144,8 @@ static void suspicion_settle(struct inspector *inspector)
 }
 
 /* Between blocks, only a fence on one side and an atomic on the other give an order. */
-static bool comes_before(const struct inspector *inspector, const struct use *use, unsigned thread,
-                         enum cuda_space space)
+static bool comes_before(const struct access_watch *inspector, const struct use *use,
+                         unsigned thread, enum cuda_space space)
 {
     if (use->time < inspector->block_began)
         return use->time == 0 || space == MEMORY_SHARED ||
@@ -157,8 +157,8 @@ static bool comes_before(const struct inspector *inspector, const struct use *us
 }
 
 /* Notes the use, and returns whether it races with `*theirs`. */
-static bool word_use(const struct inspector *inspector, struct word_history *word, struct use mine,
-                     enum cuda_space space, struct use *theirs)
+static bool word_use(const struct access_watch *inspector, struct word_history *word,
+                     struct use mine, enum cuda_space space, struct use *theirs)
 {
     bool after_read = comes_before(inspector, &word->read, mine.thread, space);
     bool races = word->write.bytes & mine.bytes &&
@@ -179,7 +179,8 @@ static bool word_use(const struct inspector *inspector, struct word_history *wor
     return true;
 }
 
-static struct word_history *history_of(struct inspector *inspector, const struct location *location)
+static struct word_history *history_of(struct access_watch *inspector,
+                                       const struct location *location)
 {
     struct word_history **words = location->space == MEMORY_SHARED
                                       ? &inspector->shared[location->array]
@@ -201,7 +202,7 @@ static void copy_begin(struct thread_history *thread, struct word_history *words
             words[i].write.kind = GEMMGRADE_WRITE;
 }
 
-static void copies_arrive(struct inspector *inspector, unsigned rank, unsigned batches_left)
+static void copies_arrive(struct access_watch *inspector, unsigned rank, unsigned batches_left)
 {
     struct thread_history *thread = &inspector->threads[rank];
     size_t kept = 0;
@@ -225,7 +226,7 @@ static void copies_arrive(struct inspector *inspector, unsigned rank, unsigned b
 static void access_inspect(void *context, unsigned thread, const char *address, size_t size,
                            enum gemmgrade_access kind, const void *site)
 {
-    struct inspector *inspector = context;
+    struct access_watch *inspector = context;
     struct suspicion *suspicion = &inspector->suspicion;
     struct location location = memory_locate(inspector->map, address);
     inspector->block_used_atomic |= is_atomic(kind);
@@ -266,7 +267,7 @@ static void access_inspect(void *context, unsigned thread, const char *address, 
                    (end + WORD - 1) / WORD - start / WORD);
 }
 
-static void warp_sync_note(struct inspector *inspector, unsigned first, unsigned lanes)
+static void warp_sync_note(struct access_watch *inspector, unsigned first, unsigned lanes)
 {
     inspector->now++;
     for (unsigned lane = 0; lane < WARP_THREADS; lane++)
@@ -275,7 +276,7 @@ static void warp_sync_note(struct inspector *inspector, unsigned first, unsigned
                 inspector->threads[first + lane].met[other] = inspector->now;
 }
 
-static void block_begin(struct inspector *inspector)
+static void block_begin(struct access_watch *inspector)
 {
     const unsigned *size = inspector->place->block_size;
     inspector->block_began = inspector->block_synced = ++inspector->now;
@@ -288,7 +289,7 @@ static void block_begin(struct inspector *inspector)
 
 static void event_note(void *context, unsigned thread, enum thread_event event, unsigned value)
 {
-    struct inspector *inspector = context;
+    struct access_watch *inspector = context;
     switch (event) {
     case THREAD_PAUSES:
         suspicion_settle(inspector);
@@ -319,7 +320,7 @@ static void event_note(void *context, unsigned thread, enum thread_event event, 
 bool inspector_run(struct cpu_launch *launch, const struct memory_map *map,
                    struct cuda_fault *fault, struct error *error)
 {
-    struct inspector *inspector = calloc(1, sizeof *inspector);
+    struct access_watch *inspector = calloc(1, sizeof *inspector);
     if (!inspector)
         return error_memory(error);
     inspector->map = map;

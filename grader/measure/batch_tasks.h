@@ -1,0 +1,55 @@
+/* What an open batch has still to do. A task is one source, from when it is queued until its result
+ * is settled. Only the batch's own modules include this. */
+#pragma once
+
+#include "grader/measure/batch.h"
+#include "grader/measure/progress.h"
+#include "grader/measure/watch.h"
+
+#define PERIOD_SECONDS 300 /* between looks at the reference kernel */
+
+struct task {
+    struct hash source;
+    char *label;
+    struct record record; /* of its latest result that stands */
+    case_set cases;       /* those that it lacks; the rest are carried over from another set-up */
+    int system_errors;
+    bool repeated_for_spread, repeated_for_drift;
+    bool proved_faulty;
+    bool waiting;
+    bool only_retimes; /* it has passed, so a repeat keeps the verdicts of its untimed cases */
+};
+
+struct batch_work {
+    const struct batch *batch;
+    struct pool pool;
+    struct drift_watch watch;
+    struct batch_progress progress;
+    struct setups setups;
+    GPtrArray *tasks; /* until they are settled and their period has ended */
+    GQueue waiting;
+    GQueue unstored;
+    bool awaits_mark;     /* nothing is stored until the reference kernel shows a fit machine */
+    enum drift lasting;   /* for which it has given up */
+    GPtrArray *period;    /* the tasks that were timed since the last look */
+    double period_end;    /* after which nothing starts; infinite until something has */
+    double last_result;   /* when it came */
+    double vouched_until; /* 0 unless the reference kernel was steady as the pool emptied */
+    bool has_glanced;     /* in this period, whatever that showed */
+    bool machine_doubted; /* a system error has stayed */
+};
+
+struct result_key task_key(const struct batch_work *work, const struct task *task);
+void task_free(void *task);
+
+/* Tells the feeder, if there is one, that the task needs no more measuring. */
+void task_settle(const struct batch_work *work, const struct task *task, const char *problem);
+
+/* Every case that the batch's device takes. */
+case_set work_cases(const struct batch_work *work);
+
+/* Queues a task for each of the batch's items that lacks a measurement. */
+bool work_queue(struct batch_work *work, struct error *error);
+
+void work_repeat(struct batch_work *work, struct task *task);
+bool work_start(struct batch_work *work, struct task *task, struct error *error);
