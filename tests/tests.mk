@@ -11,7 +11,7 @@ QUICK_TESTS = $(filter $(addprefix %/,grade_faults_test sheets_test upload_test 
 SANITIZE = -O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all
 
 .PHONY: check check-quick check-unit check-e2e check-sanitized
-.SECONDARY:
+.SECONDARY: $(patsubst $(BUILD)/%,$(BUILD)/obj/%.o,$(UNIT_TESTS) $(E2E_TESTS))
 
 check:
 	@$(MAKE) --no-print-directory -j$(JOBS) all $(UNIT_TESTS) $(E2E_TESTS)
