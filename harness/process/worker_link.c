@@ -9,8 +9,7 @@
 #include <string.h>
 #include <unistd.h>
 
-/* At least this share of the wall-clock time counts, so that a worker that sleeps is stopped too.
- */
+/* At least this share of the time that passes counts, so that a sleeping worker is stopped too. */
 #define LEAST_SHARE_CHARGED 0.2
 
 /* How far the messages in each direction have got. */
@@ -80,13 +79,17 @@ static enum worker_status reply_accept(struct worker_link *link)
                                                       : worker_end(worker, WORKER_FAILED, NULL);
 }
 
+double seconds_less_waiting(double passed, double processor_seconds)
+{
+    return fmax(fmin(passed, processor_seconds), passed * LEAST_SHARE_CHARGED);
+}
+
 static double seconds_charged(const struct worker_link *link, double start, double processor_start)
 {
     double passed = clock_seconds() - start;
     if (!link->excuses_waiting)
         return passed;
-    double used = worker_processor_seconds(&link->worker) - processor_start;
-    return fmax(fmin(passed, used), passed * LEAST_SHARE_CHARGED);
+    return seconds_less_waiting(passed, worker_processor_seconds(&link->worker) - processor_start);
 }
 
 enum worker_status link_await(struct worker_link *link, double seconds)

@@ -18,6 +18,9 @@ struct worker_link {
     double seconds; /* that the latest request has been charged */
 };
 
+/* What a link that excuses waiting charges. `processor_seconds` is NAN where it is not known. */
+double seconds_less_waiting(double passed, double processor_seconds);
+
 void link_init(struct worker_link *link, struct worker_setup setup);
 void link_free(struct worker_link *link);
 

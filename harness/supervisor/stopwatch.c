@@ -27,6 +27,16 @@ void stopwatch_add(struct stopwatch *stopwatch, double seconds)
     stopwatch->seconds[at] = seconds;
 }
 
+bool stopwatch_take_warm_up(struct stopwatch *stopwatch, double seconds,
+                            const struct limits *limits)
+{
+    bool agrees = stopwatch->count == 1 &&
+                  fabs(seconds / stopwatch->seconds[0] - 1) <= limits->timing_precision;
+    if (agrees)
+        stopwatch_add(stopwatch, seconds);
+    return agrees;
+}
+
 static double median_of(const struct stopwatch *stopwatch)
 {
     return (stopwatch->seconds[(stopwatch->count - 1) / 2] +

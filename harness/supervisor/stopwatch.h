@@ -12,6 +12,10 @@ struct stopwatch {
 
 void stopwatch_add(struct stopwatch *stopwatch, double seconds);
 
+/* Counts a warm-up as a repeat if there is just one repeat so far, and the two agree. */
+bool stopwatch_take_warm_up(struct stopwatch *stopwatch, double seconds,
+                            const struct limits *limits);
+
 /* Half the width of the median's confidence interval, as a fraction of the median. */
 double stopwatch_precision(const struct stopwatch *stopwatch);
 

@@ -57,13 +57,6 @@ bool timing_predict(struct runner *runner, const struct launch *launch, double b
     return true;
 }
 
-/* A GPU's warm-up is as good as a repeat if the first repeat agrees with it. */
-static bool warm_up_counts(const struct runner *runner, double warm_up_seconds, double seconds)
-{
-    return !access_is_cpu(runner->access) &&
-           fabs(warm_up_seconds - seconds) <= runner->assignment->limits.timing_precision * seconds;
-}
-
 /* `warm_up_seconds` is NAN if no warm-up may count. */
 static bool repeats_run(struct runner *runner, const struct launch *launch, double warm_up_seconds,
                         struct stopwatch *stopwatch, struct case_result *timed,
@@ -83,10 +76,9 @@ static bool repeats_run(struct runner *runner, const struct launch *launch, doub
         account_enter(account, &account->spent.timing);
         spent += access_is_cpu(runner->access) ? account->spent.timing - before
                                                : fmax(outcome->seconds, GPU_TURN_SECONDS);
-        if (stopwatch->count == 1 && warm_up_counts(runner, warm_up_seconds, outcome->seconds)) {
-            stopwatch_add(stopwatch, warm_up_seconds);
+        if (!access_is_cpu(runner->access) &&
+            stopwatch_take_warm_up(stopwatch, warm_up_seconds, &runner->assignment->limits))
             spent *= 2;
-        }
     }
     return true;
 }

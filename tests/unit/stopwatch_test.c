@@ -2,6 +2,8 @@
 #include "harness/supervisor/stopwatch.h"
 #include "tests/support/support.h"
 
+#include <math.h>
+
 static const struct limits limits = {.timing_seconds = 1, .timing_precision = 0.005};
 static const struct shape billion_operations = {1000, 1000, 500};
 
@@ -61,8 +63,23 @@ START_TEST(a_cpus_interval_does_not_narrow_with_more_repeats)
 }
 END_TEST
 
+START_TEST(a_warm_up_counts_once_and_only_if_the_first_repeat_agrees)
+{
+    const struct limits limits = {.timing_precision = 0.005};
+    struct stopwatch stopwatch = {.count = 0};
+    stopwatch_add(&stopwatch, 1);
+    ck_assert(!stopwatch_take_warm_up(&stopwatch, 1.006, &limits));
+    ck_assert(!stopwatch_take_warm_up(&stopwatch, 0.994, &limits));
+    ck_assert(!stopwatch_take_warm_up(&stopwatch, NAN, &limits));
+    ck_assert(stopwatch_take_warm_up(&stopwatch, 1.004, &limits));
+    ck_assert(!stopwatch_take_warm_up(&stopwatch, 1.004, &limits));
+    ck_assert_int_eq(stopwatch.count, 2);
+}
+END_TEST
+
 void tests_add(TCase *tests)
 {
+    tcase_add_test(tests, a_warm_up_counts_once_and_only_if_the_first_repeat_agrees);
     tcase_add_test(tests, a_cpus_interval_does_not_narrow_with_more_repeats);
     tcase_add_test(tests, it_stops_at_precision_or_at_the_budget);
     tcase_add_test(tests, the_interval_holds_the_true_median_19_times_in_20);
