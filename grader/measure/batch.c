@@ -7,6 +7,16 @@
 #include <math.h>
 #include <stdio.h>
 
+bool batch_add(struct batch_work *work, const struct batch_item *item, struct error *error)
+{
+    struct task *task = task_new(work, item, error);
+    if (task && task->waiting)
+        g_queue_push_tail(&work->waiting, task);
+    else if (task)
+        task_settle(work, task, NULL);
+    return task != NULL;
+}
+
 int batch_room(const struct batch_work *work)
 {
     int room = work->batch->machine->jobs - work->pool.running - (int)work->waiting.length;

@@ -50,9 +50,7 @@ void task_free(void *task)
     g_free(task);
 }
 
-/* NULL on failure. The task is waiting if it has cases, but is not in the queue yet. */
-static struct task *task_new(struct batch_work *work, const struct batch_item *item,
-                             struct error *error)
+struct task *task_new(struct batch_work *work, const struct batch_item *item, struct error *error)
 {
     struct task *task = g_new(struct task, 1);
     *task = (struct task){item->source, .label = g_strdup(item->label)};
@@ -89,16 +87,6 @@ bool work_queue(struct batch_work *work, struct error *error)
     }
     order_into_queue(sized, &work->waiting);
     return true;
-}
-
-bool batch_add(struct batch_work *work, const struct batch_item *item, struct error *error)
-{
-    struct task *task = task_new(work, item, error);
-    if (task && task->waiting)
-        g_queue_push_tail(&work->waiting, task);
-    else if (task)
-        task_settle(work, task, NULL);
-    return task != NULL;
 }
 
 /* At most a poolful goes first: enough for a passing fault to pass, and no wait for the batch's

@@ -2,7 +2,7 @@
  * is settled. Only the batch's own modules include this. */
 #pragma once
 
-#include "grader/measure/batch.h"
+#include "grader/measure/batch_request.h"
 #include "grader/measure/progress.h"
 #include "grader/measure/watch.h"
 
@@ -39,8 +39,11 @@ struct batch_work {
     bool machine_doubted; /* a system error has stayed */
 };
 
-struct result_key task_key(const struct batch_work *work, const struct task *task);
+/* NULL on failure. The task is waiting if it has cases, but is not in the queue yet. */
+struct task *task_new(struct batch_work *work, const struct batch_item *item, struct error *error);
 void task_free(void *task);
+
+struct result_key task_key(const struct batch_work *work, const struct task *task);
 
 /* Tells the feeder, if there is one, that the task needs no more measuring. */
 void task_settle(const struct batch_work *work, const struct task *task, const char *problem);
