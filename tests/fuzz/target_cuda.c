@@ -6,7 +6,9 @@
 #include "harness/source/cuda_log.h"
 #include "harness/source/cuda_names.h"
 #include "harness/source/cuda_text.h"
+#include "harness/worker/cuda/cpu/symbols.h"
 #include "harness/worker/cuda/ptx.h"
+#include "harness/worker/cuda/site_lines.h"
 #include "harness/worker/protocol.h"
 #include "tests/fuzz/examine.h"
 
@@ -90,6 +92,29 @@ bool fuzz_ptx(const struct buffer *input)
         ptx_name_shown(name, shown, sizeof shown);
     }
     return kernels.count > 0;
+}
+
+bool fuzz_symbols(const struct buffer *input)
+{
+    struct library_symbols symbols = {.text = buffer_with_cap(input->length)};
+    struct error error;
+    buffer_append(&symbols.text, input->data, input->length);
+    fuzz_require(symbols_read(&symbols, &error));
+    for (size_t i = 0; i < symbols.count; i++)
+        fuzz_require(!strchr(symbols.items[i].name, '\n') &&
+                     strstr(input->data, symbols.items[i].name));
+    bool listed = symbols.count > 0;
+    symbols_free(&symbols);
+    return listed;
+}
+
+bool fuzz_site_lines(const struct buffer *input)
+{
+    int lines[] = {-1, -1, -1};
+    site_lines_read(input->data, G_N_ELEMENTS(lines), lines);
+    for (size_t i = 0; i < G_N_ELEMENTS(lines); i++)
+        fuzz_require(lines[i] >= 0);
+    return lines[0] > 0;
 }
 
 bool fuzz_cuda_record(const struct buffer *input)

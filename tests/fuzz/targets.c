@@ -38,6 +38,8 @@ const struct fuzz_target fuzz_targets[] = {
     {"worker-report", fuzz_worker_report},
     {"sanitizer-log", fuzz_sanitizer_log},
     {"ptx", fuzz_ptx},
+    {"symbols", fuzz_symbols},
+    {"site-lines", fuzz_site_lines},
     {"requests", fuzz_requests},
     {0},
 };

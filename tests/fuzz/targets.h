@@ -20,7 +20,7 @@ fuzz_function fuzz_download, fuzz_sheet, fuzz_date, fuzz_assignment, fuzz_result
     fuzz_source, fuzz_inference, fuzz_similar, fuzz_submission, fuzz_worker_poll, fuzz_job_outcome,
     fuzz_job_order, fuzz_jobs, fuzz_job_status, fuzz_link, fuzz_archive, fuzz_gradescope_metadata,
     fuzz_manifest, fuzz_macro_log, fuzz_cuda_source, fuzz_cuda_log, fuzz_cuda_record,
-    fuzz_worker_report, fuzz_sanitizer_log, fuzz_ptx, fuzz_requests;
+    fuzz_worker_report, fuzz_sanitizer_log, fuzz_ptx, fuzz_symbols, fuzz_site_lines, fuzz_requests;
 
 bool fuzz_target_run(const struct fuzz_target *target, const void *bytes, size_t count);
 

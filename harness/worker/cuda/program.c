@@ -1,6 +1,7 @@
 #include "harness/worker/cuda/program.h"
 
 #include "harness/base/text.h"
+#include "harness/worker/cuda/site_lines.h"
 
 #include <string.h>
 
@@ -47,8 +48,8 @@ static void lines_find(struct cuda_program *program, uint64_t *const *sites, siz
     for (size_t i = 0; i < count && program->known_count < SITES_REMEMBERED; i++)
         if (*sites[i] != 0 && site_index(program, *sites[i]) == program->known_count)
             program->known_sites[program->known_count++] = *sites[i];
-    toolchain_find_lines(program->products.library, program->known_sites + known,
-                         program->known_count - known, program->known_lines + known, &ignored);
+    site_lines_find(program->products.library, program->known_sites + known,
+                    program->known_count - known, program->known_lines + known, &ignored);
     for (size_t i = 0; i < count; i++) {
         size_t index = site_index(program, *sites[i]);
         *sites[i] = index < program->known_count ? (uint64_t)program->known_lines[index] : 0;

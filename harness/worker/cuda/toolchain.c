@@ -213,37 +213,3 @@ bool toolchain_build(const struct cuda_build *build, const char *text,
     buffer_free(&rewritten);
     return ok;
 }
-
-/* For each offset, addr2line prints the offset and then a place for each inlined call, innermost
- * first. The first place in the unit is the student's. */
-static void lines_read(const char *output, size_t count, int *lines)
-{
-    size_t begun = 0;
-    for (const char *next = output; *next;) {
-        size_t length = strcspn(next, "\n");
-        const char *unit = strstr(next, CUDA_UNIT_FILE ":");
-        if (text_starts_with(next, "0x") && begun < count)
-            lines[begun++] = 0;
-        else if (begun > 0 && lines[begun - 1] == 0 && unit && unit < next + length)
-            lines[begun - 1] = (int)strtol(unit + strlen(CUDA_UNIT_FILE ":"), NULL, 10);
-        next += length + (next[length] == '\n');
-    }
-}
-
-bool toolchain_find_lines(const char *library, const uintptr_t *offsets, size_t count, int *lines,
-                          struct error *error)
-{
-    struct buffer list = buffer_with_cap(4 * MIB), output = buffer_with_cap(16 * MIB);
-    for (size_t i = 0; i < count; i++) {
-        buffer_printf(&list, "%" PRIxPTR "\n", offsets[i]);
-        lines[i] = 0;
-    }
-    const char *words[] = {"addr2line", "-a", "-i", "-s", "-e", library, "@sites", NULL};
-    bool ok = count == 0 || (buffer_check(&list, error) &&
-                             file_write("sites", buffer_text(&list), list.length, error) &&
-                             tool_run(words, &output, error));
-    lines_read(buffer_text(&output), count, lines);
-    buffer_free(&list);
-    buffer_free(&output);
-    return ok;
-}

@@ -32,7 +32,3 @@ struct cuda_products {
 bool toolchain_build(const struct cuda_build *build, const char *text,
                      struct cuda_products *products, struct buffer *log, struct cuda_fault *fault,
                      struct error *error);
-
-/* Finds the unit's line for each of `count` offsets into the library's code; 0 if it has none. */
-bool toolchain_find_lines(const char *library, const uintptr_t *offsets, size_t count, int *lines,
-                          struct error *error);

@@ -39,13 +39,9 @@ static bool line_read(char *line, struct library_symbol *symbol)
     return true;
 }
 
-bool symbols_list(const char *library_path, struct library_symbols *symbols, struct error *error)
+bool symbols_read(struct library_symbols *symbols, struct error *error)
 {
-    const char *words[] = {"nm", "-C", "-f", "sysv", "--defined-only", library_path, NULL};
     struct buffer *text = &symbols->text;
-    *symbols = (struct library_symbols){.text = buffer_with_cap(LISTING_LARGEST)};
-    if (!tool_run(words, text, error) || !buffer_check(text, error))
-        return false;
     size_t lines = (size_t)text_line_at(buffer_text(text), text->length);
     if (!(symbols->items = calloc(lines, sizeof *symbols->items)))
         return error_memory(error);
@@ -53,6 +49,14 @@ bool symbols_list(const char *library_path, struct library_symbols *symbols, str
          line = strtok_r(NULL, "\n", &rest))
         symbols->count += line_read(line, &symbols->items[symbols->count]);
     return true;
+}
+
+bool symbols_list(const char *library_path, struct library_symbols *symbols, struct error *error)
+{
+    const char *words[] = {"nm", "-C", "-f", "sysv", "--defined-only", library_path, NULL};
+    *symbols = (struct library_symbols){.text = buffer_with_cap(LISTING_LARGEST)};
+    return tool_run(words, &symbols->text, error) && buffer_check(&symbols->text, error) &&
+           symbols_read(symbols, error);
 }
 
 void symbols_free(struct library_symbols *symbols)

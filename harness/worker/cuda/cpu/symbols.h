@@ -20,4 +20,6 @@ struct library_symbols {
 
 /* Initialises `symbols`; free it whether or not this succeeds. */
 bool symbols_list(const char *library_path, struct library_symbols *symbols, struct error *error);
+/* Cuts `text`, which holds what nm printed, into the items. */
+bool symbols_read(struct library_symbols *symbols, struct error *error);
 void symbols_free(struct library_symbols *symbols);

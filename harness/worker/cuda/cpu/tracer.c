@@ -3,7 +3,7 @@
 #include "harness/base/file.h"
 #include "harness/base/text.h"
 #include "harness/profile/record_format.h"
-#include "harness/worker/cuda/toolchain.h"
+#include "harness/worker/cuda/site_lines.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -166,7 +166,7 @@ static bool lines_fill(struct block_tracer *tracer, const char *library_path, st
     int lines[SITES_MOST];
     for (size_t i = 0; i < tracer->site_count; i++)
         offsets[i] = (uintptr_t)tracer->traced[i].code - (uintptr_t)tracer->map->library->base;
-    bool ok = toolchain_find_lines(library_path, offsets, tracer->site_count, lines, error);
+    bool ok = site_lines_find(library_path, offsets, tracer->site_count, lines, error);
     for (size_t i = 0; ok && i < tracer->site_count; i++)
         tracer->sites[i].line = (uint32_t)lines[i];
     return ok;
