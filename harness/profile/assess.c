@@ -13,6 +13,8 @@
 /* With more sums than a work-item can have registers, NVIDIA's compiler sometimes gives up and
  * keeps them all in memory. Nothing in the source tells when, so the range reaches down to that. */
 #define ALL_SPILLED_SLOWDOWN 25
+/* Even a warp that passes operands from lane to lane has too few registers to use them more. */
+#define PRODUCTS_OF_A_READ_MOST 64
 
 static const struct rule_row {
     advice_rule *apply;
@@ -73,24 +75,27 @@ bool analysed_plan_settle(struct analysed_plan *plan, bool arithmetic_is_counted
                           struct error *error)
 {
     struct analysis *busiest = NULL;
-    double products = 0, most = -1;
+    double products = 0, floats_read = 0, most = -1;
     for (size_t i = 0; i < plan->step_count; i++) {
         struct analysis *analysis = &plan->steps[i].analysis;
         const struct workload *workload = &analysis->workload;
         double requests = requests_of(&plan->steps[i]);
         products += warps_of(workload) * workload->fmas * WARP_LANES;
+        floats_read += warps_of(workload) * WARP_LANES *
+                       (analysis_words(analysis, SITE_GLOBAL, false) +
+                        analysis_words(analysis, SITE_LOCAL, false));
         if (plan->steps[i].is_launch && requests > most) {
             busiest = analysis;
             most = requests;
         }
     }
-    if (busiest && !arithmetic_is_counted) {
-        products_share(plan, most);
-        return true;
-    }
+    double possible = arithmetic_is_counted ? products : floats_read * PRODUCTS_OF_A_READ_MOST;
     /* Strassen's method makes fewer products than M·N·K, but not so few. */
-    return (busiest && products >= shape_volume(plan->shape) / 2) ||
-           error_input(error, "its first work-group does not show where the products are made");
+    if (!busiest || possible < shape_volume(plan->shape) / 2)
+        return error_input(error, "its first work-group does not show where the products are made");
+    if (!arithmetic_is_counted)
+        products_share(plan, most);
+    return true;
 }
 
 double step_seconds(const struct analysed_step *step, const struct gpu_model *gpu)

@@ -155,17 +155,22 @@ static bool recording_is_whole(const struct recording *recording, struct shape s
            error_input(error, "a work-item runs too long, in loops that the model cannot follow");
 }
 
+static bool step_run(struct recorder *recorder, size_t step, struct error *error)
+{
+    struct worker_request request = {REQUEST_RUN, recorder->planner.plan.asked,
+                                     .run = {step, 1, .quick = true}};
+    struct outcome outcome;
+    outcome_init(&outcome);
+    return session_ask(&recorder->session, &request, NULL, &outcome) ||
+           recorder_fail(recorder, &outcome, error);
+}
+
 static bool launch_analyse(struct recorder *recorder, size_t step, struct analysis *analysis,
                            struct error *error)
 {
     const struct plan *plan = &recorder->planner.plan;
-    struct worker_request request = {REQUEST_RUN, plan->asked, .run = {step, 1, .quick = true}};
-    struct outcome outcome;
-    outcome_init(&outcome);
-    if (!folder_remove(recorder->record_path, error))
+    if (!folder_remove(recorder->record_path, error) || !step_run(recorder, step, error))
         return false;
-    if (!session_ask(&recorder->session, &request, NULL, &outcome))
-        return recorder_fail(recorder, &outcome, error);
     if (!path_is_file(recorder->record_path))
         return error_system(error, "Oclgrind did not load the recorder. If Oclgrind has been "
                                    "upgraded, build the harness again");
@@ -197,7 +202,10 @@ static bool plan_analyse(struct recorder *recorder, struct shape shape, struct a
         analysed->is_launch = step->kind == STEP_LAUNCH;
         analysed->moved_bytes = (double)step->bytes * (double)(step->further_rows + 1) *
                                 (step->kind == STEP_COPY ? 2 : 1);
-        ok = !analysed->is_launch || launch_analyse(recorder, i, &analysed->analysis, error);
+        if (analysed->is_launch)
+            ok = launch_analyse(recorder, i, &analysed->analysis, error);
+        else if (step->bytes * (step->further_rows + 1) <= TABLE_BYTES_MOST)
+            ok = step_run(recorder, i, error); /* what it writes may steer a later launch */
     }
     if (ok &&
         analysed_plan_settle(made, support_of(recorder->build.source)->counts_arithmetic, error))

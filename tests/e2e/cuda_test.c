@@ -40,6 +40,21 @@ START_TEST(nvcc_compiles_and_records_and_all_cases_share_the_sanitizer)
 }
 END_TEST
 
+START_TEST(a_race_in_one_of_the_files_own_arrays_is_found)
+{
+    const char *kernel = scratch_write(
+        "kernel.cu", "__device__ float sums[1 << 20];\n"
+                     "__global__ void add(const float *A, const float *B, float *C) {\n"
+                     "    if (blockIdx.x == 0) sums[0] = A[0] * B[0];\n"
+                     "    else C[0] = sums[0];\n}\n"
+                     "void sgemm(const float *A, const float *B, float *C, int, int, int) {\n"
+                     "    add<<<2, 1>>>(A, B, C);\n}\n");
+    struct tested tested = harness_test(kernel, "--shape", "1x1x1");
+    assert_verdict(tested, "race");
+    assert_contains(tested.finished.out, "element 0 of sums");
+}
+END_TEST
+
 START_TEST(the_cpu_gives_no_time_and_says_what_it_left)
 {
     const char *assignment = scratch_write(
@@ -62,6 +77,47 @@ START_TEST(the_profile_speaks_of_threads)
     assert_exit(run, 0);
     assert_contains(run.out, "neighbouring threads read different rows");
     assert_lacks(run.out, "work-");
+}
+END_TEST
+
+static struct finished profile_of(const char *path)
+{
+    return test_run(HARNESS, "profile", path, "--no-trial", "--shape", "1024x1024x256", "--json",
+                    "-");
+}
+
+/* A plain kernel's profile, with the sizes and B kept where the macros say. */
+static struct finished profile_with(const char *macros)
+{
+    return profile_of(scratch_write(
+        "kernel.cu",
+        test_format(
+            "%s\n__constant__ int depth;\n__device__ float copy[1024 * 256];\n"
+            "__global__ void each(const float *A, const float *B, float *C, int N, int K) {\n"
+            "    int j = blockIdx.x * 32 + threadIdx.x, i = blockIdx.y * 8 + threadIdx.y;\n"
+            "    float sum = 0;\n"
+            "    for (int k = 0; k < DEPTH; k++) sum += A[i * K + k] * RIGHT[k * N + j];\n"
+            "    C[i * N + j] = sum;\n}\n"
+            "void sgemm(const float *A, const float *B, float *C, int M, int N, int K) {\n"
+            "    cudaMemcpyToSymbol(depth, &K, sizeof K);\n"
+            "    each<<<dim3(N / 32, M / 8), dim3(32, 8)>>>(A, B, C, N, K);\n}\n",
+            macros)));
+}
+
+START_TEST(the_files_own_variables_do_not_change_the_prediction)
+{
+    const cJSON *plain = test_json(profile_with("#define DEPTH K\n#define RIGHT B").out);
+    const cJSON *other = test_json(profile_with("#define DEPTH depth\n#define RIGHT copy").out);
+    ck_assert_double_eq_tol(json_number_at(other, "gflops") / json_number_at(plain, "gflops"), 1,
+                            0.02);
+}
+END_TEST
+
+START_TEST(a_first_block_that_is_unlike_the_rest_gives_no_prediction)
+{
+    assert_contains(profile_with("#define DEPTH (blockIdx.y ? K : 0)\n#define RIGHT B").out,
+                    "does not show where the products are made");
+    assert_contains(profile_of(FILES "constants.cu").out, "loops that the model cannot follow");
 }
 END_TEST
 
@@ -143,7 +199,10 @@ void tests_add(TCase *tests)
     tcase_add_loop_test(tests, a_file_gets_its_verdict_on_the_cpu, 0, COUNT_OF(on_the_cpu));
     tcase_add_test(tests, nvcc_compiles_and_records_and_all_cases_share_the_sanitizer);
     tcase_add_test(tests, the_cpu_gives_no_time_and_says_what_it_left);
+    tcase_add_test(tests, a_race_in_one_of_the_files_own_arrays_is_found);
     tcase_add_test(tests, the_profile_speaks_of_threads);
+    tcase_add_test(tests, the_files_own_variables_do_not_change_the_prediction);
+    tcase_add_test(tests, a_first_block_that_is_unlike_the_rest_gives_no_prediction);
     tcase_add_test(tests, assembly_is_left_for_the_gpu);
     tcase_add_test(tests, host_code_and_the_compiler_are_confined);
     tcase_add_test(tests, an_assignment_with_no_languages_takes_only_opencl);

@@ -86,6 +86,7 @@ static bool cpu_bind(void *state, const struct plan *plan, struct error *error)
                                        : cpu->arena + layout.buffers[i].offset;
         cpu->map.buffers[i] = (struct global_buffer){start, layout.buffers[i].size, buffer->name};
     }
+    memory_map_add_variables(&cpu->map);
     return true;
 }
 

@@ -1,5 +1,21 @@
 #include "harness/worker/cuda/cpu/memory_map.h"
 
+void memory_map_add_variables(struct memory_map *map)
+{
+    const struct library_symbols *symbols = &map->library->symbols;
+    for (size_t i = 0; i < symbols->count && map->buffer_count < PLAN_BUFFERS_MOST; i++) {
+        const struct library_symbol *symbol = &symbols->items[i];
+        if (!symbol->is_thread_local && symbol->size > TABLE_BYTES_MOST)
+            map->buffers[map->buffer_count++] = (struct global_buffer){
+                map->library->base + symbol->offset, symbol->size, symbol->name};
+    }
+}
+
+bool memory_is_of_library(const struct memory_map *map, const char *address)
+{
+    return (uintptr_t)address - (uintptr_t)map->library->base < map->library->size;
+}
+
 static size_t distance_to(const char *address, const char *start, size_t size)
 {
     uintptr_t at = (uintptr_t)address, from = (uintptr_t)start;
@@ -56,7 +72,7 @@ struct location memory_locate(const struct memory_map *map, const char *address)
     for (size_t i = 0; i < map->buffer_count; i++)
         if ((uintptr_t)address - (uintptr_t)map->buffers[i].start < map->buffers[i].size)
             return global_location(map, i, address);
-    if ((uintptr_t)address - (uintptr_t)library->base < library->size)
+    if (memory_is_of_library(map, address))
         return (struct location){.space = MEMORY_OF_LIBRARY};
     return nearest_location(map, address);
 }

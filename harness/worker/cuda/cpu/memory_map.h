@@ -20,7 +20,7 @@ struct memory_map {
 enum cuda_space {
     MEMORY_GLOBAL,
     MEMORY_SHARED,
-    MEMORY_OF_LIBRARY, /* constants, and variables that no step names; these are not watched */
+    MEMORY_OF_LIBRARY, /* constants, and small variables that no step names: not watched */
 };
 
 struct location {
@@ -30,6 +30,11 @@ struct location {
     ptrdiff_t offset; /* from the array's start; it may lie outside */
     size_t size;      /* the array's */
 };
+
+/* Adds the file's large variables after the plan's buffers, as kernels may use them for scratch. */
+void memory_map_add_variables(struct memory_map *map);
+
+bool memory_is_of_library(const struct memory_map *map, const char *address);
 
 struct location memory_locate(const struct memory_map *map, const char *address);
 

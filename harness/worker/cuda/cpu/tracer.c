@@ -16,6 +16,7 @@
 #define CLOSING_EVENTS_MOST 1000
 #define SHARED_ALIGNMENT 16 /* NVIDIA's compiler gives arrays this, to join their accesses */
 #define COPY_AHEAD_PRODUCTS 1000
+#define DRAWS_MOST 2 /* one for its work, and one to say that it is done */
 
 /* One instruction, on one array. */
 struct traced_site {
@@ -27,7 +28,7 @@ struct traced_site {
 
 struct thread_trace {
     size_t count, closing_count;
-    unsigned barriers, barriers_kept;
+    unsigned barriers, barriers_kept, draws;
     uint32_t products;                 /* guessed: one for each read of shared memory */
     size_t stored_array, stored_bytes; /* written to one buffer since it last read anything else */
     struct record_event events[OPENING_EVENTS_MOST + CLOSING_EVENTS_MOST];
@@ -36,6 +37,7 @@ struct thread_trace {
 struct block_tracer {
     const struct memory_map *map;
     unsigned last_warp;
+    enum record_outcome outcome;
     size_t site_count;
     size_t held_bytes;               /* the most that any thread's `stored_bytes` has been */
     uint16_t table[SITE_TABLE_SIZE]; /* a site's index plus 1, by a hash of its code */
@@ -100,18 +102,35 @@ static void held_bytes_note(struct block_tracer *tracer, struct thread_trace *tr
     tracer->held_bytes = MAX_OF(tracer->held_bytes, trace->stored_bytes);
 }
 
+/* A block that draws its work from a counter would do every block's, as it runs here alone. */
+static void draws_limit(struct block_tracer *tracer, struct thread_trace *trace,
+                        const struct location *location)
+{
+    bool is_counter = location->space == MEMORY_OF_LIBRARY ||
+                      (location->space == MEMORY_GLOBAL && location->array >= MATRIX_COUNT &&
+                       location->size <= TABLE_BYTES_MOST);
+    if (is_counter && ++trace->draws > DRAWS_MOST) {
+        tracer->outcome = RECORD_TOO_LONG;
+        threads_abandon();
+    }
+}
+
 static void access_trace(void *context, unsigned thread, const char *address, size_t size,
                          enum gemmgrade_access kind, const void *code)
 {
     struct block_tracer *tracer = context;
     struct location location = memory_locate(tracer->map, address);
-    if (location.space == MEMORY_OF_LIBRARY || !location_holds(&location, size))
+    unsigned warp = thread >= WARP_THREADS;
+    struct thread_trace *trace = &tracer->threads[warp * WARP_THREADS + thread % WARP_THREADS];
+    if (kind == GEMMGRADE_ATOMIC)
+        draws_limit(tracer, trace, &location);
+    /* A small variable is constant memory or a counter, and costs next to nothing. */
+    bool is_free = memory_is_of_library(tracer->map, address) && location.size <= TABLE_BYTES_MOST;
+    if (is_free || !location_holds(&location, size))
         return;
     size_t index = site_find(tracer, code, &location, size, kind);
     if (index == SITES_MOST)
         return;
-    unsigned warp = thread >= WARP_THREADS;
-    struct thread_trace *trace = &tracer->threads[warp * WARP_THREADS + thread % WARP_THREADS];
     struct traced_site *site = &tracer->traced[index];
     bool is_shared = location.space == MEMORY_SHARED, is_opening = trace_is_opening(trace);
     trace->products += is_shared && kind == GEMMGRADE_READ;
@@ -180,7 +199,9 @@ static bool record_write(struct block_tracer *tracer, const struct cpu_launch *l
     for (unsigned rank = 0; rank < count; rank++)
         if (rank < WARP_THREADS || rank / WARP_THREADS == tracer->last_warp)
             thread_write(tracer, rank, &events);
-    struct record_launch head = {RECORD_MAGIC, .local_bytes = (uint32_t)order.shared_bytes,
+    struct record_launch head = {RECORD_MAGIC,
+                                 tracer->outcome,
+                                 .local_bytes = (uint32_t)order.shared_bytes,
                                  .private_bytes = (uint32_t)MIN_OF(tracer->held_bytes, MIB),
                                  .site_count = (uint32_t)tracer->site_count,
                                  .event_count =
