@@ -73,7 +73,8 @@ bool result_add_finding(struct result *result, const struct finding *finding, st
     for (size_t i = 0, alike = 0; i < result->finding_count; i++) {
         const struct finding *known = &result->findings[i];
         bool same_place = known->line == copy.line && strcmp(known->file, copy.file) == 0;
-        if (known->kind == copy.kind && (same_place || ++alike == FINDINGS_OF_A_KIND))
+        bool adds_no_place = same_place || copy.line == 0;
+        if (known->kind == copy.kind && (adds_no_place || ++alike == FINDINGS_OF_A_KIND))
             return true;
     }
     struct buffer detail = buffer_with_cap(FINDING_DETAIL_LONGEST);

@@ -24,7 +24,8 @@ static void buffer_name(struct plan_buffer *buffer, size_t index, const struct u
         "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_.";
     struct finding place = {0};
     unit_locate(unit, buffer->line, &place);
-    const char *name = strchr(place.source, '&'), *equals = strchr(place.source, '=');
+    const char *call = strstr(place.source, "alloc"), *equals = strchr(place.source, '=');
+    const char *name = strchr(call ? call : place.source, '&');
     const char *to_symbol = strstr(place.source, "ToSymbol");
     if (buffer->variable) {
         name = to_symbol ? strchr(to_symbol, '(') : NULL;

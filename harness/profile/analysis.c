@@ -63,6 +63,7 @@ static void request_count(struct analysis *analysis, const struct warp_request *
         passes.actual = fmax(passes.actual, lines.actual / LINES_IN_A_PASS);
         cost_add(&access->lines, lines, request->weight);
     }
+    access->needs_alignment |= request->site->alignment > sizeof(float);
     access->requests += request->weight;
     access->full_requests +=
         request->weight * __builtin_popcount(request->lanes.active) / WARP_LANES;

@@ -18,6 +18,7 @@ struct line_access {
     char name[RECORD_NAME_SIZE];
     enum site_space space;
     bool writes;
+    bool needs_alignment; /* it is of a vector, or of part of one */
     double requests, words;
     double full_requests; /* that would do if every lane took part */
     struct cost passes, lines;

@@ -14,6 +14,14 @@ static double direct_words(const struct analysis *analysis)
                        analysis_words(analysis, SITE_LOCAL, true));
 }
 
+static struct short_text floats_shown(double count)
+{
+    struct short_text shown;
+    text_format(shown.text, sizeof shown.text, "%.2g float%s", count,
+                count >= 0.995 && count < 1.05 ? "" : "s");
+    return shown;
+}
+
 static bool is_direct(const struct analysis *analysis)
 {
     return direct_words(analysis) > analysis_words(analysis, SITE_GLOBAL, false) / 2;
@@ -57,9 +65,8 @@ bool tiles_add(struct advice_trial *trial)
     group_resize(changed);
     copies_add(changed, analysis->outputs);
     trial->advice.line = analysis->product_line;
-    advice_say(trial,
-               "the operands come straight from global memory, %.2g floats for each product.",
-               direct_words(analysis) / analysis->workload.fmas);
+    advice_say(trial, "the operands come straight from global memory, %s for each product.",
+               floats_shown(direct_words(analysis) / analysis->workload.fmas).text);
     advice_suggest(
         trial,
         "For every %d steps along K, let the work-group copy a tile of A and one of B into "
@@ -108,16 +115,15 @@ bool outputs_add(struct advice_trial *trial)
         changed->local_requests = changed->local_passes = changed->barriers = 0;
     }
     trial->advice.line = analysis->product_line;
+    char why[80];
     if (analysis->outputs < side * side)
-        advice_say(trial,
-                   "each product needs %.2g floats from memory, because a work-item makes only "
-                   "%.0f output%s.",
-                   reads, analysis->outputs, analysis->outputs > 1 ? "s" : "");
+        text_format(why, sizeof why, "a work-item makes only %.0f output%s", analysis->outputs,
+                    analysis->outputs > 1 ? "s" : "");
     else
-        advice_say(trial,
-                   "each product needs %.2g floats from memory, because a work-item's %.0f outputs "
-                   "share few of them.",
-                   reads, analysis->outputs);
+        text_format(why, sizeof why, "a work-item's %.0f outputs share few of them",
+                    analysis->outputs);
+    advice_say(trial, "each product needs %s from memory, because %s.", floats_shown(reads).text,
+               why);
     advice_suggest(
         trial,
         "Give each work-item of a 16×16 group %.0f×%.0f outputs, 16 rows and 16 columns "

@@ -46,6 +46,31 @@ static const char *verb_of(const struct line_access *access)
     return access->writes ? "writing" : "reading";
 }
 
+/* Whether neighbours in dimension 0 write side by side, as they should. */
+static bool writes_along_rows(const struct analysis *analysis)
+{
+    EACH_ACCESS (access, analysis)
+        if (access->space == SITE_GLOBAL && access->writes && first_change(access) == 1 &&
+            stride_of(access) < MATRIX_ROW_LEAST)
+            return true;
+    return false;
+}
+
+static const char *cure_for_rows_apart(const struct analysis *analysis, bool copies)
+{
+    if (copies)
+        return "Let dimension 0 run along a row, so that neighbouring work-items copy "
+               "neighbouring elements of the tile.";
+    if (analysis->workload.fmas == 0)
+        return "Transpose through a tile in local memory, so that both the reads and the writes "
+               "run along rows.";
+    if (writes_along_rows(analysis))
+        return "Read B as it is given, with k as its row, and not a transposed copy. On a GPU it "
+               "is neighbours' reads that must lie side by side, and not one work-item's.";
+    return "Let dimension 0 run along a row of C: take the column from id 0 and the row from id 1, "
+           "and swap the sizes in the launch to match.";
+}
+
 static void uncoalesced_explain(struct advice_trial *trial, const struct line_access *worst)
 {
     const struct analysis *analysis = trial->analysis;
@@ -56,11 +81,7 @@ static void uncoalesced_explain(struct advice_trial *trial, const struct line_ac
     if (stride >= MATRIX_ROW_LEAST && are_neighbours) {
         text_format(why, sizeof why, "neighbouring work-items %s different rows",
                     worst->writes ? "write" : "read");
-        advice_suggest(
-            trial, copies ? "Let dimension 0 run along a row, so that neighbouring work-items "
-                            "copy neighbouring elements of the tile."
-                          : "Let dimension 0 run along a row of C: take the column from id 0 "
-                            "and the row from id 1, and swap the sizes in the launch to match.");
+        advice_suggest(trial, "%s", cure_for_rows_apart(analysis, copies));
     } else if (stride < MATRIX_ROW_LEAST && stride > worst->bytes) {
         text_format(why, sizeof why, "neighbouring work-items are %ld floats apart",
                     stride / (long)sizeof(float));
@@ -112,10 +133,20 @@ static bool collides_down_rows(const struct line_access *access)
     return access_has_conflicts(access) && !collides_along_row(access);
 }
 
+/* Rows of an odd length would break the vector accesses to the same array. */
+static bool array_is_wide(const struct analysis *analysis, const struct line_access *access)
+{
+    EACH_ACCESS (other, analysis)
+        if (other->space == SITE_LOCAL && other->needs_alignment &&
+            strcmp(other->name, access->name) == 0)
+            return true;
+    return access->bytes > sizeof(float);
+}
+
 static void conflict_cure_add(struct advice_trial *trial, const struct line_access *access)
 {
     char cure[200];
-    bool is_wide = access->bytes > sizeof(float);
+    bool is_wide = array_is_wide(trial->analysis, access);
     if (collides_along_row(access))
         text_format(cure, sizeof cure,
                     "In %s, neighbours are %ld floats apart: give them neighbouring %s, with each "

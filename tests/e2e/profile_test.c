@@ -142,6 +142,29 @@ START_TEST(the_range_holds_for_group_copies_and_for_sums_that_all_spill)
 }
 END_TEST
 
+/* Kernels for which the usual cure is already in place, or would break them. */
+static const struct {
+    const char *body, *remedy;
+} unusual[] = {
+    {"for (int k = 0; k < K; k++) sum += A[i * K + k] * B[j * K + k];", "not a transposed copy"},
+    {"__local float tile[32][32] __attribute__((aligned(16)));"
+     "for (int t = 0; t < K; t += 32) {"
+     "    for (int r = i % 8; r < 32; r += 8) tile[j % 32][r] = A[(i + r) % M * K + t + j % 32];"
+     "    barrier(CLK_LOCAL_MEM_FENCE);\n"
+     "    for (int k = 0; k < 8; k++) { float4 v = ((__local float4 *)tile[i % 8])[k];"
+     "        sum += v.x * v.y; sum += v.y * v.z; sum += v.z * v.w; sum += v.w * v.x; }"
+     "    barrier(CLK_LOCAL_MEM_FENCE); }",
+     "rows of tile four floats longer"},
+};
+
+START_TEST(the_cure_fits_the_rest_of_the_kernel)
+{
+    const cJSON *profile = profile_of(scratch_write(
+        "kernel.cl", test_format(OPENING "%s\nC[i * N + j] = sum;\n}\n", unusual[_i].body)));
+    assert_contains(json_text_at(profile, "advice.0.remedy"), unusual[_i].remedy);
+}
+END_TEST
+
 START_TEST(each_step_of_a_plan_has_its_share)
 {
     const char *path = scratch_write(
@@ -249,6 +272,7 @@ void tests_add(TCase *tests)
     tcase_add_test(tests, a_kernel_right_only_on_aligned_shapes_is_profiled_there);
     tcase_add_loop_test(tests, the_range_holds_for_group_copies_and_for_sums_that_all_spill, 0,
                         COUNT_OF(extremes));
+    tcase_add_loop_test(tests, the_cure_fits_the_rest_of_the_kernel, 0, COUNT_OF(unusual));
     tcase_add_test(tests, each_step_of_a_plan_has_its_share);
     tcase_add_test(tests, waiting_for_a_busy_device_costs_the_profile_none_of_its_time);
     tcase_add_test(tests, without_oclgrind_one_line_says_what_to_install);
