@@ -9,6 +9,7 @@
  * unrolled as far as the second allows. */
 #define WHOLLY_SIZE 200
 #define PARTLY_SIZE 100
+#define UNKNOWN_TRIPS_MOST 256 /* no more of an array would fit in the registers */
 #define GLOBAL_ACCESS_SIZE 3
 #define TINY_ARRAY_BYTES 16
 #define ARRAYS_MOST 256
@@ -74,7 +75,7 @@ static unsigned loop_depended_on(const struct recording *record, const struct co
          (outer) = loop_depended_on(record, sites, site, record->sites[(outer)-1].loop))
 
 /* An array stays in registers only if every index becomes a constant. To that end the compiler
- * unrolls a loop that runs along the array, even one whose length it does not know. */
+ * unrolls a loop that runs along the array, even a short one whose length it does not know. */
 static void spills_find(const struct recording *record, struct compiled_site *sites)
 {
     const struct record_site *end = record->sites + record->launch.site_count;
@@ -84,8 +85,11 @@ static void spills_find(const struct recording *record, struct compiled_site *si
             continue;
         spilled[site->array] |= (site->depends & DEPENDS_AT_RUN_TIME) != 0;
         EACH_LOOP_DEPENDED_ON (loop, site) {
-            spilled[site->array] |= record->sites[loop - 1].unroll == 1 ||
-                                    trips_of(&sites[loop - 1]) > site->bytes / 2.0;
+            const struct record_site *around = &record->sites[loop - 1];
+            double most = site->bytes / 2.0;
+            if (around->depends & DEPENDS_AT_RUN_TIME)
+                most = fmin(most, UNKNOWN_TRIPS_MOST);
+            spilled[site->array] |= around->unroll == 1 || trips_of(&sites[loop - 1]) > most;
         }
     }
     for (const struct record_site *site = record->sites; site < end; site++) {

@@ -75,7 +75,7 @@ static void uncoalesced_explain(struct advice_trial *trial, const struct line_ac
 {
     const struct analysis *analysis = trial->analysis;
     long stride = stride_of(worst);
-    bool copies = !worst->writes && analysis_words(analysis, SITE_LOCAL, true) > 0;
+    bool copies = !worst->writes && analysis_words(analysis, SITE_LOCAL, true) > worst->words / 4;
     bool are_neighbours = first_change(worst) == 1 && analysis->group_width > 1;
     char why[120];
     if (stride >= MATRIX_ROW_LEAST && are_neighbours) {

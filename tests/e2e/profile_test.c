@@ -155,6 +155,9 @@ static const struct {
      "        sum += v.x * v.y; sum += v.y * v.z; sum += v.z * v.w; sum += v.w * v.x; }"
      "    barrier(CLK_LOCAL_MEM_FENCE); }",
      "rows of tile four floats longer"},
+    {"float row[4096]; for (int k = 0; k < K; k++) row[k] = A[i * K + k];"
+     "for (int k = 0; k < K; k++) sum += row[K - 1 - k] * B[k * N + j];",
+     "counters of short loops"},
 };
 
 START_TEST(the_cure_fits_the_rest_of_the_kernel)
