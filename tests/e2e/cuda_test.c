@@ -121,6 +121,13 @@ START_TEST(a_first_block_that_is_unlike_the_rest_gives_no_prediction)
 }
 END_TEST
 
+/* A laptop's cases may be too small to show this. */
+START_TEST(a_stray_access_at_the_gpus_shape_gives_no_prediction)
+{
+    assert_contains(profile_with("#define DEPTH K + 1\n#define RIGHT B").out, "outside an array");
+}
+END_TEST
+
 START_TEST(assembly_is_left_for_the_gpu)
 {
     struct tested tested = harness_test(FILES "ptx.cu", "--shape", "4x4x4");
@@ -203,6 +210,7 @@ void tests_add(TCase *tests)
     tcase_add_test(tests, the_profile_speaks_of_threads);
     tcase_add_test(tests, the_files_own_variables_do_not_change_the_prediction);
     tcase_add_test(tests, a_first_block_that_is_unlike_the_rest_gives_no_prediction);
+    tcase_add_test(tests, a_stray_access_at_the_gpus_shape_gives_no_prediction);
     tcase_add_test(tests, assembly_is_left_for_the_gpu);
     tcase_add_test(tests, host_code_and_the_compiler_are_confined);
     tcase_add_test(tests, an_assignment_with_no_languages_takes_only_opencl);

@@ -102,6 +102,12 @@ static void held_bytes_note(struct block_tracer *tracer, struct thread_trace *tr
     tracer->held_bytes = MAX_OF(tracer->held_bytes, trace->stored_bytes);
 }
 
+static _Noreturn void trace_abandon(struct block_tracer *tracer, enum record_outcome outcome)
+{
+    tracer->outcome = outcome;
+    threads_abandon();
+}
+
 /* A block that draws its work from a counter would do every block's, as it runs here alone. */
 static void draws_limit(struct block_tracer *tracer, struct thread_trace *trace,
                         const struct location *location)
@@ -109,10 +115,8 @@ static void draws_limit(struct block_tracer *tracer, struct thread_trace *trace,
     bool is_counter = location->space == MEMORY_OF_LIBRARY ||
                       (location->space == MEMORY_GLOBAL && location->array >= MATRIX_COUNT &&
                        location->size <= TABLE_BYTES_MOST);
-    if (is_counter && ++trace->draws > DRAWS_MOST) {
-        tracer->outcome = RECORD_TOO_LONG;
-        threads_abandon();
-    }
+    if (is_counter && ++trace->draws > DRAWS_MOST)
+        trace_abandon(tracer, RECORD_TOO_LONG);
 }
 
 static void access_trace(void *context, unsigned thread, const char *address, size_t size,
@@ -125,9 +129,10 @@ static void access_trace(void *context, unsigned thread, const char *address, si
     if (kind == GEMMGRADE_ATOMIC)
         draws_limit(tracer, trace, &location);
     /* A small variable is constant memory or a counter, and costs next to nothing. */
-    bool is_free = memory_is_of_library(tracer->map, address) && location.size <= TABLE_BYTES_MOST;
-    if (is_free || !location_holds(&location, size))
+    if (memory_is_of_library(tracer->map, address) && location.size <= TABLE_BYTES_MOST)
         return;
+    if (!location_holds(&location, size))
+        trace_abandon(tracer, RECORD_FAULT);
     size_t index = site_find(tracer, code, &location, size, kind);
     if (index == SITES_MOST)
         return;
