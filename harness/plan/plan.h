@@ -12,10 +12,9 @@
 #define CALLEE_MARK "_calling_"
 #define PARAMETERS_MOST 32
 #define PLAN_BUFFERS_MOST 64
-/* All of a GPU's constant memory. What is no larger holds sizes, tables or counters, not a matrix.
- */
-#define TABLE_BYTES_MOST ((size_t)64 * 1024)
 #define PLAN_STEPS_MOST STEPS_MOST
+/* The size of constant memory. A buffer that is no larger is taken to hold sizes or counters. */
+#define TABLE_BYTES_MOST ((size_t)64 * 1024)
 
 /* The first buffers of every plan. The rest are scratch, which starts every run as garbage. */
 enum matrix {

@@ -61,6 +61,17 @@ START_TEST(a_compiler_warning_comes_before_the_fault_that_it_may_explain)
 }
 END_TEST
 
+START_TEST(a_fault_that_has_its_line_is_not_said_again_without_one)
+{
+    const struct finding findings[] = {
+        {FINDING_INPUT_CHANGED, .file = "kernel.cl", .line = 3, .summary = "Placed."},
+        {FINDING_INPUT_CHANGED, .summary = "Unplaced."}};
+    const char *text = report_at(50, findings, COUNT_OF(findings));
+    assert_contains(text, "kernel.cl:3: Placed.");
+    assert_lacks(text, "Unplaced.");
+}
+END_TEST
+
 START_TEST(cuda_gets_advice_in_its_words_and_its_source_unchanged)
 {
     static struct assignment assignment;
@@ -101,6 +112,7 @@ void tests_add(TCase *tests)
     tcase_add_loop_test(tests, the_report_names_the_rung_reached_and_the_next_step_up, 0,
                         COUNT_OF(standings));
     tcase_add_test(tests, a_compiler_warning_comes_before_the_fault_that_it_may_explain);
+    tcase_add_test(tests, a_fault_that_has_its_line_is_not_said_again_without_one);
     tcase_add_test(tests, cuda_gets_advice_in_its_words_and_its_source_unchanged);
     tcase_add_loop_test(tests, only_our_own_inks_pass_from_a_server_to_a_terminal, 0,
                         COUNT_OF(inked_texts));
