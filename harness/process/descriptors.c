@@ -37,7 +37,7 @@ void descriptor_close(int *descriptor)
     *descriptor = -1;
 }
 
-void descriptors_close_from(int first)
+int descriptors_last(void)
 {
     /* The limit on descriptors can be a billion, so ask which are open. */
     long last = 1024;
@@ -49,6 +49,11 @@ void descriptors_close_from(int first)
     }
     if (open_ones)
         closedir(open_ones);
+    return (int)last;
+}
+
+void descriptors_close_range(int first, int last)
+{
     for (int descriptor = first; descriptor <= last; descriptor++)
         close(descriptor);
 }

@@ -89,13 +89,13 @@ static bool environment_make(const char *folder, struct buffer *all,
 
 /* It starts in "/": an empty entry in LD_LIBRARY_PATH means the current folder, and its own may
  * hold whatever an earlier kernel left there. */
-static bool child_prepare(const int descriptors[DESCRIPTOR_FIRST_FREE])
+static bool child_prepare(const int descriptors[DESCRIPTOR_FIRST_FREE], int last_open)
 {
     int nothing = descriptor_lift(open("/dev/null", O_RDWR));
     for (int i = 0; i < DESCRIPTOR_FIRST_FREE; i++)
         if (dup2(descriptors[i] < 0 ? nothing : descriptors[i], i) < 0)
             return false;
-    descriptors_close_from(DESCRIPTOR_FIRST_FREE);
+    descriptors_close_range(DESCRIPTOR_FIRST_FREE, last_open);
     struct rlimit stack;
     if (getrlimit(RLIMIT_STACK, &stack) != 0)
         return false;
@@ -117,13 +117,14 @@ pid_t worker_spawn(const char *folder, const char *const *wrapper,
     command[count] = program;
     command[count + 1] = "worker";
     pid_t pid = -1;
+    int last_open = descriptors_last();
     if (process_program(program, error) && environment_make(folder, &all, variables, error)) {
         pid = fork();
         if (pid < 0)
             error_set_errno(error, "cannot start a worker");
     }
     if (pid == 0) {
-        if (child_prepare(descriptors))
+        if (child_prepare(descriptors, last_open))
             execve(command[0], (char *const *)command, (char *const *)variables);
         perror(command[0]);
         _exit(ERROR_SYSTEM);
