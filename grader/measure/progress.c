@@ -64,11 +64,11 @@ void progress_end(const struct batch_progress *progress)
             progress->kernels, duration_shown(elapsed).text, elapsed / (double)progress->kernels);
     const struct time_spent *spent = &progress->spent;
     double tests = (double)MAX_OF(progress->done, 1);
-    for (const struct field *phase = time_spent_fields;
-         phase->offset != offsetof(struct time_spent, total); phase++)
-        fprintf(stderr, " %s %.2f,", phase->key, phase_seconds(spent, phase) / tests);
-    fprintf(stderr,
-            " total %.2f\nEach held the device alone for %.2f s, and used %.2f s of processor "
-            "time.\n",
-            spent->total / tests, spent->exclusive / tests, spent->processor / tests);
+    for (const struct field *phase = time_spent_fields; phase->key; phase++)
+        if (phase->offset != offsetof(struct time_spent, exclusive) &&
+            phase->offset != offsetof(struct time_spent, processor))
+            fprintf(stderr, "%s %s %.2f", phase == time_spent_fields ? "" : ",", phase->key,
+                    phase_seconds(spent, phase) / tests);
+    fprintf(stderr, "\nEach held the device alone for %.2f s, and used %.2f s of processor time.\n",
+            spent->exclusive / tests, spent->processor / tests);
 }

@@ -13,8 +13,8 @@ bool pipe_open(int ends[2], struct error *error);
 /* Closes it unless it is -1, and sets it to -1. */
 void descriptor_close(int *descriptor);
 
-/* No open descriptor is above this. It allocates, so call it before a fork and not after: another
- * thread may have held the allocator's lock, which nothing in the child would then release. */
+/* No open descriptor is above this. It allocates, so while other threads run, call it before a
+ * fork: one of them may hold the allocator's lock, which nothing in the child would release. */
 int descriptors_last(void);
 
 void descriptors_close_range(int first, int last);

@@ -24,12 +24,12 @@ static void orders_follow(pid_t groups[GROUPS_MOST])
             }
 }
 
-static _Noreturn void keeper_run(const struct keeper *keeper, int orders, int last_open)
+static _Noreturn void keeper_run(const struct keeper *keeper, int orders)
 {
     /* A session of its own, so that Ctrl-C and a kill of our group pass it by. */
     if (setsid() < 0 || signal(SIGTERM, SIG_IGN) == SIG_ERR || dup2(orders, STDIN_FILENO) < 0)
         _exit(ERROR_SYSTEM);
-    descriptors_close_range(STDOUT_FILENO, last_open);
+    descriptors_close_range(STDOUT_FILENO, descriptors_last());
     pid_t groups[GROUPS_MOST] = {0};
     orders_follow(groups);
     for (int i = 0; i < GROUPS_MOST; i++)
@@ -51,10 +51,9 @@ bool keeper_start(struct keeper *keeper, struct error *error)
     if (!folder_create_temporary(keeper->folder, "gemmgrade", error))
         return false;
     bool piped = pipe_open(ends, error);
-    int last_open = descriptors_last();
     pid_t pid = piped ? fork() : -1;
     if (pid == 0)
-        keeper_run(keeper, ends[0], last_open);
+        keeper_run(keeper, ends[0]);
     if (pid < 0) {
         error_set_errno(error, "cannot start a process");
         rmdir(keeper->folder);

@@ -200,11 +200,11 @@ static bool plan_analyse(struct recorder *recorder, struct shape shape, struct a
         text_copy(analysed->name, sizeof analysed->name, step_shown(plan, i).text);
         text_copy(analysed->kernel, sizeof analysed->kernel, step->kernel);
         analysed->is_launch = step->kind == STEP_LAUNCH;
-        analysed->moved_bytes = (double)step->bytes * (double)(step->further_rows + 1) *
-                                (step->kind == STEP_COPY ? 2 : 1);
+        size_t written = step->bytes * (step->further_rows + 1);
+        analysed->moved_bytes = (double)written * (step->kind == STEP_COPY ? 2 : 1);
         if (analysed->is_launch)
             ok = launch_analyse(recorder, i, &analysed->analysis, error);
-        else if (step->bytes * (step->further_rows + 1) <= TABLE_BYTES_MOST)
+        else if (written <= TABLE_BYTES_MOST)
             ok = step_run(recorder, i, error); /* what it writes may steer a later launch */
     }
     if (ok &&
