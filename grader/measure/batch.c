@@ -2,6 +2,7 @@
 
 #include "grader/measure/batch_period.h"
 #include "grader/measure/batch_results.h"
+#include "grader/measure/order.h"
 #include "harness/base/process.h"
 
 #include <math.h>
@@ -23,9 +24,12 @@ int batch_room(const struct batch_work *work)
     return period_is_over(work) ? 0 : MAX(room, 0);
 }
 
-static bool work_start_up_to(struct batch_work *work, int running, struct error *error)
+static bool work_start_up_to(struct batch_work *work, int places, struct error *error)
 {
-    while (work->waiting.length > 0 && work->pool.running < running && !period_is_over(work))
+    int count = work->setups.device.type == DEVICE_GPU
+                    ? order_wave(places, work->pool.running, work->waiting.length)
+                    : MIN(places - work->pool.running, (int)work->waiting.length);
+    for (; count > 0 && !period_is_over(work); count--)
         if (!work_start(work, g_queue_pop_head(&work->waiting), error))
             return false;
     return true;

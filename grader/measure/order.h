@@ -14,3 +14,9 @@ struct sized_work {
 
 /* Sorts `all`, an array of struct sized_work, and adds each one's `work` to the queue. */
 void order_into_queue(GArray *all, GQueue *queue);
+
+/* How many of the waiting kernels to start now, in a pool that has `places` for them.
+ *
+ * Nothing is timed while a harness opens the GPU, and several can do that in little more time than
+ * one. So while more are waiting than there is room for, they start in waves. */
+int order_wave(int places, int running, guint waiting);

@@ -5,6 +5,7 @@
 #include "harness/base/random.h"
 #include "harness/base/text.h"
 #include "harness/process/descriptors.h"
+#include "harness/process/ticket.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -12,9 +13,14 @@
 #include <string.h>
 #include <sys/file.h>
 #include <sys/stat.h>
+#include <time.h>
 #include <unistd.h>
 
-#define LONG_HOLD_SECONDS 0.03
+/* A harness gives way for at most this many times its last hold. That is somewhat more than its
+ * fair share calls for among the most harnesses that the grader runs on one GPU. */
+#define GIVING_WAY_FACTOR 32
+
+#define NAP_NANOSECONDS 1000000
 
 /* Read-only, and no O_CREAT on a file that exists: it may be another user's, in a sticky folder. */
 static int lock_file_open(const char *identity, const char *part, struct error *error)
@@ -40,8 +46,8 @@ bool device_lock_open(struct device_lock *lock, const char *identity, struct err
 {
     *lock = (struct device_lock){.is_open = true, .gate = lock_file_open(identity, "gate", error)};
     lock->device = lock->gate < 0 ? -1 : lock_file_open(identity, "lock", error);
-    lock->slow_queue = lock->device < 0 ? -1 : lock_file_open(identity, "slow", error);
-    return lock->slow_queue >= 0;
+    lock->tickets = lock->device < 0 ? -1 : lock_file_open(identity, "tickets", error);
+    return lock->tickets >= 0;
 }
 
 void device_lock_close(struct device_lock *lock)
@@ -50,21 +56,55 @@ void device_lock_close(struct device_lock *lock)
         return;
     descriptor_close(&lock->device);
     descriptor_close(&lock->gate);
-    descriptor_close(&lock->slow_queue);
+    descriptor_close(&lock->tickets);
     lock->is_open = false;
+}
+
+static void wait_announce(struct device_lock *lock)
+{
+    if (lock->on_wait)
+        lock->on_wait();
+    lock->on_wait = NULL;
 }
 
 static bool lock_apply(struct device_lock *lock, int descriptor, int operation)
 {
     if (flock(descriptor, operation | LOCK_NB) == 0)
         return true;
-    if (lock->on_wait)
-        lock->on_wait();
-    lock->on_wait = NULL;
+    wait_announce(lock);
     while (flock(descriptor, operation) != 0)
         if (errno != EINTR)
             return false;
     return true;
+}
+
+static bool device_take(struct device_lock *lock, int operation)
+{
+    return lock_apply(lock, lock->gate, operation) && lock_apply(lock, lock->device, operation) &&
+           lock_apply(lock, lock->gate, LOCK_UN);
+}
+
+static bool turn_await(struct device_lock *lock, double due)
+{
+    for (bool is_next; ticket_is_next(lock->tickets, due, &is_next);) {
+        if (is_next)
+            return true;
+        wait_announce(lock);
+        (void)nanosleep(&(struct timespec){.tv_nsec = NAP_NANOSECONDS}, NULL);
+    }
+    return false;
+}
+
+/* An earlier ticket may come while we wait for the device, which then goes to that one first. */
+static bool device_take_in_turn(struct device_lock *lock)
+{
+    double due = clock_seconds() + GIVING_WAY_FACTOR * lock->last_exclusive_seconds;
+    bool ok = ticket_take(lock->tickets, due), is_next = false;
+    while (ok && !is_next)
+        ok = turn_await(lock, due) && device_take(lock, LOCK_EX) &&
+             ticket_is_next(lock->tickets, due, &is_next) &&
+             (is_next || lock_apply(lock, lock->device, LOCK_UN));
+    return ticket_drop(lock->tickets) && ok;
 }
 
 bool device_lock_set(struct device_lock *lock, enum lock_mode mode, struct error *error)
@@ -75,14 +115,11 @@ bool device_lock_set(struct device_lock *lock, enum lock_mode mode, struct error
         lock->last_exclusive_seconds = clock_seconds() - lock->held_since;
         lock->all_exclusive_seconds += lock->last_exclusive_seconds;
     }
-    bool ok =
-        lock_apply(lock, lock->device, LOCK_UN) && lock_apply(lock, lock->slow_queue, LOCK_UN);
-    if (ok && mode == HOLD_EXCLUSIVE && lock->last_exclusive_seconds > LONG_HOLD_SECONDS)
-        ok = lock_apply(lock, lock->slow_queue, LOCK_EX);
-    if (ok && mode != HOLD_NOTHING)
-        ok = lock_apply(lock, lock->gate, LOCK_EX) &&
-             lock_apply(lock, lock->device, mode == HOLD_SHARED ? LOCK_SH : LOCK_EX) &&
-             lock_apply(lock, lock->gate, LOCK_UN);
+    bool ok = lock_apply(lock, lock->device, LOCK_UN);
+    if (ok && mode == HOLD_EXCLUSIVE && lock->favours_short_holds)
+        ok = device_take_in_turn(lock);
+    else if (ok && mode != HOLD_NOTHING)
+        ok = device_take(lock, mode == HOLD_SHARED ? LOCK_SH : LOCK_EX);
     lock->mode = ok ? mode : HOLD_NOTHING;
     lock->held_since = clock_seconds();
     return ok || error_system(error, "cannot lock the device: %s", strerror(errno));

@@ -1,9 +1,8 @@
 /* One lock for each device, shared by every harness on the machine, whoever runs it. It is a few
  * files in /tmp, or in GEMMGRADE_LOCK_DIR, and ends with the process that holds it.
  *
- * Harnesses take it in the order in which they come, but those whose holds are long first queue
- * among themselves. A short launch therefore waits for one slow kernel, and not for each of them.
- */
+ * Harnesses take it in the order in which they come, except that all who wait to share it go in
+ * together. See `favours_short_holds` for another order. */
 #pragma once
 
 #include "harness/base/error.h"
@@ -16,8 +15,12 @@ enum lock_mode {
 
 struct device_lock {
     bool is_open;
-    int slow_queue; /* held throughout by a harness whose last exclusive hold was long */
-    int gate;       /* held while waiting, so that a stream of sharers cannot starve a timing */
+    /* The longer a harness last had the device alone, the longer it lets others go first. So a
+     * short launch waits for one slow kernel and not for each, and slow kernels fill the time that
+     * the others leave. Waiting then wakes a core often, which would disturb a CPU's times. */
+    bool favours_short_holds;
+    int tickets; /* the file that keeps that order */
+    int gate;    /* held while waiting, so that a stream of sharers cannot starve a timing */
     int device;
     enum lock_mode mode;
     double held_since;

@@ -9,11 +9,13 @@ bool access_open(struct device_access *access, enum language_id language, const 
     struct device_addresses found;
     *access = (struct device_access){.language = language};
     account_enter(&access->account, &access->account.spent.starting);
-    return keeper_start(&access->keeper, error) &&
-           devices_list(&access->keeper, language, &found, error) &&
-           language_supports[language].choose_device(&found, device, &access->devices,
-                                                     &access->address, error) &&
-           device_lock_open(&access->lock, access->address.identity, error);
+    bool ok = keeper_start(&access->keeper, error) &&
+              devices_list(&access->keeper, language, &found, error) &&
+              language_supports[language].choose_device(&found, device, &access->devices,
+                                                        &access->address, error) &&
+              device_lock_open(&access->lock, access->address.identity, error);
+    access->lock.favours_short_holds = !access_is_cpu(access);
+    return ok;
 }
 
 void access_close(struct device_access *access)

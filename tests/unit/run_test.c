@@ -56,6 +56,22 @@ START_TEST(long_and_short_sources_take_turns)
 }
 END_TEST
 
+static const struct {
+    int places, running;
+    guint waiting;
+    int started;
+} waves[] = {
+    {24, 0, 60, 24}, {24, 19, 30, 0}, {24, 18, 30, 6}, {24, 22, 2, 2},
+    {24, 22, 3, 0},  {23, 24, 5, 0},  {1, 0, 9, 1},    {7, 6, 9, 1},
+};
+
+START_TEST(kernels_start_in_waves_while_many_wait)
+{
+    ck_assert_int_eq(order_wave(waves[_i].places, waves[_i].running, waves[_i].waiting),
+                     waves[_i].started);
+}
+END_TEST
+
 START_TEST(drift_is_more_than_the_device_usually_moves)
 {
     ck_assert_int_eq(drift_between(100, 95, DEVICE_GPU), DRIFT_SLOWER);
@@ -110,6 +126,7 @@ void tests_add(TCase *tests)
 {
     tcase_add_test(tests, every_gpu_of_one_model_is_chosen);
     tcase_add_test(tests, long_and_short_sources_take_turns);
+    tcase_add_loop_test(tests, kernels_start_in_waves_while_many_wait, 0, COUNT_OF(waves));
     tcase_add_test(tests, drift_is_more_than_the_device_usually_moves);
     tcase_add_loop_test(tests, a_baseline_goes_in_and_the_rest_stays, 0, COUNT_OF(edits));
 }

@@ -1,35 +1,104 @@
 /* How harnesses share a machine: the order at a device's lock, and time spent without a core. */
+#include "harness/base/process.h"
 #include "harness/process/device_lock.h"
+#include "harness/process/ticket.h"
 #include "harness/process/worker_link.h"
 #include "tests/support/support.h"
 
+#include <ctype.h>
+#include <fcntl.h>
 #include <math.h>
-#include <sys/file.h>
+#include <sys/wait.h>
+#include <unistd.h>
 
 static struct error error;
 
-static bool is_free(int descriptor)
+/* Each visitor writes to the first pipe once it has to wait, and to the second once it is in. */
+static int waiting[2], entered[2];
+
+static void waiting_tell(void)
 {
-    return flock(descriptor, LOCK_EX | LOCK_NB) == 0 && flock(descriptor, LOCK_UN) == 0;
+    if (write(waiting[1], "", 1) != 1)
+        _exit(1);
 }
 
-START_TEST(only_a_harness_whose_last_hold_was_long_joins_the_slow_queue)
+/* A capital letter wants the device alone, and its last hold was the longer the later it is. */
+static int visitor_run(char letter, bool favours_short_holds)
 {
-    struct device_lock mine, other;
-    assert_ok(device_lock_open(&mine, "a device", &error), error);
-    assert_ok(device_lock_open(&other, "a device", &error), error);
-    assert_ok(device_lock_set(&mine, HOLD_EXCLUSIVE, &error), error);
-    ck_assert(!is_free(other.device) && is_free(other.slow_queue));
+    struct device_lock lock;
+    bool ok = device_lock_open(&lock, "a device", &error);
+    lock.favours_short_holds = favours_short_holds;
+    lock.on_wait = waiting_tell;
+    lock.last_exclusive_seconds = isupper(letter) ? letter - 'A' : 0;
+    return !(ok && device_lock_set(&lock, isupper(letter) ? HOLD_EXCLUSIVE : HOLD_SHARED, &error) &&
+             write(entered[1], &letter, 1) == 1);
+}
 
-    mine.held_since -= 1;
-    assert_ok(device_lock_set(&mine, HOLD_NOTHING, &error), error);
-    assert_ok(device_lock_set(&mine, HOLD_EXCLUSIVE, &error), error);
-    ck_assert(!is_free(other.device) && !is_free(other.slow_queue));
+static const struct {
+    bool favours_short_holds;
+    const char *come, *enter;
+} visits[] = {
+    {false, "CA", "CA"},    {false, "sAs", "ssA"}, {true, "sAs", "ssA"},
+    {true, "DCAB", "ABCD"}, {true, "ABC", "ABC"},
+};
 
-    assert_ok(device_lock_set(&mine, HOLD_NOTHING, &error), error);
-    ck_assert(is_free(other.device) && is_free(other.slow_queue));
-    device_lock_close(&mine);
-    device_lock_close(&other);
+START_TEST(harnesses_get_the_device_in_their_turn)
+{
+    struct device_lock lock;
+    assert_ok(device_lock_open(&lock, "a device", &error) &&
+                  device_lock_set(&lock, HOLD_EXCLUSIVE, &error),
+              error);
+    ck_assert(pipe(waiting) == 0 && pipe(entered) == 0);
+    char order[8] = "";
+    for (const char *letter = visits[_i].come; *letter; letter++) {
+        pid_t visitor = fork();
+        ck_assert_int_ge(visitor, 0);
+        if (visitor == 0)
+            _exit(visitor_run(*letter, visits[_i].favours_short_holds));
+        ck_assert_int_eq(read(waiting[0], order, 1), 1);
+    }
+    assert_ok(device_lock_set(&lock, HOLD_NOTHING, &error), error);
+    for (int status; wait(&status) > 0;)
+        ck_assert_int_eq(status, 0);
+    ck_assert_int_gt(read(entered[0], order, sizeof order - 1), 0);
+    ck_assert_str_eq(order, visits[_i].enter);
+    device_lock_close(&lock);
+}
+END_TEST
+
+/* In seconds from now. */
+static const struct {
+    double other, mine;
+    bool is_next;
+} tickets[] = {
+    {60, 61, false},
+    {61, 60, true},
+    {60, 60, true},
+    {-TICKET_OVERDUE_SECONDS - 1, 0, true},
+    {60, -TICKET_OVERDUE_SECONDS - 1, true},
+};
+
+static bool is_next_in_another_process(int file, double due)
+{
+    pid_t asker = fork();
+    ck_assert_int_ge(asker, 0);
+    bool is_next;
+    if (asker == 0)
+        _exit(ticket_take(file, due) && ticket_is_next(file, due, &is_next) ? is_next : 2);
+    int status;
+    ck_assert(waitpid(asker, &status, 0) == asker && WIFEXITED(status) && WEXITSTATUS(status) < 2);
+    return WEXITSTATUS(status);
+}
+
+START_TEST(an_earlier_ticket_goes_first_unless_it_is_long_overdue)
+{
+    int file = open(scratch_write("tickets", ""), O_RDONLY);
+    double now = clock_seconds();
+    ck_assert(ticket_take(file, now + tickets[_i].other));
+    ck_assert(is_next_in_another_process(file, now + tickets[_i].mine) == tickets[_i].is_next);
+    ck_assert(ticket_drop(file));
+    ck_assert(is_next_in_another_process(file, now + tickets[_i].mine));
+    close(file);
 }
 END_TEST
 
@@ -51,7 +120,9 @@ END_TEST
 
 void tests_add(TCase *tests)
 {
-    tcase_add_test(tests, only_a_harness_whose_last_hold_was_long_joins_the_slow_queue);
+    tcase_add_loop_test(tests, harnesses_get_the_device_in_their_turn, 0, COUNT_OF(visits));
+    tcase_add_loop_test(tests, an_earlier_ticket_goes_first_unless_it_is_long_overdue, 0,
+                        COUNT_OF(tickets));
     tcase_add_loop_test(tests, waiting_for_a_core_is_excused_but_sleeping_for_ever_is_not, 0,
                         COUNT_OF(of_ten_seconds));
 }
