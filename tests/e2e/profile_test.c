@@ -168,6 +168,34 @@ START_TEST(the_cure_fits_the_rest_of_the_kernel)
 }
 END_TEST
 
+/* Swapping the dimensions would only move the waste from its writes to its reads. */
+START_TEST(a_launch_that_only_transposes_is_told_to_use_a_tile)
+{
+    const char *path = scratch_write(
+        "kernel.cl",
+        "__kernel void turn(__global float *A, __global float *turned, int M, int K) {\n"
+        "    int k = get_global_id(0), i = get_global_id(1);\n"
+        "    turned[k * M + i] = A[i * K + k];\n"
+        "}\n"
+        "__kernel void dot(__global float *turned, __global float *B, __global float *C,\n"
+        "                  int M, int N, int K) {\n"
+        "    int j = get_global_id(0), i = get_global_id(1);\n"
+        "    float sum = 0;\n"
+        "    for (int k = 0; k < K; k++) sum += turned[k * M + i] * B[k * N + j];\n"
+        "    C[i * N + j] = sum;\n"
+        "}\n"
+        "SGEMM_HOST {\n"
+        "    sgemm_buffer turned = SGEMM_SCRATCH(K * M);\n"
+        "    SGEMM_LAUNCH(turn, (K, M), (32, 8), A, turned, M, K);\n"
+        "    SGEMM_LAUNCH(dot, (N, M), (32, 8), turned, B, C, M, N, K);\n"
+        "}\n");
+    struct finished finished =
+        test_run(HARNESS, "profile", path, "--shape", "4096x32x4096", "--no-trial");
+    assert_exit(finished, 0);
+    assert_contains(finished.out, "Transpose through a tile in local memory");
+}
+END_TEST
+
 START_TEST(each_step_of_a_plan_has_its_share)
 {
     const char *path = scratch_write(
@@ -276,6 +304,7 @@ void tests_add(TCase *tests)
     tcase_add_loop_test(tests, the_range_holds_for_group_copies_and_for_sums_that_all_spill, 0,
                         COUNT_OF(extremes));
     tcase_add_loop_test(tests, the_cure_fits_the_rest_of_the_kernel, 0, COUNT_OF(unusual));
+    tcase_add_test(tests, a_launch_that_only_transposes_is_told_to_use_a_tile);
     tcase_add_test(tests, each_step_of_a_plan_has_its_share);
     tcase_add_test(tests, waiting_for_a_busy_device_costs_the_profile_none_of_its_time);
     tcase_add_test(tests, without_oclgrind_one_line_says_what_to_install);
