@@ -8,6 +8,8 @@
 #include <math.h>
 #include <stdio.h>
 
+#define ADVANCE_SECONDS 0.1 /* a glance may fall due while no harness ends */
+
 bool batch_add(struct batch_work *work, const struct batch_item *item, struct error *error)
 {
     struct task *task = task_new(work, item, error);
@@ -156,7 +158,7 @@ bool batch_measure(const struct batch *batch, struct error *error)
         ok = ok && finished_store(work, error);
     }
     while (ok && work->tasks->len > 0)
-        ok = batch_advance(work, PERIOD_SECONDS, error);
+        ok = batch_advance(work, ADVANCE_SECONDS, error);
     if (ok)
         progress_end(&work->progress);
     batch_close(work);

@@ -20,6 +20,8 @@ static bool period_doubt(struct batch_work *work, struct error *error)
             continue;
         task->repeated_for_drift = true;
         repeated++;
+        if (task->only_retimes)
+            task->cases = work_timed_cases(work);
         if (!task->waiting)
             work_repeat(work, task);
     }
@@ -63,9 +65,9 @@ bool watches_beside_work(const struct batch_work *work)
 
 bool glance_is_due(const struct batch_work *work)
 {
-    return watches_beside_work(work) && !work->has_glanced && work->period->len > 0 &&
-           (work->waiting.length == 0 || period_is_over(work)) && work->pool.running > 0 &&
-           work->pool.running <= work->batch->machine->jobs / 4 + 1;
+    return watches_beside_work(work) && clock_seconds() >= work->next_glance &&
+           work->period->len > 0 && (work->waiting.length == 0 || period_is_over(work)) &&
+           work->pool.running > 0 && work->pool.running <= work->batch->machine->jobs / 8 + 1;
 }
 
 bool period_glance(struct batch_work *work, struct error *error)
@@ -73,8 +75,8 @@ bool period_glance(struct batch_work *work, struct error *error)
     enum drift drift;
     if (!watch_glance(&work->watch, &drift, error))
         return false;
-    work->has_glanced = true;
     work->vouched_until = drift == DRIFT_NONE ? clock_seconds() + VOUCHED_SECONDS : 0;
+    work->next_glance = drift == DRIFT_NONE ? work->vouched_until : INFINITY;
     return true;
 }
 
@@ -90,8 +92,8 @@ bool period_close(struct batch_work *work, struct error *error)
         return false;
     g_ptr_array_set_size(work->period, 0);
     work->period_end = INFINITY;
-    work->vouched_until = 0;
-    work->has_glanced = work->machine_doubted = false;
+    work->vouched_until = work->next_glance = 0;
+    work->machine_doubted = false;
     for (guint i = work->tasks->len; i-- > 0;)
         if (!((const struct task *)work->tasks->pdata[i])->waiting)
             g_ptr_array_remove_index_fast(work->tasks, i);

@@ -11,7 +11,8 @@ bool period_is_over(const struct batch_work *work);
  * itself anyway, and the building and checking around it disturb nobody. */
 bool watches_beside_work(const struct batch_work *work);
 
-/* As the pool empties, the cores that it frees can take the period's last look: a glance. */
+/* As the pool empties, the cores that it frees can take the period's last look: a glance. Another
+ * is due if the work outlasts the time for which that one vouches. */
 bool glance_is_due(const struct batch_work *work);
 bool period_glance(struct batch_work *work, struct error *error);
 

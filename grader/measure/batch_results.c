@@ -37,7 +37,7 @@ static bool finished_carry(const struct batch_work *work, const struct finished_
                         &whole->result, &whole->record, error))
         return false;
     whole->lacking = carried & ~result_carry_cases(&whole->result, &work->pool.assignment, carried);
-    whole->record.drifted = false; /* that was said of the times which are now replaced */
+    whole->record.drifted &= (carried & work_timed_cases(work)) != 0; /* it is said of times */
     return true;
 }
 
@@ -82,8 +82,9 @@ static bool work_store(struct batch_work *work, struct finished_test *finished, 
         return work_add(work, finished, STANDING_DISCARDED, &record, error);
     task->record = record;
     task->proved_faulty = result->verdict != VERDICT_PASSED && result->verdict != VERDICT_TIMEOUT;
-    g_ptr_array_remove(work->period, task);
-    if (drift_could_change(&work->pool.assignment, result))
+    /* The times that a retiming keeps must still be vouched for. */
+    bool keeps_times = g_ptr_array_remove(work->period, task) && finished->is_retiming;
+    if (keeps_times || drift_could_change(&work->pool.assignment, result))
         g_ptr_array_add(work->period, task);
     return work_add(work, finished, work->batch->standing, &task->record, error);
 }
@@ -104,10 +105,11 @@ static const char *work_judge(struct batch_work *work, struct task *task,
     if (task->repeated_for_spread)
         return "(still unsteady: marked)";
     task->repeated_for_spread = true;
-    task->only_retimes = result->verdict == VERDICT_PASSED && task->cases == work_cases(work) &&
-                         !task->proved_faulty;
+    case_set disturbed = disturbed_cases_of(result, &work->pool.assignment);
+    task->only_retimes = disturbed && result->verdict == VERDICT_PASSED &&
+                         task->cases == work_cases(work) && !task->proved_faulty;
     if (task->only_retimes)
-        task->cases = timed_cases_on(&work->pool.assignment, work->setups.device.type);
+        task->cases = disturbed;
     work_repeat(work, task);
     return "(unsteady: to be measured again)";
 }

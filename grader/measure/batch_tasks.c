@@ -5,6 +5,8 @@
 
 #include <math.h>
 
+#define PERIOD_SECONDS 300 /* between looks at the reference kernel */
+
 struct result_key task_key(const struct batch_work *work, const struct task *task)
 {
     return (struct result_key){work->setups.own, task->source};
@@ -27,6 +29,11 @@ static size_t source_statements(const struct store *store, struct hash source)
 case_set work_cases(const struct batch_work *work)
 {
     return cases_on(&work->pool.assignment, work->setups.device.type);
+}
+
+case_set work_timed_cases(const struct batch_work *work)
+{
+    return timed_cases_on(&work->pool.assignment, work->setups.device.type);
 }
 
 /* A regrade measures everything anew. Otherwise a task needs only the cases that it lacks, which

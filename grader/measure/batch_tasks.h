@@ -6,8 +6,6 @@
 #include "grader/measure/progress.h"
 #include "grader/measure/watch.h"
 
-#define PERIOD_SECONDS 300 /* between looks at the reference kernel */
-
 struct task {
     struct hash source;
     char *label;
@@ -17,7 +15,7 @@ struct task {
     bool repeated_for_spread, repeated_for_drift;
     bool proved_faulty;
     bool waiting;
-    bool only_retimes; /* it has passed, so a repeat keeps the verdicts of its untimed cases */
+    bool only_retimes; /* it has passed, so a repeat is only of timed cases */
 };
 
 struct batch_work {
@@ -35,7 +33,7 @@ struct batch_work {
     double period_end;    /* after which nothing starts; infinite until something has */
     double last_result;   /* when it came */
     double vouched_until; /* 0 unless the reference kernel was steady as the pool emptied */
-    bool has_glanced;     /* in this period, whatever that showed */
+    double next_glance;   /* not before this; infinite once one has shown a drift */
     bool machine_doubted; /* a system error has stayed */
 };
 
@@ -50,6 +48,7 @@ void task_settle(const struct batch_work *work, const struct task *task, const c
 
 /* Every case that the batch's device takes. */
 case_set work_cases(const struct batch_work *work);
+case_set work_timed_cases(const struct batch_work *work);
 
 /* Queues a task for each of the batch's items that lacks a measurement. */
 bool work_queue(struct batch_work *work, struct error *error);

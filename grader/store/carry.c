@@ -32,6 +32,15 @@ static case_set case_named(const struct assignment *assignment, const struct res
     return found ? CASE_BIT(found - assignment->cases) : 0;
 }
 
+case_set disturbed_cases_of(const struct result *result, const struct assignment *assignment)
+{
+    case_set cases = 0;
+    for (size_t i = 0; i < result->case_count; i++)
+        if (result->cases[i].disturbed)
+            cases |= case_named(assignment, result, result->cases[i].name);
+    return cases;
+}
+
 case_set result_keep_cases(struct result *result, const struct assignment *assignment,
                            case_set wanted)
 {

@@ -14,6 +14,9 @@ typedef uint64_t case_set;
 case_set cases_on(const struct assignment *assignment, enum device_type type);
 case_set timed_cases_on(const struct assignment *assignment, enum device_type type);
 
+/* The cases whose times were unsteady in this result. */
+case_set disturbed_cases_of(const struct result *result, const struct assignment *assignment);
+
 /* Drops every case that is not in `wanted`, with its findings. Returns the cases that are left. */
 case_set result_keep_cases(struct result *result, const struct assignment *assignment,
                            case_set wanted);

@@ -139,6 +139,51 @@ START_TEST(a_wide_spread_is_measured_again_but_a_fault_stays)
 }
 END_TEST
 
+#define TWO_TIMED_CASES                                                                          \
+    "{\"cases\": [{\"name\": \"x\", \"group\": \"timed\", \"shape\": \"8x8x8\", \"points\": 1}," \
+    "{\"name\": \"y\", \"group\": \"timed\", \"shape\": \"9x9x9\", \"points\": 1}]}"
+
+static void run_gives_two_times(const char *name, int run, double gflops, bool y_is_disturbed)
+{
+    static struct assignment assignment;
+    struct error error;
+    assert_ok(assignment_from_json(test_json(TWO_TIMED_CASES), &assignment, &error), error);
+    struct result result;
+    class_result(&(struct classmate_result){name, gflops}, &result);
+    result.case_count = 0;
+    for (size_t i = 0; i < assignment.case_count; i++) {
+        struct case_result *added = result_add_case(&result, &assignment.cases[i]);
+        added->verdict = VERDICT_PASSED;
+        added->speed = (struct speed){gflops, gflops, gflops};
+    }
+    result.cases[1].disturbed = y_is_disturbed;
+    result_conclude(&result);
+    run_gives_result(name, run, &result);
+}
+
+/* The kernel's runs give 4, 16 and 64 GFLOP/s, and the first is unsteady on one case. */
+static const struct {
+    double reference_then, gflops;
+} retimings[] = {
+    {100, 8}, /* the steady case keeps its first time */
+    {50, 64}, /* unless the machine drifts */
+};
+
+START_TEST(only_the_unsteady_case_is_timed_again)
+{
+    scratch_write("a.json", TWO_TIMED_CASES);
+    run_gives_two_times("reference", 1, 100, false);
+    run_gives_two_times("reference", 2, retimings[_i].reference_then, false);
+    run_gives_two_times("reference", 4, 100, false);
+    run_gives_two_times("a", 1, 4, true);
+    run_gives_two_times("a", 2, 16, false);
+    run_gives_two_times("a", 3, 64, false);
+    succeeded(grader(GRADE_WORDS));
+    ck_assert_double_eq_tol(json_number_at(entry_of("a"), "gflops"), retimings[_i].gflops, 1e-6);
+    ck_assert_int_eq(flag_count("a"), 0);
+}
+END_TEST
+
 START_TEST(a_regrade_counts_only_once_applied)
 {
     succeeded(grader(GRADE_WORDS));
@@ -517,6 +562,7 @@ void tests_add(TCase *tests)
     tcase_add_test(tests, a_lasting_drift_is_marked);
     tcase_add_test(tests, a_disturbed_baseline_gives_way);
     tcase_add_test(tests, a_wide_spread_is_measured_again_but_a_fault_stays);
+    tcase_add_loop_test(tests, only_the_unsteady_case_is_timed_again, 0, COUNT_OF(retimings));
     tcase_add_test(tests, a_regrade_counts_only_once_applied);
     tcase_add_test(tests, a_waiting_result_lapses_once_a_later_one_counts);
     tcase_add_test(tests, another_model_is_never_mixed_in);

@@ -49,9 +49,20 @@ START_TEST(a_drift_that_shows_as_the_pool_empties_has_every_result_measured_agai
 }
 END_TEST
 
+START_TEST(the_reference_is_timed_again_beside_a_kernel_that_outlasts_its_last_time)
+{
+    run_gives_after((struct classmate_result){"reference", 100}, 1, "a", 0);
+    run_gives_after((struct classmate_result){"a", 50}, 1, "a", 0);
+    run_gives_after((struct classmate_result){"b", 50}, 1, "reference", 3);
+    succeeded(GRADE);
+    ck_assert_int_eq(runs_of("reference"), 3);
+}
+END_TEST
+
 void tests_add(TCase *tests)
 {
     tcase_add_checked_fixture(tests, gpu_make, NULL);
     tcase_add_test(tests, no_result_is_taken_before_the_reference_has_passed);
     tcase_add_test(tests, a_drift_that_shows_as_the_pool_empties_has_every_result_measured_again);
+    tcase_add_test(tests, the_reference_is_timed_again_beside_a_kernel_that_outlasts_its_last_time);
 }
