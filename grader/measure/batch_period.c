@@ -8,6 +8,9 @@
 /* A steady time of the reference kernel vouches for results that come up to this much later. */
 #define VOUCHED_SECONDS 5
 
+/* Work that outlasts this many in one period is so long that one more look adds little to it. */
+#define GLANCES_MOST 4
+
 /* Each result is marked first, so that it is not trusted if its repeat never comes. */
 static bool period_doubt(struct batch_work *work, struct error *error)
 {
@@ -16,12 +19,12 @@ static bool period_doubt(struct batch_work *work, struct error *error)
         struct task *task = work->period->pdata[i];
         if (!results_mark_drifted(work->batch->store, task_key(work, task), &task->record, error))
             return false;
+        if (task->only_retimes)
+            task->cases = work_timed_cases(work);
         if (task->repeated_for_drift)
             continue;
         task->repeated_for_drift = true;
         repeated++;
-        if (task->only_retimes)
-            task->cases = work_timed_cases(work);
         if (!task->waiting)
             work_repeat(work, task);
     }
@@ -76,7 +79,8 @@ bool period_glance(struct batch_work *work, struct error *error)
     if (!watch_glance(&work->watch, &drift, error))
         return false;
     work->vouched_until = drift == DRIFT_NONE ? clock_seconds() + VOUCHED_SECONDS : 0;
-    work->next_glance = drift == DRIFT_NONE ? work->vouched_until : INFINITY;
+    bool may_repeat = ++work->glances < GLANCES_MOST && drift == DRIFT_NONE;
+    work->next_glance = may_repeat ? work->vouched_until : INFINITY;
     return true;
 }
 
@@ -93,6 +97,7 @@ bool period_close(struct batch_work *work, struct error *error)
     g_ptr_array_set_size(work->period, 0);
     work->period_end = INFINITY;
     work->vouched_until = work->next_glance = 0;
+    work->glances = 0;
     work->machine_doubted = false;
     for (guint i = work->tasks->len; i-- > 0;)
         if (!((const struct task *)work->tasks->pdata[i])->waiting)

@@ -37,7 +37,8 @@ static bool finished_carry(const struct batch_work *work, const struct finished_
                         &whole->result, &whole->record, error))
         return false;
     whole->lacking = carried & ~result_carry_cases(&whole->result, &work->pool.assignment, carried);
-    whole->record.drifted &= (carried & work_timed_cases(work)) != 0; /* it is said of times */
+    /* The mark stays only if some of the doubted times do. */
+    whole->record.drifted &= (carried & work_timed_cases(work)) != 0;
     return true;
 }
 
@@ -82,9 +83,10 @@ static bool work_store(struct batch_work *work, struct finished_test *finished, 
         return work_add(work, finished, STANDING_DISCARDED, &record, error);
     task->record = record;
     task->proved_faulty = result->verdict != VERDICT_PASSED && result->verdict != VERDICT_TIMEOUT;
+    bool was_in_period = g_ptr_array_remove(work->period, task);
     /* The times that a retiming keeps must still be vouched for. */
-    bool keeps_times = g_ptr_array_remove(work->period, task) && finished->is_retiming;
-    if (keeps_times || drift_could_change(&work->pool.assignment, result))
+    if ((was_in_period && finished->is_retiming) ||
+        drift_could_change(&work->pool.assignment, result))
         g_ptr_array_add(work->period, task);
     return work_add(work, finished, work->batch->standing, &task->record, error);
 }
@@ -100,10 +102,12 @@ static const char *work_judge(struct batch_work *work, struct task *task,
             work_repeat(work, task);
         return result->message;
     }
+    bool is_part = task->only_retimes && task->cases != work_timed_cases(work);
     if (!result_is_disturbed(result) || !drift_could_change(&work->pool.assignment, result))
-        return "";
+        return is_part ? "(on the cases that were unsteady)" : "";
     if (task->repeated_for_spread)
-        return "(still unsteady: marked)";
+        return is_part ? "(on the cases that are still unsteady: marked)"
+                       : "(still unsteady: marked)";
     task->repeated_for_spread = true;
     case_set disturbed = disturbed_cases_of(result, &work->pool.assignment);
     task->only_retimes = disturbed && result->verdict == VERDICT_PASSED &&
@@ -150,6 +154,8 @@ static bool work_collect(struct batch_work *work, struct error *error)
     struct task *task = finished->task = context;
     finished->cases = task->cases;
     finished->is_retiming = task->only_retimes;
+    if (finished->is_retiming)
+        finished->result.profile = (struct profile){0}; /* the first one saw every case */
     progress_step(&work->progress, task->label, result, work_judge(work, task, result));
     work->last_result = clock_seconds();
     g_queue_push_tail(&work->unstored, finished);

@@ -10,7 +10,7 @@ struct task {
     struct hash source;
     char *label;
     struct record record; /* of its latest result that stands */
-    case_set cases;       /* those that it lacks; the rest are carried over from another set-up */
+    case_set cases;       /* those to measure; the rest are carried over from earlier results */
     int system_errors;
     bool repeated_for_spread, repeated_for_drift;
     bool proved_faulty;
@@ -33,7 +33,8 @@ struct batch_work {
     double period_end;    /* after which nothing starts; infinite until something has */
     double last_result;   /* when it came */
     double vouched_until; /* 0 unless the reference kernel was steady as the pool emptied */
-    double next_glance;   /* not before this; infinite once one has shown a drift */
+    double next_glance;   /* not before this, which is infinite if there is to be none */
+    int glances;          /* in this period */
     bool machine_doubted; /* a system error has stayed */
 };
 

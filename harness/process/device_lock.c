@@ -84,26 +84,27 @@ static bool device_take(struct device_lock *lock, int operation)
            lock_apply(lock, lock->gate, LOCK_UN);
 }
 
-static bool turn_await(struct device_lock *lock, double due)
+/* An earlier ticket may come while we wait for the device, which then goes to that one first,
+ * however long the wait was. */
+static bool turn_try(struct device_lock *lock, double due, bool *has_turn)
 {
-    for (bool is_next; ticket_is_next(lock->tickets, due, &is_next);) {
-        if (is_next)
-            return true;
-        wait_announce(lock);
-        (void)nanosleep(&(struct timespec){.tv_nsec = NAP_NANOSECONDS}, NULL);
-    }
-    return false;
+    double now = clock_seconds();
+    if (!ticket_is_next(lock->tickets, due, now, has_turn))
+        return false;
+    if (!*has_turn)
+        return true;
+    return device_take(lock, LOCK_EX) && ticket_is_next(lock->tickets, due, now, has_turn) &&
+           (*has_turn || lock_apply(lock, lock->device, LOCK_UN));
 }
 
-/* An earlier ticket may come while we wait for the device, which then goes to that one first. */
 static bool device_take_in_turn(struct device_lock *lock)
 {
     double due = clock_seconds() + GIVING_WAY_FACTOR * lock->last_exclusive_seconds;
-    bool ok = ticket_take(lock->tickets, due), is_next = false;
-    while (ok && !is_next)
-        ok = turn_await(lock, due) && device_take(lock, LOCK_EX) &&
-             ticket_is_next(lock->tickets, due, &is_next) &&
-             (is_next || lock_apply(lock, lock->device, LOCK_UN));
+    bool ok = ticket_take(lock->tickets, due), has_turn = false;
+    while (ok && (ok = turn_try(lock, due, &has_turn)) && !has_turn) {
+        wait_announce(lock);
+        (void)nanosleep(&(struct timespec){.tv_nsec = NAP_NANOSECONDS}, NULL);
+    }
     return ticket_drop(lock->tickets) && ok;
 }
 

@@ -20,7 +20,9 @@ struct device_lock {
      * the others leave. Waiting then wakes a core often, which would disturb a CPU's times. */
     bool favours_short_holds;
     int tickets; /* the file that keeps that order */
-    int gate;    /* held while waiting, so that a stream of sharers cannot starve a timing */
+    /* Held while waiting for the device, in the same mode. Once a timing has the gate, no new
+     * sharer can come in ahead of it. */
+    int gate;
     int device;
     enum lock_mode mode;
     double held_since;

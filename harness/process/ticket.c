@@ -26,13 +26,14 @@ bool ticket_drop(int file)
     return fcntl(file, F_SETLK, &whole) == 0;
 }
 
-bool ticket_is_next(int file, double due, bool *is_next)
+bool ticket_is_next(int file, double due, double as_of, bool *is_next)
 {
-    off_t first = byte_of(clock_seconds() - TICKET_OVERDUE_SECONDS);
+    off_t first = byte_of(as_of - TICKET_OVERDUE_SECONDS);
     struct flock earlier = {
         .l_type = F_WRLCK, .l_whence = SEEK_SET, .l_start = first, .l_len = byte_of(due) - first};
-    if (earlier.l_len > 0 && fcntl(file, F_GETLK, &earlier) != 0)
+    bool has_range = earlier.l_len > 0;
+    if (has_range && fcntl(file, F_GETLK, &earlier) != 0)
         return false;
-    *is_next = earlier.l_type != F_RDLCK;
+    *is_next = !has_range || earlier.l_type == F_UNLCK;
     return true;
 }

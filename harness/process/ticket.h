@@ -8,10 +8,11 @@
 #include <stdbool.h>
 
 /* A ticket this far in the past holds nobody up, since its process may have been suspended. */
-#define TICKET_OVERDUE_SECONDS 5
+#define TICKET_OVERDUE_SECONDS 2
 
 bool ticket_take(int file, double due);
 bool ticket_drop(int file);
 
-/* Finds whether no other process has a ticket before `due`. */
-bool ticket_is_next(int file, double due, bool *is_next);
+/* Finds whether no other process has a ticket before `due`, except those that were overdue at
+ * `as_of`. */
+bool ticket_is_next(int file, double due, double as_of, bool *is_next);

@@ -143,7 +143,13 @@ END_TEST
     "{\"cases\": [{\"name\": \"x\", \"group\": \"timed\", \"shape\": \"8x8x8\", \"points\": 1}," \
     "{\"name\": \"y\", \"group\": \"timed\", \"shape\": \"9x9x9\", \"points\": 1}]}"
 
-static void run_gives_two_times(const char *name, int run, double gflops, bool y_is_disturbed)
+enum second_case {
+    STEADY,
+    UNSTEADY,
+    WRONG
+};
+
+static void run_gives_two_times(const char *name, int run, double gflops, enum second_case y)
 {
     static struct assignment assignment;
     struct error error;
@@ -156,7 +162,12 @@ static void run_gives_two_times(const char *name, int run, double gflops, bool y
         added->verdict = VERDICT_PASSED;
         added->speed = (struct speed){gflops, gflops, gflops};
     }
-    result.cases[1].disturbed = y_is_disturbed;
+    result.cases[1].disturbed = y == UNSTEADY;
+    /* A run that fails stands for a retiming, which has no other case. */
+    if (y == WRONG) {
+        result.case_count = 0;
+        result_add_case(&result, &assignment.cases[1])->verdict = VERDICT_WRONG_ANSWER;
+    }
     result_conclude(&result);
     run_gives_result(name, run, &result);
 }
@@ -172,15 +183,30 @@ static const struct {
 START_TEST(only_the_unsteady_case_is_timed_again)
 {
     scratch_write("a.json", TWO_TIMED_CASES);
-    run_gives_two_times("reference", 1, 100, false);
-    run_gives_two_times("reference", 2, retimings[_i].reference_then, false);
-    run_gives_two_times("reference", 4, 100, false);
-    run_gives_two_times("a", 1, 4, true);
-    run_gives_two_times("a", 2, 16, false);
-    run_gives_two_times("a", 3, 64, false);
+    run_gives_two_times("reference", 1, 100, STEADY);
+    run_gives_two_times("reference", 2, retimings[_i].reference_then, STEADY);
+    run_gives_two_times("reference", 4, 100, STEADY);
+    run_gives_two_times("a", 1, 4, UNSTEADY);
+    run_gives_two_times("a", 2, 16, STEADY);
+    run_gives_two_times("a", 3, 64, STEADY);
     succeeded(grader(GRADE_WORDS));
     ck_assert_double_eq_tol(json_number_at(entry_of("a"), "gflops"), retimings[_i].gflops, 1e-6);
     ck_assert_int_eq(flag_count("a"), 0);
+}
+END_TEST
+
+START_TEST(a_drift_casts_doubt_on_the_time_that_a_failed_retiming_keeps)
+{
+    scratch_write("a.json", TWO_TIMED_CASES);
+    run_gives_two_times("reference", 1, 100, STEADY);
+    run_gives_two_times("reference", 2, 50, STEADY);
+    run_gives_two_times("reference", 4, 100, STEADY);
+    run_gives_two_times("a", 1, 4, UNSTEADY);
+    run_gives_two_times("a", 2, 0, WRONG);
+    run_gives_two_times("a", 3, 64, STEADY);
+    succeeded(grader(GRADE_WORDS));
+    ck_assert_str_eq(json_text_at(entry_of("a"), "verdict"), "wrong-answer");
+    ck_assert_str_eq(json_text_at(entry_of("a"), "review.0"), "disturbed");
 }
 END_TEST
 
@@ -563,6 +589,7 @@ void tests_add(TCase *tests)
     tcase_add_test(tests, a_disturbed_baseline_gives_way);
     tcase_add_test(tests, a_wide_spread_is_measured_again_but_a_fault_stays);
     tcase_add_loop_test(tests, only_the_unsteady_case_is_timed_again, 0, COUNT_OF(retimings));
+    tcase_add_test(tests, a_drift_casts_doubt_on_the_time_that_a_failed_retiming_keeps);
     tcase_add_test(tests, a_regrade_counts_only_once_applied);
     tcase_add_test(tests, a_waiting_result_lapses_once_a_later_one_counts);
     tcase_add_test(tests, another_model_is_never_mixed_in);

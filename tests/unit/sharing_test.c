@@ -37,9 +37,10 @@ static int visitor_run(char letter, bool favours_short_holds)
 static const struct {
     bool favours_short_holds;
     const char *come, *enter;
+    double held_seconds; /* after they have all come */
 } visits[] = {
     {false, "CA", "CA"},    {false, "sAs", "ssA"}, {true, "sAs", "ssA"},
-    {true, "DCAB", "ABCD"}, {true, "ABC", "ABC"},
+    {true, "DCAB", "ABCD"}, {true, "ABC", "ABC"},  {true, "CA", "AC", TICKET_OVERDUE_SECONDS + 0.1},
 };
 
 START_TEST(harnesses_get_the_device_in_their_turn)
@@ -57,6 +58,7 @@ START_TEST(harnesses_get_the_device_in_their_turn)
             _exit(visitor_run(*letter, visits[_i].favours_short_holds));
         ck_assert_int_eq(read(waiting[0], order, 1), 1);
     }
+    g_usleep((gulong)(visits[_i].held_seconds * G_USEC_PER_SEC));
     assert_ok(device_lock_set(&lock, HOLD_NOTHING, &error), error);
     for (int status; wait(&status) > 0;)
         ck_assert_int_eq(status, 0);
@@ -84,7 +86,9 @@ static bool is_next_in_another_process(int file, double due)
     ck_assert_int_ge(asker, 0);
     bool is_next;
     if (asker == 0)
-        _exit(ticket_take(file, due) && ticket_is_next(file, due, &is_next) ? is_next : 2);
+        _exit(ticket_take(file, due) && ticket_is_next(file, due, clock_seconds(), &is_next)
+                  ? is_next
+                  : 2);
     int status;
     ck_assert(waitpid(asker, &status, 0) == asker && WIFEXITED(status) && WEXITSTATUS(status) < 2);
     return WEXITSTATUS(status);
