@@ -1,5 +1,8 @@
 #include "grader/measure/order.h"
 
+/* With one, the first poolful's builds take every core, and the GPU is left waiting. */
+#define SHORT_FOR_EACH_LONG 2
+
 #define WAVES_PER_POOL 4
 
 static int longer_first(const void *left, const void *right)
@@ -12,8 +15,9 @@ static int longer_first(const void *left, const void *right)
 void order_into_queue(GArray *all, GQueue *queue)
 {
     g_array_sort(all, longer_first);
+    guint longest = 0, shortest = all->len;
     for (guint turn = 0; turn < all->len; turn++) {
-        guint at = turn % 2 == 0 ? turn / 2 : all->len - 1 - turn / 2;
+        guint at = turn % (1 + SHORT_FOR_EACH_LONG) == 0 ? longest++ : --shortest;
         g_queue_push_tail(queue, g_array_index(all, struct sized_work, at).work);
     }
 }

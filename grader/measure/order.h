@@ -1,8 +1,8 @@
 /* The order in which a batch's kernels start on a GPU.
  *
  * A long source is usually slow to build and inspect, and quick to run; a short one is the reverse.
- * Taking the longest and the shortest in turn keeps both the cores and the GPU busy, and leaves
- * neither kind to finish alone at the end. */
+ * Taking from both ends, the longest and the shortest, keeps both the cores and the GPU busy, and
+ * leaves neither kind to finish alone at the end. */
 #pragma once
 
 #include <glib.h>

@@ -1,6 +1,7 @@
 /* `grade` and `regrade` on a machine that misbehaves. See scripted-harness. */
 #include "tests/support/scripted.h"
 
+#include <math.h>
 #include <signal.h>
 #include <sys/stat.h>
 #include <sys/wait.h>
@@ -202,7 +203,7 @@ START_TEST(a_drift_casts_doubt_on_the_time_that_a_failed_retiming_keeps)
     run_gives_two_times("reference", 2, 50, STEADY);
     run_gives_two_times("reference", 4, 100, STEADY);
     run_gives_two_times("a", 1, 4, UNSTEADY);
-    run_gives_two_times("a", 2, 0, WRONG);
+    run_gives_two_times("a", 2, NAN, WRONG);
     run_gives_two_times("a", 3, 64, STEADY);
     succeeded(grader(GRADE_WORDS));
     ck_assert_str_eq(json_text_at(entry_of("a"), "verdict"), "wrong-answer");

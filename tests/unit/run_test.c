@@ -51,8 +51,8 @@ START_TEST(long_and_short_sources_take_turns)
 {
     ck_assert_str_eq(order_of(""), "");
     ck_assert_str_eq(order_of("7"), "7");
-    ck_assert_str_eq(order_of("123456"), "615243");
-    ck_assert_str_eq(order_of("59192"), "91925");
+    ck_assert_str_eq(order_of("123456"), "612534");
+    ck_assert_str_eq(order_of("59192"), "91295");
 }
 END_TEST
 
