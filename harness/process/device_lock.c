@@ -84,26 +84,29 @@ static bool device_take(struct device_lock *lock, int operation)
            lock_apply(lock, lock->gate, LOCK_UN);
 }
 
-/* An earlier ticket may come while we wait for the device, which then goes to that one first,
- * however long the wait was. */
-static bool turn_try(struct device_lock *lock, double due, bool *has_turn)
+/* An earlier ticket may come while we wait for the device, which then goes to that one first. */
+static bool turn_try(struct device_lock *lock, double due, double as_of, bool *has_turn)
 {
-    double now = clock_seconds();
-    if (!ticket_is_next(lock->tickets, due, now, has_turn))
+    if (!ticket_is_next(lock->tickets, due, as_of, has_turn))
         return false;
     if (!*has_turn)
         return true;
-    return device_take(lock, LOCK_EX) && ticket_is_next(lock->tickets, due, now, has_turn) &&
+    return device_take(lock, LOCK_EX) && ticket_is_next(lock->tickets, due, as_of, has_turn) &&
            (*has_turn || lock_apply(lock, lock->device, LOCK_UN));
 }
 
+/* Only the time that we give way makes others' tickets overdue, and not a long hold that we all
+ * have to wait for. */
 static bool device_take_in_turn(struct device_lock *lock)
 {
-    double due = clock_seconds() + GIVING_WAY_FACTOR * lock->last_exclusive_seconds;
+    double as_of = clock_seconds();
+    double due = as_of + GIVING_WAY_FACTOR * lock->last_exclusive_seconds;
     bool ok = ticket_take(lock->tickets, due), has_turn = false;
-    while (ok && (ok = turn_try(lock, due, &has_turn)) && !has_turn) {
+    while (ok && (ok = turn_try(lock, due, as_of, &has_turn)) && !has_turn) {
         wait_announce(lock);
+        double before = clock_seconds();
         (void)nanosleep(&(struct timespec){.tv_nsec = NAP_NANOSECONDS}, NULL);
+        as_of += clock_seconds() - before;
     }
     return ticket_drop(lock->tickets) && ok;
 }
