@@ -66,11 +66,18 @@ bool watches_beside_work(const struct batch_work *work)
     return work->setups.device.type == DEVICE_GPU && !work->batch->feeder;
 }
 
+/* A glance that showed a drift is the period's last. */
+static bool glance_is_allowed(const struct batch_work *work)
+{
+    bool has_lapsed = work->vouched_until > 0 && clock_seconds() >= work->vouched_until;
+    return work->glances == 0 || (has_lapsed && work->glances < GLANCES_MOST);
+}
+
 bool glance_is_due(const struct batch_work *work)
 {
-    return watches_beside_work(work) && clock_seconds() >= work->next_glance &&
-           work->period->len > 0 && (work->waiting.length == 0 || period_is_over(work)) &&
-           work->pool.running > 0 && work->pool.running <= work->batch->machine->jobs / 8 + 1;
+    return watches_beside_work(work) && glance_is_allowed(work) && work->period->len > 0 &&
+           (work->waiting.length == 0 || period_is_over(work)) && work->pool.running > 0 &&
+           work->pool.running <= work->batch->machine->jobs / 8 + 1;
 }
 
 bool period_glance(struct batch_work *work, struct error *error)
@@ -79,8 +86,7 @@ bool period_glance(struct batch_work *work, struct error *error)
     if (!watch_glance(&work->watch, &drift, error))
         return false;
     work->vouched_until = drift == DRIFT_NONE ? clock_seconds() + VOUCHED_SECONDS : 0;
-    bool may_repeat = ++work->glances < GLANCES_MOST && drift == DRIFT_NONE;
-    work->next_glance = may_repeat ? work->vouched_until : INFINITY;
+    work->glances++;
     return true;
 }
 
@@ -96,7 +102,7 @@ bool period_close(struct batch_work *work, struct error *error)
         return false;
     g_ptr_array_set_size(work->period, 0);
     work->period_end = INFINITY;
-    work->vouched_until = work->next_glance = 0;
+    work->vouched_until = 0;
     work->glances = 0;
     work->machine_doubted = false;
     for (guint i = work->tasks->len; i-- > 0;)

@@ -33,7 +33,6 @@ struct batch_work {
     double period_end;    /* after which nothing starts; infinite until something has */
     double last_result;   /* when it came */
     double vouched_until; /* 0 unless the reference kernel was steady as the pool emptied */
-    double next_glance;   /* not before this, which is infinite if there is to be none */
     int glances;          /* in this period */
     bool machine_doubted; /* a system error has stayed */
 };
